@@ -1,0 +1,25 @@
+# faultline_module(<name> SOURCES ... [PUBLIC ...] [PRIVATE ...])
+# Adds the static library faultline::<name>.
+function(faultline_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(faultline_${name} STATIC ${arg_SOURCES})
+  add_library(faultline::${name} ALIAS faultline_${name})
+  target_include_directories(faultline_${name} PUBLIC
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+  target_link_libraries(faultline_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# faultline_embed(<module> <function> <file>...)
+# Compiles the files into the module, where `<function>()` lists them (see model/embedded.h).
+function(faultline_embed module function)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded_${function}.cpp)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} "-DFILES=${ARGN}" -DOUTPUT=${output} -P ${script}
+    DEPENDS ${ARGN} ${script}
+    VERBATIM)
+  target_sources(faultline_${module} PRIVATE ${output})
+  set_source_files_properties(${output} PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)
+endfunction()

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace faultline {
+
+/// An operation could not be done. Odd log content is never an Error.
+/// The message names the cause and is fit to show to a user.
+class Error : public std::runtime_error {
+ public:
+  /// What the edge turns into an HTTP status.
+  enum class Code : std::uint8_t { invalid, not_text, not_found, conflict, too_large, internal };
+
+  Error(Code code, const std::string& message) : std::runtime_error(message), code_(code) {}
+
+  Code code() const { return code_; }
+
+ private:
+  Code code_;
+};
+
+}  // namespace faultline

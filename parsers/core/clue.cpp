@@ -1,0 +1,75 @@
+#include "parsers/core/clue.h"
+
+#include <array>
+
+#include "model/pattern.h"
+#include "model/text.h"
+
+namespace faultline {
+namespace {
+
+bool states_only_exit_status(const Message& message) {
+  static const Pattern exit_status(
+      R"((?i)(exit(ed)?|return(ed)?)( with)?( non-zero)?( exit| error)?[ _]?(code|status)\b)");
+  return exit_status.matches(message.headline());
+}
+
+Confidence confidence_in(Strength strength) {
+  if (strength == Strength::fatal) return Confidence::high;
+  return strength == Strength::error ? Confidence::medium : Confidence::low;
+}
+
+}  // namespace
+
+Clue make_clue(std::string_view text, LineNumber line, Strength strength, Kind kind,
+               std::string_view rule) {
+  Clue clue{.line = line, .kind = kind, .strength = strength, .rule = rule};
+  clue.message.append(trim(text));
+  return clue;
+}
+
+Clue exit_code_clue(std::string_view text, LineNumber line, std::uint64_t code) {
+  struct Meaning {
+    std::uint64_t code;
+    Kind kind;
+    std::string_view hint;
+  };
+  static constexpr std::array<Meaning, 4> meanings{
+      {{124, Kind::timeout, "124 is the exit code of timeout(1)."},
+       {134, Kind::crash, "134 means SIGABRT."},
+       {137, Kind::crash, "137 means SIGKILL, most often for running out of memory."},
+       {139, Kind::crash, "139 means SIGSEGV."}}};
+  Clue clue = make_clue(text, line, Strength::status, Kind::other, "exit-code");
+  if (const auto* found = std::ranges::find(meanings, code, &Meaning::code);
+      found != meanings.end()) {
+    clue.strength = Strength::vague;
+    clue.kind = found->kind;
+    clue.hint = found->hint;
+  }
+  return clue;
+}
+
+Failure failure_from(const Clue& clue) {
+  return {.test = clue.test,
+          .kind = clue.kind,
+          .line = clue.line,
+          .message = clue.message,
+          .step = clue.step ? clue.step->name : "",
+          .hint = std::string(clue.hint),
+          .confidence = confidence_in(clue.strength)};
+}
+
+void explain(Failure& failure, const Clue& clue) {
+  const bool is_specific = clue.strength >= Strength::error;
+  const bool stopped_it = clue.kind == Kind::crash || clue.kind == Kind::timeout;
+  const bool says_more = failure.message.text.empty() || clue.overrules_pass ||
+                         (is_specific && states_only_exit_status(failure.message));
+  if (!says_more) return;
+  failure.message = clue.message;
+  failure.line = clue.line;
+  failure.hint = clue.hint;
+  failure.confidence = confidence_in(clue.strength);
+  if (stopped_it) failure.kind = clue.kind;
+}
+
+}  // namespace faultline

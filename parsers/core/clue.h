@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "faultline/report.h"
+
+namespace faultline {
+
+/// How much a line says about why something failed.
+enum class Strength : std::uint8_t {
+  /// Only that it failed: an exit code, `make: ***`.
+  status,
+  /// Nothing; it is merely among the last things printed.
+  output,
+  /// It uses the words of an error.
+  vague,
+  /// A specific error, which a program may survive.
+  error,
+  /// An error that ends the program that prints it.
+  fatal,
+};
+
+/// A stretch of a log that a carrier names.
+struct Step {
+  enum class State : std::uint8_t { open, passed, failed };
+
+  std::string name;
+  State state = State::open;
+  bool is_cleanup = false;
+  /// Positions (see Clue) of its start, and of its failure or end.
+  std::uint64_t start = 0;
+  std::uint64_t end = 0;
+  LineNumber failed_at = 0;
+};
+
+/// A line that may explain a failure.
+struct Clue {
+  Message message;
+  LineNumber line = 0;
+  Kind kind = Kind::other;
+  Strength strength = Strength::error;
+  /// What found it. Both view text that outlives the log.
+  std::string_view rule;
+  std::string_view hint;
+  /// It is a failure in its own right beside others of its kind, as a compiler's errors are.
+  bool stands_alone = false;
+  /// It fails a test even if the runner calls that test passed, as a sanitizer's report does.
+  bool overrules_pass = false;
+  /// The test that a stack trace shows running.
+  std::string test;
+
+  // The sink fills in the rest.
+
+  /// The script went on from it.
+  bool survived = false;
+  /// How many lines of ordinary output came before. Errors and their details do not count, so
+  /// distances measure how much the job got done in between.
+  std::uint64_t position = 0;
+  std::uint64_t tick = 0;
+  std::shared_ptr<Step> step;
+};
+
+/// A clue whose whole message is `text`.
+Clue make_clue(std::string_view text, LineNumber line, Strength strength, Kind kind,
+               std::string_view rule);
+
+/// The clue in a line that reports an exit code. The codes that mean a signal or a timeout say
+/// more than the others.
+Clue exit_code_clue(std::string_view text, LineNumber line, std::uint64_t code);
+
+Failure failure_from(const Clue& clue);
+
+/// Lets a clue from a test's own output speak for it, when the clue is a crash, the test has no
+/// message, or its message is only a child's exit status.
+void explain(Failure& failure, const Clue& clue);
+
+}  // namespace faultline

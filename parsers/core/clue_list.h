@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "parsers/core/clue.h"
+#include "parsers/core/sink.h"
+
+namespace faultline {
+
+/// The unexplained clues and the last few lines of one lane, in bounded memory.
+class ClueList {
+ public:
+  /// Past this many, those in the middle go: a cause is near the start of a cascade or the end.
+  static constexpr std::size_t max_clues = 20'000;
+
+  /// Call before anything else is done with a line.
+  void begin_line() { ++tick_; }
+  Mark mark() const { return {tick_}; }
+
+  /// See Sink::add; with a negative `details` the message is complete.
+  void add(Clue clue, int details);
+  /// Offers the line to the latest clue as more of its message. True if that explains the line.
+  bool continue_latest(const Line& line);
+  void set_latest_indent(std::size_t indent) { latest_indent_ = indent; }
+  bool has_clue_on(LineNumber line) const { return !clues_.empty() && clues_.back().line == line; }
+  void remember_output(const Line& line, std::uint64_t position);
+
+  std::optional<Clue> claim(Mark mark);
+  std::optional<Clue> claim_passed(Mark mark);
+  void survive(Mark mark);
+  /// The last meaningful lines since `mark`, oldest first.
+  std::vector<Clue> last_output(Mark mark) const;
+
+  /// Appends all of `other` as if it had just been printed.
+  void absorb(ClueList other, std::uint64_t position);
+
+  std::vector<Clue>& clues() { return clues_; }
+  /// How many clues that stand alone were dropped.
+  std::uint64_t dropped() const { return dropped_; }
+
+ private:
+  struct Output {
+    std::string text;
+    LineNumber line = 0;
+    std::uint64_t position = 0;
+    std::uint64_t tick = 0;
+  };
+
+  std::vector<Clue>::iterator first_since(Mark mark);
+  void make_room();
+
+  std::vector<Clue> clues_;
+  std::array<Output, 16> outputs_;  // a ring
+  std::size_t output_count_ = 0;
+  std::uint64_t tick_ = 0;
+  std::uint64_t dropped_ = 0;
+  int any_details_left_ = 0;
+  int indented_details_left_ = 0;
+  std::size_t latest_indent_ = 0;
+};
+
+}  // namespace faultline

@@ -1,0 +1,72 @@
+// What a format implements. docs/extending.md walks through adding one.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "parsers/core/sink.h"
+#include "parsers/input/line.h"
+
+namespace faultline {
+
+/// What a parser asks for after reading a line.
+enum class Next : std::uint8_t {
+  /// Only lines that hold one of its cues.
+  sleep,
+  /// The next line, whatever it holds.
+  listen,
+  /// The next line, and to keep this one to itself: a carrier from everything inside it, a detail
+  /// from the rules, and a runner from other runners, so that what a test prints is not a result.
+  hold,
+};
+
+/// A state machine for one format, which pushes what it finds into a sink.
+class Parser {
+ public:
+  explicit Parser(Sink& sink) : sink_(sink) {}
+  virtual ~Parser() = default;
+  Parser(const Parser&) = delete;
+  Parser& operator=(const Parser&) = delete;
+
+  virtual Next read(const Line& line) = 0;
+
+  /// The output has ended, perhaps too soon. The parser is destroyed next.
+  virtual void finish() {}
+
+ protected:
+  Sink& sink() const { return sink_; }
+
+ private:
+  Sink& sink_;
+};
+
+/// Outermost first, which is the order in which parsers see a line.
+enum class Layer : std::uint8_t {
+  /// Runs other programs: a CI system, EasyBuild, CTest.
+  carrier,
+  /// A report of several lines that any program may print: a traceback, a sanitizer's.
+  detail,
+  /// Runs tests.
+  runner,
+};
+
+struct Format {
+  std::string_view name;
+  Layer layer;
+  /// Literals that wake its parser. Rare ones keep the other lines fast.
+  std::vector<std::string_view> cues;
+  std::unique_ptr<Parser> (*make)(Sink&);
+};
+
+template <typename ConcreteParser>
+std::unique_ptr<Parser> make_parser(Sink& sink) {
+  return std::make_unique<ConcreteParser>(sink);
+}
+
+/// Every format, ordered by layer.
+std::span<const Format> all_formats();
+
+}  // namespace faultline

@@ -1,0 +1,83 @@
+#include "parsers/core/rule_book.h"
+
+#include <algorithm>
+
+#include "model/text.h"
+#include "parsers/core/parser.h"
+#include "parsers/input/secrets.h"
+
+namespace faultline {
+namespace {
+
+/// Rules look at this much of a line, which bounds their time.
+constexpr std::size_t max_matched_bytes = 4096;
+
+}  // namespace
+
+Clue Rule::clue_for(const Line& line) const {
+  Clue clue = make_clue(line.text, line.number, strength, kind, id);
+  clue.hint = hint;
+  clue.stands_alone = stands_alone;
+  if (const auto groups = pattern->find(clip(line.text, max_matched_bytes))) {
+    Message& message = clue.message;
+    const std::string_view file = pattern->named(*groups, "file");
+    const std::string_view number = pattern->named(*groups, "line");
+    message.location = concat({file, number.empty() ? "" : ":", number});
+    message.site = file_name_of(file);
+    message.gist = clip(pattern->named(*groups, "gist"), Message::max_bytes);
+  }
+  return clue;
+}
+
+RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom)
+    : rules_(std::move(rules)), custom_(std::move(custom)) {
+  std::vector<Prefilter::Literal> literals;
+  const auto meaning_of = [&](Prefilter::Literal literal) -> Meaning& {
+    const auto index = std::size_t(std::ranges::find(literals, literal) - literals.begin());
+    if (index == literals.size()) {
+      literals.push_back(std::move(literal));
+      meanings_.emplace_back();
+    }
+    return meanings_[index];
+  };
+
+  for (std::size_t index = 0; index < all_formats().size(); ++index) {
+    for (const std::string_view cue : all_formats()[index].cues) {
+      meaning_of({std::string(cue)}).formats |= std::uint64_t{1} << index;
+    }
+  }
+  for (const std::string_view cue : SecretMasker::cues()) {
+    meaning_of({.text = std::string(cue), .any_case = true}).secret = true;
+  }
+  for (std::uint32_t index = 0; index < rules_.size(); ++index) {
+    const Rule& rule = rules_[index];
+    const bool any_case = rule.pattern->source().starts_with("(?i)");
+    for (const std::string& text : rule.literals)
+      meaning_of({text, any_case}).rules.push_back(index);
+    if (rule.literals.empty()) unfiltered_rules_.push_back(index);
+  }
+  prefilter_ = std::make_unique<Prefilter>(literals);
+}
+
+void RuleBook::read_cues(std::span<const Prefilter::Hit> hits, Cues& cues) const {
+  cues.formats = 0;
+  cues.rules = unfiltered_rules_;
+  for (const Prefilter::Hit hit : hits) {
+    const Meaning& meaning = meanings_[hit.literal];
+    cues.formats |= meaning.formats;
+    for (const std::uint32_t rule : meaning.rules) {
+      const auto place = std::ranges::lower_bound(cues.rules, rule);
+      if (place == cues.rules.end() || *place != rule) cues.rules.insert(place, rule);
+    }
+  }
+}
+
+const Rule* RuleBook::first_match(std::string_view text, const Cues& cues) const {
+  text = clip(text, max_matched_bytes);
+  for (const std::uint32_t index : cues.rules) {
+    if (rules_[index].pattern->matches(text)) return &rules_[index];
+  }
+  return nullptr;
+}
+
+}  // namespace faultline

@@ -1,0 +1,39 @@
+// Reading the counts and times that runners print.
+#pragma once
+
+#include <cmath>
+#include <string_view>
+
+#include "faultline/report.h"
+#include "model/text.h"
+
+namespace faultline {
+
+/// From a count of seconds such as "0.25"; nothing if it is not one.
+inline Duration parse_seconds(std::string_view text) {
+  constexpr double longest = 1e9;
+  const auto seconds = to_number<double>(text);
+  if (!seconds || std::isnan(*seconds) || *seconds < 0 || *seconds > longest) return std::nullopt;
+  return std::chrono::milliseconds(std::llround(*seconds * 1000));
+}
+
+/// The number before `word` in a summary such as "3 failed, 12 passed"; 0 if there is none.
+inline std::uint64_t count_before(std::string_view summary, std::string_view word) {
+  const std::size_t at = summary.find(word);
+  if (at == npos) return 0;
+  const std::string_view head = trim_right(summary.substr(0, at));
+  return to_number(head.substr(head.find_last_not_of("0123456789") + 1)).value_or(0);
+}
+
+/// The number after `word` in a summary such as "Failures: 3, Errors: 0"; 0 if there is none.
+inline std::uint64_t count_after(std::string_view summary, std::string_view word) {
+  std::string_view tail = trim_left(after(summary, word));
+  return to_number(consume_while(tail, is_digit)).value_or(0);
+}
+
+/// `total - part`, or 0 where a garbled log makes that negative.
+constexpr std::uint64_t remainder_of(std::uint64_t total, std::uint64_t part) {
+  return total - std::min(total, part);
+}
+
+}  // namespace faultline

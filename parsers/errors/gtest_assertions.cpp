@@ -1,0 +1,100 @@
+#include "parsers/errors/gtest_assertions.h"
+
+#include "model/pattern.h"
+#include "model/text.h"
+#include "parsers/errors/parameters.h"
+
+namespace faultline {
+namespace {
+
+constexpr std::size_t max_gist_assertions = 4;
+constexpr std::size_t max_gist_line_bytes = 400;
+constexpr int max_remarks = 6;
+
+/// Groups: file, line, and with MSVC the first line of the message.
+std::optional<Pattern::Groups> find_heading(std::string_view text) {
+  static const Pattern posix(
+      R"((?:^|\s)(unknown file|[^\s:]*(?::\\)?[^\s:]+)(?::(\d+))?: Failure$)");
+  static const Pattern msvc(R"(^(unknown file|\S.*\.\w+)(?:\((\d+)\))?: error: (.*)$)");
+  if (text.ends_with(": Failure")) return posix.find(text);
+  if (!contains_any(text, {"): error: ", "file: error: "})) return std::nullopt;
+  return msvc.find(text);
+}
+
+/// Lines that gtest itself lays out, as against the test's own remarks and logging.
+bool is_structure(std::string_view text) {
+  return starts_with_any(
+      text, {"Which is:", "Actual:", "Expected:", "Result:", "To be equal to:", "Function call:"});
+}
+
+}  // namespace
+
+bool GtestAssertions::starts_assertion(std::string_view text) {
+  const auto heading = find_heading(text);
+  // A compiler writes "file(3): error: " too, so MSVC's spelling needs gtest's words after it.
+  return heading && (text.ends_with(": Failure") ||
+                     starts_with_any((*heading)[3], {"Expected", "Value of", "Failed", "C++ exc"}));
+}
+
+void GtestAssertions::read(std::string_view text, LineNumber line) {
+  if (const auto heading = find_heading(text)) {
+    begin((*heading)[1], (*heading)[2]);
+    text = (*heading)[3];
+  }
+  if (state_ != State::between && !text.empty()) read_body(text, line);
+}
+
+void GtestAssertions::begin(std::string_view file, std::string_view number) {
+  close_assertion();
+  state_ = State::head;
+  const std::string location = number.empty() ? "" : concat({file, ":", number});
+  if (count_++ > 0) message_.append(concat({file, number.empty() ? "" : ":", number, ": Failure"}));
+  if (message_.location.empty() && !location.empty()) {
+    message_.location = location;
+    file_ = file_name_of(file);
+  }
+}
+
+void GtestAssertions::read_body(std::string_view text, LineNumber line) {
+  const std::string_view words = clip(trim(text), max_gist_line_bytes);
+  if (state_ == State::head) {
+    if (line_ == 0) line_ = line;
+    if (words == "Failed") return;  // FAIL() says no more than that; its remark is the message
+    std::string_view thrown = words;
+    if (consume(thrown, "C++ exception with description \"")) {
+      thrown = before(thrown, "\" thrown in ");
+    }
+    assertion_ = thrown;
+    operands_left_ = words.ends_with("of these values:") ? 2 : 0;
+    remarks_left_ = max_remarks;
+    state_ = State::structure;
+  } else if (state_ == State::structure && (is_structure(words) || operands_left_-- > 0)) {
+    if (assertion_.size() < Message::max_bytes / 2) extend(assertion_, " ", words);
+  } else if (remarks_left_-- > 0) {
+    state_ = State::remarks;
+  } else {
+    state_ = State::between;
+    return;
+  }
+  message_.append(text);
+}
+
+void GtestAssertions::close_assertion() {
+  if (!assertion_.empty() && count_ <= max_gist_assertions) extend(message_.gist, "\n", assertion_);
+  assertion_.clear();
+}
+
+Message GtestAssertions::message(std::string_view test, std::string_view parameter) const {
+  GtestAssertions whole = *this;
+  whole.close_assertion();
+  Message& message = whole.message_;
+  if (message.text.empty() && !empty()) message.text = "Failed";
+  // A check in a header is shared by many tests. One in a source file is the test's own.
+  const bool is_shared = contains(file_, ".h") || file_.ends_with(".inl");
+  std::string_view function = test.substr(test.rfind('.') + 1);
+  message.site = is_shared ? file_ : concat({file_, "\n", consume_until(function, "/")});
+  note_parameters(message, parameter);
+  return std::move(message);
+}
+
+}  // namespace faultline

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "faultline/report.h"
+
+namespace faultline {
+
+/// Reads the failed assertions of one GoogleTest test from among whatever else it prints.
+class GtestAssertions {
+ public:
+  /// Whether the line is `file:line: Failure`, or MSVC's spelling of that.
+  static bool starts_assertion(std::string_view text);
+
+  void read(std::string_view text, LineNumber line);
+
+  bool empty() const { return count_ == 0; }
+  /// The line after the first assertion's heading.
+  LineNumber line() const { return line_; }
+  /// `test` is the test's full name, and `parameter` what follows `GetParam() = `.
+  Message message(std::string_view test, std::string_view parameter) const;
+
+ private:
+  enum class State : std::uint8_t { between, head, structure, remarks };
+
+  void begin(std::string_view file, std::string_view number);
+  void read_body(std::string_view text, LineNumber line);
+  void close_assertion();
+
+  State state_ = State::between;
+  std::size_t count_ = 0;
+  Message message_;
+  LineNumber line_ = 0;
+  std::string file_;
+  std::string assertion_;  // the gist of the present one
+  int operands_left_ = 0;
+  int remarks_left_ = 0;
+};
+
+}  // namespace faultline

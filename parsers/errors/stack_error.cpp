@@ -1,0 +1,48 @@
+#include "parsers/errors/stack_error.h"
+
+#include "model/pattern.h"
+#include "model/text.h"
+
+namespace faultline {
+namespace {
+
+bool is_framework_frame(std::string_view frame) {
+  consume(frame, "app//");
+  return contains_any(frame, {"node_modules", "node:", "java.base/"}) ||
+         starts_with_any(frame,
+                         {"java.", "jdk.", "sun.", "junit.", "kotlin.", "org.junit.", "org.testng.",
+                          "org.hamcrest.", "org.assertj.", "org.mockito.", "org.opentest4j."});
+}
+
+}  // namespace
+
+void StackError::read(std::string_view text, LineNumber line) {
+  static const Pattern frame(R"(^(?:(.*?) ?\()?([^()\s]+\.\w+):(\d+)(?::\d+)?\)?$)");
+  static const Pattern source_excerpt(R"(^>? *\d+ \|)");
+  text = trim(text);
+  if (consume(text, "at ")) {
+    has_frames_ = true;
+    if (!message_.location.empty() || is_framework_frame(text)) return;
+    if (const auto found = frame.find(text)) {
+      message_.location = concat({(*found)[2], ":", (*found)[3]});
+      message_.site = concat({file_name_of((*found)[2]), "\n", (*found)[1]});
+    }
+    return;
+  }
+  in_excerpt_ = in_excerpt_ || source_excerpt.matches(text);
+  if (text.empty() || ((has_frames_ || in_excerpt_) && !text.starts_with("Caused by: "))) return;
+  if (empty()) line_ = line;
+  message_.append(text);
+}
+
+Message StackError::message() const {
+  Message message = message_;
+  // A matcher's name, or a bare type, says nothing without the values below it.
+  const std::string_view headline = message.headline();
+  if (headline.starts_with("expect(") || headline.ends_with(':')) {
+    message.gist = replace_all(clip(message.text, Message::max_bytes / 4), "\n", " ");
+  }
+  return message;
+}
+
+}  // namespace faultline

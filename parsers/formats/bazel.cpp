@@ -1,0 +1,108 @@
+// Bazel's tests: each target's output in a ruled block, then a table of results.
+
+#include "model/pattern.h"
+#include "model/text.h"
+#include "parsers/core/parser.h"
+#include "parsers/errors/figures.h"
+#include "parsers/formats/wrapped_tests.h"
+
+namespace faultline {
+namespace {
+
+class Bazel final : public Parser {
+ public:
+  using Parser::Parser;
+
+  Next read(const Line& line) override {
+    static const Pattern announcement(R"(^(FAIL|TIMEOUT): ([@\w.~+-]*//\S+) )");
+    static const Pattern row(R"(^([@\w.~+-]*//\S+) +(?:\(.*cached\) )?)"
+                             R"((PASSED|FAILED TO BUILD|FAILED|TIMEOUT|FLAKY|SKIPPED|NO STATUS))"
+                             R"((?:.* in ([\d.]+)s)?)");
+    std::string_view text = line.text;
+    if (!target_.empty()) {
+      if (text.size() != rule_width || text.find_first_not_of('=') != npos) return Next::listen;
+      end_block();
+    } else if (consume(text, "==================== Test output for ")) {
+      tests_.begin_run();
+      tests_.begin_output();
+      target_ = before(text.substr(0, text.size() - 1), " (");
+    } else if (const auto announced = announcement.find(text)) {
+      announced_[std::string((*announced)[2])] = outcome_of((*announced)[2], (*announced)[1], line);
+    } else if (const auto found = row.find(text)) {
+      read_row((*found)[1], (*found)[2], parse_seconds((*found)[3]), line);
+    } else if (text.starts_with("Executed ") && contains(text, " out of ")) {
+      const std::uint64_t passed =
+          count_before(text, " tests pass") + count_before(text, " test passes");
+      const std::uint64_t failed = count_before(text, " fail");
+      tests_.end_run(
+          {.passed = passed, .failed = failed, .skipped = count_before(text, " were skipped")});
+      announced_.clear();
+    } else {
+      return Next::sleep;
+    }
+    sink().log().recognise("bazel");
+    return Next::hold;
+  }
+
+  void finish() override {
+    if (!target_.empty()) end_block();
+  }
+
+ private:
+  static constexpr std::size_t rule_width = 80;
+  using Failed = std::pair<Failure, std::optional<Clue>>;
+
+  static Failed outcome_of(std::string_view target, std::string_view status, const Line& line) {
+    Failed failed{{.test = std::string(target),
+                   .line = line.number,
+                   .rerun = "bazel test --test_output=errors " + shell_quote(target)},
+                  std::nullopt};
+    if (status == "TIMEOUT") {
+      failed.second = make_clue(line.text, line.number, Strength::fatal, Kind::timeout, "bazel");
+      failed.second->message.gist = "Timeout";
+    }
+    return failed;
+  }
+
+  void end_block() {
+    if (auto failed = announced_.extract(target_)) {
+      tests_.fail(std::move(failed.mapped().first), std::move(failed.mapped().second));
+    } else {
+      sink().end_output();  // --test_output=all; the table will tell
+      if (!sink().take_failed_tests().empty()) shown_inside_.push_back(target_);
+    }
+    target_.clear();
+  }
+
+  void read_row(std::string_view target, std::string_view status, Duration duration,
+                const Line& line) {
+    const std::string name(target);
+    tests_.begin_run();
+    tests_.begin_output();
+    const bool is_known = tests_.has_failed(name) || std::erase(shown_inside_, name) > 0;
+    if (is_any_of(status, {"FAILED", "TIMEOUT", "FLAKY"}) && !is_known) {
+      auto [failure, ending] = outcome_of(target, status, line);
+      failure.duration = duration;
+      tests_.fail(std::move(failure), std::move(ending));
+    }
+    if (is_any_of(status, {"PASSED", "FLAKY"})) tests_.pass(name, duration);
+    if (status == "SKIPPED") sink().log().add_result(name, TestStatus::skipped);
+  }
+
+  WrappedTests tests_{sink()};
+  std::string target_;  // whose output is being shown
+  std::map<std::string, Failed> announced_;
+  std::vector<std::string> shown_inside_;
+};
+
+}  // namespace
+
+Format bazel_format() {
+  return {"bazel",
+          Layer::carrier,
+          {"= Test output for ", "FAIL: //", "FAIL: @", "TIMEOUT: //", "TIMEOUT: @", " PASSED in ",
+           " FAILED in ", " TIMEOUT in ", " FLAKY, ", "FAILED TO BUILD", " NO STATUS", "Executed "},
+          make_parser<Bazel>};
+}
+
+}  // namespace faultline

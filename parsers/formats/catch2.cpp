@@ -1,0 +1,108 @@
+// Catch2's console reporter, versions 2 and 3. A test's name stands between two rules of dashes,
+// with its sections indented below it.
+
+#include "model/pattern.h"
+#include "model/text.h"
+#include "parsers/core/parser.h"
+#include "parsers/errors/figures.h"
+
+namespace faultline {
+namespace {
+
+class Catch2 final : public Parser {
+ public:
+  using Parser::Parser;
+
+  Next read(const Line& line) override {
+    static const Pattern failed(R"(^(\S.*?)[:(](\d+)\)?: FAILED:$)");
+    const std::string_view text = line.text;
+    if (is_rule_of('-', text)) {
+      finish();
+      state_ = state_ == State::sections ? State::between : State::name;
+    } else if (state_ == State::name) {
+      test_ = text;
+      state_ = State::sections;
+    } else if (const auto found = text.ends_with(": FAILED:") ? failed.find(text) : std::nullopt) {
+      finish();
+      open((*found)[1], (*found)[2]);
+    } else if (failure_ && !text.empty()) {
+      read_assertion(line);
+    } else {
+      finish();
+      if (state_ == State::sections && indent_of(text) == 0) state_ = State::between;
+      read_totals(text);
+    }
+    if (failure_) return Next::hold;
+    return state_ == State::between ? Next::sleep : Next::listen;
+  }
+
+  void finish() override {
+    if (!failure_) return;
+    Message& message = failure_->message;
+    // A crash or an exception is pinned on the last assertion that ran, which is not at fault.
+    const bool has_reason = contains(message.text, "due to ");
+    message.gist = replace_all(
+        has_reason ? after(message.text, "due to ") : before(message.text, "with expansion:"), "\n",
+        " ");
+    if (contains(message.text, "fatal error condition")) failure_->kind = Kind::crash;
+    sink().fail_test(*std::exchange(failure_, std::nullopt));
+  }
+
+ private:
+  enum class State : std::uint8_t { between, name, sections };
+
+  static bool is_rule_of(char rail, std::string_view text) {
+    constexpr std::size_t rule_width = 79;
+    return text.size() == rule_width && text.find_first_not_of(rail) == npos;
+  }
+
+  void open(std::string_view file, std::string_view number) {
+    if (test_.empty()) return;
+    sink().log().recognise("catch2");
+    failure_ = Failure{.test = test_, .rerun = "<test binary> " + shell_quote(test_)};
+    failure_->message.location = concat({file, ":", number});
+    failure_->message.site = concat({file_name_of(file), "\n", test_});
+    ++failed_;
+  }
+
+  void read_assertion(const Line& line) {
+    if (contains(line.text, "{Unknown expression after the reported line}")) return;
+    if (failure_->line == 0) failure_->line = line.number;
+    failure_->message.append(failure_->message.text.empty() ? trim(line.text) : line.text);
+  }
+
+  void read_totals(std::string_view text) {
+    Totals totals;
+    if (text.starts_with("All tests passed (")) {
+      totals.passed = count_before(text, " test case");
+    } else if (text.starts_with("test cases: ")) {
+      totals = {.passed = count_before(text, " passed"),
+                .failed = count_before(text, " failed"),
+                .skipped = count_before(text, " skipped")};
+      if (text.ends_with(" failed as expected") && text.find(" failed") == text.rfind(" failed")) {
+        totals.failed = 0;
+      }
+    } else {
+      return;
+    }
+    sink().log().recognise("catch2");
+    sink().log().tally().add(totals, std::exchange(failed_, 0));
+  }
+
+  State state_ = State::between;
+  std::string test_;
+  std::optional<Failure> failure_;
+  std::uint64_t failed_ = 0;
+};
+
+}  // namespace
+
+Format catch2_format() {
+  return {"catch2",
+          Layer::runner,
+          {"-------------------------------------------------------------------------------",
+           ": FAILED:", "All tests passed (", "test cases: "},
+          make_parser<Catch2>};
+}
+
+}  // namespace faultline

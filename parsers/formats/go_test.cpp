@@ -1,0 +1,126 @@
+// go test, with and without -v. A test's package is named only after all its tests.
+
+#include <map>
+
+#include "model/pattern.h"
+#include "model/text.h"
+#include "parsers/core/parser.h"
+#include "parsers/errors/figures.h"
+
+namespace faultline {
+namespace {
+
+class GoTest final : public Parser {
+ public:
+  using Parser::Parser;
+
+  Next read(const Line& line) override {
+    static const Pattern turn(R"(^=== (?:RUN|CONT|NAME) +(\S+))");
+    static const Pattern result(R"(^\s*--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)s\))");
+    static const Pattern package(R"(^(ok|FAIL)\s+(\S+)\s+(?:[\d.]+s|\(cached\)|(\[\w+ failed\])))");
+    const std::string_view text = line.text;
+    if (const auto started = text.starts_with("=== ") ? turn.find(text) : std::nullopt) {
+      select((*started)[1]);
+    } else if (const auto ended = contains(text, "--- ") ? result.find(text) : std::nullopt) {
+      select((*ended)[2]);
+      current_->status = (*ended)[1];
+      current_->failure.duration = parse_seconds((*ended)[3]);
+      if (current_->failure.line == 0) current_->failure.line = line.number;
+    } else if (const auto last =
+                   starts_with_any(text, {"ok", "FAIL"}) ? package.find(text) : std::nullopt) {
+      end_package((*last)[2], (*last)[1] == "ok");
+    } else if (current_ != nullptr) {
+      read_output(line);
+    }
+    return tests_.empty() ? Next::sleep : Next::hold;
+  }
+
+  void finish() override {
+    if (!tests_.empty()) end_package("", false);
+  }
+
+ private:
+  struct Test {
+    Failure failure;
+    std::string status;  // empty while it runs
+    bool in_message = false;
+  };
+
+  void select(std::string_view name) {
+    constexpr std::size_t max_tests = 200'000;
+    if (tests_.empty()) start_ = sink().mark();
+    if (tests_.size() < max_tests) current_ = &tests_[std::string(name)];
+  }
+
+  void read_output(const Line& line) {
+    static const Pattern logged(R"(^\s+(\S+\.go:\d+):\s*(.*))");
+    Failure& failure = current_->failure;
+    if (const auto found = contains(line.text, ".go:") ? logged.find(line.text) : std::nullopt) {
+      // t.Log looks like t.Error, and the last thing that a test says is most often its failure.
+      failure.message = {.location = std::string((*found)[1]),
+                         .site = std::string(before((*found)[1], ":"))};
+      failure.message.append((*found)[2]);
+      failure.line = line.number;
+      current_->in_message = true;
+    } else if (current_->in_message && indent_of(line.text) > 0) {
+      std::string_view text = trim(line.text);
+      if (text.starts_with("Error Trace:")) return;
+      if (failure.message.text.empty()) failure.line = line.number;
+      failure.message.append(consume(text, "Error:") ? trim(text) : text);
+    } else {
+      current_->in_message = false;
+    }
+  }
+
+  bool has_failing_subtest(const std::string& name) const {
+    for (auto next = tests_.lower_bound(name + "/");
+         next != tests_.end() && next->first.starts_with(name + "/"); ++next) {
+      if (is_any_of(next->second.status, {"FAIL", ""})) return true;
+    }
+    return false;
+  }
+
+  void end_package(std::string_view package, bool passed) {
+    sink().log().recognise("go-test");
+    std::optional<Clue> clue = tests_.empty() ? std::nullopt : sink().claim(start_);
+    const bool was_stopped = clue && (clue->kind == Kind::crash || clue->kind == Kind::timeout);
+    bool any_failed = false;
+    for (auto& [name, test] : tests_) {
+      const std::string id = package.empty() ? name : concat({package, ".", name});
+      if (is_any_of(test.status, {"PASS", "SKIP"})) {
+        sink().log().add_result(id,
+                                test.status == "PASS" ? TestStatus::passed : TestStatus::skipped,
+                                test.failure.duration);
+      } else if ((test.status == "FAIL" || was_stopped) && !has_failing_subtest(name)) {
+        Failure& failure = test.failure;
+        failure.test = id;
+        failure.rerun = concat({"go test -run ", shell_quote("^" + name + "$"), " ",
+                                package.empty() ? "./..." : shell_quote(package)});
+        if (test.status.empty()) failure.message = {};
+        if (clue && clue->strength >= Strength::error) explain(failure, *clue);
+        sink().fail_test(std::move(failure));
+        any_failed = true;
+      }
+    }
+    if (clue && !passed && !any_failed) sink().add(*std::move(clue));
+    if (!package.empty())
+      (passed ? sink().log().tally().any_passed : sink().log().tally().any_failed) = true;
+    tests_.clear();
+    current_ = nullptr;
+  }
+
+  std::map<std::string, Test> tests_;
+  Test* current_ = nullptr;
+  Mark start_;
+};
+
+}  // namespace
+
+Format go_test_format() {
+  return {"go-test",
+          Layer::runner,
+          {"=== RUN ", "--- FAIL: ", "--- PASS: ", "--- SKIP: ", "ok  \t", "FAIL\t"},
+          make_parser<GoTest>};
+}
+
+}  // namespace faultline

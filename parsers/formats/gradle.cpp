@@ -1,0 +1,87 @@
+// Gradle's test events: `Class > method() FAILED`, with the exception indented below.
+
+#include "model/pattern.h"
+#include "model/text.h"
+#include "parsers/core/parser.h"
+#include "parsers/errors/figures.h"
+#include "parsers/errors/stack_error.h"
+
+namespace faultline {
+namespace {
+
+class Gradle final : public Parser {
+ public:
+  using Parser::Parser;
+
+  Next read(const Line& line) override {
+    static const Pattern event(R"(^(?:Gradle Test Run .* > Gradle Test Executor \d+ > )?)"
+                               R"(([\w.$][^:>]*? > .+?)(?:\(\))? (PASSED|FAILED|SKIPPED)$)");
+    static const Pattern totals(R"(^\d+ tests? completed, )");
+    const std::string_view text = line.text;
+    // Gradle's own remarks come on another stream, and may land inside the exception.
+    const bool interrupts = text.starts_with("FAILURE: Build") || (text.empty() && error_.empty());
+    if (failure_ && (interrupts || indent_of(text) > 0)) {
+      if (!interrupts) error_.read(text, line.number);
+      return Next::hold;
+    }
+    finish();
+
+    if (const auto found = event.find(text)) {
+      sink().log().recognise("gradle");
+      const std::string name = replace_all((*found)[1], " > ", ".");
+      if ((*found)[2] != "FAILED") {
+        sink().log().add_result(name,
+                                (*found)[2] == "PASSED" ? TestStatus::passed : TestStatus::skipped);
+        return Next::sleep;
+      }
+      failure_ = Failure{.test = name,
+                         .line = line.number,
+                         .rerun = "./gradlew test --tests " + shell_quote(name)};
+      start_ = sink().mark();
+      error_ = {};
+      ++failed_;
+      return Next::hold;
+    }
+    if (totals.matches(text)) {
+      const std::uint64_t failed = count_before(text, " failed");
+      const std::uint64_t skipped = count_before(text, " skipped");
+      sink().log().tally().add(
+          {.passed = remainder_of(count_before(text, " test"), failed + skipped),
+           .failed = failed,
+           .skipped = skipped},
+          std::exchange(failed_, 0));
+    }
+    return Next::sleep;
+  }
+
+  void finish() override {
+    static const Pattern short_form(R"(^(\S+) at (\S+):(\d+)$)");
+    if (!failure_) return;
+    Message& message = failure_->message = error_.message();
+    if (!error_.empty()) failure_->line = error_.line();
+    if (const auto found = short_form.find(message.headline())) {
+      message.location = concat({(*found)[2], ":", (*found)[3]});
+      message.site = concat({(*found)[2], "\n", failure_->test});
+      message.gist = (*found)[1];
+    }
+    sink().claim(start_);
+    sink().fail_test(*std::exchange(failure_, std::nullopt));
+  }
+
+ private:
+  std::optional<Failure> failure_;
+  StackError error_;
+  Mark start_;
+  std::uint64_t failed_ = 0;
+};
+
+}  // namespace
+
+Format gradle_format() {
+  return {"gradle",
+          Layer::runner,
+          {" FAILED", ") PASSED", ") SKIPPED", " completed, "},
+          make_parser<Gradle>};
+}
+
+}  // namespace faultline

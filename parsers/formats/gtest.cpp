@@ -1,0 +1,228 @@
+// GoogleTest. Only the running test's own name can end it, so tags that a test prints are not
+// results, and an end tag is found even behind output that lacks its line end.
+
+#include "model/text.h"
+#include "parsers/core/parser.h"
+#include "parsers/errors/figures.h"
+#include "parsers/errors/gtest_assertions.h"
+
+namespace faultline {
+namespace {
+
+/// `[  WORD  ] rest`, however many spaces pad the word.
+struct Tag {
+  std::string_view word;
+  std::string_view rest;
+
+  std::string_view test() const { return rest.substr(0, rest.find_first_of(" ,")); }
+  bool ends_test() const { return is_any_of(word, {"OK", "FAILED", "SKIPPED"}); }
+  bool is_count() const {
+    return !rest.empty() && is_digit(rest.front()) && contains(rest, " test");
+  }
+  std::string_view parameter() const { return after(rest.substr(0, rest.rfind(" (")), " = "); }
+
+  Duration duration() const {
+    if (!rest.ends_with(" ms)")) return std::nullopt;
+    return std::chrono::milliseconds(
+        count_before(rest.substr(rest.rfind(' ', rest.size() - 5) + 1), " ms)"));
+  }
+};
+
+std::optional<Tag> find_tag(std::string_view text) {
+  for (auto open = text.find('['); open != npos; open = text.find('[', open + 1)) {
+    std::string_view rest = text.substr(open + 1);
+    const bool is_padded = !consume_while(rest, is_blank).empty();
+    const auto word =
+        consume_while(rest, [](char c) { return is_upper(c) || c == '=' || c == '-'; });
+    consume_while(rest, is_blank);
+    const bool is_known = is_padded ? is_any_of(word, {"RUN", "OK", "FAILED", "SKIPPED", "PASSED"})
+                                    : is_any_of(word, {"==========", "----------"});
+    if (is_known && consume(rest, "] ")) return Tag{word, rest};
+  }
+  return std::nullopt;
+}
+
+class GoogleTest final : public Parser {
+ public:
+  using Parser::Parser;
+
+  Next read(const Line& line) override {
+    const std::optional<Tag> tag = find_tag(line.text);
+    if (!tag && closing_) close_run();
+    if (!tag || !read_tag(*tag, line)) read_output(line);
+    if (!running_.empty()) return Next::hold;
+    return closing_ || !assertions_.empty() ? Next::listen : Next::sleep;
+  }
+
+  void finish() override {
+    close_run();
+    abandon_running();
+    flush_suite_failure();
+    for (Failure& failure : std::exchange(abandoned_, {})) sink().fail_test(std::move(failure));
+    if (is_in_run_) sink().log().tally().ends_early = true;
+  }
+
+ private:
+  struct Closing {
+    std::optional<std::uint64_t> ran;
+    Totals totals;
+    std::uint64_t listed = 0;
+  };
+
+  void read_output(const Line& line) {
+    if (running_.empty() && line.text.ends_with(": Skipped")) return flush_suite_failure();
+    if (!running_.empty() || !assertions_.empty() || GtestAssertions::starts_assertion(line.text)) {
+      assertions_.read(line.text, line.number);
+    }
+  }
+
+  bool read_tag(const Tag& tag, const Line& line) {
+    if (tag.word == "RUN" && contains(tag.test(), ".")) {
+      begin_test(tag.test());
+    } else if (tag.ends_test() && !running_.empty() && tag.test() == running_) {
+      end_test(tag, line);
+    } else if (tag.ends_test() && std::erase_if(abandoned_, [&](const Failure& failure) {
+                                    return failure.test == tag.test();
+                                  }) > 0) {
+      // Not a crash after all: its output was mixed with another's.
+      const std::string other = std::exchange(running_, {});
+      end_test(tag, line);
+      running_ = other;
+    } else if (tag.word == "==========") {
+      read_boundary(tag.rest);
+    } else if (!running_.empty()) {
+      return false;
+    } else if (tag.word == "----------") {
+      flush_suite_failure();
+      suite_ = before(before(after(tag.rest, " from "), ","), " (");
+    } else if (tag.is_count()) {
+      read_count(tag);
+    } else if (tag.ends_test() && contains(tag.test(), ".")) {
+      if (closing_ && tag.word == "FAILED") ++closing_->listed;
+      test_start_ = sink().mark();
+      end_test(tag, line);
+    }
+    return true;
+  }
+
+  void read_boundary(std::string_view text) {
+    close_run();
+    abandon_running();
+    flush_suite_failure();
+    sink().log().recognise("gtest");
+    is_in_run_ = text.starts_with("Running ");
+    if (!is_in_run_) closing_ = {.ran = count_before(text, " test")};
+  }
+
+  void read_count(const Tag& tag) {
+    if (!closing_) closing_.emplace();
+    const std::uint64_t count = count_before(tag.rest, " test");
+    if (tag.word == "PASSED") closing_->totals.passed = count;
+    if (tag.word == "SKIPPED") closing_->totals.skipped = count;
+    if (tag.word == "FAILED") closing_->totals.failed = count;
+  }
+
+  void close_run() {
+    if (!closing_) return;
+    Totals& totals = closing_->totals;
+    // --gtest_brief prints no count of the failed.
+    if (closing_->ran && totals.failed == 0) {
+      totals.failed =
+          std::min(failures_in_run_, remainder_of(*closing_->ran, totals.passed + totals.skipped));
+    }
+    sink().log().recognise("gtest");
+    sink().log().tally().add(totals, std::max(closing_->listed, failures_in_run_));
+    closing_.reset();
+    failures_in_run_ = 0;
+    is_in_run_ = false;
+  }
+
+  void begin_test(std::string_view name) {
+    close_run();
+    abandon_running();
+    flush_suite_failure();
+    sink().log().recognise("gtest");
+    running_ = name;
+    test_start_ = sink().mark();
+  }
+
+  Failure take_failure(std::string_view test, std::string_view parameter) {
+    const GtestAssertions assertions = std::exchange(assertions_, {});
+    return {.test = std::string(test),
+            .line = assertions.line(),
+            .message = assertions.empty() ? Message{} : assertions.message(test, parameter),
+            .rerun = "<test binary> " + shell_quote(concat({"--gtest_filter=", test}))};
+  }
+
+  void end_test(const Tag& tag, const Line& line) {
+    if (tag.word == "FAILED") {
+      Failure failure = take_failure(tag.test(), tag.parameter());
+      if (failure.line == 0) failure.line = line.number;
+      failure.duration = tag.duration();
+      sink().log().recognise("gtest");
+      sink().fail_test(std::move(failure), test_start_);
+      if (!closing_) ++failures_in_run_;
+    } else if (tag.word == "OK") {
+      sink().pass_test(tag.test(), tag.duration(), test_start_);
+    } else {
+      sink().claim(test_start_);
+      sink().log().add_result(tag.test(), TestStatus::skipped, tag.duration());
+    }
+    assertions_ = {};
+    running_.clear();
+  }
+
+  /// The running test will not end: the program died, or something else is writing here too.
+  void abandon_running() {
+    constexpr std::size_t max_abandoned = 64;
+    if (running_.empty()) return;
+    Failure failure = take_failure(std::exchange(running_, {}), "");
+    failure.kind = Kind::crash;
+    if (std::optional<Clue> clue = sink().claim(test_start_)) {
+      if (clue->rule == "cancelled") return sink().add(*std::move(clue));
+      if (clue->strength == Strength::fatal) failure.message = {};
+      explain(failure, *clue);
+    }
+    if (abandoned_.size() == max_abandoned) {
+      sink().fail_test(std::move(abandoned_.front()));
+      abandoned_.erase(abandoned_.begin());
+    }
+    abandoned_.push_back(std::move(failure));
+  }
+
+  /// Assertions outside any test belong to a suite's, or the program's, set-up or tear-down.
+  void flush_suite_failure() {
+    if (assertions_.empty()) return;
+    Failure failure = take_failure(suite_, "");
+    if (suite_.empty()) {
+      return sink().add({.message = std::move(failure.message),
+                         .line = failure.line,
+                         .kind = Kind::test,
+                         .strength = Strength::fatal,
+                         .rule = "gtest"});
+    }
+    failure.rerun = "<test binary> " + shell_quote(concat({"--gtest_filter=", suite_, ".*"}));
+    sink().fail_test(std::move(failure));
+  }
+
+  std::string running_;
+  std::string suite_;
+  Mark test_start_;
+  GtestAssertions assertions_;
+  std::vector<Failure> abandoned_;
+  std::optional<Closing> closing_;
+  std::uint64_t failures_in_run_ = 0;
+  bool is_in_run_ = false;
+};
+
+}  // namespace
+
+Format gtest_format() {
+  return {"gtest",
+          Layer::runner,
+          {"[ RUN ", " OK ] ", " FAILED  ] ", " FAILED ] ", " PASSED  ] ", " PASSED ] ",
+           "[==========] ", "[----------] ", ": Failure", "): error: "},
+          make_parser<GoogleTest>};
+}
+
+}  // namespace faultline

@@ -1,0 +1,118 @@
+// Jest. A test is named `file::Suite › title`.
+
+#include "model/pattern.h"
+#include "model/text.h"
+#include "parsers/core/parser.h"
+#include "parsers/errors/figures.h"
+#include "parsers/errors/stack_error.h"
+
+namespace faultline {
+namespace {
+
+class Jest final : public Parser {
+ public:
+  using Parser::Parser;
+
+  Next read(const Line& line) override {
+    static const Pattern heading(R"(^ ?(PASS|FAIL) +(?:\S+ +)??(\S+\.[cm]?[jt]sx?)(?: \(.*\))?$)");
+    std::string_view text = line.text;
+    const auto file =
+        starts_with_any(trim_left(text), {"PASS ", "FAIL "}) ? heading.find(text) : std::nullopt;
+    if (file) {
+      close_block();
+      if (file_.empty()) run_start_ = sink().mark();
+      file_ = (*file)[2];
+      file_failed_ = (*file)[1] == "FAIL";
+      suites_.clear();
+      lists_tests_ = true;
+    } else if (text.starts_with("Tests:") && text.ends_with(" total")) {
+      end_run(text);
+    } else if (consume(text, "  ● ") && !file_.empty()) {
+      open_block(text);
+    } else if (!text.empty() && indent_of(text) < 2) {
+      close_block();
+      lists_tests_ = false;
+    } else if (block_) {
+      error_.read(text, line.number);
+    } else if (lists_tests_ && !text.empty()) {
+      read_listing(text);
+    }
+    if (block_) return Next::hold;
+    return file_.empty() ? Next::sleep : Next::listen;
+  }
+
+  void finish() override { close_block(); }
+
+ private:
+  std::string id_of(std::string_view title) const { return concat({file_, "::", title}); }
+
+  /// --verbose lists every test below its suites, each level indented by two.
+  void read_listing(std::string_view text) {
+    static const Pattern timed(R"(^(.*) \((\d+) ?ms\)$)");
+    constexpr std::size_t max_depth = 32;
+    suites_.resize(std::min({suites_.size(), indent_of(text) / 2 - 1, max_depth}));
+    text = trim_left(text);
+    const bool passed = consume(text, "✓ ") || consume(text, "√ ");
+    if (!passed && !consume(text, "○ skipped ")) return void(suites_.emplace_back(text));
+    Duration duration;
+    if (const auto found = timed.find(text)) {
+      text = (*found)[1];
+      duration = std::chrono::milliseconds(to_number<std::uint32_t>((*found)[2]).value_or(0));
+    }
+    std::string title;
+    for (const std::string& suite : suites_) title += suite + " › ";
+    sink().log().add_result(id_of(title.append(text)),
+                            passed ? TestStatus::passed : TestStatus::skipped, duration);
+  }
+
+  void open_block(std::string_view title) {
+    close_block();
+    lists_tests_ = false;
+    if (!file_failed_ || title == "Console") return;
+    const bool is_whole_file = title == "Test suite failed to run";
+    block_ = Failure{.test = is_whole_file ? file_ : id_of(title),
+                     .rerun = "npx jest " + shell_quote(file_)};
+    block_start_ = sink().mark();
+    error_ = {};
+    ++blocks_;
+  }
+
+  void close_block() {
+    if (!block_) return;
+    block_->message = error_.message();
+    block_->line = error_.line();
+    if (contains(block_->message.headline(), "Exceeded timeout of")) block_->kind = Kind::timeout;
+    sink().log().recognise("jest");
+    sink().claim(block_start_);
+    sink().fail_test(*std::exchange(block_, std::nullopt));
+  }
+
+  void end_run(std::string_view text) {
+    close_block();
+    sink().log().recognise("jest");
+    const Totals totals{.passed = count_before(text, " passed"),
+                        .failed = count_before(text, " failed"),
+                        .skipped = count_before(text, " skipped") + count_before(text, " todo")};
+    sink().log().tally().add(totals, std::exchange(blocks_, 0));
+    if (!file_.empty() && totals.failed == 0) sink().survive(run_start_);
+    file_.clear();
+  }
+
+  std::string file_;
+  bool file_failed_ = false;
+  bool lists_tests_ = false;
+  std::vector<std::string> suites_;
+  std::optional<Failure> block_;
+  StackError error_;
+  Mark block_start_;
+  Mark run_start_;
+  std::uint64_t blocks_ = 0;
+};
+
+}  // namespace
+
+Format jest_format() {
+  return {"jest", Layer::runner, {"PASS ", "FAIL ", "Tests: "}, make_parser<Jest>};
+}
+
+}  // namespace faultline

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "faultline/report.h"
+#include "parsers/core/clue.h"
+#include "parsers/formats/pytest_lines.h"
+
+namespace faultline::pytest {
+
+/// A line that names a test that did not pass.
+struct Mention {
+  Status status;
+  /// From `-v`, the id. From the summary, the id and perhaps a message.
+  std::string text;
+  LineNumber line = 0;
+  Duration duration;
+};
+
+/// A failure's own section, headed by a title that is not the whole id.
+struct Section {
+  Status status;
+  std::string title;
+  std::string first_file;
+  Failure failure;
+};
+
+/// What one session says about its failures. pytest tells of each in up to three places, and no
+/// one place is always there or always complete.
+struct Evidence {
+  std::vector<Mention> progress;
+  std::vector<Mention> summary;
+  std::vector<Section> sections;
+  /// `--tb=line`, which names no tests.
+  std::vector<Failure> one_liners;
+  std::optional<Totals> totals;
+  /// What killed a worker.
+  std::optional<Clue> crash;
+
+  /// How many of the failures and errors in `totals` are shown.
+  std::uint64_t shown() const;
+};
+
+/// One failure per test. Those that were only rerun are marked flaky.
+std::vector<Failure> reconcile(Evidence evidence);
+
+}  // namespace faultline::pytest

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "parsers/core/sink.h"
+#include "parsers/errors/python_error.h"
+#include "parsers/formats/pytest_evidence.h"
+
+namespace faultline::pytest {
+
+/// One run of pytest, from its header, or from wherever the log joins it, to its totals.
+class Session {
+ public:
+  enum class Role : std::uint8_t {
+    /// Its results count.
+    outermost,
+    /// It started while another's test was running. It counts only if that other one has died.
+    nested,
+  };
+
+  /// `header_width` is 0 when the log shows no header.
+  Session(Sink& sink, Role role, std::size_t header_width);
+
+  void read(const Line& line);
+  /// Sends what it has found to the sink.
+  void report();
+
+  bool is_finished() const { return evidence_.totals.has_value(); }
+  /// It has shown that it is pytest, and not just a line that looks like it.
+  bool is_certain() const { return width_ != 0 || phase_ != Phase::running; }
+  bool is_in_captured_output() const { return is_captured_; }
+  /// No test of its own can be printing now, so another header is a new run.
+  bool cannot_nest() const { return has_crashed_ || (phase_ != Phase::running && !is_captured_); }
+  /// This banner can only come from a run inside a test's captured output.
+  bool repeats_banner(std::string_view text) const;
+
+ private:
+  enum class Phase : std::uint8_t { running, sections, summary, durations, other };
+
+  bool is_own(const Banner& banner) const;
+  bool read_banner(const Line& line);
+  bool read_totals(std::string_view text, const Line& line);
+  void read_progress(const Line& line);
+  void read_section(const Line& line);
+  void read_duration(std::string_view text);
+  void record(std::string_view id, Status status, Duration duration, LineNumber line);
+  void open_section(std::string_view title);
+  void close_section();
+  void blame_running_test();
+
+  Sink& sink_;
+  Role role_;
+  Mark start_;
+  std::size_t width_;
+  bool has_header_;
+  Phase phase_ = Phase::running;
+  Status sections_status_ = Status::failed;
+  bool is_captured_ = false;
+  bool has_crashed_ = false;
+  bool has_summary_banner_ = false;
+
+  Evidence evidence_;
+  std::vector<TestResult> withheld_;  // a nested session's passes
+  std::vector<std::pair<std::string, Duration>> durations_;
+  std::string running_;
+  std::string running_output_;
+  Mark running_since_;
+
+  std::optional<Section> section_;
+  PythonError error_;
+  Mark captured_since_;
+  std::optional<Clue> own_trouble_;  // of pytest itself
+};
+
+}  // namespace faultline::pytest

@@ -1,0 +1,91 @@
+// A Python traceback, wherever it is printed. A chain of exceptions is one clue.
+
+#include "model/text.h"
+#include "parsers/core/parser.h"
+#include "parsers/errors/python_error.h"
+
+namespace faultline {
+namespace {
+
+class Traceback final : public Parser {
+ public:
+  using Parser::Parser;
+
+  Next read(const Line& line) override {
+    const std::string_view text = line.text;
+    const bool is_conftest = text.starts_with("ImportError while loading conftest");
+    if (is_conftest || text.ends_with("Traceback (most recent call last):")) {
+      if (!error_ || error_->has_exception()) {
+        error_.emplace();
+        start_ = sink().mark();
+      }
+      // Build tools indent a child's traceback, or put a tag before each line.
+      const std::size_t at = is_conftest ? 0 : text.rfind("Traceback");
+      margin_ = contains(text, "Exception Group") ? "" : text.substr(0, at);
+      strength_ = is_conftest ? Strength::fatal : Strength::error;
+    }
+    if (!error_) return Next::sleep;
+
+    std::string_view own = text;
+    if (!consume(own, margin_)) consume(own, trim_right(margin_));
+    if (error_->has_exception()) return await_link(own, line);
+    error_->read(own, line.number);
+    if (!error_->has_exception()) return ++frame_lines_ < max_frame_lines ? Next::hold : give_up();
+
+    Message message = error_->message();
+    if (!names_exception(message.headline())) return give_up();
+    const bool continues = message.text.ends_with(':');
+    sink().claim(start_);  // the earlier links of the chain
+    sink().add({.message = std::move(message),
+                .line = line.number,
+                .strength = strength_,
+                .rule = "traceback"},
+               continues ? 2 : 0);
+    lines_after_ = 0;
+    return Next::listen;
+  }
+
+ private:
+  static constexpr int max_frame_lines = 10'000;
+  static constexpr int max_message_lines = 20;
+
+  /// Other output may cut into a traceback.
+  static bool names_exception(std::string_view text) {
+    const std::string_view type =
+        consume_while(text, [](char c) { return is_word_char(c) || contains(".<>", {&c, 1}); });
+    return !type.empty() && !is_digit(type.front()) && type.front() != '.' &&
+           (text.empty() || text.front() == ':');
+  }
+
+  Next await_link(std::string_view text, const Line& line) {
+    if (!PythonError::links_chain(text)) {
+      return ++lines_after_ < max_message_lines ? Next::listen : give_up();
+    }
+    error_->read(text, line.number);
+    return Next::hold;
+  }
+
+  Next give_up() {
+    error_.reset();
+    frame_lines_ = 0;
+    return Next::sleep;
+  }
+
+  std::optional<PythonError> error_;
+  Mark start_;
+  std::string margin_;
+  Strength strength_ = Strength::error;
+  int frame_lines_ = 0;
+  int lines_after_ = 0;
+};
+
+}  // namespace
+
+Format traceback_format() {
+  return {"traceback",
+          Layer::detail,
+          {"Traceback (most recent call last):", "ImportError while loading conftest"},
+          make_parser<Traceback>};
+}
+
+}  // namespace faultline

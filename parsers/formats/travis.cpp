@@ -1,0 +1,73 @@
+// Travis CI: "$ command" starts a step, and 'The command "..." exited with N.' ends it. The script
+// goes on after a failed command, and what follows the last of them is clean-up.
+
+#include "model/text.h"
+#include "parsers/core/parser.h"
+#include "parsers/errors/figures.h"
+
+namespace faultline {
+namespace {
+
+class Travis final : public Parser {
+ public:
+  using Parser::Parser;
+
+  Next read(const Line& line) override {
+    std::string_view text = line.text;
+    if (contains(line.raw, "travis_")) {
+      sink().log().recognise("travis-ci");
+      in_job_ = true;
+      // A command's own output may also start with "$ ".
+      expects_command_ = expects_command_ || contains(line.raw, "travis_time:start");
+      is_timed_ = is_timed_ || expects_command_;
+      if (text.starts_with("travis_")) return Next::hold;
+    }
+    if (read_verdict(line)) {
+      in_job_ = true;
+      return Next::hold;
+    }
+    if (!in_job_) return Next::sleep;
+    if ((is_timed_ && !expects_command_) || !consume(text, "$ ")) return Next::listen;
+    expects_command_ = false;
+    sink().begin_step({.name = std::string(clip(text, 200))});
+    return Next::hold;
+  }
+
+ private:
+  bool read_verdict(const Line& line) {
+    const std::string_view text = line.text;
+    if (text.starts_with("Done. Your build exited with")) {
+      sink().log().conclude_job(count_after(text, "with") == 0 ? Outcome::passed : Outcome::failed);
+    } else if (starts_with_any(text, {"No output has been received in the last",
+                                      "The job exceeded the maximum"})) {
+      sink().fail_job(make_clue(text, line.number, Strength::fatal, Kind::timeout, "job-timeout"));
+    } else if (const std::size_t at = text.rfind("exited with ");
+               at != npos &&
+               contains_any(text, {"\" exited with ", "\" failed and exited with "})) {
+      if (const auto code = count_after(text.substr(at), "with"); code != 0) {
+        sink().fail_job(exit_code_clue(text, line.number, code));
+      }
+      sink().begin_step({});
+    } else {
+      return false;
+    }
+    sink().log().recognise("travis-ci");
+    return true;
+  }
+
+  bool in_job_ = false;
+  bool is_timed_ = false;
+  bool expects_command_ = false;
+};
+
+}  // namespace
+
+Format travis_format() {
+  return {"travis-ci",
+          Layer::carrier,
+          {"travis_fold:", "travis_time:", "The command \"", "Done. Your build exited",
+           "No output has been received in", "The job exceeded the maximum"},
+          make_parser<Travis>};
+}
+
+}  // namespace faultline

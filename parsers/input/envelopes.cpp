@@ -1,0 +1,130 @@
+#include "parsers/input/envelopes.h"
+
+#include "model/text.h"
+
+namespace faultline {
+namespace {
+
+/// Removes a prefix of the given shape, in which `0` is any digit, `A` any letter and `_` a digit
+/// or a space.
+bool consume_shape(std::string_view& text, std::string_view shape) {
+  if (text.size() < shape.size()) return false;
+  const auto fits = [](char wanted, char c) {
+    if (wanted == '0') return is_digit(c);
+    if (wanted == 'A') return is_letter(c);
+    return wanted == '_' ? is_digit(c) || c == ' ' : c == wanted;
+  };
+  if (!std::ranges::equal(shape, text.substr(0, shape.size()), fits)) return false;
+  text.remove_prefix(shape.size());
+  return true;
+}
+
+bool consume_gap(std::string_view& text) { return text.empty() || consume(text, " "); }
+
+/// `2024-04-26T08:26:45.642Z `, `08:26:45 ` or `Apr 26 08:26:45 `, each also in brackets.
+bool peel_timestamp(std::string_view& text) {
+  std::string_view rest = text;
+  const bool bracketed = consume(rest, "[");
+  if (rest.size() < 8) return false;
+  if (rest[4] == '-') {
+    if (!consume_shape(rest, "0000-00-00T") && !consume_shape(rest, "0000-00-00 ")) return false;
+  } else if (rest[2] != ':' && !consume_shape(rest, "AAA _0 ")) {
+    return false;
+  }
+  if (!consume_shape(rest, "00:00:00")) return false;
+  if (consume(rest, ".")) consume_while(rest, is_digit);
+  if (consume(rest, "+") || consume(rest, "-")) {
+    consume_while(rest, [](char c) { return is_digit(c) || c == ':'; });
+  }
+  consume(rest, "Z");
+  if ((bracketed && !consume(rest, "]")) || !consume_gap(rest)) return false;
+  text = rest;
+  return true;
+}
+
+/// The stream that GitLab names after a timestamp: `00O `, `01E+`.
+void peel_gitlab_stream(std::string_view& text) {
+  if (text.size() < 3 || (text[2] != 'O' && text[2] != 'E')) return;
+  std::string_view rest = text;
+  if (consume_shape(rest, "00A") && (consume(rest, "+") || consume_gap(rest))) text = rest;
+}
+
+void peel_bom(std::string_view& text) { consume(text, "\xEF\xBB\xBF"); }
+
+/// `job<TAB>step<TAB>timestamp `, from `gh run view --log`.
+bool peel_gh_columns(Line& line) {
+  if (line.text.find('\t') == npos) return false;
+  std::string_view rest = after(line.text, "\t");
+  const std::string_view step = consume_until(rest, "\t");
+  peel_bom(rest);
+  if (!peel_timestamp(rest)) return false;
+  line.text = rest;
+  if (step != "UNKNOWN STEP") line.step = step;
+  return true;
+}
+
+/// `#12 3.45 `, from BuildKit. Its own remarks, such as `#12 DONE`, stay in the main lane.
+void peel_docker_stage(Line& line) {
+  std::string_view rest = line.text;
+  if (!consume(rest, "#")) return;
+  const auto stage = to_number<std::uint32_t>(consume_while(rest, is_digit));
+  if (!stage || !consume(rest, " ") || consume_while(rest, is_digit).empty()) return;
+  if (!consume(rest, ".") || consume_while(rest, is_digit).empty() || !consume_gap(rest)) return;
+  line.text = rest;
+  line.lane = {LaneId::Source::docker, *stage};
+}
+
+/// `| text | |`, as a browser copies a table of lines.
+void peel_table_bars(std::string_view& text) {
+  if (!text.ends_with(" |") || !consume(text, "|")) return;
+  consume_suffix(text, " |");
+  consume_suffix(text, " |");
+  consume(text, " ");
+}
+
+}  // namespace
+
+void Envelopes::peel(Line& line) {
+  std::string_view& text = line.text;
+  text = trim_right(text);
+  peel_bom(text);
+  peel_table_bars(text);
+  peel_quote(text);
+  if (peel_timestamp(text) || peel_gh_columns(line)) {
+    peel_gitlab_stream(text);
+    peel_timestamp(text);  // of a script that stamps its own lines
+  }
+  line.annotated = consume(text, "##[error]");
+  peel_docker_stage(line);
+  peel_ctest_number(line);
+  // Tools also start lines of their own with "> ". Dropping it everywhere makes a quoted log and a
+  // clean one read alike.
+  if (!text.starts_with(">  ")) consume(text, "> ");
+  if (text.starts_with("```")) text = {};
+  text = trim_right(text);
+}
+
+void Envelopes::peel_quote(std::string_view& text) {
+  // Outside a quote, ">   " is how pytest points at the failing line.
+  in_quote_ = text == ">" || (text.starts_with("> ") && (in_quote_ || !text.starts_with(">  ")));
+  if (in_quote_) text.remove_prefix(std::min<std::size_t>(text.size(), 2));
+}
+
+/// `12: `, from `ctest -V`. A number counts only once a test has shown that it is one.
+void Envelopes::peel_ctest_number(Line& line) {
+  constexpr std::size_t max_numbers = 100'000;
+  std::string_view rest = line.text;
+  const std::string_view digits = consume_while(rest, is_digit);
+  if (digits.empty() || !consume(rest, ":") || !consume_gap(rest)) return;
+  const auto number = to_number<std::uint32_t>(digits);
+  if (!number) return;
+  if (starts_with_any(rest, {"Test command: ", "[ RUN ", "[====", "[----"})) {
+    if (ctest_numbers_.size() < max_numbers) ctest_numbers_.insert(*number);
+  } else if (!ctest_numbers_.contains(*number)) {
+    return;
+  }
+  line.text = rest;
+  line.lane = {LaneId::Source::ctest, *number};
+}
+
+}  // namespace faultline

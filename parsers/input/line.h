@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "faultline/report.h"
+
+namespace faultline {
+
+/// Which of several interleaved outputs a line belongs to.
+struct LaneId {
+  enum class Source : std::uint8_t { main, ctest, docker };
+
+  Source source = Source::main;
+  std::uint32_t number = 0;
+
+  auto operator<=>(const LaneId&) const = default;
+};
+
+/// One line of a log. Its views live until the next line is peeled.
+struct Line {
+  /// What the program printed: no envelopes, no trailing blanks.
+  std::string_view text;
+  /// The line as stored, without its line end.
+  std::string_view raw;
+  LineNumber number = 0;
+  LaneId lane;
+  /// The step that `gh run view --log` names in a column.
+  std::string_view step;
+  /// The CI system marked it as an error.
+  bool annotated = false;
+};
+
+}  // namespace faultline

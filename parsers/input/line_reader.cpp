@@ -1,0 +1,114 @@
+#include "parsers/input/line_reader.h"
+
+#include <simdjson.h>
+
+#include "faultline/error.h"
+#include "model/text.h"
+
+namespace faultline {
+namespace {
+
+constexpr std::size_t head_bytes = 4096;
+constexpr std::size_t half_line = LineReader::max_line_bytes / 2;
+
+/// Logs hold the odd control character; a tenth of the bytes in compressed data are one.
+bool looks_binary(std::string_view head) {
+  const auto is_foreign = [](char c) {
+    return static_cast<unsigned char>(c) < ' ' && !contains("\t\n\r\x1b\b\f\a\v", {&c, 1});
+  };
+  const auto count = static_cast<std::size_t>(std::ranges::count_if(head, is_foreign));
+  return count > 1 && count * 32 > head.size();
+}
+
+/// Where a line break does XML no harm: after a tag, else at a space.
+std::size_t fold_point(std::string_view line) {
+  for (const char mark : {'>', ' '}) {
+    if (const auto at = line.rfind(mark); at != npos) return at + 1;
+  }
+  return line.size();
+}
+
+}  // namespace
+
+void LineReader::feed(std::string_view bytes) {
+  if (!started_) {
+    const std::string_view wanted = bytes.substr(0, head_bytes - head_.size());
+    head_ += wanted;
+    bytes.remove_prefix(wanted.size());
+    if (head_.size() < head_bytes) return;
+    start();
+  }
+  // A line that lies within one slice cannot be too long, so only held lines need measuring.
+  while (!bytes.empty()) {
+    const std::string_view slice = bytes.substr(0, wide_ ? half_line / 2 : max_line_bytes);
+    bytes.remove_prefix(slice.size());
+    read(wide_ ? wide_->decode(slice) : slice);
+  }
+}
+
+void LineReader::finish() {
+  if (!started_) start();
+  if (!held_.empty()) release_held_line();
+  if (!has_content_) throw Error(Error::Code::invalid, "the log is empty");
+}
+
+void LineReader::start() {
+  started_ = true;
+  std::string_view text = head_;
+  if (const char* encoding = Decoder::wide_encoding(text)) {
+    text = wide_.emplace(encoding).decode(text);
+  }
+  consume(text, "\xEF\xBB\xBF");
+  if (looks_binary(text)) {
+    throw Error(Error::Code::not_text,
+                "this is binary data, not a log (UTF-16 text needs its byte order mark)");
+  }
+  const auto first = std::min(text.find_first_not_of(" \t\r\n"), text.size());
+  is_xml_ = starts_with_any(text.substr(first), {"<?xml", "<testsuite"});
+  read(text);
+}
+
+void LineReader::read(std::string_view text) {
+  if (const auto end = text.find('\n'); end != npos && !held_.empty()) {
+    hold(text.substr(0, end));
+    release_held_line();
+    text.remove_prefix(end + 1);
+  }
+  const std::size_t whole = text.find('\n') == npos ? 0 : text.rfind('\n') + 1;
+  if (whole > 0) emit(text.substr(0, whole));
+  hold(text.substr(whole));
+}
+
+void LineReader::hold(std::string_view part) {
+  held_ += part;
+  while (is_xml_ && held_.size() > max_line_bytes) {
+    const std::size_t size = fold_point(clip(held_, max_line_bytes));
+    emit(held_.substr(0, size) + '\n');
+    held_.erase(0, std::max<std::size_t>(size, 1));
+  }
+  if (held_.size() > max_line_bytes) {
+    dropped_ += held_.size() - max_line_bytes;
+    held_.erase(half_line, held_.size() - max_line_bytes);
+  }
+}
+
+void LineReader::release_held_line() {
+  if (dropped_ > 0) {
+    held_.insert(half_line, concat({" [", std::to_string(dropped_), " bytes cut] "}));
+  }
+  held_ += '\n';
+  emit(held_);
+  held_.clear();
+  dropped_ = 0;
+}
+
+void LineReader::emit(std::string_view block) {
+  has_content_ = has_content_ || block.find_first_not_of(" \t\r\n") != npos;
+  if (!simdjson::validate_utf8(block)) {
+    if (!repair_) repair_.emplace("UTF-8");
+    block = repair_->decode(block);
+  }
+  consumer_(block);
+}
+
+}  // namespace faultline

@@ -1,0 +1,59 @@
+#include "parsers/input/terminal.h"
+
+#include "model/text.h"
+
+namespace faultline {
+namespace {
+
+bool is_plain_byte(char c) {
+  return (static_cast<unsigned char>(c) >= ' ' && c != '^') || c == '\t';
+}
+
+/// Removes what follows an escape character. Returns its final letter if it is a CSI sequence.
+char skip_escape(std::string_view& rest) {
+  if (consume(rest, "[8mha:")) {  // a hidden console note of Jenkins
+    consume_while(rest, is_plain_byte);
+    return 0;
+  }
+  if (consume(rest, "]") || consume(rest, "_")) {  // a link, title or timestamp
+    consume_while(rest, [](char c) { return c != '\a' && c != '\x1b'; });
+    return 0;
+  }
+  const bool is_csi = consume(rest, "[");
+  consume_while(rest, [&](char c) { return c >= ' ' && c <= (is_csi ? '?' : '/'); });
+  if (rest.empty()) return 0;
+  const char letter = rest.front();
+  if (letter < '0') return 0;  // cut short, or followed by text that is not ASCII
+  rest.remove_prefix(1);
+  return is_csi ? letter : '\0';
+}
+
+}  // namespace
+
+bool needs_rendering(std::string_view raw) {
+  return raw.find('\x1b') != npos || raw.find('\r') != npos || contains(raw, "^[[");
+}
+
+void render(std::string_view raw, std::string& shown) {
+  shown.clear();
+  bool at_margin = false;
+  const auto show = [&](std::string_view text) {
+    if (std::exchange(at_margin, false)) shown.clear();
+    shown += text;
+  };
+  while (!raw.empty()) {
+    if (const auto text = consume_while(raw, is_plain_byte); !text.empty()) {
+      show(text);
+    } else if (consume(raw, "\x1b") || (raw.starts_with("^[[") && consume(raw, "^["))) {
+      const char letter = skip_escape(raw);
+      if (letter == 'K' && at_margin) shown.clear();
+      at_margin = at_margin || letter == 'G';
+    } else {
+      if (raw.front() == '^') show("^");
+      at_margin = at_margin || raw.front() == '\r';
+      raw.remove_prefix(1);
+    }
+  }
+}
+
+}  // namespace faultline

@@ -1,0 +1,51 @@
+faultline_module(model
+  SOURCES
+    model/file.cpp model/pattern.cpp model/report.cpp model/run_fields.cpp model/text.cpp
+    model/time.cpp
+  PRIVATE fmt::fmt PkgConfig::re2)
+
+faultline_module(normalise
+  SOURCES normalise/inference.cpp normalise/signature.cpp normalise/vocabulary.cpp
+  PUBLIC faultline::model
+  PRIVATE PkgConfig::libxxhash)
+
+faultline_module(sketch
+  SOURCES sketch/scalar_sketcher.cpp sketch/simd_sketcher.cpp
+  PRIVATE hwy::hwy)
+set_source_files_properties(sketch/simd_sketcher.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+faultline_module(cluster
+  SOURCES cluster/band_table.cpp cluster/clustering.cpp cluster/noise.cpp cluster/similarity.cpp
+  PUBLIC faultline::normalise faultline::sketch)
+
+faultline_module(store
+  SOURCES
+    store/clusters.cpp store/connection.cpp store/digest.cpp store/jobs.cpp store/log_text.cpp
+    store/messages.cpp store/migrations.cpp store/placement.cpp store/regrouping.cpp
+    store/results.cpp store/run_writer.cpp store/runs.cpp store/store.cpp store/tests.cpp
+  PUBLIC faultline::normalise
+  PRIVATE fmt::fmt SQLiteCpp PkgConfig::libxxhash PkgConfig::libzstd PkgConfig::sqlite3)
+file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schema/*.sql)
+faultline_embed(store migration_files ${migrations})
+
+faultline_module(service
+  SOURCES
+    service/arrival.cpp service/backend.cpp service/daily_schedule.cpp service/explanation.cpp
+    service/known_noise.cpp service/log_source.cpp service/recluster_job.cpp
+    service/regrouping_plan.cpp service/service.cpp service/triage.cpp
+  PUBLIC faultline::cluster faultline::parsers faultline::store
+  PRIVATE spdlog::spdlog Threads::Threads)
+
+faultline_module(http
+  SOURCES http/api.cpp http/json.cpp http/query.cpp http/server.cpp
+  PUBLIC faultline::service
+  PRIVATE Boost::json Boost::url simdjson::simdjson spdlog::spdlog)
+
+add_executable(faultline
+  cli/endpoint.cpp cli/inputs.cpp cli/main.cpp cli/report.cpp cli/serve.cpp cli/stored.cpp
+  cli/terminal.cpp cli/triage.cpp)
+target_link_libraries(faultline PRIVATE
+  faultline::http CLI11::CLI11 PkgConfig::libcurl simdjson::simdjson spdlog::spdlog)
+set_source_files_properties(cli/main.cpp PROPERTIES
+  COMPILE_DEFINITIONS FAULTLINE_VERSION="${PROJECT_VERSION}")
+set_target_properties(faultline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

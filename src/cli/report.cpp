@@ -1,0 +1,228 @@
+#include "cli/report.h"
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+#include "cli/terminal.h"
+#include "model/text.h"
+
+namespace faultline::cli {
+namespace {
+
+constexpr std::ptrdiff_t screen_lines = 40;
+constexpr std::size_t margin = 7;
+
+struct Member {
+  const LogReport* log;
+  const Failure* failure;
+};
+
+struct Limits {
+  std::size_t logs;
+  std::size_t message_lines;
+  std::size_t tests;
+};
+
+std::string indented(std::string_view text) { return fmt::format("{:{}}{}\n", "", margin, text); }
+std::string aside(std::string_view text) {
+  return indented(styled(Style::faint, fit(text, margin)));
+}
+
+std::string styled_outcome(Outcome outcome) {
+  constexpr std::array styles{Style::yellow, Style::green, Style::red};
+  return styled(styles.at(std::size_t(outcome)), name_of(outcome));
+}
+
+std::string describe_totals(const Totals& totals) {
+  std::string text;
+  if (totals.failed > 0) extend(text, ", ", with_commas(totals.failed) + " failed");
+  if (totals.errors > 0) extend(text, ", ", counted(totals.errors, "error"));
+  extend(text, ", ", with_commas(totals.passed) + " passed");
+  if (totals.skipped > 0) extend(text, ", ", with_commas(totals.skipped) + " skipped");
+  return text;
+}
+
+std::string describe_log(const LogReport& log) {
+  std::string facts = fmt::format("{}", fmt::join(log.formats, " > "));
+  if (log.build && !log.build->software.empty())
+    extend(facts, "; ", log.build->software + " " + log.build->version);
+  if (log.reported) extend(facts, "; ", describe_totals(*log.reported));
+  if (facts.empty() && log.outcome == Outcome::unknown)
+    facts = "no known format and no verdict; if the job failed, add --outcome failed";
+  std::string text = fmt::format("{}: {}  {}\n", styled(Style::bold, fit(log.file, 0)),
+                                 styled_outcome(log.outcome), styled(Style::faint, fit(facts, 0)));
+
+  if (log.unshown > 0) {
+    text += styled(Style::yellow, fmt::format("  Partial: the log shows {} of {} failures.",
+                                              with_commas(log.failures.size()),
+                                              with_commas(log.failures.size() + log.unshown))) +
+            '\n';
+  } else if (log.ends_early) {
+    text += styled(Style::yellow, "  Partial: the log ends before its tests do.") + '\n';
+  }
+  if (log.cause && log.build && !log.build->failed_command.empty()) {
+    text += "  Failed command: " + fit(log.build->failed_command, 18) + '\n';
+  }
+  return text;
+}
+
+std::string describe_place(const Member& member, bool names_log) {
+  const Failure& failure = *member.failure;
+  std::string text = failure.message.location.empty() ? "" : "at " + failure.message.location;
+  extend(text, ", ",
+         fmt::format("line {} of {}", failure.line, names_log ? member.log->file : "the log"));
+  if (!failure.step.empty()) text += fmt::format(", step \"{}\"", failure.step);
+  return text;
+}
+
+std::string list_tests(const std::vector<Member>& members, std::size_t limit) {
+  std::string text;
+  std::size_t named = 0;
+  for (const auto& [log, failure] : members) {
+    if (failure->test.empty() || named++ >= limit) continue;
+    text += indented(fit(failure->test, margin + 8) +
+                     (failure->flaky ? styled(Style::yellow, " (flaky)") : ""));
+  }
+  const auto inferred =
+      std::ranges::count_if(members, [](const Member& member) { return member.failure->inferred; });
+  std::string more = named > limit ? fmt::format("and {} more", with_commas(named - limit)) : "";
+  if (inferred > 0)
+    extend(more, "; ", with_commas(inferred) + " inferred from a cut or missing message");
+  return more.empty() ? text : text + aside(more);
+}
+
+/// A log's cause if the cluster has one, else its first failure with a whole message.
+const Member& example_of(const std::vector<Member>& members) {
+  return *std::ranges::max_element(members, {}, [](const Member& member) {
+    const auto& [log, failure] = member;
+    return std::tuple(!failure->inferred, !failure->message.text.empty(),
+                      log->cause && failure == &log->failures[*log->cause]);
+  });
+}
+
+std::string describe_cluster(const std::vector<Member>& members, const Limits& limits,
+                             bool names_log) {
+  const Member& example = example_of(members);
+  const Failure& failure = *example.failure;
+  const auto lines = split(failure.message.text, "\n");
+  const std::string_view headline = failure.message.headline();
+  std::string text = fmt::format(
+      "\n{}  {}\n", styled(Style::red, fmt::format("{:>5}", with_commas(members.size()))),
+      styled(Style::bold, fit(concat({headline, failure.message.cut ? "..." : ""}), margin)));
+  for (std::size_t i = 1, shown = 1; i < lines.size() && shown < limits.message_lines; ++i) {
+    if (trim(lines[i]).empty()) continue;
+    text += indented(fit(lines[i], margin));
+    ++shown;
+  }
+  text += aside(describe_place(example, names_log));
+  if (failure.confidence == Confidence::low)
+    text += aside("Low confidence: the log states no clear error.");
+  text += list_tests(members, limits.tests);
+  if (!failure.hint.empty()) text += aside(failure.hint);
+  // Whole, so that it can be pasted.
+  if (!failure.rerun.empty()) text += indented(styled(Style::green, "$ " + failure.rerun));
+  return text;
+}
+
+std::string describe_unclustered(const std::vector<Member>& members, const Limits& limits) {
+  const auto& formats = members.front().log->formats;
+  const auto has = [&](std::string_view format) {
+    return std::ranges::find(formats, format) != formats.end();
+  };
+  std::string_view advice = "Give faultline the whole log, with the tests' output.";
+  if (has("pytest")) advice = "Run pytest with --tb=short, and keep the whole log, to see why.";
+  if (has("bazel")) advice = "Run Bazel with --test_output=errors to see why.";
+  if (has("ctest")) advice = "Run CTest with --output-on-failure to see why.";
+  return fmt::format("\n{}  {}\n",
+                     styled(Style::red, fmt::format("{:>5}", with_commas(members.size()))),
+                     styled(Style::bold, "No message in the log")) +
+         list_tests(members, limits.tests) + aside(advice);
+}
+
+std::string describe_logs(std::span<const LogReport> logs, std::size_t limit) {
+  std::vector<const LogReport*> order;
+  for (const LogReport& log : logs) order.push_back(&log);
+  if (logs.size() > limit)
+    std::ranges::stable_partition(
+        order, [](const LogReport* log) { return log->outcome == Outcome::failed; });
+  std::string text;
+  for (const LogReport* log : std::span(order).first(std::min(limit, order.size())))
+    text += describe_log(*log);
+  if (logs.size() <= limit) return text;
+  return text +
+         fmt::format("and {} more; {} of {} logs failed\n", with_commas(logs.size() - limit),
+                     with_commas(std::ranges::count(logs, Outcome::failed, &LogReport::outcome)),
+                     with_commas(logs.size()));
+}
+
+}  // namespace
+
+std::string format_triage(std::span<const LogReport> logs, std::span<const Cluster> clusters,
+                          Detail detail) {
+  constexpr std::size_t few = 3;
+  Limits limits = clusters.size() <= few ? Limits{6, 5, 3} : Limits{6, 3, 1};
+  if (detail == Detail::everything) limits = {npos, npos, npos};
+
+  std::unordered_map<std::uint64_t, std::vector<Member>> members;
+  std::size_t failure_count = 0;
+  for (const LogReport& log : logs) {
+    for (const Failure& failure : log.failures)
+      members[failure.cluster].push_back({&log, &failure});
+    failure_count += log.failures.size();
+  }
+  std::string text = describe_logs(logs, limits.logs);
+  if (failure_count == 0) return text;
+  text += fmt::format("\n{}{}\n", counted(failure_count, "failure"),
+                      clusters.empty() ? "" : " in " + counted(clusters.size(), "cluster"));
+
+  // Among clusters of one size, a cause comes first: a compiler's first error, not its tenth.
+  std::vector<const std::vector<Member>*> order;
+  for (const Cluster& cluster : clusters) order.push_back(&members[cluster.id]);
+  std::ranges::stable_sort(order, {}, [](const std::vector<Member>* some) {
+    return std::tuple(-std::ssize(*some), some->front().log, some->front().failure->line);
+  });
+  const std::string unclustered =
+      members.contains(0) ? describe_unclustered(members[0], limits) : "";
+  for (std::size_t shown = 0; shown < order.size(); ++shown) {
+    const std::string next = describe_cluster(*order[shown], limits, logs.size() > 1);
+    if (detail == Detail::one_screen && shown > 0 &&
+        std::ranges::count(concat({text, next, unclustered}), '\n') + 2 > screen_lines) {
+      return text + unclustered + '\n' +
+             styled(Style::faint,
+                    counted(order.size() - shown, "more cluster") + "; --all lists them.") +
+             '\n';
+    }
+    text += next;
+  }
+  return text + unclustered;
+}
+
+std::string format_explanation(const LogReport& log, const Explanation& explanation) {
+  std::string text = describe_log(log);
+  if (explanation.choices.empty()) text += "\nThe log has no cause.\n";
+  for (std::size_t i = 0; i < explanation.choices.size(); ++i) {
+    const auto& [failure, reason] = explanation.choices[i];
+    if (i < 2) text += '\n' + styled(Style::bold, i == 0 ? "Cause" : "Next") + '\n';
+    text += fmt::format(
+        "{:>5}  {}\n", failure.line,
+        fit(failure.message.text.empty() ? failure.test : failure.message.title(), margin));
+    text += indented(styled(Style::faint, reason));
+  }
+  if (!explanation.subject) return text;
+
+  const Signature& signature = explanation.signature;
+  text += '\n' + styled(Style::bold, "Signature") +
+          (signature.id == 0 ? "" : " " + format_id(signature.id)) + '\n';
+  for (const auto& [original, mask] : explanation.trace.parts) {
+    if (!mask.empty()) text += indented(fmt::format("{:<8}{}", mask, fit(original, margin + 8)));
+  }
+  for (const std::string_view line : split(signature.text, "\n"))
+    text += indented("tokens  " + fit(line, margin + 8));
+  if (!signature.site.empty())
+    text += indented("site    " + fit(replace_all(signature.site, "\n", " > "), margin + 8));
+  for (const std::string& note : explanation.trace.notes) text += aside(note);
+  return text;
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,52 @@
+// Writing for a person at a terminal, and plainly for anything else.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+namespace faultline::cli {
+
+enum class Style : std::uint8_t { bold, faint, red, green, yellow };
+
+/// `text` in a style, if standard output is a terminal that wants colour.
+std::string styled(Style style, std::string_view text);
+
+/// `text` on one line that leaves `margin` columns of the terminal free, with nothing in it that a
+/// terminal would act on.
+std::string fit(std::string_view text, std::size_t margin);
+
+/// "1 test", "9,601 tests".
+std::string counted(std::uint64_t count, std::string_view noun);
+std::string with_commas(std::uint64_t number);
+
+/// Throws Error if standard output will not take it.
+void print(std::string_view text);
+void print_error(std::string_view message) noexcept;
+
+/// One line on standard error, if that is a terminal and the work has taken a while. It is wiped
+/// at the end. Any thread may call.
+class Progress {
+ public:
+  Progress() = default;
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  void show(std::string_view text);
+  /// Shows the megabytes so far.
+  void add_bytes(std::string_view verb, std::uint64_t bytes);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::mutex mutex_;
+  Clock::time_point due_ = Clock::now() + std::chrono::milliseconds(400);
+  std::atomic<std::uint64_t> bytes_ = 0;
+  bool is_shown_ = false;
+};
+
+}  // namespace faultline::cli

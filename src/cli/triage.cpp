@@ -1,0 +1,108 @@
+// The commands that need no database: triage and explain.
+
+#include "faultline/triage.h"
+
+#include <future>
+
+#include "cli/commands.h"
+#include "cli/inputs.h"
+#include "cli/report.h"
+#include "cli/terminal.h"
+#include "cluster/noise.h"
+#include "faultline/error.h"
+#include "http/json.h"
+#include "service/log_source.h"
+
+namespace faultline::cli {
+namespace {
+
+std::vector<LogReport> read_input(const Input& input, const ParseOptions& options) {
+  std::vector<std::pair<std::string, LogReport>> entries;
+  JobLogs job_logs;
+  const auto take = [&](const std::string& entry, std::optional<LogReport> report) {
+    job_logs.add(entry);
+    if (report) entries.emplace_back(entry, *std::move(report));
+  };
+  input.open([&](int descriptor) {
+    read_logs(descriptor, {[&](const std::string&) { return options; }, take});
+  });
+
+  std::vector<LogReport> logs;
+  for (auto& [entry, log] : entries) {
+    if (job_logs.is_repeated_by_one(entry)) continue;
+    log.file = entry.empty() ? input.path : concat({input.path, ":", entry});
+    logs.push_back(std::move(log));
+  }
+  return logs;
+}
+
+/// One file at a time on each core. The result is in the order given.
+std::vector<LogReport> read_inputs(const std::vector<Input>& inputs, const ParseOptions& options) {
+  std::vector<std::vector<LogReport>> by_input(inputs.size());
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t i = next++; i < inputs.size(); i = next++)
+      by_input[i] = read_input(inputs[i], options);
+  };
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 <
+         std::min<std::size_t>(std::thread::hardware_concurrency(), inputs.size())) {
+    helpers.push_back(std::async(std::launch::async, work));
+  }
+  work();
+  for (auto& helper : helpers) helper.get();
+
+  std::vector<LogReport> logs;
+  for (auto& some : by_input) std::ranges::move(some, std::back_inserter(logs));
+  if (logs.empty()) throw Error(Error::Code::not_found, "none of the files is a log");
+  return logs;
+}
+
+Noise learn_baselines(const std::vector<std::string>& baselines, const Rules& rules) {
+  Noise noise;
+  const auto sketcher = make_simd_sketcher();
+  Noise::Learner learner(noise, *sketcher);
+  for (const Input& input : find_inputs(baselines)) {
+    read_input(input,
+               {.rules = rules, .on_line = [&](std::string_view line) { learner.add(line); }});
+  }
+  learner.flush();
+  return noise;
+}
+
+std::vector<LogReport> read_logs_for(const Options& options, const Rules& rules) {
+  RunFields known;
+  known.set("outcome", options.outcome);
+  const Noise noise = learn_baselines(options.baselines, rules);
+  Progress progress;
+  ParseOptions parsing{
+      .rules = rules, .outcome = known.outcome, .on_text = [&](std::string_view lines) {
+        progress.add_bytes("reading", lines.size());
+      }};
+  if (noise.size() > 0)
+    parsing.is_noise = [&](std::string_view line) { return noise.contains(line); };
+  return read_inputs(find_inputs(options.logs), parsing);
+}
+
+}  // namespace
+
+void run_triage(const Options& options) {
+  const Rules rules = options.load_rules();
+  std::vector<LogReport> logs = read_logs_for(options, rules);
+  const std::vector<Cluster> clusters = triage(logs, rules);
+  print(options.json
+            ? http::to_json(logs, clusters)
+            : format_triage(logs, clusters, options.all ? Detail::everything : Detail::one_screen));
+}
+
+void run_explain(const Options& options) {
+  const Rules rules = options.load_rules();
+  std::vector<LogReport> logs = read_logs_for(options, rules);
+  if (logs.size() > 1)
+    throw Error(Error::Code::invalid, "explain takes one log, not " + std::to_string(logs.size()));
+  triage(logs, rules);
+  const Explanation explanation = explain_log(logs.front(), rules, options.test);
+  print(options.json ? http::to_json(explanation) : format_explanation(logs.front(), explanation));
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,133 @@
+#include "cluster/clustering.h"
+
+#include <algorithm>
+
+#include "cluster/similarity.h"
+#include "model/text.h"
+
+namespace faultline {
+namespace {
+
+std::ptrdiff_t site_depth(const Signature& signature) {
+  return signature.site.empty() ? 0 : 1 + std::ranges::count(signature.site, '\n');
+}
+
+/// Whatever may join another by being less complete comes after it.
+std::vector<const Signature*> in_canonical_order(std::span<const Signature> signatures) {
+  struct Entry {
+    std::ptrdiff_t rank;
+    std::uint64_t id;
+    const Signature* signature;
+  };
+  constexpr std::ptrdiff_t cut_rank = 1'000'000;
+  std::vector<Entry> entries;
+  entries.reserve(signatures.size());
+  for (const Signature& signature : signatures) {
+    entries.push_back(
+        {signature.cut ? cut_rank - std::ssize(signature.text) : -site_depth(signature),
+         signature.id, &signature});
+  }
+  std::ranges::sort(entries, {},
+                    [](const Entry& entry) { return std::pair(entry.rank, entry.id); });
+  std::vector<const Signature*> order(entries.size());
+  std::ranges::transform(entries, order.begin(), &Entry::signature);
+  return order;
+}
+
+/// Whether `other` is this signature with more of its text or of its site.
+bool completes(const Signature& other, const Signature& signature) {
+  if (signature.cut) return begins(signature, other);
+  return !other.cut && other.text == signature.text &&
+         (signature.site.empty() || other.site.starts_with(signature.site + "\n"));
+}
+
+}  // namespace
+
+template <typename Visit>
+void Clustering::sketch_each(std::span<const Signature* const> signatures, Visit visit) {
+  constexpr std::size_t batch_size = std::size_t{1} << 16U;
+  LineBatch lines;
+  std::vector<Sketch> sketches;
+  while (!signatures.empty()) {
+    const auto batch = signatures.first(std::min(signatures.size(), batch_size));
+    signatures = signatures.subspan(batch.size());
+    lines.clear();
+    for (const Signature* signature : batch) lines.add(signature->text);
+    sketcher_.sketch(lines, sketches);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      compute_keys(*batch[i], sketches[i]);
+      visit(*batch[i]);
+    }
+  }
+}
+
+std::vector<std::uint64_t> Clustering::place(std::span<const Signature> signatures) {
+  std::vector<std::uint64_t> placed(signatures.size());
+  sketch_each(in_canonical_order(signatures), [&](const Signature& signature) {
+    std::optional<std::uint32_t> found = signature.cut ? std::nullopt : find_similar(signature);
+    if (!found && (signature.cut || signature.needs_site)) found = find_completion(signature);
+    if (!found) represent(signature);
+    placed[&signature - signatures.data()] = found ? representatives_[*found].id : signature.id;
+  });
+  return placed;
+}
+
+void Clustering::restore(std::span<const Signature> representatives) {
+  sketch_each(in_canonical_order(representatives),
+              [this](const Signature& signature) { represent(signature); });
+}
+
+/// The LSH bands, and a key for each failed assertion. Only signatures of one site can match, so
+/// each site has buckets of its own.
+void Clustering::compute_keys(const Signature& signature, const Sketch& sketch) {
+  const auto salt = static_cast<std::uint32_t>(TextHash{}(signature.site));
+  keys_.clear();
+  for (std::uint32_t band = 0; band < band_count; ++band) {
+    keys_.push_back(avalanche(sketch.bands[band] + salt + band));
+  }
+  for (std::string_view rest = signature.text; !rest.empty();) {
+    keys_.push_back(static_cast<std::uint32_t>(TextHash{}(consume_until(rest, "\n"))) ^ salt);
+  }
+  for (const std::uint32_t key : keys_) buckets_.prefetch(key);
+}
+
+std::optional<std::uint32_t> Clustering::find_similar(const Signature& signature) {
+  candidates_.clear();
+  for (const std::uint32_t key : keys_) buckets_.find(key, candidates_);
+  std::ranges::sort(candidates_);
+  candidates_.erase(std::unique(candidates_.begin(), candidates_.end()), candidates_.end());
+  for (const std::uint32_t candidate : candidates_) {
+    if (same_cause(signature, representatives_[candidate])) return candidate;
+  }
+  return std::nullopt;
+}
+
+/// The one representative that completes the signature. If there are several, it could be any.
+std::optional<std::uint32_t> Clustering::find_completion(const Signature& signature) {
+  constexpr int max_considered = 256;
+  while (by_text_.size() < representatives_.size()) {
+    const auto next = static_cast<std::uint32_t>(by_text_.size());
+    by_text_.emplace(representatives_[next].text, next);
+  }
+  std::optional<std::uint32_t> found;
+  int considered = 0;
+  for (auto next = by_text_.lower_bound(signature.text); next != by_text_.end(); ++next) {
+    if (signature.cut ? !next->first.starts_with(signature.text) : next->first != signature.text)
+      break;
+    if (++considered > max_considered) return std::nullopt;
+    const Signature& other = representatives_[next->second];
+    if (!completes(other, signature)) continue;
+    if (found) return std::nullopt;
+    found = next->second;
+  }
+  return found;
+}
+
+void Clustering::represent(const Signature& signature) {
+  const auto index = static_cast<std::uint32_t>(representatives_.size());
+  representatives_.push_back(signature);
+  if (signature.cut) return;
+  for (const std::uint32_t key : keys_) buckets_.insert(key, index);
+}
+
+}  // namespace faultline

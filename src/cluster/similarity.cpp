@@ -1,0 +1,72 @@
+#include "cluster/similarity.h"
+
+#include "model/text.h"
+
+namespace faultline {
+namespace {
+
+constexpr std::size_t tokens_per_insertion = 8;
+constexpr std::size_t max_insertions = 3;
+
+std::string_view unquoted(std::string_view token) {
+  if (token.starts_with(Signature::quoted_mark)) token.remove_prefix(1);
+  return token;
+}
+
+/// "float" for `float16`; empty unless the token is a lower-case word that ends in digits.
+std::string_view numbered_stem(std::string_view token) {
+  if (token.empty() || !is_lower(token.front()) || !is_digit(token.back())) return {};
+  return token.substr(0, token.find_last_not_of("0123456789") + 1);
+}
+
+bool tokens_agree(std::string_view a, std::string_view b) {
+  if (unquoted(a) == unquoted(b)) return true;
+  if (a.starts_with(Signature::code_mark) || b.starts_with(Signature::code_mark)) return false;
+  if (a == Signature::parameter_mask || b == Signature::parameter_mask) return true;
+  // A generated name is not always odd enough to be masked.
+  const auto is_generated = [](std::string_view mask, std::string_view word) {
+    return mask == Signature::value_mask && word.size() >= 6 && std::ranges::any_of(word, is_digit);
+  };
+  if (is_generated(a, b) || is_generated(b, a)) return true;
+  return !numbered_stem(a).empty() && numbered_stem(a) == numbered_stem(b);
+}
+
+bool may_be_inserted(std::string_view token) {
+  if (token == Signature::value_mask || token == Signature::directory_mask) return true;
+  return !token.empty() && std::ranges::all_of(token, is_lower) &&
+         !is_any_of(token, {"no", "not", "non", "never", "cannot", "without", "t"});
+}
+
+/// Whether `longer` is `shorter` with some tokens inserted.
+bool extends(std::string_view longer, std::string_view shorter) {
+  std::size_t allowed =
+      std::min<std::size_t>(std::ranges::count(longer, ' ') / tokens_per_insertion, max_insertions);
+  while (!longer.empty()) {
+    const std::string_view token = consume_until(longer, " ");
+    if (!shorter.empty() && tokens_agree(token, before(shorter, " "))) {
+      consume_until(shorter, " ");
+    } else if (!may_be_inserted(token) || allowed-- == 0) {
+      return false;
+    }
+  }
+  return shorter.empty();
+}
+
+bool has_all_lines(std::string_view text, std::string_view of) {
+  const auto lines = split(text, "\n");
+  return std::ranges::all_of(split(of, "\n"), [&](std::string_view line) {
+    return std::ranges::find(lines, line) != lines.end();
+  });
+}
+
+}  // namespace
+
+bool same_cause(const Signature& a, const Signature& b) {
+  if (a.site != b.site || a.needs_site != b.needs_site) return false;
+  if (contains(a.text, "\n") || contains(b.text, "\n")) {
+    return has_all_lines(a.text, b.text) || has_all_lines(b.text, a.text);
+  }
+  return extends(a.text, b.text) || extends(b.text, a.text);
+}
+
+}  // namespace faultline

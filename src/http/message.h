@@ -1,0 +1,33 @@
+// Requests and responses as plain values, so that routes need no socket.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace faultline::http {
+
+struct Request {
+  std::string method;
+  /// The path and query, as sent.
+  std::string target;
+  std::string content_encoding;
+  /// A file that holds the body and that the caller owns, or -1 if there is none.
+  int body = -1;
+};
+
+struct Response {
+  unsigned status = 200;
+  std::string content_type = "application/json";
+  std::string body;
+  std::vector<std::pair<std::string, std::string>> headers;
+  /// If set, gives the body piece by piece, and an empty piece at its end. It may block.
+  std::function<std::string()> stream;
+};
+
+/// An RFC 9457 problem document.
+Response problem(unsigned status, std::string_view detail);
+
+}  // namespace faultline::http

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "store/page.h"
+#include "store/runs.h"
+
+namespace faultline::http {
+
+using Parameters = std::vector<std::pair<std::string, std::string>>;
+
+/// A request's path and parameters, decoded. Every method throws Error for a bad value.
+class Query {
+ public:
+  explicit Query(std::string_view target);
+
+  const std::string& path() const { return path_; }
+  const Parameters& parameters() const { return parameters_; }
+
+  /// Refuses parameters other than these, separated by spaces, so that a typo is not ignored.
+  void allow_only(std::string_view names) const;
+
+  /// Empty if absent.
+  std::string text(std::string_view name) const;
+  std::optional<std::int64_t> positive(std::string_view name) const;
+  bool flag(std::string_view name) const;
+  /// From `limit` and `cursor`.
+  PageRequest page(std::size_t default_limit = PageRequest{}.limit) const;
+  RunFilter run_filter() const;
+
+ private:
+  std::optional<Time> time(std::string_view name) const;
+
+  std::string path_;
+  Parameters parameters_;
+};
+
+std::string format_cursor(Cursor cursor);
+
+/// `path?name=value&...`, escaped.
+std::string make_target(std::string_view path, const Parameters& parameters);
+
+}  // namespace faultline::http

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace faultline {
+
+/// An open file descriptor. Every operation throws Error with the system's reason.
+class File {
+ public:
+  /// `flags` are those of open(2).
+  static File open(const std::filesystem::path& path, int flags);
+  /// A file with no name, which goes when it is closed or the process dies.
+  static File temporary(const std::filesystem::path& directory);
+
+  File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
+  File& operator=(File&& other) noexcept {
+    std::swap(descriptor_, other.descriptor_);
+    return *this;
+  }
+  ~File();
+
+  int descriptor() const { return descriptor_; }
+  /// Neither moves the file's own offset.
+  void write_at(std::uint64_t offset, std::string_view bytes) const;
+  std::string read_at(std::uint64_t offset, std::size_t size) const;
+
+ private:
+  explicit File(int descriptor) : descriptor_(descriptor) {}
+
+  int descriptor_;
+};
+
+}  // namespace faultline

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace re2 {
+class RE2;
+}
+
+namespace faultline {
+
+/// An RE2 expression that is compiled when first used, since a log needs few of them.
+/// Any thread may use it. Matching is unanchored and linear in the text.
+class Pattern {
+ public:
+  /// The whole match, then the groups. They view the text; one that took no part is empty.
+  using Groups = std::array<std::string_view, 8>;
+
+  explicit Pattern(std::string source);
+  ~Pattern();
+  Pattern(const Pattern&) = delete;
+  Pattern& operator=(const Pattern&) = delete;
+
+  bool matches(std::string_view text) const;
+  std::optional<Groups> find(std::string_view text) const;
+  /// The group `(?P<name>...)` of a match, or empty.
+  std::string_view named(const Groups& groups, const std::string& name) const;
+  /// Rewrites every match; `\1` in `rewrite` stands for a group. True if there was one.
+  bool replace(std::string& text, std::string_view rewrite) const;
+
+  const std::string& source() const { return source_; }
+  /// Why the source is not a usable expression, or empty.
+  std::string problem() const;
+
+ private:
+  const re2::RE2& compiled() const;
+
+  std::string source_;
+  mutable std::once_flag once_;
+  mutable std::unique_ptr<re2::RE2> compiled_;
+};
+
+}  // namespace faultline

@@ -1,0 +1,82 @@
+#include "faultline/report.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "model/text.h"
+
+namespace faultline {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::array outcome_names{"unknown"sv, "passed"sv, "failed"sv};
+constexpr std::array status_names{"passed"sv, "failed"sv, "skipped"sv};
+constexpr std::array confidence_names{"low"sv, "medium"sv, "high"sv};
+constexpr std::array kind_names{"test"sv, "crash"sv,      "timeout"sv,        "build"sv,
+                                "lint"sv, "dependency"sv, "infrastructure"sv, "other"sv};
+
+template <typename Enum, typename Names>
+std::optional<Enum> value_named(const Names& names, std::string_view name) {
+  const auto found = std::ranges::find(names, to_lower(name));
+  if (found == names.end()) return std::nullopt;
+  return static_cast<Enum>(found - names.begin());
+}
+
+}  // namespace
+
+std::string_view name_of(Outcome outcome) { return outcome_names.at(std::size_t(outcome)); }
+std::string_view name_of(TestStatus status) { return status_names.at(std::size_t(status)); }
+std::string_view name_of(Kind kind) { return kind_names.at(std::size_t(kind)); }
+std::string_view name_of(Confidence confidence) {
+  return confidence_names.at(std::size_t(confidence));
+}
+
+std::optional<Outcome> outcome_named(std::string_view name) {
+  return value_named<Outcome>(outcome_names, name);
+}
+
+std::optional<Confidence> confidence_named(std::string_view name) {
+  return value_named<Confidence>(confidence_names, name);
+}
+
+std::optional<Kind> kind_named(std::string_view name) {
+  return value_named<Kind>(kind_names, name);
+}
+
+void Message::append(std::string_view line) {
+  if (text.size() + 1 >= max_bytes) return;
+  if (std::ranges::count(text, '\n') + 1 >= std::ptrdiff_t{max_lines}) return;
+  extend(text, "\n", clip(line, max_bytes - text.size() - 1));
+}
+
+std::string_view Message::headline() const { return before(text, "\n"); }
+
+std::string Message::title() const {
+  constexpr std::size_t max_title_bytes = 300;
+  // A headline such as "Expected equality of these values:" only announces the next lines.
+  const bool announces = headline().ends_with(':') || !contains(headline(), " ");
+  if (cut) return concat({clip(headline(), max_title_bytes), "..."});
+  if (!announces) return std::string(clip(headline(), max_title_bytes));
+
+  std::string title;
+  const auto lines = split(text, "\n");
+  for (std::size_t i = 0; i < std::min<std::size_t>(lines.size(), 5); ++i) {
+    if (!trim(lines[i]).empty()) extend(title, " ", trim(lines[i]));
+  }
+  return std::string(clip(title, max_title_bytes));
+}
+
+std::string format_id(std::uint64_t id) { return fmt::format("{:016x}", id); }
+
+std::optional<std::uint64_t> parse_id(std::string_view text) {
+  std::uint64_t id = 0;
+  const char* const end = std::to_address(text.end());
+  if (text.size() != 16 || std::from_chars(std::to_address(text.begin()), end, id, 16).ptr != end) {
+    return std::nullopt;
+  }
+  return id;
+}
+
+}  // namespace faultline

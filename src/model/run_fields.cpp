@@ -1,0 +1,123 @@
+#include "model/run_fields.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "faultline/error.h"
+#include "model/pattern.h"
+#include "model/text.h"
+
+namespace faultline {
+namespace {
+
+constexpr std::size_t max_field_bytes = 2000;
+constexpr std::size_t max_labels = 100;
+
+template <typename Value>
+Value required(std::optional<Value> parsed, std::string_view name, std::string_view value,
+               std::string_view wanted) {
+  if (!parsed)
+    throw Error(Error::Code::invalid,
+                fmt::format("'{}' must be {}, not '{}'", name, wanted, value));
+  return *parsed;
+}
+
+std::optional<std::int64_t> positive_number(std::string_view text) {
+  const auto number = to_number<std::int64_t>(text);
+  return number > 0 ? number : std::nullopt;
+}
+
+/// CI systems each have their own words for it.
+std::optional<Outcome> outcome_from(std::string_view text) {
+  const std::string word = to_lower(text);
+  if (word == "success") return Outcome::passed;
+  return word == "failure" ? Outcome::failed : outcome_named(word);
+}
+
+}  // namespace
+
+void RunFields::set(std::string_view name, std::string_view value) {
+  static const std::map<std::string_view, std::string RunFields::*> texts{
+      {"project", &RunFields::project}, {"job", &RunFields::job},
+      {"commit", &RunFields::commit},   {"branch", &RunFields::branch},
+      {"base", &RunFields::base},       {"platform", &RunFields::platform},
+      {"url", &RunFields::url},         {"file", &RunFields::file}};
+  const auto text = texts.find(name);
+  if (text == texts.end() &&
+      !is_any_of(name, {"pr", "attempt", "outcome", "started_at", "commit_time", "label"})) {
+    throw Error(
+        Error::Code::invalid,
+        fmt::format(
+            "unknown field '{}'; a run takes project, job, commit, branch, pr, base, attempt, "
+            "platform, outcome, started_at, commit_time, url, label and file",
+            name));
+  }
+  value = trim(value);
+  if (value.empty()) return;
+  if (value.size() > max_field_bytes) {
+    throw Error(Error::Code::invalid,
+                fmt::format("'{}' is longer than {} bytes", name, max_field_bytes));
+  }
+
+  if (text != texts.end()) {
+    this->*text->second = value;
+  } else if (name == "outcome") {
+    outcome = required(outcome_from(value), name, value, "passed or failed");
+  } else if (name == "pr" || name == "attempt") {
+    const std::int64_t number =
+        required(positive_number(value), name, value, "a positive whole number");
+    name == "pr" ? void(pr = number) : void(attempt = number);
+  } else if (name == "label") {
+    labels.emplace(value);
+    if (labels.size() > max_labels) {
+      throw Error(Error::Code::invalid, fmt::format("a run takes at most {} labels", max_labels));
+    }
+  } else {
+    (name == "started_at" ? started_at : commit_time) =
+        required(parse_time(value), name, value, "a time such as 2025-01-31T08:15:00Z");
+  }
+}
+
+std::string RunFields::identity() const {
+  std::string identity;
+  const auto add = [&](std::string_view field) {
+    identity += fmt::format("{}:{}", field.size(), field);
+  };
+  for (const auto* text : {&project, &job, &commit, &branch, &base, &platform, &url}) add(*text);
+  for (const auto& time : {started_at, commit_time}) add(time ? format_time(*time) : "");
+  add(fmt::format("{} {} {}", pr.value_or(0), attempt, name_of(outcome)));
+  for (const std::string& label : labels) add(label);
+  return identity;
+}
+
+std::string job_key(std::string_view job) {
+  // "shard 2", "2/4", "2 of 4", and a matrix's ", 2, 4, runner)".
+  static const Pattern shard(
+      R"((?i)[ ,_-]*\b(?:shard|split|chunk|partition)[ _=-]?\d+(?:(?:/| of |-of-)\d+)?\b)"
+      R"(|[ ,]+\d+(?:/| of )\d+\b|\(\d+(?:/| of )\d+\))");
+  static const Pattern matrix(R"(, \d{1,2}, \d{1,2}, [^()]*\))");
+  std::string key(job);
+  shard.replace(key, "");
+  matrix.replace(key, ")");
+  return std::string(trim(key).empty() ? job : trim(key));
+}
+
+std::string test_key(std::string_view name) {
+  std::string_view path = before(name, "::");
+  std::string_view rest = after(name, "::");
+  if (!consume_suffix(path, ".py")) return std::string(name);
+  while (consume(path, "./") || consume(path, "../")) {
+  }
+  std::string key(path);
+  std::ranges::replace_if(key, [](char c) { return c == '/' || c == '\\'; }, '.');
+  if (rest.empty()) return key;
+  const std::string_view base = before(rest, "[");
+  return concat({key, ".", replace_all(base, "::", "."), rest.substr(base.size())});
+}
+
+std::string_view test_leaf(std::string_view key) {
+  return key.substr(before(key, "[").find_last_of(".:") + 1);
+}
+
+}  // namespace faultline

@@ -1,0 +1,138 @@
+// Reading and cutting string views. Results view the argument.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace faultline {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+constexpr bool is_letter(char c) { return is_upper(c) || is_lower(c); }
+constexpr bool is_word_char(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+constexpr bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != npos;
+}
+
+constexpr bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](auto part) { return contains(text, part); });
+}
+
+constexpr bool starts_with_any(std::string_view text,
+                               std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes, [&](auto prefix) { return text.starts_with(prefix); });
+}
+
+constexpr bool is_any_of(std::string_view text, std::initializer_list<std::string_view> choices) {
+  return std::ranges::find(choices, text) != choices.end();
+}
+
+/// Removes `prefix` from `text` if it is there.
+constexpr bool consume(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+constexpr bool consume_suffix(std::string_view& text, std::string_view suffix) {
+  if (!text.ends_with(suffix)) return false;
+  text.remove_suffix(suffix.size());
+  return true;
+}
+
+/// Removes and returns the leading characters that satisfy `accept`.
+template <typename Predicate>
+constexpr std::string_view consume_while(std::string_view& text, Predicate accept) {
+  std::size_t size = 0;
+  while (size < text.size() && accept(text[size])) ++size;
+  const std::string_view taken = text.substr(0, size);
+  text.remove_prefix(size);
+  return taken;
+}
+
+/// Removes and returns the text before the first `separator`, which is dropped; all, if none.
+constexpr std::string_view consume_until(std::string_view& text, std::string_view separator) {
+  const std::string_view taken = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), taken.size() + separator.size()));
+  return taken;
+}
+
+/// All of `text` if there is no separator.
+constexpr std::string_view before(std::string_view text, std::string_view separator) {
+  return text.substr(0, text.find(separator));
+}
+
+/// Empty if there is no separator.
+constexpr std::string_view after(std::string_view text, std::string_view separator) {
+  consume_until(text, separator);
+  return text;
+}
+
+constexpr std::string_view trim_left(std::string_view text) {
+  consume_while(text, is_blank);
+  return text;
+}
+
+constexpr std::string_view trim_right(std::string_view text) {
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+constexpr std::string_view trim(std::string_view text) { return trim_left(trim_right(text)); }
+
+constexpr std::size_t indent_of(std::string_view text) {
+  return text.size() - trim_left(text).size();
+}
+
+/// The last component of a Unix or Windows path.
+constexpr std::string_view file_name_of(std::string_view path) {
+  return path.substr(path.find_last_of("/\\") + 1);
+}
+
+constexpr bool is_utf8_continuation(char c) { return (c & 0xC0) == 0x80; }
+
+/// At most `bytes` of `text`, ending on a whole UTF-8 character.
+constexpr std::string_view clip(std::string_view text, std::size_t bytes) {
+  if (text.size() <= bytes) return text;
+  while (bytes > 0 && is_utf8_continuation(text[bytes])) --bytes;
+  return text.substr(0, bytes);
+}
+
+/// The number that all of `text` spells.
+template <typename Number = std::uint64_t>
+std::optional<Number> to_number(std::string_view text) {
+  Number value{};
+  const char* const end = std::to_address(text.end());
+  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  return value;
+}
+
+/// An empty last piece is dropped, so text that ends in its separator has no extra piece.
+std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+std::string concat(std::initializer_list<std::string_view> pieces);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+std::string to_lower(std::string_view text);
+/// Adds `piece` to `list`, after `separator` unless it is the first.
+void extend(std::string& list, std::string_view separator, std::string_view piece);
+/// `word` as a POSIX shell reads it back, quoted only if it has to be.
+std::string shell_quote(std::string_view word);
+
+/// Lets a container keyed by std::string be searched with a view.
+struct TextHash : std::hash<std::string_view> {
+  using is_transparent = void;
+};
+
+}  // namespace faultline

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace faultline {
+
+using Time = std::chrono::sys_seconds;
+
+/// Reads ISO 8601 (UTC unless it has an offset), git's `--date=iso`, or seconds since 1970.
+std::optional<Time> parse_time(std::string_view text);
+
+/// `2025-01-31T08:15:00Z`.
+std::string format_time(Time time);
+
+Time now();
+
+}  // namespace faultline

@@ -1,0 +1,40 @@
+// Integer hashes that the CPU and CUDA share: C++17, no allocation, no library.
+#pragma once
+
+#include <cstdint>
+
+#ifdef __CUDACC__
+#define FAULTLINE_SHARED __host__ __device__
+#else
+#define FAULTLINE_SHARED
+#endif
+
+namespace faultline {
+
+constexpr std::uint32_t word_hash_seed = 0x811C9DC5U;
+
+/// One step of FNV-1a, blind to the case of ASCII letters.
+FAULTLINE_SHARED constexpr std::uint32_t word_hash_step(std::uint32_t hash, char c) {
+  return (hash ^ (static_cast<unsigned char>(c) | 0x20U)) * 0x01000193U;
+}
+
+FAULTLINE_SHARED constexpr std::uint32_t word_hash(const char* word) {
+  std::uint32_t hash = word_hash_seed;
+  for (; *word != '\0'; ++word) hash = word_hash_step(hash, *word);
+  return hash;
+}
+
+/// A bijection in which every bit of the input moves every bit of the output.
+FAULTLINE_SHARED constexpr std::uint32_t avalanche(std::uint32_t x) {
+  x = (x ^ (x >> 16U)) * 0x85EBCA6BU;
+  x = (x ^ (x >> 13U)) * 0xC2B2AE35U;
+  return x ^ (x >> 16U);
+}
+
+/// Folds the next token into the hash of a line's shape.
+FAULTLINE_SHARED constexpr std::uint64_t shape_step(std::uint64_t shape, std::uint32_t token) {
+  shape = (shape ^ token) * 0x9E3779B97F4A7C15ULL;
+  return shape ^ (shape >> 32U);
+}
+
+}  // namespace faultline

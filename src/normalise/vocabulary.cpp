@@ -1,0 +1,38 @@
+#include "normalise/vocabulary.h"
+
+#include <unordered_set>
+
+#include "model/text.h"
+
+namespace faultline {
+
+bool is_commonplace(std::string_view word) {
+  static const std::unordered_set<std::string_view> words = [] {
+    const auto listed = split(
+        "about aborted actual after all already an and any are argument array assert assert_eq "
+        "assertion at attribute bad be been bool bounds build but by call callable called can "
+        "cannot "
+        "check code command completed condition core correct could deep deleted dict did differ "
+        "division does dumped equal equality equals error errors exceeded exit exited expect "
+        "expected explicit fail failed failure false fatal fault float for found from function get "
+        "given got greater has have in index instead int integer invalid io is it item iterable "
+        "java key lang left len length less list lists make match max message min must negative "
+        "nil no non none nonetype not null nullptr number object of ok on or org out panicked "
+        "positive process raise range received require response result results ret return returned "
+        "right script segfault segmentation self should size status str string subscriptable "
+        "success test than that the these this timed timeout to tobe toequal true tuple type "
+        "undefined unexpected unknown value values vs want was were when which with wrong zero",
+        " ");
+    return std::unordered_set<std::string_view>(listed.begin(), listed.end());
+  }();
+  constexpr std::size_t longest = 16;
+  if (word.size() < 2 || word.ends_with("Error") || word.ends_with("Exception")) return true;
+  return word.size() <= longest && words.contains(to_lower(word));
+}
+
+bool is_http_error(std::string_view number) {
+  return is_any_of(number, {"400", "401", "403", "404", "405", "408", "409", "410", "413", "422",
+                            "429", "500", "501", "502", "503", "504"});
+}
+
+}  // namespace faultline

@@ -1,0 +1,59 @@
+#include "service/daily_schedule.h"
+
+#include <spdlog/spdlog.h>
+
+#include <condition_variable>
+#include <ctime>
+
+#include "faultline/error.h"
+#include "model/pattern.h"
+#include "model/text.h"
+
+namespace faultline {
+
+std::chrono::seconds parse_time_of_day(std::string_view text) {
+  static const Pattern clock(R"(^([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?$)");
+  const auto found = clock.find(text);
+  if (!found)
+    throw Error(Error::Code::invalid,
+                concat({"a time of day is HH:MM, such as 02:00, not '", text, "'"}));
+  const auto part = [&](std::size_t group) { return to_number<int>(found->at(group)).value_or(0); };
+  return std::chrono::hours(part(1)) + std::chrono::minutes(part(2)) +
+         std::chrono::seconds(part(3));
+}
+
+Time next_occurrence(std::chrono::seconds time_of_day, Time after) {
+  const std::chrono::hh_mm_ss wanted(time_of_day);
+  const std::time_t start = after.time_since_epoch().count();
+  for (int days = 0;; ++days) {
+    std::tm local{};
+    ::localtime_r(&start, &local);
+    local.tm_mday += days;
+    local.tm_hour = static_cast<int>(wanted.hours().count());
+    local.tm_min = static_cast<int>(wanted.minutes().count());
+    local.tm_sec = static_cast<int>(wanted.seconds().count());
+    local.tm_isdst = -1;
+    if (const std::time_t next = std::mktime(&local); next > start)
+      return Time(std::chrono::seconds(next));
+  }
+}
+
+DailySchedule::DailySchedule(std::chrono::seconds time_of_day, std::function<void()> task)
+    : thread_([time_of_day, run = std::move(task)](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::condition_variable_any never;
+        std::unique_lock lock(mutex);
+        for (;;) {
+          const Time due = next_occurrence(time_of_day, now());
+          spdlog::info("the next re-clustering is at {}", format_time(due));
+          never.wait_until(lock, stop, due, [] { return false; });
+          if (stop.stop_requested()) return;
+          try {
+            run();
+          } catch (const std::exception& error) {
+            spdlog::warn("the daily job did not start: {}", error.what());
+          }
+        }
+      }) {}
+
+}  // namespace faultline

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string_view>
+#include <thread>
+
+#include "model/time.h"
+
+namespace faultline {
+
+/// From "HH:MM" or "HH:MM:SS". Throws Error for anything else.
+std::chrono::seconds parse_time_of_day(std::string_view text);
+
+/// The first moment after `after` at which the local clock shows `time_of_day`.
+Time next_occurrence(std::chrono::seconds time_of_day, Time after);
+
+/// Runs a task every day, on a thread of its own, until it is destroyed.
+class DailySchedule {
+ public:
+  /// An exception from the task is logged.
+  DailySchedule(std::chrono::seconds time_of_day, std::function<void()> task);
+
+ private:
+  std::jthread thread_;
+};
+
+}  // namespace faultline

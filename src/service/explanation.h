@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "faultline/report.h"
+#include "faultline/rules.h"
+#include "normalise/signature.h"
+
+namespace faultline {
+
+/// Why a log's cause was chosen, and how a failure's message became its signature.
+struct Explanation {
+  struct Choice {
+    Failure failure;
+    std::string reason;
+  };
+
+  /// The cause, then what came after it. Empty if the log has no cause.
+  std::vector<Choice> choices;
+
+  /// The failure that was asked about, or else the cause. The rest describes its message.
+  std::optional<Failure> subject;
+  Signature signature;
+  SignatureTrace trace;
+};
+
+/// `log` must have been triaged. Throws Error if `test` is given and did not fail in it.
+Explanation explain_log(const LogReport& log, const Rules& rules, std::string_view test = {});
+
+}  // namespace faultline

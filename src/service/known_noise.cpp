@@ -1,0 +1,48 @@
+#include "service/known_noise.h"
+
+#include "parsers/input/peeler.h"
+#include "store/jobs.h"
+#include "store/log_text.h"
+
+namespace faultline {
+
+JobNoise learn_noise(Store& store, RowId job, Sketcher& sketcher) {
+  constexpr std::size_t runs_to_learn_from = 3;
+  JobNoise learnt{.job = job};
+  Noise::Learner learner(learnt.noise, sketcher);
+  const Store::Snapshot snapshot = store.read();
+  for (const RowId run : recent_passing_runs(*snapshot, job, runs_to_learn_from)) {
+    if (learnt.newest_run == 0) learnt.newest_run = run;
+    Peeler peeler;
+    LogText text(run, 1, INT64_MAX);
+    for (std::string_view lines; !(lines = text.read(*snapshot)).empty();) {
+      while (!lines.empty()) {
+        learner.add(peeler.peel(consume_until(lines, "\n")).text);
+        ++learnt.lines_read;
+      }
+    }
+  }
+  learner.flush();
+  return learnt;
+}
+
+void remember_noise(Store& store, const JobNoise& learnt) {
+  if (learnt.newest_run == 0) return;
+  const std::string sketches = learnt.noise.serialise();
+  store.write(
+      [&](Connection& database) { save_noise(database, learnt.job, learnt.newest_run, sketches); });
+}
+
+Noise known_noise(Store& store, RowId job) {
+  {
+    const Store::Snapshot snapshot = store.read();
+    const std::vector<RowId> newest = recent_passing_runs(*snapshot, job, 1);
+    if (newest.empty()) return {};
+    if (const auto sketches = load_noise(*snapshot, job, newest.front())) return Noise(*sketches);
+  }
+  JobNoise learnt = learn_noise(store, job, *make_simd_sketcher());
+  remember_noise(store, learnt);
+  return std::move(learnt.noise);
+}
+
+}  // namespace faultline

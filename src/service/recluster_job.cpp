@@ -1,0 +1,144 @@
+#include "service/recluster_job.h"
+
+#include <spdlog/spdlog.h>
+
+#include "faultline/error.h"
+#include "parsers/core/rule_book.h"
+#include "service/known_noise.h"
+#include "service/regrouping_plan.h"
+#include "store/jobs.h"
+#include "store/runs.h"
+
+namespace faultline {
+
+/// One run of the job.
+class ReclusterJob::Pass {
+ public:
+  Pass(ReclusterJob& job, std::stop_token stop, Sketcher& sketcher, ReclusterStatus& status)
+      : job_(job),
+        store_(job.store_),
+        stop_(std::move(stop)),
+        sketcher_(sketcher),
+        status_(status) {}
+
+  void run() {
+    for (const Project& project : list_projects(*store_.read())) {
+      // Causes first, since a new cause may bring a new signature.
+      const std::vector<RowId> jobs = list_jobs(*store_.read(), project.id);
+      for (std::size_t i = 0; i < jobs.size(); ++i) {
+        announce(fmt::format("{}: reading the passing logs of job {} of {}", project.name, i + 1,
+                             jobs.size()));
+        rank_again(jobs[i]);
+      }
+      regroup(project);
+    }
+  }
+
+ private:
+  void announce(std::string detail) {
+    if (stop_.stop_requested()) throw Error(Error::Code::conflict, "stopped before it finished");
+    status_.detail = std::move(detail);
+    const std::scoped_lock lock(job_.mutex_);
+    job_.status_ = status_;
+  }
+
+  void rank_again(RowId job) {
+    constexpr std::size_t runs_per_batch = 256;
+    const JobNoise learnt = learn_noise(store_, job, sketcher_);
+    status_.lines_sketched += learnt.lines_read;
+    if (learnt.noise.size() == 0) return;
+    if (!status_.dry_run) remember_noise(store_, learnt);
+    for (RowId last = 0; !stop_.stop_requested();) {
+      const std::vector<RowId> runs =
+          runs_with_candidates(*store_.read(), job, last, runs_per_batch);
+      if (runs.empty()) return;
+      for (const RowId run : runs) rank_again(run, learnt.noise);
+      last = runs.back();
+    }
+  }
+
+  /// What was noise when the run arrived stays so: the passing runs of its own day knew best.
+  void rank_again(RowId run, const Noise& noise) {
+    const std::vector<Candidate> before = load_candidates(*store_.read(), run);
+    std::vector<Candidate> after = before;
+    for (Candidate& candidate : after) {
+      candidate.is_noise =
+          candidate.is_noise || noise.contains(candidate.failure.message.headline());
+    }
+    if (after == before) return;
+    std::ranges::stable_sort(after, std::greater{}, &Candidate::merit);
+    Failure cause = after.front().failure;
+    const bool is_new_cause = cause != before.front().failure;
+    status_.causes_changed += is_new_cause ? 1 : 0;
+    if (status_.dry_run) return;
+
+    const Signature signature = sign(cause.message, job_.rules_.book().custom());
+    cause.signature = signature.id;
+    store_.write([&](Connection& database) {
+      write_candidates(database, run, after);
+      if (is_new_cause) replace_cause(database, run, cause, signature, job_.placement_.signing());
+    });
+  }
+
+  void regroup(const Project& project) {
+    announce(project.name + ": clustering");
+    const CustomRules& rules = job_.rules_.book().custom();
+    const RegroupingPlan plan(store_, project.id, rules, sketcher_);
+    status_.signatures += plan.signature_count();
+    status_.clusters += plan.cluster_count();
+    status_.messages_signed_again += plan.changes().relinks.size();
+    status_.signatures_moved += plan.changes().moves.size();
+    status_.clusters_merged += plan.merged_count();
+    status_.clusters_created += plan.created_count();
+    if (status_.dry_run || plan.changes().empty()) return;
+
+    announce(project.name + ": saving");
+    store_.write([&](Connection& database) {
+      apply_regrouping(database, project, plan.changes(), signing_digest(rules));
+      job_.placement_.forget(project.id);
+    });
+  }
+
+  ReclusterJob& job_;
+  Store& store_;
+  std::stop_token stop_;
+  Sketcher& sketcher_;
+  ReclusterStatus& status_;
+};
+
+ReclusterStatus ReclusterJob::start(const ReclusterOptions& options) {
+  const std::scoped_lock lock(mutex_);
+  if (status_.state == ReclusterStatus::State::running) {
+    throw Error(Error::Code::conflict, "re-clustering is already running");
+  }
+  std::unique_ptr<Sketcher> sketcher = make_sketcher(options.backend);
+  status_ = {
+      .state = ReclusterStatus::State::running, .dry_run = options.dry_run, .started_at = now()};
+  thread_ = std::jthread([this, status = status_, kernel = std::move(sketcher)](
+                             const std::stop_token& stop) { run(stop, *kernel, status); });
+  return status_;
+}
+
+ReclusterStatus ReclusterJob::status() const {
+  const std::scoped_lock lock(mutex_);
+  return status_;
+}
+
+void ReclusterJob::run(const std::stop_token& stop, Sketcher& sketcher, ReclusterStatus status) {
+  try {
+    Pass(*this, stop, sketcher, status).run();
+    status.state = ReclusterStatus::State::done;
+    status.detail.clear();
+    spdlog::info("re-clustered {} signatures into {} clusters", status.signatures, status.clusters);
+  } catch (const std::exception& error) {
+    status.state = ReclusterStatus::State::failed;
+    status.detail = error.what();
+    spdlog::error("re-clustering failed: {}", error.what());
+  }
+  status.backend = sketcher.name();
+  status.finished_at = now();
+  const std::scoped_lock lock(mutex_);
+  status_ = std::move(status);
+}
+
+}  // namespace faultline

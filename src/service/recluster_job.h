@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "faultline/rules.h"
+#include "model/time.h"
+#include "service/arrival.h"
+#include "service/backend.h"
+#include "store/store.h"
+
+namespace faultline {
+
+struct ReclusterOptions {
+  Backend backend = Backend::automatic;
+  /// Report what would change, and change nothing.
+  bool dry_run = false;
+};
+
+struct ReclusterStatus {
+  enum class State : std::uint8_t { never_run, running, done, failed };
+
+  State state = State::never_run;
+  bool dry_run = false;
+  std::optional<Time> started_at;
+  std::optional<Time> finished_at;
+  /// What it is doing, or why it failed.
+  std::string detail;
+  /// The kernels that did the sketching.
+  std::string backend;
+
+  std::uint64_t signatures = 0;
+  std::uint64_t clusters = 0;
+  std::uint64_t messages_signed_again = 0;
+  std::uint64_t signatures_moved = 0;
+  std::uint64_t clusters_merged = 0;
+  std::uint64_t clusters_created = 0;
+  std::uint64_t lines_sketched = 0;
+  std::uint64_t causes_changed = 0;
+};
+
+/// The batch job. It works from a snapshot and swaps each project's clustering in with one
+/// transaction, so ingest and queries go on meanwhile and a kill leaves the old one whole.
+/// Any thread may call.
+class ReclusterJob {
+ public:
+  ReclusterJob(Store& store, const Rules& rules, ArrivalPlacement& placement)
+      : store_(store), rules_(rules), placement_(placement) {}
+
+  /// Starts it on a thread of its own. Throws Error if it is running or the backend is missing.
+  ReclusterStatus start(const ReclusterOptions& options);
+  ReclusterStatus status() const;
+
+ private:
+  class Pass;
+
+  void run(const std::stop_token& stop, Sketcher& sketcher, ReclusterStatus status);
+
+  Store& store_;
+  const Rules& rules_;
+  ArrivalPlacement& placement_;
+  mutable std::mutex mutex_;
+  ReclusterStatus status_;
+  std::jthread thread_;
+};
+
+}  // namespace faultline

@@ -1,0 +1,61 @@
+#include "service/regrouping_plan.h"
+
+#include "cluster/clustering.h"
+
+namespace faultline {
+
+RegroupingPlan::RegroupingPlan(Store& store, RowId project, const CustomRules& rules,
+                               Sketcher& sketcher) {
+  load(*store.read(), project, rules);
+  const std::vector<std::uint64_t> groups = Clustering(sketcher).place(stored_.signatures);
+  assign_clusters(groups);
+}
+
+void RegroupingPlan::load(Connection& database, RowId project, const CustomRules& rules) {
+  const std::uint64_t signing = signing_digest(rules);
+  stored_ = load_grouping(database, project, signing);
+  index_of_.reserve(stored_.signatures.size());
+  for (const Signature& signature : stored_.signatures)
+    index_of_.emplace(signature.id, index_of_.size());
+
+  std::unordered_map<RowId, std::uint64_t> signed_again;
+  for_each_stale_message(database, project, signing, [&](RowId id, const Message& message) {
+    Signature signature = sign(message, rules);
+    changes_.relinks.push_back({id, signature.id});
+    signed_again.emplace(id, signature.id);
+    if (!index_of_.emplace(signature.id, index_of_.size()).second) return;
+    stored_.signature_clusters.push_back(
+        cluster_of_signature(database, project, signature.id).value_or(0));
+    stored_.signatures.push_back(std::move(signature));
+  });
+  for (StoredGrouping::Founded& cluster : stored_.clusters) {
+    if (const auto found = signed_again.find(cluster.founder); found != signed_again.end())
+      cluster.founder_signature = found->second;
+  }
+}
+
+void RegroupingPlan::assign_clusters(const std::vector<std::uint64_t>& groups) {
+  std::vector<RowId> owners(groups.size());  // by the index of a group's representative; 0 if none
+  for (const StoredGrouping::Founded& cluster : stored_.clusters) {
+    const std::uint64_t group = groups[index_of_.at(cluster.founder_signature)];
+    RowId& owner = owners[index_of_.at(group)];
+    const std::optional<RowId> merged_into = owner == 0 ? std::nullopt : std::optional(owner);
+    if (owner == 0) owner = cluster.cluster;
+    if (merged_into == cluster.merged_into && (merged_into || group == cluster.representative))
+      continue;
+    changes_.fates.push_back({cluster.cluster, group, merged_into});
+    merged_count_ += merged_into && !cluster.merged_into ? 1 : 0;
+    created_count_ += !merged_into && cluster.merged_into ? 1 : 0;
+  }
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    const bool represents = groups[i] == stored_.signatures[i].id;
+    const RowId owner = owners[represents ? i : index_of_.at(groups[i])];
+    cluster_count_ += represents ? 1 : 0;
+    created_count_ += represents && owner == 0 ? 1 : 0;
+    if (owner != 0 && owner == stored_.signature_clusters[i]) continue;
+    changes_.moves.push_back(
+        {&stored_.signatures[i], groups[i], owner == 0 ? std::nullopt : std::optional(owner)});
+  }
+}
+
+}  // namespace faultline

@@ -1,0 +1,78 @@
+#include "service/service.h"
+
+#include "faultline/triage.h"
+#include "normalise/inference.h"
+#include "parsers/core/rule_book.h"
+#include "service/known_noise.h"
+#include "service/log_source.h"
+#include "store/jobs.h"
+#include "store/runs.h"
+
+namespace faultline {
+namespace {
+
+RunFields fields_of_entry(RunFields fields, const std::string& entry) {
+  if (entry.empty()) return fields;
+  fields.file = entry;
+  if (fields.job.empty()) fields.job = entry;
+  return fields;
+}
+
+/// Looks the job's noise up only if it is asked, which a log that passed never does.
+std::function<bool(std::string_view)> noise_test(Store& store, const RunFields& fields) {
+  return [&store, fields, noise = std::optional<Noise>()](std::string_view line) mutable {
+    if (!noise) {
+      const std::optional<RowId> job = find_job(*store.read(), fields);
+      noise = job ? known_noise(store, *job) : Noise();
+    }
+    return noise->size() > 0 && noise->contains(line);
+  };
+}
+
+}  // namespace
+
+Service::Service(const std::filesystem::path& database, Store::Access access, Rules rules)
+    : store_(database, access), rules_(std::move(rules)) {}
+
+Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
+  Spool spool(store_.directory());
+  std::vector<NewRun> runs;
+  JobLogs job_logs;
+  const auto options_for = [&](const std::string& entry) {
+    return ParseOptions{.rules = rules_,
+                        .outcome = fields.outcome,
+                        .keep_results = true,
+                        .is_noise = noise_test(store_, fields_of_entry(fields, entry)),
+                        .on_text = [&](std::string_view lines) { spool.append(lines); }};
+  };
+  const auto take = [&](const std::string& entry, std::optional<LogReport> report) {
+    Spool::Log text = spool.finish_log();
+    if (!report) return;
+    job_logs.add(entry);
+    triage({&*report, 1}, rules_);
+    std::vector<Signature> signatures = sign_failures(report->failures, rules_.book().custom());
+    runs.push_back({fields_of_entry(fields, entry), *std::move(report), std::move(signatures),
+                    std::move(text)});
+  };
+  read_logs(descriptor, {options_for, take});
+  std::erase_if(runs,
+                [&](const NewRun& run) { return job_logs.is_repeated_by_one(run.fields.file); });
+
+  Upload upload{.is_list = runs.size() > 1};
+  store_.write([&](Connection& database) {
+    upload.runs.clear();
+    for (const NewRun& run : runs)
+      upload.runs.push_back(write_run(database, run, spool, placement_.signing()));
+  });
+  return upload;
+}
+
+Explanation Service::explain(RowId run, std::string_view test) {
+  const Store::Snapshot snapshot = store_.read();
+  StoredRun stored = load_run(*snapshot, run);
+  stored.report.failures = load_failures(*snapshot, run, {.limit = stored.failure_count}).items;
+  stored.report.candidates = load_candidates(*snapshot, run);
+  return explain_log(stored.report, rules_, test);
+}
+
+}  // namespace faultline

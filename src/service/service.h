@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "faultline/rules.h"
+#include "model/run_fields.h"
+#include "service/arrival.h"
+#include "service/explanation.h"
+#include "service/recluster_job.h"
+#include "store/store.h"
+
+namespace faultline {
+
+/// What faultline does with a database. Any thread may call.
+class Service {
+ public:
+  struct Upload {
+    std::vector<Receipt> runs;
+    /// It was an archive that held several logs.
+    bool is_list = false;
+  };
+
+  Service(const std::filesystem::path& database, Store::Access access, Rules rules = {});
+
+  /// Stores every log in the file, or none. They are on disk when it returns.
+  Upload ingest(int descriptor, const RunFields& fields);
+
+  Explanation explain(RowId run, std::string_view test);
+
+  Store& store() { return store_; }
+  ReclusterJob& recluster_job() { return recluster_job_; }
+
+ private:
+  Store store_;
+  Rules rules_;
+  ArrivalPlacement placement_{store_, rules_};
+  ReclusterJob recluster_job_{store_, rules_, placement_};
+};
+
+}  // namespace faultline

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sketch/minhash.h"
+
+namespace faultline {
+
+/// Lines packed end to end, each cut to what a sketch looks at. At most 4 GB.
+class LineBatch {
+ public:
+  void add(std::string_view line) {
+    bytes_ += line.substr(0, max_sketched_bytes);
+    offsets_.push_back(static_cast<std::uint32_t>(bytes_.size()));
+  }
+
+  void clear() {
+    bytes_.clear();
+    offsets_.resize(1);
+  }
+
+  std::size_t size() const { return offsets_.size() - 1; }
+  std::string_view operator[](std::size_t i) const {
+    return {bytes_.data() + offsets_[i], offsets_[i + 1] - offsets_[i]};
+  }
+
+  const std::string& bytes() const { return bytes_; }
+  /// Line i is [offsets()[i], offsets()[i + 1]).
+  const std::vector<std::uint32_t>& offsets() const { return offsets_; }
+
+ private:
+  std::string bytes_;
+  std::vector<std::uint32_t> offsets_{0};
+};
+
+/// A kernel that masks and sketches lines. All kernels give the same bits. For one thread at a
+/// time.
+class Sketcher {
+ public:
+  Sketcher() = default;
+  virtual ~Sketcher() = default;
+  Sketcher(const Sketcher&) = delete;
+  Sketcher& operator=(const Sketcher&) = delete;
+
+  /// Such as "simd (AVX2)".
+  virtual std::string name() const = 0;
+  /// Replaces `sketches` with one per line.
+  virtual void sketch(const LineBatch& lines, std::vector<Sketch>& sketches) = 0;
+};
+
+/// The reference that the others are tested against.
+std::unique_ptr<Sketcher> make_scalar_sketcher();
+/// Uses the widest instructions that this processor has.
+std::unique_ptr<Sketcher> make_simd_sketcher();
+
+}  // namespace faultline

@@ -1,0 +1,36 @@
+// Reading stored clusters.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "faultline/triage.h"
+#include "store/connection.h"
+#include "store/page.h"
+#include "store/runs.h"
+
+namespace faultline {
+
+struct StoredCluster {
+  RowId row = 0;
+  std::string project;
+  Cluster cluster;
+};
+
+/// The cluster with this id, or the one that it was merged into. Throws Error if there is none.
+StoredCluster load_cluster(Connection& database, std::uint64_t id);
+
+/// Largest first, counting only the failures of runs that pass the filter.
+Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,
+                                  const PageRequest& request);
+
+struct DailyCount {
+  Time day;
+  std::uint64_t failures = 0;
+};
+
+/// Oldest first.
+std::vector<DailyCount> load_daily_counts(Connection& database, RowId cluster);
+
+}  // namespace faultline

@@ -1,0 +1,124 @@
+#include "store/connection.h"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <sqlite3.h>
+
+#include "faultline/error.h"
+
+namespace faultline {
+namespace {
+
+template <typename Call>
+decltype(auto) translating_errors(Call call) {
+  try {
+    return call();
+  } catch (const SQLite::Exception& error) {
+    throw Error(
+        error.getErrorCode() == SQLITE_NOTADB ? Error::Code::invalid : Error::Code::internal,
+        concat({"database: ", error.what()}));
+  }
+}
+
+struct Binder {
+  SQLite::Statement& statement;
+  int index;
+
+  void operator()(std::monostate /*null*/) const { statement.bind(index); }
+  void operator()(std::int64_t number) const { statement.bind(index, number); }
+  void operator()(std::string_view text) const { statement.bind(index, std::string(text)); }
+  void operator()(Blob blob) const {
+    // A null pointer would bind NULL.
+    statement.bind(index, blob.bytes.empty() ? "" : blob.bytes.data(),
+                   static_cast<int>(blob.bytes.size()));
+  }
+};
+
+}  // namespace
+
+Rows::~Rows() { statement_.tryReset(); }
+
+bool Rows::next() {
+  column_ = 0;
+  return translating_errors([this] { return statement_.executeStep(); });
+}
+
+std::int64_t Rows::integer() { return statement_.getColumn(column_++).getInt64(); }
+
+std::optional<std::int64_t> Rows::optional_integer() {
+  const SQLite::Column column = statement_.getColumn(column_++);
+  return column.isNull() ? std::nullopt : std::optional(column.getInt64());
+}
+
+std::optional<Time> Rows::optional_time() {
+  const auto seconds = optional_integer();
+  return seconds ? std::optional(Time(std::chrono::seconds(*seconds))) : std::nullopt;
+}
+
+std::string_view Rows::bytes() {
+  const SQLite::Column column = statement_.getColumn(column_++);
+  const auto* data = static_cast<const char*>(column.getBlob());
+  return {data, static_cast<std::size_t>(column.getBytes())};
+}
+
+Connection::Connection(const std::filesystem::path& file, Access access) {
+  constexpr int busy_timeout_ms = 10'000;
+  const int flags = access == Access::write ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
+  database_ = translating_errors([&] {
+    return std::make_unique<SQLite::Database>(file.string(), flags | SQLITE_OPEN_NOMUTEX,
+                                              busy_timeout_ms);
+  });
+}
+
+Connection::~Connection() = default;
+
+Rows Connection::query(std::string_view sql, std::span<const SqlValue> values) {
+  return translating_errors([&] {
+    auto found = prepared_.find(sql);
+    if (found == prepared_.end()) {
+      found =
+          prepared_.emplace(sql, std::make_unique<SQLite::Statement>(*database_, std::string(sql)))
+              .first;
+    }
+    int index = 0;
+    for (const SqlValue& value : values) std::visit(Binder{*found->second, ++index}, value.value);
+    return Rows(*found->second);
+  });
+}
+
+std::optional<std::int64_t> Connection::integer(std::string_view sql, Values values) {
+  Rows rows = query(sql, values);
+  return rows.next() ? rows.optional_integer() : std::nullopt;
+}
+
+void Connection::execute(std::string_view sql, Values values) {
+  for (Rows rows = query(sql, values); rows.next();) {
+  }
+}
+
+RowId Connection::insert(std::string_view sql, Values values) {
+  execute(sql, values);
+  return database_->getLastInsertRowid();
+}
+
+void Connection::run_script(const std::string& sql) {
+  translating_errors([&] { return database_->exec(sql); });
+}
+
+bool Connection::in_transaction() const {
+  return sqlite3_get_autocommit(database_->getHandle()) == 0;
+}
+
+void Conditions::add(std::string_view condition, Connection::Values values) {
+  extend(sql_, " AND ", condition);
+  values_.insert(values_.end(), values);
+}
+
+void Conditions::add_if(std::string_view condition, const std::string& value) {
+  if (!value.empty()) add(condition, {value});
+}
+
+Rows Conditions::query(Connection& connection, std::string_view head, std::string_view tail) const {
+  return connection.query(concat({head, " WHERE ", sql_, " ", tail}), values_);
+}
+
+}  // namespace faultline

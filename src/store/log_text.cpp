@@ -1,0 +1,88 @@
+#include "store/log_text.h"
+
+#include <zstd.h>
+
+#include "faultline/error.h"
+
+namespace faultline {
+namespace {
+
+/// Large enough to compress well, small enough to unpack for one screen of lines.
+constexpr std::size_t frame_bytes = std::size_t{512} * 1024;
+constexpr int compression_level = 1;
+
+std::size_t checked(std::size_t result) {
+  if (ZSTD_isError(result) != 0)
+    throw Error(Error::Code::internal, concat({"zstd: ", ZSTD_getErrorName(result)}));
+  return result;
+}
+
+/// Removes up to `count` lines from `text` and returns how many there were.
+LineNumber skip_lines(std::string_view& text, LineNumber count) {
+  LineNumber skipped = 0;
+  for (; skipped < count && !text.empty(); ++skipped) consume_until(text, "\n");
+  return skipped;
+}
+
+}  // namespace
+
+void Spool::Free::operator()(ZSTD_CCtx_s* context) const { ZSTD_freeCCtx(context); }
+
+Spool::Spool(const std::filesystem::path& directory)
+    : file_(File::temporary(directory)), zstd_(ZSTD_createCCtx()) {
+  if (!zstd_) throw std::bad_alloc();
+}
+
+void Spool::append(std::string_view lines) {
+  pending_ += lines;
+  if (pending_.size() >= frame_bytes) write_frame();
+}
+
+void Spool::write_frame() {
+  digest_.add(pending_);
+  compressed_.resize(std::max(compressed_.size(), ZSTD_compressBound(pending_.size())));
+  const std::size_t size =
+      checked(ZSTD_compressCCtx(zstd_.get(), compressed_.data(), compressed_.size(),
+                                pending_.data(), pending_.size(), compression_level));
+  file_.write_at(file_size_, {compressed_.data(), size});
+  frames_.push_back({next_line_, file_size_, size});
+  file_size_ += size;
+  std::string_view text = pending_;
+  next_line_ += skip_lines(text, text.size());
+  pending_.clear();
+}
+
+Spool::Log Spool::finish_log() {
+  if (!pending_.empty()) write_frame();
+  next_line_ = 1;
+  return {std::exchange(frames_, {}), std::exchange(digest_, {}).hex()};
+}
+
+void Spool::copy_to(Connection& database, RowId run, const Log& log) const {
+  for (const Frame& frame : log.frames) {
+    database.execute("INSERT INTO log_frames VALUES (?, ?, ?)",
+                     {run, frame.first_line, Blob{file_.read_at(frame.offset, frame.size)}});
+  }
+}
+
+std::string_view LogText::read(Connection& database) {
+  if (next_ > last_) return {};
+  Rows row = database.query(
+      "SELECT first_line, data FROM log_frames WHERE run_id = ? AND first_line <= ? ORDER BY "
+      "first_line DESC LIMIT 1",
+      {run_, next_});
+  if (!row.next()) return {};
+  const auto first_line = static_cast<LineNumber>(row.integer());
+  const std::string_view data = row.bytes();
+  frame_.resize(
+      std::min<std::size_t>(ZSTD_getFrameContentSize(data.data(), data.size()), 4 * frame_bytes));
+  checked(ZSTD_decompress(frame_.data(), frame_.size(), data.data(), data.size()));
+
+  std::string_view wanted = frame_;
+  skip_lines(wanted, next_ - first_line);
+  std::string_view rest = wanted;
+  next_ += skip_lines(rest, last_ - next_ + 1);
+  return wanted.substr(0, wanted.size() - rest.size());
+}
+
+}  // namespace faultline

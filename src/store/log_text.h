@@ -1,0 +1,74 @@
+// A log's text on its way into the database and out of it.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "faultline/report.h"
+#include "model/file.h"
+#include "store/connection.h"
+#include "store/digest.h"
+
+struct ZSTD_CCtx_s;
+
+namespace faultline {
+
+/// Compresses the logs of one upload into a temporary file, before any transaction opens.
+class Spool {
+ public:
+  struct Frame {
+    LineNumber first_line;
+    std::uint64_t offset;
+    std::size_t size;
+  };
+
+  struct Log {
+    std::vector<Frame> frames;
+    std::string digest;
+  };
+
+  explicit Spool(const std::filesystem::path& directory);
+
+  /// Adds whole lines to the present log.
+  void append(std::string_view lines);
+  /// Ends the present log and starts the next.
+  Log finish_log();
+
+  void copy_to(Connection& database, RowId run, const Log& log) const;
+
+ private:
+  struct Free {
+    void operator()(ZSTD_CCtx_s* context) const;
+  };
+
+  void write_frame();
+
+  File file_;
+  std::uint64_t file_size_ = 0;
+  std::unique_ptr<ZSTD_CCtx_s, Free> zstd_;
+  std::string pending_;
+  std::string compressed_;
+  LineNumber next_line_ = 1;
+  std::vector<Frame> frames_;
+  Digest digest_;
+};
+
+/// Reads a range of a stored log's lines, a frame at a time.
+class LogText {
+ public:
+  LogText(RowId run, LineNumber first, LineNumber last) : run_(run), next_(first), last_(last) {}
+
+  /// The next whole lines, empty at the end. They live until the next call.
+  std::string_view read(Connection& database);
+
+ private:
+  RowId run_;
+  LineNumber next_;
+  LineNumber last_;
+  std::string frame_;
+};
+
+}  // namespace faultline

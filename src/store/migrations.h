@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "store/connection.h"
+
+namespace faultline {
+
+/// Applies the files in schema/ that the database has not had, each in one transaction. Throws
+/// Error before any change if the database is someone else's or is newer than this program.
+void migrate(Connection& database, const std::filesystem::path& name);
+
+/// The same checks, for a reader, which cannot migrate.
+void require_current_schema(Connection& database, const std::filesystem::path& name);
+
+}  // namespace faultline

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "faultline/report.h"
+#include "model/run_fields.h"
+#include "store/log_text.h"
+#include "store/placement.h"
+
+namespace faultline {
+
+/// A parsed, signed and spooled log.
+struct NewRun {
+  RunFields fields;
+  LogReport report;
+  /// Those of the report's failures.
+  std::vector<Signature> signatures;
+  Spool::Log text;
+};
+
+struct Receipt {
+  RowId run = 0;
+  /// False if the same text was already stored with the same fields.
+  bool is_new = false;
+};
+
+/// What writing failures needs to place them in clusters.
+struct Signing {
+  std::uint64_t digest = 0;
+  Placer placer;
+};
+
+Receipt write_run(Connection& database, const NewRun& run, const Spool& spool,
+                  const Signing& signing);
+
+/// Makes `cause` the only failure outside tests of a stored run, in place of those it has.
+void replace_cause(Connection& database, RowId run, const Failure& cause,
+                   const Signature& signature, const Signing& signing);
+
+/// Replaces a stored run's candidates.
+void write_candidates(Connection& database, RowId run, std::span<const Candidate> candidates);
+
+}  // namespace faultline

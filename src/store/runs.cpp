@@ -1,0 +1,204 @@
+#include "store/runs.h"
+
+#include "faultline/error.h"
+#include "store/messages.h"
+
+namespace faultline {
+namespace {
+
+/// Joins failures `f` to the cluster `c` of the message that places them.
+constexpr std::string_view placement =
+    " LEFT JOIN messages b ON b.id = f.basis_id LEFT JOIN signatures s ON s.id = b.signature_id"
+    " LEFT JOIN clusters c ON c.id = s.cluster_id ";
+
+Kind read_kind(Rows& row) { return kind_named(row.bytes()).value_or(Kind::other); }
+Confidence read_confidence(Rows& row) {
+  return confidence_named(row.bytes()).value_or(Confidence::low);
+}
+
+std::optional<Failure> load_failure(Connection& database, RowId run, std::int64_t ordinal) {
+  static const std::string sql = concat({"SELECT f.test, f.kind, f.line, ", message_columns,
+                                         ", f.step, f.rerun, f.hint, f.duration_ms, f.confidence, "
+                                         "f.flaky, f.tolerated, s.hash, c.public_id, f.inferred"
+                                         " FROM failures f JOIN messages m ON m.id = f.message_id",
+                                         placement, "WHERE f.run_id = ? AND f.ordinal = ?"});
+  Rows row = database.query(sql, {run, ordinal});
+  if (!row.next()) return std::nullopt;
+  return Failure{.test = row.text(),
+                 .kind = read_kind(row),
+                 .line = row.hash(),
+                 .message = read_message(row),
+                 .step = row.text(),
+                 .rerun = row.text(),
+                 .hint = row.text(),
+                 .duration = Duration(row.optional_integer()),
+                 .confidence = read_confidence(row),
+                 .flaky = row.flag(),
+                 .tolerated = row.flag(),
+                 .signature = row.hash(),
+                 .cluster = row.hash(),
+                 .inferred = row.flag()};
+}
+
+void read_report(Rows& row, LogReport& report) {
+  report.outcome = outcome_named(row.bytes()).value_or(Outcome::unknown);
+  for (const std::string_view format : split(row.bytes(), " ")) report.formats.emplace_back(format);
+  report.lines = row.hash();
+  const bool has_totals = row.flag();
+  const Totals totals{row.hash(), row.hash(), row.hash(), row.hash()};
+  if (has_totals) report.reported = totals;
+  report.unshown = row.hash();
+  report.ends_early = row.flag();
+  const bool has_build = row.flag();
+  const Build build{row.text(), row.text(), row.text()};
+  if (has_build) report.build = build;
+}
+
+}  // namespace
+
+Conditions RunFilter::conditions() const {
+  Conditions all;
+  all.add_if("r.project_id = (SELECT id FROM projects WHERE name = ?)", project);
+  all.add_if("r.job = ?", job);
+  all.add_if("r.commit_id IN (SELECT id FROM commits WHERE sha = ?)", commit);
+  all.add_if("r.branch = ?", branch);
+  all.add_if("r.platform = ?", platform);
+  all.add_if("r.outcome = ?", outcome);
+  all.add_if("EXISTS (SELECT 1 FROM run_labels WHERE run_id = r.id AND label = ?)", label);
+  all.add_if("r.pr = ?", pr);
+  all.add_if("r.at >= ?", since);
+  all.add_if("r.at < ?", until);
+  return all;
+}
+
+bool RunFilter::filters_only_project() const {
+  return concat({job, commit, branch, platform, outcome, label}).empty() && !pr && !since && !until;
+}
+
+StoredRun load_run(Connection& database, RowId id) {
+  Rows row = database.query(
+      "SELECT p.name, r.job, k.sha, r.branch, r.pr, r.base, r.attempt, r.platform, r.started_at, "
+      "k.commit_time, r.url,"
+      " r.file, r.at, r.received_at, r.outcome, r.formats, r.lines, r.passed IS NOT NULL, "
+      "r.passed, r.failed, r.errors,"
+      " r.skipped, r.unshown, r.ends_early, r.software IS NOT NULL, r.software, "
+      "r.software_version, r.failed_command,"
+      " r.failure_count, r.cause"
+      " FROM runs r JOIN projects p ON p.id = r.project_id LEFT JOIN commits k ON k.id = "
+      "r.commit_id WHERE r.id = ?",
+      {id});
+  if (!row.next()) throw Error(Error::Code::not_found, "there is no run " + std::to_string(id));
+  StoredRun run{.heading = {.id = id,
+                            .fields = {.project = row.text(),
+                                       .job = row.text(),
+                                       .commit = row.text(),
+                                       .branch = row.text(),
+                                       .pr = row.optional_integer(),
+                                       .base = row.text(),
+                                       .attempt = row.integer(),
+                                       .platform = row.text(),
+                                       .started_at = row.optional_time(),
+                                       .commit_time = row.optional_time(),
+                                       .url = row.text(),
+                                       .file = row.text()},
+                            .at = row.time(),
+                            .received_at = row.time()}};
+  run.report.file = run.heading.fields.file;
+  read_report(row, run.report);
+  run.failure_count = row.hash();
+  if (const auto cause = row.optional_integer()) {
+    run.report.cause = *cause;
+    run.cause = load_failure(database, id, *cause);
+  }
+  for (Rows labels = database.query("SELECT label FROM run_labels WHERE run_id = ?", {id});
+       labels.next();) {
+    run.heading.fields.labels.insert(labels.text());
+  }
+  return run;
+}
+
+Page<StoredRun> list_runs(Connection& database, const RunFilter& filter,
+                          const PageRequest& request) {
+  Conditions conditions = filter.conditions();
+  if (request.after)
+    conditions.add("(r.at, r.id) < (?, ?)", {request.after->major, request.after->minor});
+  PageBuilder<StoredRun> page(request);
+  for (Rows rows = conditions.query(database, "SELECT r.at, r.id FROM runs r",
+                                    "ORDER BY r.at DESC, r.id DESC");
+       rows.next();) {
+    const Cursor position{rows.integer(), rows.integer()};
+    if (!page.offer(load_run(database, position.minor), position)) break;
+  }
+  return page.take();
+}
+
+Page<Failure> load_failures(Connection& database, RowId run, const PageRequest& request) {
+  PageBuilder<Failure> page(request);
+  for (std::int64_t seen = request.after ? request.after->minor : 0;; ++seen) {
+    std::optional<Failure> failure = load_failure(database, run, seen);
+    if (!failure || !page.offer(*std::move(failure), {0, seen + 1})) return page.take();
+  }
+}
+
+std::optional<Failure> load_test_failure(Connection& database, RowId run, RowId test) {
+  const auto ordinal = database.integer(
+      "SELECT ordinal FROM failures INDEXED BY failures_by_test WHERE test_id = ? AND run_id = ?",
+      {test, run});
+  return ordinal ? load_failure(database, run, *ordinal) : std::nullopt;
+}
+
+std::vector<Candidate> load_candidates(Connection& database, RowId run) {
+  static const std::string sql =
+      concat({"SELECT k.kind, k.line, ", message_columns,
+              ", k.step, k.hint, k.confidence, k.score, k.is_noise, k.rule, k.reason"
+              " FROM candidates k JOIN messages m ON m.id = k.message_id WHERE k.run_id = ? ORDER "
+              "BY k.ordinal"});
+  std::vector<Candidate> candidates;
+  for (Rows row = database.query(sql, {run}); row.next();) {
+    candidates.push_back({.failure = {.kind = read_kind(row),
+                                      .line = row.hash(),
+                                      .message = read_message(row),
+                                      .step = row.text(),
+                                      .hint = row.text(),
+                                      .confidence = read_confidence(row)},
+                          .score = static_cast<int>(row.integer()),
+                          .is_noise = row.flag(),
+                          .rule = row.text(),
+                          .reason = row.text()});
+  }
+  return candidates;
+}
+
+std::vector<Cluster> load_run_clusters(Connection& database, RowId run, std::size_t limit) {
+  static const std::string sql = concat(
+      {"SELECT c.public_id, c.title, count(*) AS size, sum(f.inferred) FROM failures f", placement,
+       "WHERE f.run_id = ? AND c.id IS NOT NULL GROUP BY c.id ORDER BY size DESC, c.title LIMIT "
+       "?"});
+  std::vector<Cluster> clusters;
+  for (Rows row = database.query(sql, {run, limit}); row.next();) {
+    clusters.push_back({row.hash(), row.text(), row.hash(), row.hash()});
+  }
+  return clusters;
+}
+
+Page<RunFailure> load_cluster_failures(Connection& database, RowId cluster,
+                                       const PageRequest& request) {
+  const Cursor after = request.after.value_or(Cursor{INT64_MAX, 0});
+  PageBuilder<RunFailure> page(request);
+  for (Rows rows = database.query("SELECT f.run_id, f.ordinal FROM signatures s CROSS JOIN "
+                                  "messages m ON m.signature_id = s.id"
+                                  " CROSS JOIN failures f ON f.basis_id = m.id"
+                                  " WHERE s.cluster_id = ?1 AND f.counted AND f.run_id <= ?2 AND "
+                                  "(f.run_id < ?2 OR f.ordinal > ?3)"
+                                  " ORDER BY f.run_id DESC, f.ordinal LIMIT ?4",
+                                  {cluster, after.major, after.minor, request.limit + 1});
+       rows.next();) {
+    const Cursor position{rows.integer(), rows.integer()};
+    if (auto failure = load_failure(database, position.major, position.minor)) {
+      page.offer({position.major, *std::move(failure)}, position);
+    }
+  }
+  return page.take();
+}
+
+}  // namespace faultline

@@ -1,0 +1,72 @@
+// Reading stored runs.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "faultline/report.h"
+#include "faultline/triage.h"
+#include "model/run_fields.h"
+#include "store/connection.h"
+#include "store/page.h"
+
+namespace faultline {
+
+struct RunHeading {
+  RowId id = 0;
+  RunFields fields;
+  /// When it started if that is known, else when it arrived.
+  Time at;
+  Time received_at;
+};
+
+struct StoredRun {
+  RunHeading heading;
+  /// Without its failures, results and candidates.
+  LogReport report;
+  std::size_t failure_count = 0;
+  std::optional<Failure> cause;
+};
+
+/// Empty fields filter nothing.
+struct RunFilter {
+  std::string project;
+  std::string job;
+  std::string commit;
+  std::string branch;
+  std::string platform;
+  std::string outcome;
+  std::string label;
+  std::optional<std::int64_t> pr;
+  std::optional<Time> since;
+  std::optional<Time> until;
+
+  /// For a query that calls the runs table `r`.
+  Conditions conditions() const;
+  bool filters_only_project() const;
+};
+
+/// Throws Error if there is no such run.
+StoredRun load_run(Connection& database, RowId id);
+/// Newest first.
+Page<StoredRun> list_runs(Connection& database, const RunFilter& filter,
+                          const PageRequest& request);
+
+Page<Failure> load_failures(Connection& database, RowId run, const PageRequest& request);
+std::optional<Failure> load_test_failure(Connection& database, RowId run, RowId test);
+/// Best first.
+std::vector<Candidate> load_candidates(Connection& database, RowId run);
+/// The clusters of a run's failures, counted within the run, largest first.
+std::vector<Cluster> load_run_clusters(Connection& database, RowId run, std::size_t limit);
+
+struct RunFailure {
+  RowId run = 0;
+  Failure failure;
+};
+
+/// A cluster's failures, from the latest upload back.
+Page<RunFailure> load_cluster_failures(Connection& database, RowId cluster,
+                                       const PageRequest& request);
+
+}  // namespace faultline

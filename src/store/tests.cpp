@@ -1,0 +1,161 @@
+#include "store/tests.h"
+
+#include <fmt/format.h>
+
+#include "faultline/error.h"
+#include "store/results.h"
+
+namespace faultline {
+namespace {
+
+constexpr std::string_view select_tests = "SELECT t.id, p.name, t.name, t.key FROM ";
+constexpr std::string_view tests_with_projects =
+    "tests t CROSS JOIN projects p ON p.id = t.project_id";
+
+StoredTest read_test(Rows& row) { return {row.integer(), row.text(), row.text()}; }
+
+/// Part of a name as it would stand in a key.
+std::string key_fragment(std::string_view part) {
+  const std::string_view head = before(part, "[");
+  std::string_view path = head;
+  consume_suffix(path, ".py");
+  return replace_all(replace_all(replace_all(path, ".py::", "."), "::", "."), "/", ".")
+      .append(part.substr(head.size()));
+}
+
+std::string as_phrase(std::string_view text) {
+  return concat({"\"", replace_all(text, "\"", "\"\""), "\""});
+}
+
+bool ends_with_components(std::string_view key, std::string_view tail) {
+  return consume_suffix(key, tail) &&
+         (key.ends_with('.') || key.ends_with(':') || key.ends_with('/'));
+}
+
+/// Whether an earlier part of the same job has a result for the test.
+bool is_repetition(Connection& database, RowId run, RowId test) {
+  Rows parts = database.query(
+      "SELECT x.passed, x.failed, x.skipped, x.durations FROM runs own "
+      "CROSS JOIN runs other ON other.commit_id = own.commit_id AND other.job = own.job "
+      "CROSS JOIN results x ON x.block = ?2 AND x.at = other.at AND x.run_id = other.id "
+      "WHERE own.id = ?1 AND other.id < own.id AND coalesce(other.part_of, other.id) = own.part_of",
+      {run, test / tests_per_block});
+  while (parts.next()) {
+    if (read_result(parts, test)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+RowId intern_test(Connection& database, RowId project, std::string_view name) {
+  const std::string key = test_key(name);
+  RowId id = 0;
+  bool has_dotted_name = false;
+  if (Rows row = database.query("SELECT id, name = key FROM tests WHERE project_id = ? AND key = ?",
+                                {project, key});
+      row.next()) {
+    id = row.integer();
+    has_dotted_name = row.flag();
+  }
+  if (id == 0) {
+    id = database.insert("INSERT INTO tests (project_id, name, key, leaf) VALUES (?, ?, ?, ?)",
+                         {project, name, key, test_leaf(key)});
+    database.execute("INSERT INTO test_search (rowid, key) VALUES (?, ?)", {id, key});
+  } else if (has_dotted_name && name != key) {
+    // pytest's spelling is the one that can be run.
+    database.execute("UPDATE tests SET name = ? WHERE id = ?", {name, id});
+  }
+  return id;
+}
+
+Page<StoredTest> search_tests(Connection& database, const std::string& project,
+                              std::string_view part, const PageRequest& request) {
+  constexpr std::ptrdiff_t trigram = 3;
+  const std::string fragment = key_fragment(part);
+  const bool is_indexed =
+      std::ssize(fragment) - std::ranges::count_if(fragment, is_utf8_continuation) >= trigram;
+  const std::string phrases = as_phrase(part) + " OR " + as_phrase(fragment);
+  const RowId after_id = request.after ? request.after->minor : 0;
+
+  Conditions conditions;
+  conditions.add_if("p.name = ?", project);
+  std::string from = concat({select_tests, tests_with_projects});
+  if (is_indexed) {
+    from = concat({select_tests, "test_search CROSS JOIN ", tests_with_projects});
+    conditions.add("test_search MATCH ? AND test_search.rowid > ? AND t.id = test_search.rowid",
+                   {phrases, after_id});
+  } else {
+    conditions.add("instr(lower(t.name), lower(?)) AND t.id > ?", {part, after_id});
+  }
+  PageBuilder<StoredTest> page(request);
+  for (Rows rows = conditions.query(database, from,
+                                    is_indexed ? "ORDER BY test_search.rowid" : "ORDER BY t.id");
+       rows.next();) {
+    const StoredTest test = read_test(rows);
+    if (!page.offer(test, {0, test.id})) break;
+  }
+  return page.take();
+}
+
+StoredTest resolve_test(Connection& database, const std::string& project, std::string_view name) {
+  const std::string key = test_key(trim(name));
+  const std::string fragment = key_fragment(trim(name));
+  Conditions conditions;
+  conditions.add("t.leaf = ?", {test_leaf(key)});
+  conditions.add_if("p.name = ?", project);
+  std::vector<StoredTest> exact;
+  std::vector<StoredTest> longer;
+  for (Rows rows = conditions.query(database, concat({select_tests, tests_with_projects}), "");
+       rows.next();) {
+    const StoredTest test = read_test(rows);
+    const std::string_view stored = rows.bytes();
+    if (stored == key) exact.push_back(test);
+    if (ends_with_components(stored, key) || ends_with_components(stored, fragment))
+      longer.push_back(test);
+  }
+  std::vector<StoredTest> found = exact.empty() ? longer : exact;
+  if (found.size() == 1) return found.front();
+
+  constexpr std::size_t max_listed = 5;
+  const bool is_ambiguous = !found.empty();
+  if (!is_ambiguous)
+    found = search_tests(database, project, trim(name), {.limit = max_listed}).items;
+  std::string listed;
+  for (const StoredTest& test : std::span(found).first(std::min(found.size(), max_listed))) {
+    extend(listed, ", ",
+           project.empty() ? fmt::format("{} (project {})", test.name, test.project) : test.name);
+  }
+  if (is_ambiguous) {
+    throw Error(Error::Code::conflict,
+                fmt::format("{} tests are named '{}': {}", found.size(), name, listed));
+  }
+  throw Error(Error::Code::not_found,
+              fmt::format("no test is named '{}'{}{}", name,
+                          listed.empty() ? "" : "; these hold it: ", listed));
+}
+
+Page<HistoryItem> test_history(Connection& database, RowId test, const PageRequest& request) {
+  Conditions conditions;
+  conditions.add("block = ?", {test / tests_per_block});
+  if (request.after)
+    conditions.add("(at, run_id) < (?, ?)", {request.after->major, request.after->minor});
+
+  PageBuilder<HistoryItem> page(request);
+  for (Rows rows = conditions.query(
+           database, "SELECT at, run_id, passed, failed, skipped, durations FROM results",
+           "ORDER BY at DESC, run_id DESC");
+       rows.next();) {
+    const Cursor position{rows.integer(), rows.integer()};
+    const RowId run = position.minor;
+    const std::optional<StoredResult> result = read_result(rows, test);
+    if (!result || is_repetition(database, run, test)) continue;
+    HistoryItem item{load_run(database, run).heading, result->status, result->duration};
+    if (result->status == TestStatus::failed) item.failure = load_test_failure(database, run, test);
+    if (item.failure) item.duration = item.failure->duration;
+    if (!page.offer(std::move(item), position)) break;
+  }
+  return page.take();
+}
+
+}  // namespace faultline

@@ -1,0 +1,42 @@
+// Tests, by name, and their history.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "faultline/report.h"
+#include "store/connection.h"
+#include "store/page.h"
+#include "store/runs.h"
+
+namespace faultline {
+
+struct StoredTest {
+  RowId id = 0;
+  std::string project;
+  std::string name;
+};
+
+/// The test's id, which it is given if the project has not seen it under any spelling.
+RowId intern_test(Connection& database, RowId project, std::string_view name);
+
+/// The tests whose name holds `part`, in any spelling and letter case, oldest first.
+/// An empty `project` means all of them, here and below.
+Page<StoredTest> search_tests(Connection& database, const std::string& project,
+                              std::string_view part, const PageRequest& request);
+
+/// The test with this name, or the only one whose name ends with it. Throws Error if there is none
+/// or there are several.
+StoredTest resolve_test(Connection& database, const std::string& project, std::string_view name);
+
+struct HistoryItem {
+  RunHeading run;
+  TestStatus status = TestStatus::passed;
+  Duration duration;
+  std::optional<Failure> failure;
+};
+
+/// Newest first. Of the parts of one job, only the first to give a result is listed.
+Page<HistoryItem> test_history(Connection& database, RowId test, const PageRequest& request);
+
+}  // namespace faultline
