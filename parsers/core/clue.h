@@ -49,6 +49,8 @@ struct Clue {
   bool stands_alone = false;
   /// It fails a test even if the runner calls that test passed, as a sanitizer's report does.
   bool overrules_pass = false;
+  /// The output was stopped from outside, so the test that was running is not to blame.
+  bool spares_test = false;
   /// The test that a stack trace shows running.
   std::string test;
 

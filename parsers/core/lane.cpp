@@ -12,7 +12,7 @@ Lane::Lane(LaneId id, Lanes& lanes, Findings& findings, const RuleBook& rules)
 void Lane::read(const Line& line, const Cues& cues) {
   line_number_ = line.number;
   clues_.begin_line();
-  if (run_parsers(line, cues.formats)) return;
+  if (run_parsers(line, cues.formats | listening_)) return;
   if (!clues_.has_clue_on(line.number) && clues_.continue_latest(line)) return;
   if (line.text.empty()) return;
 
@@ -22,9 +22,9 @@ void Lane::read(const Line& line, const Cues& cues) {
   clues_.remember_output(line, findings_.position());
 }
 
-bool Lane::run_parsers(const Line& line, FormatSet cued) {
+bool Lane::run_parsers(const Line& line, FormatSet due) {
   bool explained = false;
-  for (FormatSet due = cued | listening_; due != 0; due &= due - 1) {
+  for (; due != 0; due &= due - 1) {
     const int index = std::countr_zero(due);
     const FormatSet bit = FormatSet{1} << index;
     const Format& format = formats_[index];
@@ -111,6 +111,16 @@ void Lane::end_output() {
   finish_parsers(Layer::detail);
   finish_parsers(Layer::runner);
   holder_ = 0;
+}
+
+void Lane::read_quoted(std::string_view lines, const Line& line) {
+  FormatSet runners = 0;
+  for (std::size_t index = 0; index < formats_.size(); ++index) {
+    if (formats_[index].layer == Layer::runner) runners |= FormatSet{1} << index;
+  }
+  for (const std::string_view text : split(lines, "\n"))
+    run_parsers({.text = trim_right(text), .raw = text, .number = line.number}, runners);
+  end_output();
 }
 
 void Lane::end_all_output() {

@@ -36,6 +36,7 @@ class Lane final : public Sink {
   std::optional<Clue> last_output(Mark mark) const override;
   void survive(Mark mark) override;
   void end_output() override;
+  void read_quoted(std::string_view lines, const Line& line) override;
   void merge(LaneId lane) override;
   void begin_step(Step step) override;
   void fail_step() override;
@@ -47,7 +48,7 @@ class Lane final : public Sink {
   using FormatSet = std::uint64_t;  // a bit per index in all_formats()
 
   /// True if a parser kept the line from the rules.
-  bool run_parsers(const Line& line, FormatSet cued);
+  bool run_parsers(const Line& line, FormatSet due);
   void apply_rules(const Line& line, const Cues& cues);
   void refine_latest(const Rule& rule);
   void finish_parsers(Layer layer);

@@ -35,6 +35,7 @@ constexpr std::array<Weight, 5> weights{{{"says only that something failed", 12,
 
 constexpr int survived_penalty = 45;
 constexpr int afterwards_penalty = 45;
+constexpr int lesser_step_penalty = 20;
 constexpr int other_step_penalty = 100;
 
 struct Scored {
@@ -52,7 +53,9 @@ struct Scored {
 };
 
 struct Setting {
-  bool any_step_failed = false;
+  /// Of the steps that failed, the one that did the most. A short one before it was allowed to
+  /// fail, and a short one after it failed for want of its results.
+  const Step* main_failure = nullptr;
   /// The last position outside clean-up.
   std::uint64_t end = 0;
 };
@@ -60,7 +63,11 @@ struct Setting {
 Setting survey(std::span<const Clue> clues) {
   Setting setting;
   for (const Clue& clue : clues) {
-    setting.any_step_failed = setting.any_step_failed || clue.step->state == Step::State::failed;
+    const Step& step = *clue.step;
+    const Step* const main = setting.main_failure;
+    if (step.state == Step::State::failed && !step.is_cleanup &&
+        (main == nullptr || step.end - step.start > 2 * (main->end - main->start)))
+      setting.main_failure = &step;
     if (!clue.step->is_cleanup)
       setting.end = std::max({setting.end, clue.position, clue.step->end});
   }
@@ -78,11 +85,14 @@ Scored score_clue(const Clue& clue, const Setting& setting) {
   Scored scored{&clue, weight.start - static_cast<int>(std::lround(weight.decay * doublings)),
                 concat({weight.name, ", ", std::to_string(distance), " lines of output before the ",
                         in_failed_step ? "step failed" : "end"})};
-  if (setting.any_step_failed && !in_failed_step) {
+  if (setting.main_failure != nullptr && !in_failed_step) {
     scored.penalise(other_step_penalty, "outside the step that failed");
-  } else if (clue.survived && in_failed_step == setting.any_step_failed &&
-             step.state != Step::State::passed) {
+  } else if (clue.survived && step.state != Step::State::passed) {
     scored.penalise(survived_penalty, "the script went on from it");
+  }
+  if (in_failed_step && setting.main_failure != nullptr && &step != setting.main_failure) {
+    scored.score -= lesser_step_penalty;
+    extend(scored.reason, "; ", "another step failed too");
   }
   if (step.is_cleanup) scored.penalise(afterwards_penalty, "during clean-up");
   if (in_failed_step && clue.line > step.failed_at) {
@@ -174,11 +184,13 @@ Ranking rank_clues(std::span<const Clue> clues,
 
 bool clues_show_failure(std::span<const Clue> clues) {
   constexpr std::uint64_t last_words = 1;
+  constexpr std::uint64_t closing_lines = 30;
   const std::uint64_t end = survey(clues).end;
   return std::ranges::any_of(clues, [&](const Clue& clue) {
     if (clue.survived || clue.step->is_cleanup) return false;
-    if (clue.strength == Strength::fatal || clue.strength == Strength::status) return true;
-    return clue.rule == "traceback" && end - std::min(end, clue.position) <= last_words;
+    const std::uint64_t distance = end - std::min(end, clue.position);
+    if (clue.strength == Strength::status) return distance <= closing_lines;
+    return clue.strength == Strength::fatal || (clue.rule == "traceback" && distance <= last_words);
   });
 }
 

@@ -53,6 +53,8 @@ class Sink {
 
   /// The program inside has ended: its parsers finish.
   virtual void end_output() = 0;
+  /// Shows the runners lines that `line` holds in escaped form.
+  virtual void read_quoted(std::string_view lines, const Line& line) = 0;
   /// Finishes another lane and takes over its clues and failed tests.
   virtual void merge(LaneId lane) = 0;
   /// Ends the present step, which passed unless it was failed, and starts another.

@@ -58,9 +58,13 @@ class EasyBuild final : public Parser {
     }
     if (!is_active_) return Next::sleep;
 
-    if (consume(text, "  >> ") || text.ends_with("Shell command failed!") ||
-        starts_with_any(text, {"ERROR: Build of ", "ERROR: Installation of ",
-                               "Callstack:", "WARNING: Test failure ignored"})) {
+    if (consume(text, "WARNING: Test failure ignored: '")) {
+      // The console of version 4 has the whole output, as a Python string.
+      sink().read_quoted(replace_all(text, "\\n", "\n"), line);
+      rest_ = Rest::paragraph;
+    } else if (consume(text, "  >> ") || text.ends_with("Shell command failed!") ||
+               starts_with_any(text, {"ERROR: Build of ", "ERROR: Installation of ",
+                                      "Callstack:", "WARNING: Test failure ignored"})) {
       rest_ = Rest::paragraph;
     } else if (rest_ == Rest::paragraph && text.empty()) {
       rest_ = Rest::output;
@@ -95,8 +99,8 @@ class EasyBuild final : public Parser {
       sink().log().recognise("easybuild");
       outer_step_ = sink().log().step()->name;
     }
-    if (rest_ == Rest::output) sink().end_output();
     if (verdict_is_out_) fail_if_pending();
+    if (rest_ == Rest::output) sink().end_output();
     rest_ = Rest::output;
   }
 
@@ -107,7 +111,10 @@ class EasyBuild final : public Parser {
       read_error(is_wrapped ? after(text, contains(text, "error (at ") ? "): " : ": ") : text,
                  line);
     } else if (consume(text, "build failed (first 300 chars): ")) {
-      if (!error_) read_error(text, line);
+      if (!error_) {
+        read_error(text, line);
+        error_->spares_test = true;
+      }
       verdict_is_out_ = true;
     } else if (consume(text, "Starting ") && consume_suffix(text, " step")) {
       begin(text);
@@ -134,8 +141,9 @@ class EasyBuild final : public Parser {
     } else if (consume(text, "FAILED: Installation ended unsuccessfully")) {
       if (text.starts_with(" (build directory")) text = text.substr(text.find(')') + 1);
       consume(text, ": ");
-      consume(text, "build failed (first 300 chars): ");
+      const bool is_cut = consume(text, "build failed (first 300 chars): ");
       read_error(text, line);
+      error_->spares_test = is_cut;
       verdict_is_out_ = true;
     } else if (text.starts_with("COMPLETED: Installation ended")) {
       succeed();
@@ -188,7 +196,6 @@ class EasyBuild final : public Parser {
   void fail_if_pending() {
     verdict_is_out_ = false;
     if (!error_) return;
-    sink().end_output();
     sink().add(*std::exchange(error_, std::nullopt));
     sink().fail_step();
     sink().log().tally().any_failed = has_failed_ = true;

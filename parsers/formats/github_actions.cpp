@@ -73,7 +73,9 @@ class GithubActions final : public Parser {
       return Next::hold;
     };
     const auto fatal = [&](Kind kind, std::string_view rule) {
-      return fail(make_clue(text, line.number, Strength::fatal, kind, rule));
+      Clue clue = make_clue(text, line.number, Strength::fatal, kind, rule);
+      clue.spares_test = kind != Kind::timeout;
+      return fail(std::move(clue));
     };
     if (text.starts_with("Process completed with exit code")) {
       return fail(exit_code_clue(text, line.number, count_after(text, "exit code")));

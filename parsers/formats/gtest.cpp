@@ -56,6 +56,7 @@ class GoogleTest final : public Parser {
 
   void finish() override {
     close_run();
+    trust_doubtful();
     abandon_running();
     flush_suite_failure();
     for (Failure& failure : std::exchange(abandoned_, {})) sink().fail_test(std::move(failure));
@@ -63,6 +64,8 @@ class GoogleTest final : public Parser {
   }
 
  private:
+  static constexpr std::size_t max_doubtful = 200'000;
+
   struct Closing {
     std::optional<std::uint64_t> ran;
     Totals totals;
@@ -98,11 +101,27 @@ class GoogleTest final : public Parser {
     } else if (tag.is_count()) {
       read_count(tag);
     } else if (tag.ends_test() && contains(tag.test(), ".")) {
-      if (closing_ && tag.word == "FAILED") ++closing_->listed;
-      test_start_ = sink().mark();
-      end_test(tag, line);
+      read_unannounced(tag, line);
     }
     return true;
+  }
+
+  /// A result with no RUN line: from the closing list, from --gtest_brief, or a test's own output.
+  void read_unannounced(const Tag& tag, const Line& line) {
+    if (tag.word == "FAILED" && closing_) ++closing_->listed;
+    if (tag.word == "FAILED" && !closing_ && assertions_.empty()) {
+      Failure failure = take_failure(tag.test(), "");
+      failure.line = line.number;
+      if (doubtful_.size() < max_doubtful) doubtful_.push_back(std::move(failure));
+      return;
+    }
+    test_start_ = sink().mark();
+    end_test(tag, line);
+  }
+
+  void trust_doubtful() {
+    if (!doubtful_.empty()) sink().log().recognise("gtest");
+    for (Failure& failure : std::exchange(doubtful_, {})) sink().fail_test(std::move(failure));
   }
 
   void read_boundary(std::string_view text) {
@@ -127,9 +146,12 @@ class GoogleTest final : public Parser {
     Totals& totals = closing_->totals;
     // --gtest_brief prints no count of the failed.
     if (closing_->ran && totals.failed == 0) {
-      totals.failed =
-          std::min(failures_in_run_, remainder_of(*closing_->ran, totals.passed + totals.skipped));
+      totals.failed = std::min(failures_in_run_ + doubtful_.size(),
+                               remainder_of(*closing_->ran, totals.passed + totals.skipped));
     }
+    if (failures_in_run_ >= totals.failed) doubtful_.clear();
+    failures_in_run_ += doubtful_.size();
+    trust_doubtful();
     sink().log().recognise("gtest");
     sink().log().tally().add(totals, std::max(closing_->listed, failures_in_run_));
     closing_.reset();
@@ -179,7 +201,7 @@ class GoogleTest final : public Parser {
     Failure failure = take_failure(std::exchange(running_, {}), "");
     failure.kind = Kind::crash;
     if (std::optional<Clue> clue = sink().claim(test_start_)) {
-      if (clue->rule == "cancelled") return sink().add(*std::move(clue));
+      if (clue->spares_test) return sink().add(*std::move(clue));
       if (clue->strength == Strength::fatal) failure.message = {};
       explain(failure, *clue);
     }
@@ -210,6 +232,7 @@ class GoogleTest final : public Parser {
   Mark test_start_;
   GtestAssertions assertions_;
   std::vector<Failure> abandoned_;
+  std::vector<Failure> doubtful_;  // until the totals tell
   std::optional<Closing> closing_;
   std::uint64_t failures_in_run_ = 0;
   bool is_in_run_ = false;

@@ -148,7 +148,8 @@ class Reconciler {
 
   /// A line of a long message, or of a test's output, can look like a summary line.
   void drop_impostors(Status status, std::uint64_t reported) {
-    auto named = static_cast<std::uint64_t>(std::ranges::count(tests_, status, &Named::status));
+    auto named =
+        static_cast<std::uint64_t>(std::ranges::count(evidence_.summary, status, &Mention::status));
     for (Named& test : tests_) {
       if (named > reported && test.status == status && !test.has_section && !test.is_in_progress) {
         test.status = Status::other;

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "cli/terminal.h"
+#include "model/pattern.h"
 #include "model/text.h"
 
 namespace faultline::cli {
@@ -19,7 +20,6 @@ struct Member {
 };
 
 struct Limits {
-  std::size_t logs;
   std::size_t message_lines;
   std::size_t tests;
 };
@@ -27,6 +27,19 @@ struct Limits {
 std::string indented(std::string_view text) { return fmt::format("{:{}}{}\n", "", margin, text); }
 std::string aside(std::string_view text) {
   return indented(styled(Style::faint, fit(text, margin)));
+}
+
+/// Long directories give way first, so that the end of an error stays in view.
+std::string fit_message(std::string_view line) {
+  static const Pattern directories(R"((^|[\s'"(=])(?:[\w.+-]*/){4,})");
+  std::string text(line);
+  if (fit(text, margin) != text) directories.replace(text, R"(\1.../)");
+  return fit(text, margin);
+}
+
+std::string heading(std::size_t count, std::string_view title) {
+  return fmt::format("\n{}  {}\n", styled(Style::red, fmt::format("{:>5}", with_commas(count))),
+                     styled(Style::bold, title));
 }
 
 std::string styled_outcome(Outcome outcome) {
@@ -38,7 +51,7 @@ std::string describe_totals(const Totals& totals) {
   std::string text;
   if (totals.failed > 0) extend(text, ", ", with_commas(totals.failed) + " failed");
   if (totals.errors > 0) extend(text, ", ", counted(totals.errors, "error"));
-  extend(text, ", ", with_commas(totals.passed) + " passed");
+  if (totals.passed > 0 || text.empty()) extend(text, ", ", with_commas(totals.passed) + " passed");
   if (totals.skipped > 0) extend(text, ", ", with_commas(totals.skipped) + " skipped");
   return text;
 }
@@ -106,13 +119,12 @@ std::string describe_cluster(const std::vector<Member>& members, const Limits& l
   const Member& example = example_of(members);
   const Failure& failure = *example.failure;
   const auto lines = split(failure.message.text, "\n");
-  const std::string_view headline = failure.message.headline();
-  std::string text = fmt::format(
-      "\n{}  {}\n", styled(Style::red, fmt::format("{:>5}", with_commas(members.size()))),
-      styled(Style::bold, fit(concat({headline, failure.message.cut ? "..." : ""}), margin)));
+  const bool is_brief = limits.message_lines == 1 || failure.message.cut;
+  std::string text = heading(
+      members.size(), fit_message(is_brief ? failure.message.title() : failure.message.headline()));
   for (std::size_t i = 1, shown = 1; i < lines.size() && shown < limits.message_lines; ++i) {
     if (trim(lines[i]).empty()) continue;
-    text += indented(fit(lines[i], margin));
+    text += indented(fit_message(lines[i]));
     ++shown;
   }
   text += aside(describe_place(example, names_log));
@@ -134,10 +146,8 @@ std::string describe_unclustered(const std::vector<Member>& members, const Limit
   if (has("pytest")) advice = "Run pytest with --tb=short, and keep the whole log, to see why.";
   if (has("bazel")) advice = "Run Bazel with --test_output=errors to see why.";
   if (has("ctest")) advice = "Run CTest with --output-on-failure to see why.";
-  return fmt::format("\n{}  {}\n",
-                     styled(Style::red, fmt::format("{:>5}", with_commas(members.size()))),
-                     styled(Style::bold, "No message in the log")) +
-         list_tests(members, limits.tests) + aside(advice);
+  return heading(members.size(), "No message in the log") + list_tests(members, limits.tests) +
+         aside(advice);
 }
 
 std::string describe_logs(std::span<const LogReport> logs, std::size_t limit) {
@@ -156,46 +166,72 @@ std::string describe_logs(std::span<const LogReport> logs, std::size_t limit) {
                      with_commas(logs.size()));
 }
 
-}  // namespace
+using Groups = std::unordered_map<std::uint64_t, std::vector<Member>>;
 
-std::string format_triage(std::span<const LogReport> logs, std::span<const Cluster> clusters,
-                          Detail detail) {
-  constexpr std::size_t few = 3;
-  Limits limits = clusters.size() <= few ? Limits{6, 5, 3} : Limits{6, 3, 1};
-  if (detail == Detail::everything) limits = {npos, npos, npos};
-
-  std::unordered_map<std::uint64_t, std::vector<Member>> members;
-  std::size_t failure_count = 0;
-  for (const LogReport& log : logs) {
-    for (const Failure& failure : log.failures)
-      members[failure.cluster].push_back({&log, &failure});
-    failure_count += log.failures.size();
-  }
-  std::string text = describe_logs(logs, limits.logs);
-  if (failure_count == 0) return text;
-  text += fmt::format("\n{}{}\n", counted(failure_count, "failure"),
-                      clusters.empty() ? "" : " in " + counted(clusters.size(), "cluster"));
-
-  // Among clusters of one size, a cause comes first: a compiler's first error, not its tenth.
+/// Among clusters of one size the earlier comes first: a compiler's first error, not its tenth.
+std::vector<const std::vector<Member>*> in_reading_order(const Groups& groups) {
   std::vector<const std::vector<Member>*> order;
-  for (const Cluster& cluster : clusters) order.push_back(&members[cluster.id]);
-  std::ranges::stable_sort(order, {}, [](const std::vector<Member>* some) {
-    return std::tuple(-std::ssize(*some), some->front().log, some->front().failure->line);
+  for (const auto& [cluster, members] : groups) {
+    if (cluster != 0) order.push_back(&members);
+  }
+  std::ranges::sort(order, {}, [](const std::vector<Member>* members) {
+    return std::tuple(-std::ssize(*members), members->front().log, members->front().failure);
   });
+  return order;
+}
+
+struct Listing {
+  std::string text;
+  bool is_whole = true;
+};
+
+Listing list_clusters(const Groups& groups, const Limits& limits, bool names_log,
+                      std::ptrdiff_t room) {
   const std::string unclustered =
-      members.contains(0) ? describe_unclustered(members[0], limits) : "";
+      groups.contains(0) ? describe_unclustered(groups.at(0), limits) : "";
+  room -= std::ranges::count(unclustered, '\n');
+  const auto order = in_reading_order(groups);
+  std::string text;
   for (std::size_t shown = 0; shown < order.size(); ++shown) {
-    const std::string next = describe_cluster(*order[shown], limits, logs.size() > 1);
-    if (detail == Detail::one_screen && shown > 0 &&
-        std::ranges::count(concat({text, next, unclustered}), '\n') + 2 > screen_lines) {
-      return text + unclustered + '\n' +
-             styled(Style::faint,
-                    counted(order.size() - shown, "more cluster") + "; --all lists them.") +
-             '\n';
+    const std::string next = describe_cluster(*order[shown], limits, names_log);
+    room -= std::ranges::count(next, '\n');
+    if (shown > 0 && room < (shown + 1 == order.size() ? 0 : 2)) {
+      const std::string more =
+          counted(order.size() - shown, "more cluster") + "; --all lists them.";
+      return {concat({text, unclustered, "\n", styled(Style::faint, more), "\n"}), false};
     }
     text += next;
   }
-  return text + unclustered;
+  return {text + unclustered};
+}
+
+}  // namespace
+
+std::string format_triage(std::span<const LogReport> logs, Detail detail) {
+  constexpr std::size_t logs_on_screen = 6;
+  Groups groups;
+  std::size_t failure_count = 0;
+  for (const LogReport& log : logs) {
+    for (const Failure& failure : log.failures) groups[failure.cluster].push_back({&log, &failure});
+    failure_count += log.failures.size();
+  }
+  std::string text = describe_logs(logs, detail == Detail::everything ? npos : logs_on_screen);
+  if (failure_count == 0) return text;
+  const std::size_t cluster_count = groups.size() - groups.count(0);
+  text += fmt::format("\n{}{}\n", counted(failure_count, "failure"),
+                      cluster_count == 0 ? "" : " in " + counted(cluster_count, "cluster"));
+
+  const bool names_log = logs.size() > 1;
+  if (detail == Detail::everything)
+    return text + list_clusters(groups, {npos, npos}, names_log, PTRDIFF_MAX).text;
+  // The most detail at which every cluster fits.
+  Listing listing;
+  for (const Limits limits : {Limits{5, 3}, Limits{3, 2}, Limits{1, 1}}) {
+    listing =
+        list_clusters(groups, limits, names_log, screen_lines - std::ranges::count(text, '\n'));
+    if (listing.is_whole) break;
+  }
+  return text + listing.text;
 }
 
 std::string format_explanation(const LogReport& log, const Explanation& explanation) {

@@ -12,8 +12,8 @@ namespace faultline::cli {
 
 enum class Detail : std::uint8_t { one_screen, everything };
 
-std::string format_triage(std::span<const LogReport> logs, std::span<const Cluster> clusters,
-                          Detail detail);
+/// The logs must have been triaged together.
+std::string format_triage(std::span<const LogReport> logs, Detail detail);
 std::string format_explanation(const LogReport& log, const Explanation& explanation);
 
 }  // namespace faultline::cli

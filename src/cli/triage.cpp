@@ -90,9 +90,8 @@ void run_triage(const Options& options) {
   const Rules rules = options.load_rules();
   std::vector<LogReport> logs = read_logs_for(options, rules);
   const std::vector<Cluster> clusters = triage(logs, rules);
-  print(options.json
-            ? http::to_json(logs, clusters)
-            : format_triage(logs, clusters, options.all ? Detail::everything : Detail::one_screen));
+  print(options.json ? http::to_json(logs, clusters)
+                     : format_triage(logs, options.all ? Detail::everything : Detail::one_screen));
 }
 
 void run_explain(const Options& options) {
