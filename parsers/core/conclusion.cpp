@@ -12,7 +12,7 @@ Outcome decide_outcome(Findings& findings, std::span<const Clue> clues, Outcome 
   if (known != Outcome::unknown) return known;
   if (findings.job_outcome() != Outcome::unknown) return findings.job_outcome();
   const Tally& tally = findings.tally();
-  if (tally.any_failed || clues_show_failure(clues)) return Outcome::failed;
+  if (tally.any_failed || clues_show_failure(clues, tally)) return Outcome::failed;
   return tally.any_passed && !tally.ends_early ? Outcome::passed : Outcome::unknown;
 }
 

@@ -79,6 +79,7 @@ void Lane::fail_test(Failure failure) {
 }
 
 void Lane::add(Clue clue, int details) {
+  if (clue.line == 0) clue.line = line_number_;
   clue.position = findings_.position();
   clue.step = findings_.step();
   // Two exit codes are one problem only if they come from the same step.

@@ -182,15 +182,18 @@ Ranking rank_clues(std::span<const Clue> clues,
   return ranking;
 }
 
-bool clues_show_failure(std::span<const Clue> clues) {
+bool clues_show_failure(std::span<const Clue> clues, const Tally& tally) {
   constexpr std::uint64_t last_words = 1;
   constexpr std::uint64_t closing_lines = 30;
   const std::uint64_t end = survey(clues).end;
   return std::ranges::any_of(clues, [&](const Clue& clue) {
     if (clue.survived || clue.step->is_cleanup) return false;
     const std::uint64_t distance = end - std::min(end, clue.position);
+    // After tests that passed, an error line may be mere shutdown noise.
+    const bool has_passed = tally.any_passed && clue.rule != "traceback";
     if (clue.strength == Strength::status) return distance <= closing_lines;
-    return clue.strength == Strength::fatal || (clue.rule == "traceback" && distance <= last_words);
+    return clue.strength == Strength::fatal ||
+           (clue.strength == Strength::error && distance <= last_words && !has_passed);
   });
 }
 

@@ -7,6 +7,7 @@
 
 #include "faultline/report.h"
 #include "parsers/core/clue.h"
+#include "parsers/core/findings.h"
 
 namespace faultline {
 
@@ -23,6 +24,6 @@ Ranking rank_clues(std::span<const Clue> clues,
                    const std::function<bool(std::string_view)>& is_noise);
 
 /// Whether the clues alone show that a log failed, when nothing in it gives a verdict.
-bool clues_show_failure(std::span<const Clue> clues);
+bool clues_show_failure(std::span<const Clue> clues, const Tally& tally);
 
 }  // namespace faultline

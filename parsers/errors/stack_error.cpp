@@ -31,6 +31,7 @@ void StackError::read(std::string_view text, LineNumber line) {
   }
   in_excerpt_ = in_excerpt_ || source_excerpt.matches(text);
   if (text.empty() || ((has_frames_ || in_excerpt_) && !text.starts_with("Caused by: "))) return;
+  if (empty() && text == "FAILED:") return;  // Catch2's heading
   if (empty()) line_ = line;
   message_.append(text);
 }

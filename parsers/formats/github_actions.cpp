@@ -119,7 +119,8 @@ class GithubActions final : public Parser {
 Format github_actions_format() {
   return {"github-actions",
           Layer::carrier,
-          {"##[", "Post job cleanup.", "Cleaning up orphan processes"},
+          {"##[", "Error: Process completed", "Error: The operation was canceled",
+           "Post job cleanup.", "Cleaning up orphan processes"},
           make_parser<GithubActions>};
 }
 

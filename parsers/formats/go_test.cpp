@@ -21,6 +21,7 @@ class GoTest final : public Parser {
     const std::string_view text = line.text;
     if (const auto started = text.starts_with("=== ") ? turn.find(text) : std::nullopt) {
       select((*started)[1]);
+      latest_turn_ = sink().mark();
     } else if (const auto ended = contains(text, "--- ") ? result.find(text) : std::nullopt) {
       select((*ended)[2]);
       current_->status = (*ended)[1];
@@ -48,7 +49,7 @@ class GoTest final : public Parser {
 
   void select(std::string_view name) {
     constexpr std::size_t max_tests = 200'000;
-    if (tests_.empty()) start_ = sink().mark();
+    if (tests_.empty()) start_ = latest_turn_ = sink().mark();
     if (tests_.size() < max_tests) current_ = &tests_[std::string(name)];
   }
 
@@ -82,7 +83,9 @@ class GoTest final : public Parser {
 
   void end_package(std::string_view package, bool passed) {
     sink().log().recognise("go-test");
-    std::optional<Clue> clue = tests_.empty() ? std::nullopt : sink().claim(start_);
+    // A panic ends the package, so it is the last test's; earlier errors were other tests' output.
+    std::optional<Clue> clue = tests_.empty() ? std::nullopt : sink().claim(latest_turn_);
+    if (!tests_.empty()) sink().claim(start_);
     const bool was_stopped = clue && (clue->kind == Kind::crash || clue->kind == Kind::timeout);
     bool any_failed = false;
     for (auto& [name, test] : tests_) {
@@ -97,7 +100,8 @@ class GoTest final : public Parser {
         failure.rerun = concat({"go test -run ", shell_quote("^" + name + "$"), " ",
                                 package.empty() ? "./..." : shell_quote(package)});
         if (test.status.empty()) failure.message = {};
-        if (clue && clue->strength >= Strength::error) explain(failure, *clue);
+        const bool was_last = test.status.empty() || &test == current_;
+        if (was_last && clue && clue->strength >= Strength::error) explain(failure, *clue);
         sink().fail_test(std::move(failure));
         any_failed = true;
       }
@@ -112,6 +116,7 @@ class GoTest final : public Parser {
   std::map<std::string, Test> tests_;
   Test* current_ = nullptr;
   Mark start_;
+  Mark latest_turn_;
 };
 
 }  // namespace

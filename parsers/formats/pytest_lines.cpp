@@ -26,6 +26,15 @@ std::optional<Status> consume_status(std::string_view& text) {
   return status;
 }
 
+/// The status after an id. With -s the test's first words stand there, and may begin "ERROR ...".
+std::optional<Status> verdict_in(std::string_view text) {
+  const bool is_subtest = text.starts_with("SUB");
+  const std::optional<Status> status = consume_status(text);
+  const bool is_bad = status == Status::failed || status == Status::error;
+  const bool goes_on = !text.empty() && !starts_with_any(trim_left(text), {"[", "("});
+  return is_bad && goes_on && !is_subtest ? std::nullopt : status;
+}
+
 /// Removes `[ 50%]`, `[3/10]` and `[0.01s]` from the end.
 Duration consume_brackets(std::string_view& text) {
   Duration duration;
@@ -100,9 +109,10 @@ std::optional<Progress> parse_progress(std::string_view text) {
     std::string_view rest = text.substr(end + 1);
     if (consume(rest, "<- ")) consume_until(rest, " ");
     if (!running) running = {.id = id, .output = rest};
-    if (const auto status = consume_status(rest)) return Progress{id, status, {}, duration};
+    if (const auto status = verdict_in(rest)) return Progress{id, status, {}, duration};
     if (!id.ends_with(']')) break;
   }
+  if (running) running->status = parse_late_status(running->output);
   return running ? running : Progress{.id = text};
 }
 

@@ -11,8 +11,8 @@ namespace {
 bool is_runtime_frame(std::string_view function, std::string_view place) {
   return starts_with_any(function, {"__", "operator new", "operator delete", "std::", "void std::",
                                     "testing::", "void testing::", "_start", "<null>"}) ||
-         contains_any(place, {"sanitizer", "compiler-rt", "libasan", "libtsan", "libc.so",
-                              "/include/c++/", "/usr/include/", "sysdeps/"});
+         contains_any(place, {"libsanitizer", "sanitizer_common", "compiler-rt", "libasan",
+                              "libtsan", "libc.so", "/include/c++/", "/usr/include/", "sysdeps/"});
 }
 
 class Sanitizer final : public Parser {
@@ -76,7 +76,7 @@ class Sanitizer final : public Parser {
     static const Pattern host_frame(
         R"(^ *#\d+ (?:0x[0-9a-f]+ +(?:in )?)?(.*?) ?(\S*/\S*|\S+:\d+\S*|<null>)(?: \(.*\))?$)");
     static const Pattern device_frame(
-        R"(^=========\s+at (?:0x\w+ in )?(.+?)(?:\+0x\w+)?(?: in (\S+))?$)");
+        R"(^=========\s+at (?:0x\w+ in )?(.+?)(?:[+:]0x\w+)?(?: in (\S+))?$)");
     auto frame = host_frame.find(text);
     if (!frame) frame = device_frame.find(text);
     if (frame) {

@@ -49,6 +49,19 @@ void peel_gitlab_stream(std::string_view& text) {
   if (consume_shape(rest, "00A") && (consume(rest, "+") || consume_gap(rest))) text = rest;
 }
 
+/// `section_start:1700000000:name`, where pasting has lost the redraw that hides it.
+void peel_gitlab_section(std::string_view& text) {
+  if (!starts_with_any(text, {"section_start:1", "section_end:1"})) return;
+  consume_until(text, " ");
+}
+
+/// GitHub's own page shows `##[error]` as `Error: `, as programs do too, so only its verdicts tell.
+bool peel_shown_annotation(std::string_view& text) {
+  return starts_with_any(text, {"Error: Process completed with exit code",
+                                "Error: The operation was canceled."}) &&
+         consume(text, "Error: ");
+}
+
 void peel_bom(std::string_view& text) { consume(text, "\xEF\xBB\xBF"); }
 
 /// `job<TAB>step<TAB>timestamp `, from `gh run view --log`.
@@ -94,7 +107,8 @@ void Envelopes::peel(Line& line) {
     peel_gitlab_stream(text);
     peel_timestamp(text);  // of a script that stamps its own lines
   }
-  line.annotated = consume(text, "##[error]");
+  line.annotated = consume(text, "##[error]") || peel_shown_annotation(text);
+  peel_gitlab_section(text);
   peel_docker_stage(line);
   peel_ctest_number(line);
   // Tools also start lines of their own with "> ". Dropping it everywhere makes a quoted log and a

@@ -175,10 +175,11 @@ class Conversation {
     head.set("X-Content-Type-Options", "nosniff");
     for (const auto& [name, value] : response.headers) head.set(name, value);
     if (!response.stream) head.content_length(response.body.size());
-    head.chunked(response.stream && !is_old_);
+    if (response.stream && !is_old_) head.chunked(true);
     std::ostringstream text;
     text << head.base();
-    co_await write(is_head_ ? text.str() : text.str() + response.body);
+    if (!is_head_) text << response.body;  // g++ 12 frees a ?: inside co_await twice
+    co_await write(text.str());
 
     for (bool has_more = response.stream && !is_head_; has_more;) {
       std::string piece =

@@ -11,17 +11,17 @@ bool is_commonplace(std::string_view word) {
     const auto listed = split(
         "about aborted actual after all already an and any are argument array assert assert_eq "
         "assertion at attribute bad be been bool bounds build but by call callable called can "
-        "cannot "
-        "check code command completed condition core correct could deep deleted dict did differ "
-        "division does dumped equal equality equals error errors exceeded exit exited expect "
-        "expected explicit fail failed failure false fatal fault float for found from function get "
-        "given got greater has have in index instead int integer invalid io is it item iterable "
-        "java key lang left len length less list lists make match max message min must negative "
-        "nil no non none nonetype not null nullptr number object of ok on or org out panicked "
-        "positive process raise range received require response result results ret return returned "
-        "right script segfault segmentation self should size status str string subscriptable "
-        "success test than that the these this timed timeout to tobe toequal true tuple type "
-        "undefined unexpected unknown value values vs want was were when which with wrong zero",
+        "cannot check code command completed condition core correct could deep deleted dict did "
+        "differ division does dumped equal equality equals error errors exceeded exit exited "
+        "expect expected explicit fail failed failure false fatal fault float for found from "
+        "function get given got greater has have in index instead int integer invalid io is it "
+        "item iterable java key lang left len length less list lists make match max message min "
+        "must negative nil no non none nonetype not null nullptr number object of ok on or org "
+        "out panicked positive process raise range received require response result results ret "
+        "return returned right script segfault segmentation self should size status str string "
+        "subscriptable success test than that the these this timed timeout to tobe toequal true "
+        "tuple type undefined unexpected unknown value values vs want was were when which with "
+        "wrong zero",
         " ");
     return std::unordered_set<std::string_view>(listed.begin(), listed.end());
   }();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -9,6 +10,10 @@
 #include "sketch/minhash.h"
 
 namespace faultline {
+
+inline bool operator==(const Sketch& a, const Sketch& b) {
+  return a.shape == b.shape && std::equal(a.bands, a.bands + band_count, b.bands);
+}
 
 /// Lines packed end to end, each cut to what a sketch looks at. At most 4 GB.
 class LineBatch {

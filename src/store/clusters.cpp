@@ -24,10 +24,12 @@ Page<StoredCluster> read_cluster_page(Rows rows, const PageRequest& request) {
 
 StoredCluster load_cluster(Connection& database, std::uint64_t id) {
   Rows row = database.query(
-      "SELECT c.id, p.name, c.public_id, c.title, c.failures, c.inferred FROM clusters asked"
-      " JOIN clusters c ON c.id = coalesce(asked.merged_into, asked.id) JOIN projects p ON p.id = "
-      "c.project_id"
-      " WHERE asked.public_id = ?",
+      R"(
+      SELECT c.id, p.name, c.public_id, c.title, c.failures, c.inferred
+      FROM clusters asked
+      JOIN clusters c ON c.id = coalesce(asked.merged_into, asked.id)
+      JOIN projects p ON p.id = c.project_id
+      WHERE asked.public_id = ?)",
       {id});
   if (!row.next()) throw Error(Error::Code::not_found, "there is no cluster " + format_id(id));
   return read_cluster(row);
@@ -41,12 +43,12 @@ Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,
     conditions.add("c.failures > 0 AND (c.failures, c.public_id) < (?, ?)",
                    {after.major, after.minor});
     conditions.add_if("c.project_id = (SELECT id FROM projects WHERE name = ?)", filter.project);
+    constexpr std::string_view sql = R"(
+      SELECT c.id, p.name, c.public_id, c.title, c.failures, c.inferred
+      FROM clusters c
+      CROSS JOIN projects p ON p.id = c.project_id)";
     return read_cluster_page(
-        conditions.query(database,
-                         "SELECT c.id, p.name, c.public_id, c.title, c.failures, c.inferred"
-                         " FROM clusters c CROSS JOIN projects p ON p.id = c.project_id",
-                         "ORDER BY c.failures DESC, c.public_id DESC"),
-        request);
+        conditions.query(database, sql, "ORDER BY c.failures DESC, c.public_id DESC"), request);
   }
   Conditions conditions = filter.conditions();
   // The last two values belong to the HAVING clause.
@@ -54,24 +56,29 @@ Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,
   return read_cluster_page(
       conditions.query(
           database,
-          "SELECT c.id, p.name, c.public_id, c.title, count(*) AS size, sum(f.inferred) FROM runs r"
-          " CROSS JOIN failures f ON f.run_id = r.id CROSS JOIN messages m ON m.id = f.basis_id"
-          " CROSS JOIN signatures s ON s.id = m.signature_id CROSS JOIN clusters c ON c.id = "
-          "s.cluster_id"
-          " CROSS JOIN projects p ON p.id = c.project_id",
+          R"(
+      SELECT c.id, p.name, c.public_id, c.title, count(*) AS size, sum(f.inferred)
+      FROM runs r
+      CROSS JOIN failures f ON f.run_id = r.id
+      CROSS JOIN messages m ON m.id = f.basis_id
+      CROSS JOIN signatures s ON s.id = m.signature_id
+      CROSS JOIN clusters c ON c.id = s.cluster_id
+      CROSS JOIN projects p ON p.id = c.project_id)",
           "GROUP BY c.id HAVING (size, c.public_id) < (?, ?) ORDER BY size DESC, c.public_id DESC"),
       request);
 }
 
 std::vector<DailyCount> load_daily_counts(Connection& database, RowId cluster) {
   std::vector<DailyCount> counts;
-  for (Rows row =
-           database.query("SELECT d.day * 86400, sum(d.failures) FROM signatures s CROSS JOIN "
-                          "messages m ON m.signature_id = s.id"
-                          " CROSS JOIN daily_counts d ON d.message_id = m.id WHERE s.cluster_id = ?"
-                          " GROUP BY d.day HAVING sum(d.failures) > 0 ORDER BY d.day",
-                          {cluster});
-       row.next();) {
+  constexpr std::string_view sql = R"(
+      SELECT d.day * 86400, sum(d.failures)
+      FROM signatures s
+      CROSS JOIN messages m ON m.signature_id = s.id
+      CROSS JOIN daily_counts d ON d.message_id = m.id
+      WHERE s.cluster_id = ?
+      GROUP BY d.day HAVING sum(d.failures) > 0
+      ORDER BY d.day)";
+  for (Rows row = database.query(sql, {cluster}); row.next();) {
     counts.push_back({row.time(), row.hash()});
   }
   return counts;

@@ -15,8 +15,11 @@ std::vector<RowId> read_ids(Rows rows) {
 
 std::optional<RowId> find_job(Connection& database, const RunFields& fields) {
   return database.integer(
-      "SELECT j.id FROM jobs j JOIN projects p ON p.id = j.project_id WHERE p.name = ? AND j.key = "
-      "? AND j.platform = ?",
+      R"(
+      SELECT j.id
+      FROM jobs j
+      JOIN projects p ON p.id = j.project_id
+      WHERE p.name = ? AND j.key = ? AND j.platform = ?)",
       {fields.project, job_key(fields.job), fields.platform});
 }
 
@@ -25,19 +28,24 @@ std::vector<RowId> list_jobs(Connection& database, RowId project) {
 }
 
 std::vector<RowId> recent_passing_runs(Connection& database, RowId job, std::size_t limit) {
-  return read_ids(
-      database.query("SELECT id FROM runs WHERE job_id = ? AND outcome = 'passed' ORDER BY at "
-                     "DESC, id DESC LIMIT ?",
-                     {job, limit}));
+  constexpr std::string_view sql = R"(
+      SELECT id
+      FROM runs
+      WHERE job_id = ? AND outcome = 'passed'
+      ORDER BY at DESC, id DESC LIMIT ?)";
+  return read_ids(database.query(sql, {job, limit}));
 }
 
 std::vector<RowId> runs_with_candidates(Connection& database, RowId job, RowId after,
                                         std::size_t limit) {
   return read_ids(database.query(
-      "SELECT r.id FROM runs r CROSS JOIN failures f ON f.run_id = r.id AND f.ordinal = r.cause"
-      " WHERE r.job_id = ? AND r.outcome = 'failed' AND r.id > ? AND f.test_id IS NULL"
-      " AND EXISTS (SELECT 1 FROM candidates WHERE run_id = r.id AND ordinal = 1) ORDER BY r.id "
-      "LIMIT ?",
+      R"(
+      SELECT r.id
+      FROM runs r
+      CROSS JOIN failures f ON f.run_id = r.id AND f.ordinal = r.cause
+      WHERE r.job_id = ? AND r.outcome = 'failed' AND r.id > ? AND f.test_id IS NULL AND
+        EXISTS (SELECT 1 FROM candidates WHERE run_id = r.id AND ordinal = 1)
+      ORDER BY r.id LIMIT ?)",
       {job, after, limit}));
 }
 

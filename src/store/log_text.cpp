@@ -68,8 +68,11 @@ void Spool::copy_to(Connection& database, RowId run, const Log& log) const {
 std::string_view LogText::read(Connection& database) {
   if (next_ > last_) return {};
   Rows row = database.query(
-      "SELECT first_line, data FROM log_frames WHERE run_id = ? AND first_line <= ? ORDER BY "
-      "first_line DESC LIMIT 1",
+      R"(
+      SELECT first_line, data
+      FROM log_frames
+      WHERE run_id = ? AND first_line <= ?
+      ORDER BY first_line DESC LIMIT 1)",
       {run_, next_});
   if (!row.next()) return {};
   const auto first_line = static_cast<LineNumber>(row.integer());

@@ -17,9 +17,9 @@ RowId intern_message(Connection& database, RowId project, const Message& message
   if (const auto id = database.integer("SELECT id FROM messages WHERE digest = ?", {digest}))
     return *id;
   return database.insert(
-      "INSERT INTO messages (project_id, digest, title, text, gist, location, site, parameters, "
-      "cut) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      R"(
+      INSERT INTO messages (project_id, digest, title, text, gist, location, site, parameters, cut)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?))",
       {project, digest, message.title(), message.text, message.gist, message.location, message.site,
        message.parameters, message.cut});
 }

@@ -30,13 +30,12 @@ Signature read_signature(Rows& row) {
 }
 
 std::vector<Signature> load_representatives(Connection& database, RowId project) {
+  static const std::string sql = concat({"SELECT ", signature_columns, R"(
+      FROM clusters c
+      CROSS JOIN signatures s ON s.project_id = c.project_id AND s.hash = c.representative
+      WHERE c.project_id = ? AND c.merged_into IS NULL)"});
   std::vector<Signature> signatures;
-  for (Rows row = database.query(concat({"SELECT ", signature_columns,
-                                         " FROM clusters c CROSS JOIN signatures s ON s.project_id "
-                                         "= c.project_id AND s.hash = c.representative"
-                                         " WHERE c.project_id = ? AND c.merged_into IS NULL"}),
-                                 {project});
-       row.next();) {
+  for (Rows row = database.query(sql, {project}); row.next();) {
     signatures.push_back(read_signature(row));
   }
   return signatures;
@@ -50,8 +49,9 @@ std::optional<RowId> find_signature(Connection& database, RowId project, std::ui
 RowId insert_signature(Connection& database, RowId project, const Signature& signature,
                        RowId cluster) {
   return database.insert(
-      "INSERT INTO signatures (project_id, hash, text, site, needs_site, cut, cluster_id) VALUES "
-      "(?, ?, ?, ?, ?, ?, ?)",
+      R"(
+      INSERT INTO signatures (project_id, hash, text, site, needs_site, cut, cluster_id)
+      VALUES (?, ?, ?, ?, ?, ?, ?))",
       {project, signature.id, signature.text, signature.site, signature.needs_site, signature.cut,
        cluster});
 }
@@ -62,8 +62,9 @@ RowId insert_cluster(Connection& database, const Project& project, std::uint64_t
   if (project.name != "default") id ^= parse_id(Digest::of(project.name).substr(0, 16)).value_or(0);
   while (id == 0 || database.integer("SELECT 1 FROM clusters WHERE public_id = ?", {id})) ++id;
   return database.insert(
-      "INSERT INTO clusters (project_id, public_id, founder_id, representative) VALUES (?, ?, ?, "
-      "?)",
+      R"(
+      INSERT INTO clusters (project_id, public_id, founder_id, representative)
+      VALUES (?, ?, ?, ?))",
       {project.id, id, founder, representative});
 }
 
@@ -97,9 +98,11 @@ void place_messages(Connection& database, const Project& project,
                      {find_signature(database, project.id, signature.id), signing, message});
     // The least title stands for a cluster, so that the order of arrival does not show.
     database.execute(
-        "UPDATE clusters SET title = m.title, title_is_cut = m.cut FROM messages m"
-        " WHERE m.id = ? AND clusters.id = ? AND (clusters.title = '' OR (m.cut, m.title) < "
-        "(title_is_cut, clusters.title))",
+        R"(
+      UPDATE clusters SET title = m.title, title_is_cut = m.cut
+      FROM messages m
+      WHERE m.id = ? AND clusters.id = ?
+        AND (clusters.title = '' OR (m.cut, m.title) < (title_is_cut, clusters.title)))",
         {message, cluster_of_signature(database, project.id, signature.id)});
   }
 }
@@ -108,27 +111,34 @@ void count_failures(Connection& database, RowId message, Time at, std::int64_t f
                     std::int64_t inferred) {
   const auto day = std::chrono::floor<std::chrono::days>(at).time_since_epoch().count();
   database.execute(
-      "INSERT INTO daily_counts VALUES (?1, ?2, ?3, ?4)"
-      " ON CONFLICT DO UPDATE SET failures = failures + ?3, inferred = inferred + ?4",
+      R"(
+      INSERT INTO daily_counts
+      VALUES (?1, ?2, ?3, ?4)
+      ON CONFLICT DO UPDATE SET failures = failures + ?3, inferred = inferred + ?4)",
       {message, day, failures, inferred});
   database.execute(
-      "UPDATE clusters SET failures = failures + ?, inferred = inferred + ?"
-      " WHERE id = (SELECT s.cluster_id FROM messages m JOIN signatures s ON s.id = m.signature_id "
-      "WHERE m.id = ?)",
+      R"(
+      UPDATE clusters SET failures = failures + ?, inferred = inferred + ?
+      WHERE id = (
+        SELECT s.cluster_id FROM messages m JOIN signatures s ON s.id = m.signature_id
+        WHERE m.id = ?))",
       {failures, inferred, message});
 }
 
 void refresh_cluster(Connection& database, RowId cluster) {
   database.execute(
-      "WITH own AS (SELECT m.id, m.title, m.cut FROM signatures s CROSS JOIN messages m ON "
-      "m.signature_id = s.id"
-      "             WHERE s.cluster_id = ?1)"
-      " UPDATE clusters SET"
-      "  (failures, inferred) = (SELECT coalesce(sum(d.failures), 0), coalesce(sum(d.inferred), 0)"
-      "                          FROM own CROSS JOIN daily_counts d ON d.message_id = own.id),"
-      "  title = coalesce((SELECT title FROM own ORDER BY cut, title LIMIT 1), title),"
-      "  title_is_cut = coalesce((SELECT min(cut) FROM own), 1)"
-      " WHERE id = ?1",
+      R"(
+      WITH own AS (
+        SELECT m.id, m.title, m.cut
+        FROM signatures s CROSS JOIN messages m ON m.signature_id = s.id
+        WHERE s.cluster_id = ?1)
+      UPDATE clusters SET
+        (failures, inferred) = (
+          SELECT coalesce(sum(d.failures), 0), coalesce(sum(d.inferred), 0)
+          FROM own CROSS JOIN daily_counts d ON d.message_id = own.id),
+        title = coalesce((SELECT title FROM own ORDER BY cut, title LIMIT 1), title),
+        title_is_cut = coalesce((SELECT min(cut) FROM own), 1)
+      WHERE id = ?1)",
       {cluster});
 }
 

@@ -49,14 +49,16 @@ class Regrouper {
   void finish() {
     for (const RowId signature : left_) {
       database_.execute(
-          "DELETE FROM signatures WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM messages WHERE "
-          "signature_id = ?1)",
+          R"(
+      DELETE FROM signatures
+      WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM messages WHERE signature_id = ?1))",
           {signature});
     }
     for (const auto& [group, cluster] : created_) {
       database_.execute(
-          "UPDATE clusters SET founder_id = (SELECT min(id) FROM messages WHERE signature_id = ?) "
-          "WHERE id = ?",
+          R"(
+      UPDATE clusters SET founder_id = (SELECT min(id) FROM messages WHERE signature_id = ?)
+      WHERE id = ?)",
           {find_signature(database_, project_.id, group), cluster});
     }
     for (const auto& [cluster, target] : merged_) {
@@ -87,23 +89,23 @@ class Regrouper {
 
 StoredGrouping load_grouping(Connection& database, RowId project, std::uint64_t signing) {
   StoredGrouping grouping;
-  // The unary plus makes SQLite read the table in order, rather than seek to each row from an
-  // index.
-  for (Rows row = database.query(
-           concat(
-               {"SELECT ", signature_columns,
-                ", s.cluster_id FROM signatures s WHERE +s.project_id = ?"
-                " AND EXISTS (SELECT 1 FROM messages WHERE signature_id = s.id AND signing = ?)"}),
-           {project, signing});
-       row.next();) {
+  // The unary plus makes SQLite read the table in order, not seek to each row from an index.
+  static const std::string sql = concat({"SELECT ", signature_columns, R"(, s.cluster_id
+      FROM signatures s
+      WHERE +s.project_id = ?
+        AND EXISTS (SELECT 1 FROM messages WHERE signature_id = s.id AND signing = ?))"});
+  for (Rows row = database.query(sql, {project, signing}); row.next();) {
     grouping.signatures.push_back(read_signature(row));
     grouping.signature_clusters.push_back(row.integer());
   }
   for (Rows row = database.query(
-           "SELECT c.id, c.founder_id, s.hash, c.representative, c.merged_into FROM clusters c"
-           " CROSS JOIN messages m ON m.id = c.founder_id CROSS JOIN signatures s ON s.id = "
-           "m.signature_id"
-           " WHERE +c.project_id = ? ORDER BY c.id",
+           R"(
+      SELECT c.id, c.founder_id, s.hash, c.representative, c.merged_into
+      FROM clusters c
+      CROSS JOIN messages m ON m.id = c.founder_id
+      CROSS JOIN signatures s ON s.id = m.signature_id
+      WHERE +c.project_id = ?
+      ORDER BY c.id)",
            {project});
        row.next();) {
     grouping.clusters.push_back(
@@ -114,12 +116,10 @@ StoredGrouping load_grouping(Connection& database, RowId project, std::uint64_t 
 
 void for_each_stale_message(Connection& database, RowId project, std::uint64_t signing,
                             const std::function<void(RowId, const Message&)>& visit) {
-  for (Rows row = database.query(
-           concat({"SELECT m.id, ", message_columns,
-                   " FROM messages m INDEXED BY messages_by_signature"
-                   " WHERE m.signature_id > 0 AND m.signing != ? AND m.project_id = ?"}),
-           {signing, project});
-       row.next();) {
+  static const std::string sql = concat({"SELECT m.id, ", message_columns, R"(
+      FROM messages m INDEXED BY messages_by_signature
+      WHERE m.signature_id > 0 AND m.signing != ? AND m.project_id = ?)"});
+  for (Rows row = database.query(sql, {signing, project}); row.next();) {
     const RowId id = row.integer();
     visit(id, read_message(row));
   }

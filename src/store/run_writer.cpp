@@ -21,8 +21,11 @@ struct RunKey {
 
 RunKey load_run_key(Connection& database, RowId run) {
   Rows row = database.query(
-      "SELECT p.id, p.name, r.at, r.part_of FROM runs r JOIN projects p ON p.id = r.project_id "
-      "WHERE r.id = ?",
+      R"(
+      SELECT p.id, p.name, r.at, r.part_of
+      FROM runs r
+      JOIN projects p ON p.id = r.project_id
+      WHERE r.id = ?)",
       {run});
   row.next();
   return {run, {row.integer(), row.text()}, row.time(), row.optional_integer()};
@@ -31,8 +34,11 @@ RunKey load_run_key(Connection& database, RowId run) {
 std::optional<RowId> intern_job(Connection& database, RowId project, const RunFields& fields) {
   if (fields.job.empty()) return std::nullopt;
   return database.integer(
-      "INSERT INTO jobs (project_id, key, platform) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET key "
-      "= key RETURNING id",
+      R"(
+      INSERT INTO jobs (project_id, key, platform)
+      VALUES (?, ?, ?)
+      ON CONFLICT DO UPDATE SET key = key
+      RETURNING id)",
       {project, job_key(fields.job), fields.platform});
 }
 
@@ -40,10 +46,13 @@ std::optional<RowId> intern_commit(Connection& database, RowId project, const Ru
                                    Time arrival) {
   if (fields.commit.empty()) return std::nullopt;
   return database.integer(
-      "INSERT INTO commits (project_id, sha, commit_time, earliest_start, first_arrival) VALUES "
-      "(?1, ?2, ?3, ?4, ?5)"
-      " ON CONFLICT DO UPDATE SET commit_time = coalesce(commit_time, ?3),"
-      " earliest_start = coalesce(min(earliest_start, ?4), earliest_start, ?4) RETURNING id",
+      R"(
+      INSERT INTO commits (project_id, sha, commit_time, earliest_start, first_arrival)
+      VALUES (?1, ?2, ?3, ?4, ?5)
+      ON CONFLICT DO UPDATE SET
+        commit_time = coalesce(commit_time, ?3),
+        earliest_start = coalesce(min(earliest_start, ?4), earliest_start, ?4)
+      RETURNING id)",
       {project, fields.commit, fields.commit_time, fields.started_at, arrival});
 }
 
@@ -61,21 +70,23 @@ RunKey insert_run(Connection& database, const NewRun& run, const std::string& id
   const auto commit = intern_commit(database, key.project.id, fields, arrival);
   if (job && commit) {
     key.part_of = database.integer(
-        "SELECT min(id) FROM runs INDEXED BY runs_by_commit WHERE commit_id = ? AND job = ? AND "
-        "platform = ? AND attempt = ?",
+        R"(
+      SELECT min(id)
+      FROM runs INDEXED BY runs_by_commit
+      WHERE commit_id = ? AND job = ? AND platform = ? AND attempt = ?)",
         {commit, fields.job, fields.platform, fields.attempt});
   }
   std::string formats;
   for (const std::string& format : report.formats) extend(formats, " ", format);
 
   key.id = database.insert(
-      "INSERT INTO runs (project_id, identity, part_of, at, received_at, file, job, job_id, "
-      "commit_id, branch, pr, base,"
-      " attempt, platform, started_at, url, outcome, formats, lines, passed, failed, errors, "
-      "skipped, unshown,"
-      " ends_early, software, software_version, failed_command, failure_count, cause)"
-      " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-      "?, ?, ?)",
+      R"(
+      INSERT INTO runs (project_id, identity, part_of, at, received_at, file, job, job_id,
+        commit_id, branch, pr, base, attempt, platform, started_at, url, outcome, formats,
+        lines, passed, failed, errors, skipped, unshown, ends_early, software,
+        software_version, failed_command, failure_count, cause)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+        ?, ?, ?))",
       {key.project.id,
        identity,
        key.part_of,
@@ -115,13 +126,14 @@ RunKey insert_run(Connection& database, const NewRun& run, const std::string& id
 std::unordered_set<RowId> tests_counted_before(Connection& database, const RunKey& run) {
   std::unordered_set<RowId> tests;
   if (!run.part_of) return tests;
-  for (Rows row = database.query("SELECT f.test_id FROM runs first CROSS JOIN runs other ON "
-                                 "other.commit_id = first.commit_id AND other.job = first.job"
-                                 " CROSS JOIN failures f ON f.run_id = other.id"
-                                 " WHERE first.id = ?1 AND coalesce(other.part_of, other.id) = ?1 "
-                                 "AND f.test_id AND f.basis_id",
-                                 {run.part_of});
-       row.next();) {
+  constexpr std::string_view sql = R"(
+      SELECT f.test_id
+      FROM runs first
+      CROSS JOIN runs other ON other.commit_id = first.commit_id AND other.job = first.job
+      CROSS JOIN failures f ON f.run_id = other.id
+      WHERE first.id = ?1 AND coalesce(other.part_of, other.id) = ?1
+        AND f.test_id AND f.basis_id)";
+  for (Rows row = database.query(sql, {run.part_of}); row.next();) {
     tests.insert(row.integer());
   }
   return tests;
@@ -220,10 +232,12 @@ void replace_cause(Connection& database, RowId run, const Failure& cause,
   const RunKey key = load_run_key(database, run);
   // The failures outside tests are the cause and all that follow it.
   const std::int64_t first = database.integer("SELECT cause FROM runs WHERE id = ?", {run}).value();
-  for (Rows row = database.query("SELECT basis_id, count(*) FROM failures WHERE run_id = ? AND "
-                                 "ordinal >= ? AND basis_id GROUP BY basis_id",
-                                 {run, first});
-       row.next();) {
+  constexpr std::string_view sql = R"(
+      SELECT basis_id, count(*)
+      FROM failures
+      WHERE run_id = ? AND ordinal >= ? AND basis_id
+      GROUP BY basis_id)";
+  for (Rows row = database.query(sql, {run, first}); row.next();) {
     const RowId basis = row.integer();
     count_failures(database, basis, key.at, -row.integer(), 0);
   }

@@ -1,5 +1,7 @@
 #include "store/runs.h"
 
+#include <fmt/core.h>
+
 #include "faultline/error.h"
 #include "store/messages.h"
 
@@ -8,8 +10,10 @@ namespace {
 
 /// Joins failures `f` to the cluster `c` of the message that places them.
 constexpr std::string_view placement =
-    " LEFT JOIN messages b ON b.id = f.basis_id LEFT JOIN signatures s ON s.id = b.signature_id"
-    " LEFT JOIN clusters c ON c.id = s.cluster_id ";
+    R"(
+      LEFT JOIN messages b ON b.id = f.basis_id
+      LEFT JOIN signatures s ON s.id = b.signature_id
+      LEFT JOIN clusters c ON c.id = s.cluster_id )";
 
 Kind read_kind(Rows& row) { return kind_named(row.bytes()).value_or(Kind::other); }
 Confidence read_confidence(Rows& row) {
@@ -17,11 +21,12 @@ Confidence read_confidence(Rows& row) {
 }
 
 std::optional<Failure> load_failure(Connection& database, RowId run, std::int64_t ordinal) {
-  static const std::string sql = concat({"SELECT f.test, f.kind, f.line, ", message_columns,
-                                         ", f.step, f.rerun, f.hint, f.duration_ms, f.confidence, "
-                                         "f.flaky, f.tolerated, s.hash, c.public_id, f.inferred"
-                                         " FROM failures f JOIN messages m ON m.id = f.message_id",
-                                         placement, "WHERE f.run_id = ? AND f.ordinal = ?"});
+  static const std::string sql = fmt::format(R"(
+      SELECT f.test, f.kind, f.line, {}, f.step, f.rerun, f.hint, f.duration_ms, f.confidence,
+        f.flaky, f.tolerated, s.hash, c.public_id, f.inferred
+      FROM failures f JOIN messages m ON m.id = f.message_id {}
+      WHERE f.run_id = ? AND f.ordinal = ?)",
+                                             message_columns, placement);
   Rows row = database.query(sql, {run, ordinal});
   if (!row.next()) return std::nullopt;
   return Failure{.test = row.text(),
@@ -77,15 +82,16 @@ bool RunFilter::filters_only_project() const {
 
 StoredRun load_run(Connection& database, RowId id) {
   Rows row = database.query(
-      "SELECT p.name, r.job, k.sha, r.branch, r.pr, r.base, r.attempt, r.platform, r.started_at, "
-      "k.commit_time, r.url,"
-      " r.file, r.at, r.received_at, r.outcome, r.formats, r.lines, r.passed IS NOT NULL, "
-      "r.passed, r.failed, r.errors,"
-      " r.skipped, r.unshown, r.ends_early, r.software IS NOT NULL, r.software, "
-      "r.software_version, r.failed_command,"
-      " r.failure_count, r.cause"
-      " FROM runs r JOIN projects p ON p.id = r.project_id LEFT JOIN commits k ON k.id = "
-      "r.commit_id WHERE r.id = ?",
+      R"(
+      SELECT p.name, r.job, k.sha, r.branch, r.pr, r.base, r.attempt, r.platform,
+        r.started_at, k.commit_time, r.url, r.file, r.at, r.received_at, r.outcome, r.formats,
+        r.lines, r.passed IS NOT NULL, r.passed, r.failed, r.errors, r.skipped, r.unshown,
+        r.ends_early, r.software IS NOT NULL, r.software, r.software_version,
+        r.failed_command, r.failure_count, r.cause
+      FROM runs r
+      JOIN projects p ON p.id = r.project_id
+      LEFT JOIN commits k ON k.id = r.commit_id
+      WHERE r.id = ?)",
       {id});
   if (!row.next()) throw Error(Error::Code::not_found, "there is no run " + std::to_string(id));
   StoredRun run{.heading = {.id = id,
@@ -148,11 +154,12 @@ std::optional<Failure> load_test_failure(Connection& database, RowId run, RowId 
 }
 
 std::vector<Candidate> load_candidates(Connection& database, RowId run) {
-  static const std::string sql =
-      concat({"SELECT k.kind, k.line, ", message_columns,
-              ", k.step, k.hint, k.confidence, k.score, k.is_noise, k.rule, k.reason"
-              " FROM candidates k JOIN messages m ON m.id = k.message_id WHERE k.run_id = ? ORDER "
-              "BY k.ordinal"});
+  static const std::string sql = fmt::format(R"(
+      SELECT k.kind, k.line, {}, k.step, k.hint, k.confidence, k.score, k.is_noise, k.rule, k.reason
+      FROM candidates k JOIN messages m ON m.id = k.message_id
+      WHERE k.run_id = ?
+      ORDER BY k.ordinal)",
+                                             message_columns);
   std::vector<Candidate> candidates;
   for (Rows row = database.query(sql, {run}); row.next();) {
     candidates.push_back({.failure = {.kind = read_kind(row),
@@ -170,10 +177,13 @@ std::vector<Candidate> load_candidates(Connection& database, RowId run) {
 }
 
 std::vector<Cluster> load_run_clusters(Connection& database, RowId run, std::size_t limit) {
-  static const std::string sql = concat(
-      {"SELECT c.public_id, c.title, count(*) AS size, sum(f.inferred) FROM failures f", placement,
-       "WHERE f.run_id = ? AND c.id IS NOT NULL GROUP BY c.id ORDER BY size DESC, c.title LIMIT "
-       "?"});
+  static const std::string sql = fmt::format(R"(
+      SELECT c.public_id, c.title, count(*) AS size, sum(f.inferred)
+      FROM failures f {}
+      WHERE f.run_id = ? AND c.id IS NOT NULL
+      GROUP BY c.id
+      ORDER BY size DESC, c.title LIMIT ?)",
+                                             placement);
   std::vector<Cluster> clusters;
   for (Rows row = database.query(sql, {run, limit}); row.next();) {
     clusters.push_back({row.hash(), row.text(), row.hash(), row.hash()});
@@ -185,13 +195,15 @@ Page<RunFailure> load_cluster_failures(Connection& database, RowId cluster,
                                        const PageRequest& request) {
   const Cursor after = request.after.value_or(Cursor{INT64_MAX, 0});
   PageBuilder<RunFailure> page(request);
-  for (Rows rows = database.query("SELECT f.run_id, f.ordinal FROM signatures s CROSS JOIN "
-                                  "messages m ON m.signature_id = s.id"
-                                  " CROSS JOIN failures f ON f.basis_id = m.id"
-                                  " WHERE s.cluster_id = ?1 AND f.counted AND f.run_id <= ?2 AND "
-                                  "(f.run_id < ?2 OR f.ordinal > ?3)"
-                                  " ORDER BY f.run_id DESC, f.ordinal LIMIT ?4",
-                                  {cluster, after.major, after.minor, request.limit + 1});
+  constexpr std::string_view sql = R"(
+      SELECT f.run_id, f.ordinal
+      FROM signatures s
+      CROSS JOIN messages m ON m.signature_id = s.id
+      CROSS JOIN failures f ON f.basis_id = m.id
+      WHERE s.cluster_id = ?1 AND f.counted AND f.run_id <= ?2
+        AND (f.run_id < ?2 OR f.ordinal > ?3)
+      ORDER BY f.run_id DESC, f.ordinal LIMIT ?4)";
+  for (Rows rows = database.query(sql, {cluster, after.major, after.minor, request.limit + 1});
        rows.next();) {
     const Cursor position{rows.integer(), rows.integer()};
     if (auto failure = load_failure(database, position.major, position.minor)) {

@@ -35,10 +35,13 @@ bool ends_with_components(std::string_view key, std::string_view tail) {
 /// Whether an earlier part of the same job has a result for the test.
 bool is_repetition(Connection& database, RowId run, RowId test) {
   Rows parts = database.query(
-      "SELECT x.passed, x.failed, x.skipped, x.durations FROM runs own "
-      "CROSS JOIN runs other ON other.commit_id = own.commit_id AND other.job = own.job "
-      "CROSS JOIN results x ON x.block = ?2 AND x.at = other.at AND x.run_id = other.id "
-      "WHERE own.id = ?1 AND other.id < own.id AND coalesce(other.part_of, other.id) = own.part_of",
+      R"(
+      SELECT x.passed, x.failed, x.skipped, x.durations
+      FROM runs own
+      CROSS JOIN runs other ON other.commit_id = own.commit_id AND other.job = own.job
+      CROSS JOIN results x ON x.block = ?2 AND x.at = other.at AND x.run_id = other.id
+      WHERE own.id = ?1 AND other.id < own.id
+        AND coalesce(other.part_of, other.id) = own.part_of)",
       {run, test / tests_per_block});
   while (parts.next()) {
     if (read_result(parts, test)) return true;

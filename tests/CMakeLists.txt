@@ -1,0 +1,26 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
+
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE
+  faultline::http Boost::json GTest::gmock_main hwy::hwy rapidcheck spdlog::spdlog)
+# Unoptimised tests compile in half the time; the code under test is optimised as usual.
+target_compile_options(unit_tests PRIVATE -O0)
+if(NOT CMAKE_UNITY_BUILD)
+  target_precompile_headers(unit_tests PRIVATE <gmock/gmock.h>)
+endif()
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
+add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+
+# A real GoogleTest program whose tests fail in every way, for the end-to-end tests to run.
+add_executable(failing_gtest e2e/projects/failing_gtest.cpp)
+target_link_libraries(failing_gtest PRIVATE GTest::gmock_main)
+target_compile_options(failing_gtest PRIVATE -O0)
+
+add_test(NAME end_to_end
+  COMMAND ${PYTEST} -q -rs -n 2 -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
+set_property(TEST end_to_end PROPERTY ENVIRONMENT
+  FAULTLINE_BUILD=${PROJECT_BINARY_DIR} FAULTLINE_SANITIZE=${FAULTLINE_SANITIZE}
+  PYTHONDONTWRITEBYTECODE=1)

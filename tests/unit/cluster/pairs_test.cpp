@@ -1,0 +1,77 @@
+#include "tests/support/logs.h"
+
+namespace faultline {
+namespace {
+
+struct Pair {
+  std::string_view first;
+  std::string_view second;
+};
+
+bool are_one_cause(Message first, Message second) {
+  LogReport log{.failures = {{.test = "a", .message = std::move(first)},
+                             {.test = "b", .message = std::move(second)}}};
+  return triage({&log, 1}).size() == 1;
+}
+
+TEST(Pairs, TheseMustMerge) {
+  for (const auto& [first, second] : std::initializer_list<Pair>{
+           {"OSError: cannot lock /tmp/run-1/a/kiln.db",
+            "OSError: cannot lock /home/ci/work/kiln.db"},
+           {"OSError: cannot lock /tmp/tmpk3j2h1g9", "OSError: cannot lock /tmp/tmp_x8wq0zp"},
+           {"TypeError: <Kiln at 0x7f3a2c10> has shut",
+            "TypeError: <Kiln at 0x55d0e8f2a0> has shut"},
+           {"IOError: lease 0b0e6c1a-7d53-4e0f-9c57-2a1f0e9d8c7b lapsed",
+            "IOError: lease ffeeddcc-aaaa-4bbb-8ccc-ddddeeeeffff lapsed"},
+           {"TimeoutError: kiln silent for 30.5 seconds", "TimeoutError: kiln silent for 900 ms"},
+           {"IOError: lease lapsed at 2025-03-01T10:00:00Z",
+            "IOError: lease lapsed at 2024-12-31T23:59:59Z"},
+           {"MemoryError: tried to allocate 20.00 MiB", "MemoryError: tried to allocate 1.5 GiB"},
+           {"IOError: peer 10.0.0.7:5432 hung up", "IOError: peer 192.168.1.20:41234 hung up"},
+           {"ValueError: shapes (3, 4) clash badly", "ValueError: shapes (128, 64, 2) clash badly"},
+           {"IOError: blob 9f2c41d7e0a3 vanished", "IOError: blob 0c41dd93ab7f vanished"},
+           {"RuntimeError: kernel lacks float16", "RuntimeError: kernel lacks float32"},
+           {"IOError: the firing schedule could never be read from its shelf today",
+            "IOError: the firing schedule could never be read from its usual shelf today"}}) {
+    EXPECT_TRUE(are_one_cause({std::string(first)}, {std::string(second)})) << first;
+  }
+}
+
+TEST(Pairs, TheseMustNot) {
+  for (const auto& [first, second] : std::initializer_list<Pair>{
+           {"HTTPError: HTTP Error 404 from the glaze shop",
+            "HTTPError: HTTP Error 503 from the glaze shop"},
+           {"assert 404 == 200", "assert 500 == 200"},
+           {"OSError: [Errno 13] cannot write kiln.db", "OSError: [Errno 28] cannot write kiln.db"},
+           {"ModuleNotFoundError: No module named 'glaze'",
+            "ModuleNotFoundError: No module named 'clay'"},
+           {"KeyError: 'cone1'", "KeyError: 'cone2'"},
+           {"TypeError: the kiln door is open", "ValueError: the kiln door is open"},
+           {"kiln worker ended with exit code 1", "kiln worker ended with exit code 137"},
+           {"Expected: (heat) < (limit)", "Expected: (heat) > (limit)"},
+           {"IOError: the firing schedule for this week is on the usual shelf",
+            "IOError: the firing schedule for this week is not on the usual shelf"}}) {
+    EXPECT_FALSE(are_one_cause({std::string(first)}, {std::string(second)})) << first;
+  }
+}
+
+TEST(Pairs, TheSiteCountsOnlyWhenTheMessageSaysLittle) {
+  const auto at_two_sites = [](const std::string& text) {
+    return are_one_cause({.text = text, .site = "a.py\ntest_a"},
+                         {.text = text, .site = "b.py\ntest_b"});
+  };
+  EXPECT_FALSE(at_two_sites("assert False"));
+  EXPECT_TRUE(at_two_sites("OSError: the kiln door is open"));
+}
+
+TEST(Pairs, ATestsParameterIsMaskedUnlessItIsWhatIsMissing) {
+  const auto with_parameters = [](const std::string& start) {
+    return are_one_cause({.text = start + "'ash'", .parameters = "ash"},
+                         {.text = start + "'elm'", .parameters = "elm"});
+  };
+  EXPECT_TRUE(with_parameters("ValueError: kiln rejects "));
+  EXPECT_FALSE(with_parameters("ModuleNotFoundError: No module named "));
+}
+
+}  // namespace
+}  // namespace faultline

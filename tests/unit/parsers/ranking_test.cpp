@@ -1,0 +1,125 @@
+#include "model/text.h"
+#include "tests/support/logs.h"
+
+namespace faultline {
+namespace {
+
+TEST(Cause, IsTheFirstErrorOfACascade) {
+  const LogReport report = triaged(R"(
+kiln.c:3:1: error: unknown type name 'glaze'
+    3 | glaze g;
+kiln.c:9:5: error: 'g' undeclared
+make[1]: *** [Makefile:4: kiln.o] Error 1
+make: *** [Makefile:2: all] Error 2
+)");
+  EXPECT_EQ(report.outcome, Outcome::failed);
+  EXPECT_EQ(report.failures.size(), 2);
+  EXPECT_EQ(cause_of(report).message.location, "kiln.c:3");
+  EXPECT_EQ(cause_of(report).kind, Kind::build);
+}
+
+TEST(Cause, SurvivesALongParallelBuild) {
+  EXPECT_EQ(
+      blamed_in("a.c:1:1: error: no kiln\n" + progress_lines(3000) + "make: *** [all] Error 2\n"),
+      "a.c:1:1: error: no kiln");
+}
+
+TEST(Cause, IsInTheStepThatFailed) {
+  const LogReport report = triaged(actions_step("./probe", "a.c:1:1: error: no AVX here\n", 0) +
+                                   actions_step("./fire", "Error: the door is open\n", 1) +
+                                   "Post job cleanup.\nfatal: not a git repository\n");
+  EXPECT_EQ(cause_of(report).message.text, "Error: the door is open");
+  EXPECT_EQ(cause_of(report).step, "Run ./fire");
+}
+
+TEST(Cause, IsNotTheEchoedScript) {
+  EXPECT_EQ(
+      blamed_in(actions_step("./fire\necho 'a.c:1:1: error: echoed'", "the door is open\n", 1)),
+      "the door is open");
+}
+
+TEST(Cause, IsNotAWrappersTraceback) {
+  EXPECT_EQ(blamed_in(R"(
+/usr/bin/ld: cannot find -lglaze: No such file or directory
+collect2: error: ld returned 1 exit status
+Traceback (most recent call last):
+  File "build.py", line 3, in <module>
+    check_call(["make"])
+subprocess.CalledProcessError: Command '['make']' returned non-zero exit status 2.
+)"),
+            "/usr/bin/ld: cannot find -lglaze: No such file or directory");
+}
+
+TEST(Cause, IsNotAProbeARetryOrAnErrorThatTheScriptWentOnFrom) {
+  for (const std::string_view harmless :
+       {"conftest.c:9:2: error: unknown type name 'bool'\n",
+        "curl: (6) Could not resolve host: example.org. Will retry in 2 seconds.\n",
+        "+ rm stale\nrm: cannot remove 'stale': No such file or directory\n+ true\n",
+        "ERROR: No matching distribution found for glaze\nSuccessfully installed glaze-1.0\n"}) {
+    EXPECT_EQ(blamed_in(concat({harmless, "Upload failed: the shelf is full\n"})),
+              "Upload failed: the shelf is full");
+  }
+}
+
+TEST(Cause, FallsBackOnTheLastOutputWithLowConfidence) {
+  const LogReport report =
+      triaged(actions_step("./weigh", "weighing\nthree pots are too heavy\n+ exit 1\n", 1));
+  EXPECT_EQ(cause_of(report).message.text, "three pots are too heavy");
+  EXPECT_EQ(cause_of(report).confidence, Confidence::low);
+}
+
+TEST(Cause, IsTheExitCodeWhenNothingElseShows) {
+  EXPECT_EQ(blamed_in(actions_step("false", "", 1)), "Process completed with exit code 1.");
+}
+
+TEST(Cause, IsNotWhatPassingRunsPrint) {
+  constexpr std::string_view log =
+      "error: the glaze ran\ndone\nnow\nthen\nerror: telemetry is off\n";
+  EXPECT_EQ(blamed_in(log), "error: telemetry is off");
+  const auto is_noise = [](std::string_view line) { return contains(line, "telemetry"); };
+  EXPECT_EQ(blamed_in(log, {.is_noise = is_noise}), "error: the glaze ran");
+}
+
+TEST(Cause, TakesItsLocationFromTheLinesAroundIt) {
+  EXPECT_EQ(
+      cause_of(triaged("error[E0308]: mismatched types\n --> src/kiln.rs:4:9\n")).message.location,
+      "src/kiln.rs:4");
+}
+
+TEST(Outcome, AHealthyJobIsQuietWhateverItPrints) {
+  const LogReport report = triaged(
+      actions_step("./check", "a.c:1:1: error: expected by the test\n", 0) + "Post job cleanup.\n");
+  EXPECT_EQ(report.outcome, Outcome::passed);
+  EXPECT_THAT(report.failures, IsEmpty());
+}
+
+TEST(Outcome, IsUnknownWithoutEvidence) {
+  const LogReport report = triaged("error: one pot chipped\n" + progress_lines(20));
+  EXPECT_EQ(report.outcome, Outcome::unknown);
+  EXPECT_FALSE(report.cause);
+}
+
+TEST(Outcome, ALogThatEndsInAnErrorFailed) {
+  EXPECT_EQ(triaged(progress_lines(20) + "kiln: error: the door is open\n").outcome,
+            Outcome::failed);
+}
+
+TEST(Outcome, AnErrorAtShutdownDoesNotFailTestsThatPassed) {
+  EXPECT_EQ(triaged("===== 3 passed in 0.1s =====\nERROR: socket closed\n").outcome,
+            Outcome::passed);
+}
+
+TEST(Outcome, TheCiSystemHasTheLastWord) {
+  EXPECT_FALSE(triaged("a.c:1:1: error: no kiln\n", {.outcome = Outcome::passed}).cause);
+}
+
+TEST(Limits, FailuresPastTheLimitAreCounted) {
+  const LogReport report =
+      triaged("FAILED t.py::a - x\nFAILED t.py::b - x\nFAILED t.py::c - x\n", {.max_failures = 2});
+  EXPECT_EQ(report.failures.size(), 2);
+  EXPECT_EQ(report.unshown, 1);
+  EXPECT_TRUE(report.partial());
+}
+
+}  // namespace
+}  // namespace faultline

@@ -1,0 +1,60 @@
+#include <fstream>
+
+#include "faultline/error.h"
+#include "tests/support/api.h"
+
+namespace faultline {
+namespace {
+
+class Storage : public ApiTest {
+ protected:
+  static std::string refusal_of(const std::filesystem::path& file) {
+    try {
+      const Store store(file, Store::Access::write);
+    } catch (const Error& error) {
+      return error.what();
+    }
+    return "none";
+  }
+};
+
+TEST_F(Storage, HasOneWriterAndAnyNumberOfReaders) {
+  post_log("a\n");
+  EXPECT_THAT(refusal_of(database()), HasSubstr("--server"));
+  Store reader(database(), Store::Access::read);
+  EXPECT_EQ((*reader.read()).integer("SELECT count(*) FROM runs"), 1);
+}
+
+TEST_F(Storage, AWriteThatThrowsLeavesNothing) {
+  const auto half_a_write = [](Connection& database) {
+    database.execute("INSERT INTO projects (name) VALUES ('half')");
+    throw Error(Error::Code::internal, "stop");
+  };
+  EXPECT_THROW(service().store().write(half_a_write), Error);
+  EXPECT_EQ((*service().store().read()).integer("SELECT count(*) FROM projects"), 0);
+}
+
+TEST_F(Storage, RefusesOtherFilesUntouched) {
+  const auto notes = folder() / "notes.txt";
+  std::ofstream(notes) << progress_lines(50);
+  EXPECT_THAT(refusal_of(notes), HasSubstr("not an SQLite file"));
+  EXPECT_EQ(std::filesystem::file_size(notes), progress_lines(50).size());
+
+  const auto foreign = folder() / "foreign.db";
+  std::ofstream(foreign).close();
+  Connection(foreign, Store::Access::write).run_script("CREATE TABLE pots (id)");
+  EXPECT_THAT(refusal_of(foreign), HasSubstr("another program's"));
+  EXPECT_EQ(Connection(foreign, Store::Access::read).integer("SELECT count(*) FROM sqlite_schema"),
+            1);
+}
+
+TEST_F(Storage, RefusesANewerSchema) {
+  const auto newer = folder() / "newer.db";
+  Store(newer, Store::Access::write).write([](Connection& database) {
+    database.execute("PRAGMA user_version = 999");
+  });
+  EXPECT_THAT(refusal_of(newer), HasSubstr("newer faultline"));
+}
+
+}  // namespace
+}  // namespace faultline
