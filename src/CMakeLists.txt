@@ -40,6 +40,7 @@ faultline_module(http
   SOURCES http/api.cpp http/json.cpp http/query.cpp http/server.cpp
   PUBLIC faultline::service
   PRIVATE Boost::json Boost::url simdjson::simdjson spdlog::spdlog)
+set_source_files_properties(http/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(faultline
   cli/endpoint.cpp cli/inputs.cpp cli/main.cpp cli/report.cpp cli/serve.cpp cli/stored.cpp

@@ -8,18 +8,18 @@
 namespace faultline {
 namespace {
 
-bool states_only_exit_status(const Message& message) {
-  static const Pattern exit_status(
-      R"((?i)(exit(ed)?|return(ed)?)( with)?( non-zero)?( exit| error)?[ _]?(code|status)\b)");
-  return exit_status.matches(message.headline());
-}
-
 Confidence confidence_in(Strength strength) {
   if (strength == Strength::fatal) return Confidence::high;
   return strength == Strength::error ? Confidence::medium : Confidence::low;
 }
 
 }  // namespace
+
+bool states_exit_status(std::string_view line) {
+  static const Pattern exit_status(
+      R"((?i)(exit(ed)?|return(ed)?)( with)?( non-zero)?( exit| error)?[ _]?(code|status)\b)");
+  return exit_status.matches(line);
+}
 
 Clue make_clue(std::string_view text, LineNumber line, Strength strength, Kind kind,
                std::string_view rule) {
@@ -63,7 +63,7 @@ void explain(Failure& failure, const Clue& clue) {
   const bool is_specific = clue.strength >= Strength::error;
   const bool stopped_it = clue.kind == Kind::crash || clue.kind == Kind::timeout;
   const bool says_more = failure.message.text.empty() || clue.overrules_pass ||
-                         (is_specific && states_only_exit_status(failure.message));
+                         (is_specific && states_exit_status(failure.message.headline()));
   if (!says_more) return;
   failure.message = clue.message;
   failure.line = clue.line;

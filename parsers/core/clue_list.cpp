@@ -17,14 +17,16 @@ bool is_meaningful(std::string_view text) {
          !starts_with_any(trim_left(text), {"+ ", "++", "$ ", "at ", "[command]", "##["});
 }
 
+void set_place(const Pattern::Groups& file_and_line, Message& message) {
+  message.location = concat({file_and_line[1], ":", file_and_line[2]});
+  message.site = file_name_of(file_and_line[1]);
+}
+
 /// Some tools name the place on a line of its own, below the error.
 void take_location(std::string_view text, Message& message) {
   static const Pattern place(R"(^(?:--> |at (?:.* \()?)([^\s():]+\.\w+):(\d+))");
   if (!message.location.empty() || !starts_with_any(text, {"--> ", "at "})) return;
-  if (const auto found = place.find(text)) {
-    message.location = concat({(*found)[1], ":", (*found)[2]});
-    message.site = file_name_of((*found)[1]);
-  }
+  if (const auto found = place.find(text)) set_place(*found, message);
 }
 
 }  // namespace
@@ -43,6 +45,15 @@ void ClueList::make_room() {
   const auto last = first + max_clues / 4;
   dropped_ += std::count_if(first, last, [](const Clue& clue) { return clue.stands_alone; });
   clues_.erase(first, last);
+}
+
+void ClueList::name_root_cause(std::string_view text, std::uint64_t position) {
+  if (clues_.empty() || clues_.back().position != position) return;
+  Message& message = clues_.back().message;
+  const Message outer = message;
+  message.text = outer.headline();
+  message.append(text);
+  for (const std::string_view rest : split(after(outer.text, "\n"), "\n")) message.append(rest);
 }
 
 bool ClueList::continue_latest(const Line& line) {
@@ -78,6 +89,17 @@ void ClueList::remember_output(const Line& line, std::uint64_t position) {
   slot.line = line.number;
   slot.position = position;
   slot.tick = tick_;
+}
+
+void ClueList::take_location_above(LineNumber line, Message& message) const {
+  static const Pattern place(
+      R"(^(?:  File "|In )?([^\s:"]+\.\w+)(?::|", line | line )(\d+)(?::\d+)?:?$)");
+  constexpr LineNumber reach = 5;
+  for (std::size_t back = 1; back <= std::min<std::size_t>(output_count_, reach); ++back) {
+    const Output& output = outputs_.at((output_count_ - back) % outputs_.size());
+    if (output.line + reach < line) return;
+    if (const auto found = place.find(output.text)) return set_place(*found, message);
+  }
 }
 
 std::vector<Clue>::iterator ClueList::first_since(Mark mark) {

@@ -25,9 +25,14 @@ class ClueList {
   void add(Clue clue, int details);
   /// Offers the line to the latest clue as more of its message. True if that explains the line.
   bool continue_latest(const Line& line);
+  /// Shows a "Caused by" line just below the headline of the clue whose stack it follows.
+  void name_root_cause(std::string_view text, std::uint64_t position);
   void set_latest_indent(std::size_t indent) { latest_indent_ = indent; }
   bool has_clue_on(LineNumber line) const { return !clues_.empty() && clues_.back().line == line; }
   void remember_output(const Line& line, std::uint64_t position);
+
+  /// Some tools name the place on a line of its own, a little above the error on `line`.
+  void take_location_above(LineNumber line, Message& message) const;
 
   std::optional<Clue> claim(Mark mark);
   std::optional<Clue> claim_passed(Mark mark);

@@ -55,7 +55,13 @@ void Lane::apply_rules(const Line& line, const Cues& cues) {
   } else if (rule->effect == Rule::Effect::recovery) {
     survive(step_start_);
   } else if (rule->effect == Rule::Effect::clue) {
-    add(rule->clue_for(line), rule->details);
+    if (line.text.starts_with("Caused by: "))
+      clues_.name_root_cause(line.text, findings_.position());
+    Clue clue = rule->clue_for(line);
+    if (clue.message.location.empty() && clue.strength >= Strength::error) {
+      clues_.take_location_above(line.number, clue.message);
+    }
+    add(std::move(clue), rule->details);
   }
 }
 

@@ -20,6 +20,8 @@ class PythonError {
   bool message_is_open() const { return state_ == State::message; }
   /// The file of the outermost frame, which in a test's failure is the test's own.
   const std::string& first_file() const { return first_file_; }
+  /// The first exception of the chain; empty if there is no chain.
+  const std::string& root_cause() const { return root_cause_; }
   /// The command that the message gives for running the test again, if any.
   const std::string& rerun() const { return rerun_; }
 

@@ -41,6 +41,8 @@ class Reconciler {
     for (Named& test : tests_) {
       if (test.status == Status::other) continue;
       test.failure.flaky = test.status == Status::rerun;
+      if (const auto printed = evidence_.printed.extract(test.failure.test))
+        explain(test.failure, printed.mapped());
       failures.push_back(complete(std::move(test.failure)));
     }
     return failures;

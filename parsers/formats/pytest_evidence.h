@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,6 +37,8 @@ struct Evidence {
   /// `--tb=line`, which names no tests.
   std::vector<Failure> one_liners;
   std::optional<Totals> totals;
+  /// The clearest error that a failing test printed uncaptured, by its id.
+  std::map<std::string, Clue> printed;
   /// What killed a worker.
   std::optional<Clue> crash;
 

@@ -163,9 +163,17 @@ void Session::record(std::string_view id, Status status, Duration duration, Line
     }
   } else {
     add_capped(evidence_.progress, {status, std::string(id), line, duration});
+    if (id == running_ && !has_crashed_) keep_printed_error();
   }
   running_.clear();
   running_since_ = sink_.mark();
+}
+
+void Session::keep_printed_error() {
+  std::optional<Clue> clue = sink_.claim(running_since_);
+  if (clue && clue->strength >= Strength::error && evidence_.printed.size() < max_withheld) {
+    evidence_.printed.emplace(running_, *std::move(clue));
+  }
 }
 
 void Session::read_section(const Line& line) {

@@ -47,6 +47,7 @@ class Session {
   void read_section(const Line& line);
   void read_duration(std::string_view text);
   void record(std::string_view id, Status status, Duration duration, LineNumber line);
+  void keep_printed_error();
   void open_section(std::string_view title);
   void close_section();
   void blame_running_test();

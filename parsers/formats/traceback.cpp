@@ -35,10 +35,11 @@ class Traceback final : public Parser {
     Message message = error_->message();
     if (!names_exception(message.headline())) return give_up();
     const bool continues = message.text.ends_with(':');
+    const bool wraps_child = states_exit_status(error_->root_cause());
     sink().claim(start_);  // the earlier links of the chain
     sink().add({.message = std::move(message),
                 .line = line.number,
-                .strength = strength_,
+                .strength = wraps_child ? Strength::vague : strength_,
                 .rule = "traceback"},
                continues ? 2 : 0);
     lines_after_ = 0;

@@ -18,7 +18,8 @@ from harness import output_of, triage
 def test_cmake_and_ninja(source, cmake, message):
     Path("kiln.c").write_text(source + "\n")
     Path("CMakeLists.txt").write_text(
-        f"cmake_minimum_required(VERSION 3.20)\nproject(kiln C)\n{cmake}\nadd_executable(kiln kiln.c)\n"
+        f"cmake_minimum_required(VERSION 3.20)\nproject(kiln C)\n{cmake}\n"
+        "add_executable(kiln kiln.c)\n"
     )
     cause = triage(output_of("sh", "-c", "cmake -GNinja -B out && ninja -C out"))["cause"]
     assert message in cause["message"]

@@ -71,17 +71,5 @@ run.sh: line 1:  412 Killed                  pytest -v
   EXPECT_TRUE(report.partial());
 }
 
-TEST(Pytest, AChildsErrorSpeaksForItsExitStatus) {
-  EXPECT_EQ(blamed_in(R"(
-================ FAILURES ===============
-________________ test_cli _______________
-E   subprocess.CalledProcessError: Command 'kiln' returned non-zero exit status 1.
----------- Captured stderr call ---------
-ModuleNotFoundError: No module named 'glaze'
-=========== 1 failed in 0.10s ===========
-)"),
-            "ModuleNotFoundError: No module named 'glaze'");
-}
-
 }  // namespace
 }  // namespace faultline

@@ -50,6 +50,21 @@ subprocess.CalledProcessError: Command '['make']' returned non-zero exit status 
             "/usr/bin/ld: cannot find -lglaze: No such file or directory");
 }
 
+TEST(Cause, IsNotAnExceptionRaisedFromAChildsExitStatus) {
+  EXPECT_EQ(blamed_in("a.c:1:1: error: no kiln\n" + progress_lines(2000) +
+                      R"(Traceback (most recent call last):
+  File "build.py", line 3, in run
+subprocess.CalledProcessError: Command 'make' returned non-zero exit status 2.
+
+The above exception was the direct cause of the following exception:
+
+Traceback (most recent call last):
+  File "build.py", line 5, in run
+BuildError: the extension did not build
+)"),
+            "a.c:1:1: error: no kiln");
+}
+
 TEST(Cause, IsNotAProbeARetryOrAnErrorThatTheScriptWentOnFrom) {
   for (const std::string_view harmless :
        {"conftest.c:9:2: error: unknown type name 'bool'\n",
@@ -84,6 +99,34 @@ TEST(Cause, TakesItsLocationFromTheLinesAroundIt) {
   EXPECT_EQ(
       cause_of(triaged("error[E0308]: mismatched types\n --> src/kiln.rs:4:9\n")).message.location,
       "src/kiln.rs:4");
+}
+
+TEST(Cause, TakesItsLocationFromAHeadingAboveIt) {
+  for (
+      const std::string_view log :
+      {"kiln.src:3:1:\n\n    3 | x = 1\n      | 1\nError: Symbol 'x' at (1) has no IMPLICIT type\n",
+       "  File \"kiln.src\", line 3\n    def f(:\n          ^\nSyntaxError: invalid syntax\n",
+       "In kiln.src line 3:\necho $1\n     ^-- SC2086 (info): Double quote this.\n"}) {
+    EXPECT_EQ(cause_of(triaged(log)).message.location, "kiln.src:3");
+  }
+}
+
+TEST(Cause, NamesTheRootOfAJavaChain) {
+  const LogReport report = triaged(R"(
+java.lang.RuntimeException: no schedule
+	at Kiln.main(Kiln.java:4)
+Caused by: java.lang.NumberFormatException: six
+	at Cone.parse(Cone.java:9)
+)");
+  EXPECT_THAT(cause_of(report).message.text,
+              HasSubstr("no schedule\nCaused by: java.lang.NumberFormatException: six"));
+}
+
+TEST(Cause, TwoMissingJavaSymbolsStayApart) {
+  const LogReport report = triaged(
+      "[ERROR] /A.java:[3,9] cannot find symbol\n  symbol: class Glaze\n"
+      "[ERROR] /A.java:[4,9] cannot find symbol\n  symbol: class Clay\n");
+  EXPECT_NE(report.failures.at(0).cluster, report.failures.at(1).cluster);
 }
 
 TEST(Outcome, AHealthyJobIsQuietWhateverItPrints) {
