@@ -130,8 +130,7 @@ std::optional<Clue> ClueList::claim_passed(Mark mark) {
 }
 
 void ClueList::survive(Mark mark) {
-  for (auto clue = clues_.rbegin(); clue != clues_.rend(); ++clue) {
-    if (clue->tick <= mark.tick) break;
+  for (auto clue = first_since(mark); clue != clues_.end(); ++clue) {
     if (clue->step->state != Step::State::failed) clue->survived = true;
   }
 }

@@ -24,7 +24,7 @@ bool outranks_tests(const Failure& outside, const LogReport& report) {
     if (test.flaky) return !is_specific && !test.message.text.empty();
     // Tests that could not be built or started show nothing themselves.
     const bool is_mute = test.message.text.empty() || test.confidence == Confidence::low;
-    return !(is_mute && outside.confidence == Confidence::high);
+    return !is_mute || outside.confidence != Confidence::high;
   });
 }
 

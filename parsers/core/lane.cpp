@@ -55,8 +55,9 @@ void Lane::apply_rules(const Line& line, const Cues& cues) {
   } else if (rule->effect == Rule::Effect::recovery) {
     survive(step_start_);
   } else if (rule->effect == Rule::Effect::clue) {
-    if (line.text.starts_with("Caused by: "))
+    if (line.text.starts_with("Caused by: ")) {
       clues_.name_root_cause(line.text, findings_.position());
+}
     Clue clue = rule->clue_for(line);
     if (clue.message.location.empty() && clue.strength >= Strength::error) {
       clues_.take_location_above(line.number, clue.message);
@@ -73,7 +74,7 @@ void Lane::refine_latest(const Rule& rule) {
   } else if (rule.effect == Rule::Effect::clue && clue.kind == Kind::other) {
     clue.kind = rule.kind;
     clue.hint = rule.hint;
-    clue.strength = std::max(clue.strength, rule.strength);
+    if (rule.strength == Strength::fatal) clue.strength = rule.strength;
   }
 }
 
@@ -125,8 +126,9 @@ void Lane::read_quoted(std::string_view lines, const Line& line) {
   for (std::size_t index = 0; index < formats_.size(); ++index) {
     if (formats_[index].layer == Layer::runner) runners |= FormatSet{1} << index;
   }
-  for (const std::string_view text : split(lines, "\n"))
+  for (const std::string_view text : split(lines, "\n")) {
     run_parsers({.text = trim_right(text), .raw = text, .number = line.number}, runners);
+}
   end_output();
 }
 

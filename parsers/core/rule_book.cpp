@@ -52,8 +52,9 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom)
   for (std::uint32_t index = 0; index < rules_.size(); ++index) {
     const Rule& rule = rules_[index];
     const bool any_case = rule.pattern->source().starts_with("(?i)");
-    for (const std::string& text : rule.literals)
+    for (const std::string& text : rule.literals) {
       meaning_of({text, any_case}).rules.push_back(index);
+}
     if (rule.literals.empty()) unfiltered_rules_.push_back(index);
   }
   prefilter_ = std::make_unique<Prefilter>(literals);

@@ -25,7 +25,7 @@ std::string_view without_group_bar(std::string_view text) {
 }
 
 std::string gist_of(std::string_view text) {
-  std::string_view headline = consume_until(text, "\n");
+  const std::string_view headline = consume_until(text, "\n");
   // Whether pytest prints the type depends on the assertion's quotes.
   if (headline.starts_with("AssertionError: assert ")) return std::string(after(headline, ": "));
   if (contains(headline, " ") && !headline.ends_with(':')) return {};

@@ -81,6 +81,14 @@ class GoTest final : public Parser {
     return false;
   }
 
+  /// `ending` is the clearest error since the last test started.
+  void fail(Test& test, const std::optional<Clue>& ending) {
+    if (test.status.empty()) test.failure.message = {};
+    const bool was_last = test.status.empty() || &test == current_;
+    if (was_last && ending && ending->strength >= Strength::error) explain(test.failure, *ending);
+    sink().fail_test(std::move(test.failure));
+  }
+
   void end_package(std::string_view package, bool passed) {
     sink().log().recognise("go-test");
     // A panic ends the package, so it is the last test's; earlier errors were other tests' output.
@@ -95,20 +103,17 @@ class GoTest final : public Parser {
                                 test.status == "PASS" ? TestStatus::passed : TestStatus::skipped,
                                 test.failure.duration);
       } else if ((test.status == "FAIL" || was_stopped) && !has_failing_subtest(name)) {
-        Failure& failure = test.failure;
-        failure.test = id;
-        failure.rerun = concat({"go test -run ", shell_quote("^" + name + "$"), " ",
+        test.failure.test = id;
+        test.failure.rerun = concat({"go test -run ", shell_quote("^" + name + "$"), " ",
                                 package.empty() ? "./..." : shell_quote(package)});
-        if (test.status.empty()) failure.message = {};
-        const bool was_last = test.status.empty() || &test == current_;
-        if (was_last && clue && clue->strength >= Strength::error) explain(failure, *clue);
-        sink().fail_test(std::move(failure));
+        fail(test, clue);
         any_failed = true;
       }
     }
     if (clue && !passed && !any_failed) sink().add(*std::move(clue));
-    if (!package.empty())
+    if (!package.empty()) {
       (passed ? sink().log().tally().any_passed : sink().log().tally().any_failed) = true;
+}
     tests_.clear();
     current_ = nullptr;
   }

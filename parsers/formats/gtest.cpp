@@ -134,7 +134,7 @@ class GoogleTest final : public Parser {
   }
 
   void read_count(const Tag& tag) {
-    if (!closing_) closing_.emplace();
+    if (!closing_) closing_ = Closing{};
     const std::uint64_t count = count_before(tag.rest, " test");
     if (tag.word == "PASSED") closing_->totals.passed = count;
     if (tag.word == "SKIPPED") closing_->totals.skipped = count;

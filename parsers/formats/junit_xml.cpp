@@ -93,11 +93,11 @@ class JunitXml final : public Parser {
     } else if (element == "skipped") {
       result_ = std::max(result_, Result::skipped);
     } else if (is_any_of(element, {"failure", "error", "flakyFailure", "flakyError"})) {
-      if (result_ >= Result::failed || (result_ == Result::flaky && element.starts_with("flaky")))
+      if (result_ >= Result::failed || (result_ == Result::flaky && element.starts_with("flaky"))) {
         return;
-      result_ = element.starts_with("flaky") ? Result::flaky
-                : element == "error"         ? Result::error
-                                             : Result::failed;
+}
+      result_ = element == "error" ? Result::error : Result::failed;
+      if (element.starts_with("flaky")) result_ = Result::flaky;
       test_.line = line_;
       summary_ = clip(attribute(attributes, "message"), max_body_bytes);
       body_.clear();
@@ -121,7 +121,8 @@ class JunitXml final : public Parser {
       return sink().log().add_result(test_.test, status, test_.duration);
     }
     test_.flaky = result_ == Result::flaky;
-    ++(test_.flaky ? totals_.passed : result_ == Result::error ? totals_.errors : totals_.failed);
+    std::uint64_t& bad = result_ == Result::error ? totals_.errors : totals_.failed;
+    ++(test_.flaky ? totals_.passed : bad);
     test_.message = message_from_report(test_.test, summary_, body_.empty() ? output_ : body_);
     sink().fail_test(std::exchange(test_, {}));
   }

@@ -65,8 +65,9 @@ class Sanitizer final : public Parser {
     clue_->overrules_pass = true;
     clue_->message.gist = gist;
     clue_->message.location = location;
-    if (!location.empty())
+    if (!location.empty()) {
       clue_->message.gist += concat({" in ", file_name_of(before(location, ":"))});
+}
     frames_ = own_frames_ = preamble_lines_ = 0;
     return true;
   }

@@ -75,8 +75,9 @@ class Unittest final : public Parser {
       sink().log().add_result(running_, TestStatus::skipped);
     } else if (is_any_of(status, {"FAIL", "ERROR", "unexpected success"})) {
       Failure failure{.test = running_, .line = line.number};
-      if (status == "unexpected success")
+      if (status == "unexpected success") {
         failure.message = {.text = std::string(status), .site = running_};
+}
       if (named_.size() < max_named) named_.push_back(std::move(failure));
     } else if (++lines_waited_ < max_lines_waited) {
       return;
@@ -111,8 +112,9 @@ class Unittest final : public Parser {
   void open_block(std::string_view description, const Line& line) {
     sink().log().recognise("unittest");
     block_ = Failure{.test = dotted_name(description), .line = line.number};
-    if (line.text.starts_with("UNEXPECTED"))
+    if (line.text.starts_with("UNEXPECTED")) {
       block_->message = {.text = "unexpected success", .site = block_->test};
+}
     block_start_ = sink().mark();
     in_heading_ = true;
     error_ = {};

@@ -56,8 +56,9 @@ std::vector<Input> find_inputs(const std::vector<std::string>& arguments) {
       inputs.push_back({argument});
       continue;
     }
-    for (std::string& file : files_below(argument))
+    for (std::string& file : files_below(argument)) {
       inputs.push_back({.path = std::move(file), .is_optional = true});
+}
   }
   return inputs;
 }

@@ -12,7 +12,7 @@ namespace faultline::cli {
 namespace {
 
 constexpr std::ptrdiff_t screen_lines = 40;
-constexpr std::size_t margin = 7;
+constexpr std::size_t indent = 7;
 
 struct Member {
   const LogReport* log;
@@ -24,17 +24,17 @@ struct Limits {
   std::size_t tests;
 };
 
-std::string indented(std::string_view text) { return fmt::format("{:{}}{}\n", "", margin, text); }
+std::string indented(std::string_view text) { return fmt::format("{:{}}{}\n", "", indent, text); }
 std::string aside(std::string_view text) {
-  return indented(styled(Style::faint, fit(text, margin)));
+  return indented(styled(Style::faint, fit(text, indent)));
 }
 
 /// Long directories give way first, so that the end of an error stays in view.
 std::string fit_message(std::string_view line) {
   static const Pattern directories(R"((^|[\s'"(=])(?:[\w.+-]*/){4,})");
   std::string text(line);
-  if (fit(text, margin) != text) directories.replace(text, R"(\1.../)");
-  return fit(text, margin);
+  if (fit(text, indent) != text) directories.replace(text, R"(\1.../)");
+  return fit(text, indent);
 }
 
 std::string heading(std::size_t count, std::string_view title) {
@@ -58,11 +58,13 @@ std::string describe_totals(const Totals& totals) {
 
 std::string describe_log(const LogReport& log) {
   std::string facts = fmt::format("{}", fmt::join(log.formats, " > "));
-  if (log.build && !log.build->software.empty())
+  if (log.build && !log.build->software.empty()) {
     extend(facts, "; ", log.build->software + " " + log.build->version);
+}
   if (log.reported) extend(facts, "; ", describe_totals(*log.reported));
-  if (facts.empty() && log.outcome == Outcome::unknown)
+  if (facts.empty() && log.outcome == Outcome::unknown) {
     facts = "no known format and no verdict; if the job failed, add --outcome failed";
+}
   std::string text = fmt::format("{}: {}  {}\n", styled(Style::bold, fit(log.file, 0)),
                                  styled_outcome(log.outcome), styled(Style::faint, fit(facts, 0)));
 
@@ -94,14 +96,15 @@ std::string list_tests(const std::vector<Member>& members, std::size_t limit) {
   std::size_t named = 0;
   for (const auto& [log, failure] : members) {
     if (failure->test.empty() || named++ >= limit) continue;
-    text += indented(fit(failure->test, margin + 8) +
+    text += indented(fit(failure->test, indent + 8) +
                      (failure->flaky ? styled(Style::yellow, " (flaky)") : ""));
   }
   const auto inferred =
       std::ranges::count_if(members, [](const Member& member) { return member.failure->inferred; });
   std::string more = named > limit ? fmt::format("and {} more", with_commas(named - limit)) : "";
-  if (inferred > 0)
+  if (inferred > 0) {
     extend(more, "; ", with_commas(inferred) + " inferred from a cut or missing message");
+}
   return more.empty() ? text : text + aside(more);
 }
 
@@ -128,8 +131,9 @@ std::string describe_cluster(const std::vector<Member>& members, const Limits& l
     ++shown;
   }
   text += aside(describe_place(example, names_log));
-  if (failure.confidence == Confidence::low)
+  if (failure.confidence == Confidence::low) {
     text += aside("Low confidence: the log states no clear error.");
+}
   text += list_tests(members, limits.tests);
   if (!failure.hint.empty()) text += aside(failure.hint);
   // Whole, so that it can be pasted.
@@ -153,12 +157,14 @@ std::string describe_unclustered(const std::vector<Member>& members, const Limit
 std::string describe_logs(std::span<const LogReport> logs, std::size_t limit) {
   std::vector<const LogReport*> order;
   for (const LogReport& log : logs) order.push_back(&log);
-  if (logs.size() > limit)
+  if (logs.size() > limit) {
     std::ranges::stable_partition(
         order, [](const LogReport* log) { return log->outcome == Outcome::failed; });
+}
   std::string text;
-  for (const LogReport* log : std::span(order).first(std::min(limit, order.size())))
+  for (const LogReport* log : std::span(order).first(std::min(limit, order.size()))) {
     text += describe_log(*log);
+}
   if (logs.size() <= limit) return text;
   return text +
          fmt::format("and {} more; {} of {} logs failed\n", with_commas(logs.size() - limit),
@@ -222,8 +228,9 @@ std::string format_triage(std::span<const LogReport> logs, Detail detail) {
                       cluster_count == 0 ? "" : " in " + counted(cluster_count, "cluster"));
 
   const bool names_log = logs.size() > 1;
-  if (detail == Detail::everything)
+  if (detail == Detail::everything) {
     return text + list_clusters(groups, {npos, npos}, names_log, PTRDIFF_MAX).text;
+}
   // The most detail at which every cluster fits.
   Listing listing;
   for (const Limits limits : {Limits{5, 3}, Limits{3, 2}, Limits{1, 1}}) {
@@ -242,7 +249,7 @@ std::string format_explanation(const LogReport& log, const Explanation& explanat
     if (i < 2) text += '\n' + styled(Style::bold, i == 0 ? "Cause" : "Next") + '\n';
     text += fmt::format(
         "{:>5}  {}\n", failure.line,
-        fit(failure.message.text.empty() ? failure.test : failure.message.title(), margin));
+        fit(failure.message.text.empty() ? failure.test : failure.message.title(), indent));
     text += indented(styled(Style::faint, reason));
   }
   if (!explanation.subject) return text;
@@ -251,12 +258,14 @@ std::string format_explanation(const LogReport& log, const Explanation& explanat
   text += '\n' + styled(Style::bold, "Signature") +
           (signature.id == 0 ? "" : " " + format_id(signature.id)) + '\n';
   for (const auto& [original, mask] : explanation.trace.parts) {
-    if (!mask.empty()) text += indented(fmt::format("{:<8}{}", mask, fit(original, margin + 8)));
+    if (!mask.empty()) text += indented(fmt::format("{:<8}{}", mask, fit(original, indent + 8)));
   }
-  for (const std::string_view line : split(signature.text, "\n"))
-    text += indented("tokens  " + fit(line, margin + 8));
-  if (!signature.site.empty())
-    text += indented("site    " + fit(replace_all(signature.site, "\n", " > "), margin + 8));
+  for (const std::string_view line : split(signature.text, "\n")) {
+    text += indented("tokens  " + fit(line, indent + 8));
+}
+  if (!signature.site.empty()) {
+    text += indented("site    " + fit(replace_all(signature.site, "\n", " > "), indent + 8));
+}
   for (const std::string& note : explanation.trace.notes) text += aside(note);
   return text;
 }

@@ -24,18 +24,19 @@ std::uint64_t count_at(Json json, const char* key) { return json[key].get_uint64
 std::string describe_stored_run(Json run, std::string_view verb) {
   std::string text = fmt::format("{}: {} as run {}, {}", fit(text_at(run, "/file"), 0), verb,
                                  count_at(run, "id"), text_at(run, "/outcome"));
-  if (const std::uint64_t failures = count_at(run, "failure_count"); failures > 0)
+  if (const std::uint64_t failures = count_at(run, "failure_count"); failures > 0) {
     text += ", " + counted(failures, "failure");
-  if (const std::string_view cause = text_at(run, "/cause/message"); !cause.empty())
+}
+  if (const std::string_view cause = text_at(run, "/cause/message"); !cause.empty()) {
     text += "\n  " + fit(Message{std::string(cause)}.title(), 2);
+}
   return text + '\n';
 }
 
 std::string describe_result(Json item) {
   const std::string_view outcome = text_at(item, "/outcome");
-  const Style style = outcome == "failed"   ? Style::red
-                      : outcome == "passed" ? Style::green
-                                            : Style::faint;
+  Style style = outcome == "failed" ? Style::red : Style::green;
+  if (outcome == "skipped") style = Style::faint;
   std::string facts = fmt::format("run {}", count_at(item, "run"));
   for (const std::string_view fact :
        {text_at(item, "/commit").substr(0, 10), text_at(item, "/branch"), text_at(item, "/job"),
@@ -89,8 +90,9 @@ void run_ingest(const Options& options) {
       const Json answer = parser.parse(response.body);
       const std::string_view verb = response.status == 201 ? "stored" : "already stored";
       if (!answer["items"].is_array()) return print(describe_stored_run(answer, verb));
-      for (const Json run : simdjson::dom::array(answer["items"]))
+      for (const Json run : simdjson::dom::array(answer["items"])) {
         print(describe_stored_run(run, verb));
+}
     });
   }
 }
@@ -109,8 +111,9 @@ void run_history(const Options& options) {
   const Json history = parser.parse(response.body);
   std::string text = styled(Style::bold, fit(text_at(history, "/name"), 0)) + '\n';
   for (const Json item : simdjson::dom::array(history["items"])) text += describe_result(item);
-  if (!text_at(history, "/next").empty())
+  if (!text_at(history, "/next").empty()) {
     text += styled(Style::faint, "There are older results; raise --limit to see them.") + '\n';
+}
   print(text);
 }
 
@@ -137,9 +140,10 @@ void run_recluster(const Options& options) {
       response = endpoint->call({"GET", path});
     }
   }
-  if (text_at(status, "/state") != "done")
+  if (text_at(status, "/state") != "done") {
     throw Error(Error::Code::internal,
                 concat({"re-clustering did not finish: ", text_at(status, "/detail")}));
+}
   print(options.json ? response.body : describe_reclustering(status));
 }
 

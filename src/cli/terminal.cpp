@@ -59,8 +59,9 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 }
 
 void print(std::string_view text) {
-  if (!(std::cout << text << std::flush))
+  if (!(std::cout << text << std::flush)) {
     throw Error(Error::Code::internal, "cannot write to standard output");
+}
 }
 
 void print_error(std::string_view message) noexcept {
@@ -84,8 +85,9 @@ void Progress::show(std::string_view text) {
 void Progress::add_bytes(std::string_view verb, std::uint64_t bytes) {
   constexpr std::uint64_t megabyte = 1'000'000;
   const std::uint64_t total = bytes_ += bytes;
-  if (total / megabyte != (total - bytes) / megabyte)
+  if (total / megabyte != (total - bytes) / megabyte) {
     show(concat({verb, " ", with_commas(total / megabyte), " MB"}));
+}
 }
 
 }  // namespace faultline::cli

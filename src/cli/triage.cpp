@@ -41,8 +41,9 @@ std::vector<LogReport> read_inputs(const std::vector<Input>& inputs, const Parse
   std::vector<std::vector<LogReport>> by_input(inputs.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
-    for (std::size_t i = next++; i < inputs.size(); i = next++)
+    for (std::size_t i = next++; i < inputs.size(); i = next++) {
       by_input[i] = read_input(inputs[i], options);
+}
   };
   std::vector<std::future<void>> helpers;
   while (helpers.size() + 1 <
@@ -79,8 +80,9 @@ std::vector<LogReport> read_logs_for(const Options& options, const Rules& rules)
       .rules = rules, .outcome = known.outcome, .on_text = [&](std::string_view lines) {
         progress.add_bytes("reading", lines.size());
       }};
-  if (noise.size() > 0)
+  if (noise.size() > 0) {
     parsing.is_noise = [&](std::string_view line) { return noise.contains(line); };
+}
   return read_inputs(find_inputs(options.logs), parsing);
 }
 
@@ -97,8 +99,9 @@ void run_triage(const Options& options) {
 void run_explain(const Options& options) {
   const Rules rules = options.load_rules();
   std::vector<LogReport> logs = read_logs_for(options, rules);
-  if (logs.size() > 1)
+  if (logs.size() > 1) {
     throw Error(Error::Code::invalid, "explain takes one log, not " + std::to_string(logs.size()));
+}
   triage(logs, rules);
   const Explanation explanation = explain_log(logs.front(), rules, options.test);
   print(options.json ? http::to_json(explanation) : format_explanation(logs.front(), explanation));

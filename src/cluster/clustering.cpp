@@ -95,7 +95,7 @@ std::optional<std::uint32_t> Clustering::find_similar(const Signature& signature
   candidates_.clear();
   for (const std::uint32_t key : keys_) buckets_.find(key, candidates_);
   std::ranges::sort(candidates_);
-  candidates_.erase(std::unique(candidates_.begin(), candidates_.end()), candidates_.end());
+  candidates_.erase(std::ranges::unique(candidates_).begin(), candidates_.end());
   for (const std::uint32_t candidate : candidates_) {
     if (same_cause(signature, representatives_[candidate])) return candidate;
   }
@@ -112,8 +112,9 @@ std::optional<std::uint32_t> Clustering::find_completion(const Signature& signat
   std::optional<std::uint32_t> found;
   int considered = 0;
   for (auto next = by_text_.lower_bound(signature.text); next != by_text_.end(); ++next) {
-    if (signature.cut ? !next->first.starts_with(signature.text) : next->first != signature.text)
+    if (signature.cut ? !next->first.starts_with(signature.text) : next->first != signature.text) {
       break;
+}
     if (++considered > max_considered) return std::nullopt;
     const Signature& other = representatives_[next->second];
     if (!completes(other, signature)) continue;

@@ -57,13 +57,15 @@ Response post_run(const Call& call) {
   const Service::Upload upload = call.service.ingest(call.request.body, fields);
   const Store::Snapshot snapshot = call.service.store().read();
   Page<RunView> runs;
-  for (const Receipt& receipt : upload.runs)
+  for (const Receipt& receipt : upload.runs) {
     runs.items.push_back(view_of_run(*snapshot, receipt.run, {.limit = failures_per_page}));
+}
 
   Response response = ok(upload.is_list ? to_json(runs) : to_json(runs.items.front()));
   if (std::ranges::any_of(upload.runs, &Receipt::is_new)) response.status = 201;
-  if (!upload.is_list)
+  if (!upload.is_list) {
     response.headers.emplace_back("Location", "runs/" + std::to_string(upload.runs.front().run));
+}
   return response;
 }
 
@@ -171,8 +173,9 @@ constexpr auto routes = std::to_array<Route>({
 
 /// What stands for `{}`, if the path fits the pattern.
 std::optional<std::string_view> match_path(std::string_view pattern, std::string_view path) {
-  if (!contains(pattern, "{}"))
+  if (!contains(pattern, "{}")) {
     return pattern == path ? std::optional(std::string_view()) : std::nullopt;
+}
   const bool fits =
       consume(path, before(pattern, "{}")) && consume_suffix(path, after(pattern, "{}"));
   return fits && !path.empty() && !contains(path, "/") ? std::optional(path) : std::nullopt;

@@ -23,13 +23,15 @@ constexpr std::int64_t max_page_size = 10'000;
 /// full of them.
 std::string decode(std::string_view escaped) {
   const auto view = boost::urls::make_pct_string_view(escaped);
-  if (!view)
+  if (!view) {
     throw Error(Error::Code::invalid, "the URL has a '%' that starts no escape; write it as %25");
+}
   boost::urls::encoding_opts options;
   options.space_as_plus = true;
   std::string text = view->decode(options);
-  if (!simdjson::validate_utf8(text) || text.find('\0') != npos)
+  if (!simdjson::validate_utf8(text) || text.find('\0') != npos) {
     throw Error(Error::Code::invalid, "the URL is not UTF-8 text");
+}
   return text;
 }
 
@@ -61,15 +63,17 @@ std::string Query::text(std::string_view name) const {
 std::optional<std::int64_t> Query::positive(std::string_view name) const {
   const std::string value = text(name);
   const auto number = to_number<std::int64_t>(value);
-  if (!value.empty() && number.value_or(0) <= 0)
+  if (!value.empty() && number.value_or(0) <= 0) {
     refuse_value(name, "a positive whole number", value);
+}
   return number;
 }
 
 bool Query::flag(std::string_view name) const {
   const std::string value = to_lower(text(name));
-  if (!is_any_of(value, {"", "true", "false", "1", "0"}))
+  if (!is_any_of(value, {"", "true", "false", "1", "0"})) {
     refuse_value(name, "true or false", value);
+}
   return is_any_of(value, {"true", "1"});
 }
 
@@ -94,8 +98,9 @@ PageRequest Query::page(std::size_t default_limit) const {
 
 RunFilter Query::run_filter() const {
   const std::string outcome = to_lower(text("outcome"));
-  if (!outcome.empty() && !outcome_named(outcome))
+  if (!outcome.empty() && !outcome_named(outcome)) {
     refuse_value("outcome", "passed, failed or unknown", outcome);
+}
   return {text("project"), text("job"),   text("commit"), text("branch"), text("platform"),
           outcome,         text("label"), positive("pr"), time("since"),  time("until")};
 }
@@ -107,8 +112,9 @@ std::string format_cursor(Cursor cursor) {
 std::string make_target(std::string_view path, const Parameters& parameters) {
   std::string query;
   for (const auto& [name, value] : parameters) {
-    if (!value.empty())
+    if (!value.empty()) {
       extend(query, "&", name + "=" + boost::urls::encode(value, boost::urls::unreserved_chars));
+}
   }
   return concat({path, query.empty() ? "" : "?", query});
 }

@@ -65,8 +65,9 @@ class Conversation {
   static awaitable<void> run(tcp::socket socket, Context& context) {
     Conversation conversation(std::move(socket), context);
     try {
-      for (bool goes_on = true; goes_on && !context.is_stopping;)
+      for (bool goes_on = true; goes_on && !context.is_stopping;) {
         goes_on = co_await conversation.exchange();
+}
     } catch (const std::exception& error) {
       spdlog::debug("connection dropped: {}", error.what());
     }
@@ -206,8 +207,9 @@ tcp::endpoint loopback_endpoint(asio::io_context& io, std::string_view listen) {
   const std::size_t colon = listen.rfind(':');
   const auto port =
       colon == npos ? std::nullopt : to_number<std::uint16_t>(listen.substr(colon + 1));
-  if (!port)
+  if (!port) {
     throw Error(Error::Code::invalid, concat({"--listen takes HOST:PORT, not '", listen, "'"}));
+}
   std::string_view host = listen.substr(0, colon);
   if (consume(host, "[")) consume_suffix(host, "]");
   if (host.empty() || host == "localhost") host = "127.0.0.1";
@@ -250,7 +252,7 @@ class Server::Listener {
     while (acceptor_.is_open()) {
       auto [error, socket] = co_await acceptor_.async_accept(without_throwing);
       if (!error) {
-        socket.set_option(tcp::no_delay(true), error);
+        std::ignore = socket.set_option(tcp::no_delay(true), error);
         asio::co_spawn(io_, Conversation::run(std::move(socket), context_), asio::detached);
       } else if (acceptor_.is_open()) {
         spdlog::warn("cannot accept a connection: {}", error.message());

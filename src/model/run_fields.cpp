@@ -17,9 +17,10 @@ constexpr std::size_t max_labels = 100;
 template <typename Value>
 Value required(std::optional<Value> parsed, std::string_view name, std::string_view value,
                std::string_view wanted) {
-  if (!parsed)
+  if (!parsed) {
     throw Error(Error::Code::invalid,
                 fmt::format("'{}' must be {}, not '{}'", name, wanted, value));
+}
   return *parsed;
 }
 
@@ -105,7 +106,7 @@ std::string job_key(std::string_view job) {
 
 std::string test_key(std::string_view name) {
   std::string_view path = before(name, "::");
-  std::string_view rest = after(name, "::");
+  const std::string_view rest = after(name, "::");
   if (!consume_suffix(path, ".py")) return std::string(name);
   while (consume(path, "./") || consume(path, "../")) {
   }

@@ -61,8 +61,9 @@ class Masker {
     } else {
       if (is_quoted(line_, token)) tokens_ += Signature::quoted_mark;
       tokens_ += text;
-      if (token.type == Token::Type::word && !says_enough() && !is_commonplace(text))
+      if (token.type == Token::Type::word && !says_enough() && !is_commonplace(text)) {
         ++telling_words_;
+}
     }
     trace_until(token.end, mask);
     previous_ = text;
@@ -179,10 +180,12 @@ Signature sign(const Message& message, const CustomRules& rules, SignatureTrace*
 std::uint64_t signing_digest(const CustomRules& rules) {
   std::uint64_t digest = signature_version;
   for (const auto& mask : rules.masks) digest = hash_of("mask " + mask->source(), digest);
-  for (const auto& pattern : rules.separations)
+  for (const auto& pattern : rules.separations) {
     digest = hash_of("separate " + pattern->source(), digest);
-  for (const auto& group : rules.groups)
+}
+  for (const auto& group : rules.groups) {
     digest = hash_of(group.name, hash_of(group.pattern->source(), digest));
+}
   return digest;
 }
 

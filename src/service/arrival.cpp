@@ -11,8 +11,9 @@ ArrivalPlacement::ArrivalPlacement(const Store& store, const Rules& rules)
 
 std::vector<std::uint64_t> ArrivalPlacement::place(Connection& database, RowId project,
                                                    std::span<const Signature> signatures) {
-  if (std::exchange(rollbacks_seen_, store_.rollbacks()) != store_.rollbacks())
+  if (std::exchange(rollbacks_seen_, store_.rollbacks()) != store_.rollbacks()) {
     clusterings_.clear();
+}
   const auto [entry, is_new] = clusterings_.try_emplace(project, *sketcher_);
   if (is_new) entry->second.restore(load_representatives(database, project));
   return entry->second.place(signatures);

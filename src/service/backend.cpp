@@ -15,8 +15,9 @@ Backend backend_named(std::string_view name) {
 }
 
 std::unique_ptr<Sketcher> make_sketcher(Backend backend) {
-  if (backend == Backend::cuda)
+  if (backend == Backend::cuda) {
     throw Error(Error::Code::invalid, "this faultline was built without CUDA");
+}
   return backend == Backend::scalar ? make_scalar_sketcher() : make_simd_sketcher();
 }
 

@@ -19,8 +19,9 @@ std::vector<Explanation::Choice> choices_among_tests(const LogReport& log, const
   std::map<std::uint64_t, std::size_t> sizes;
   std::vector<const Failure*> firsts;
   for (const Failure& failure : log.failures) {
-    if (failure.cluster != 0 && sizes[failure.cluster]++ == 0 && failure.cluster != cause.cluster)
+    if (failure.cluster != 0 && sizes[failure.cluster]++ == 0 && failure.cluster != cause.cluster) {
       firsts.push_back(&failure);
+}
   }
   std::ranges::stable_sort(firsts, std::greater{},
                            [&](const Failure* failure) { return sizes[failure->cluster]; });
@@ -44,8 +45,9 @@ const Failure& failure_of_test(const LogReport& log, std::string_view test) {
     const std::string own = test_key(failure.test);
     return own == key || own.ends_with("." + key);
   });
-  if (found == log.failures.end())
+  if (found == log.failures.end()) {
     throw Error(Error::Code::not_found, fmt::format("no test named '{}' failed in this log", test));
+}
   return *found;
 }
 
@@ -71,8 +73,9 @@ Explanation explain_log(const LogReport& log, const Rules& rules, std::string_vi
   if (!explanation.subject) return explanation;
 
   const Failure& subject = *explanation.subject;
-  if (!subject.message.text.empty())
+  if (!subject.message.text.empty()) {
     explanation.signature = sign(subject.message, rules.book().custom(), &explanation.trace);
+}
   if (subject.inferred && subject.signature != explanation.signature.id) {
     explanation.trace.notes.push_back(
         fmt::format("the message is {}, so the failure borrows signature {} from its log",

@@ -15,8 +15,9 @@ void RegroupingPlan::load(Connection& database, RowId project, const CustomRules
   const std::uint64_t signing = signing_digest(rules);
   stored_ = load_grouping(database, project, signing);
   index_of_.reserve(stored_.signatures.size());
-  for (const Signature& signature : stored_.signatures)
+  for (const Signature& signature : stored_.signatures) {
     index_of_.emplace(signature.id, index_of_.size());
+}
 
   std::unordered_map<RowId, std::uint64_t> signed_again;
   for_each_stale_message(database, project, signing, [&](RowId id, const Message& message) {
@@ -29,8 +30,9 @@ void RegroupingPlan::load(Connection& database, RowId project, const CustomRules
     stored_.signatures.push_back(std::move(signature));
   });
   for (StoredGrouping::Founded& cluster : stored_.clusters) {
-    if (const auto found = signed_again.find(cluster.founder); found != signed_again.end())
+    if (const auto found = signed_again.find(cluster.founder); found != signed_again.end()) {
       cluster.founder_signature = found->second;
+}
   }
 }
 
@@ -41,8 +43,9 @@ void RegroupingPlan::assign_clusters(const std::vector<std::uint64_t>& groups) {
     RowId& owner = owners[index_of_.at(group)];
     const std::optional<RowId> merged_into = owner == 0 ? std::nullopt : std::optional(owner);
     if (owner == 0) owner = cluster.cluster;
-    if (merged_into == cluster.merged_into && (merged_into || group == cluster.representative))
+    if (merged_into == cluster.merged_into && (merged_into || group == cluster.representative)) {
       continue;
+}
     changes_.fates.push_back({cluster.cluster, group, merged_into});
     merged_count_ += merged_into && !cluster.merged_into ? 1 : 0;
     created_count_ += !merged_into && cluster.merged_into ? 1 : 0;

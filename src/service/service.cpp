@@ -61,8 +61,9 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
   Upload upload{.is_list = runs.size() > 1};
   store_.write([&](Connection& database) {
     upload.runs.clear();
-    for (const NewRun& run : runs)
+    for (const NewRun& run : runs) {
       upload.runs.push_back(write_run(database, run, spool, placement_.signing()));
+}
   });
   return upload;
 }

@@ -65,8 +65,9 @@ std::vector<Cluster> triage(std::span<LogReport> logs, const Rules& rules) {
   std::unordered_map<std::uint64_t, std::size_t> index_of;
   for (LogReport& log : logs) {
     for (Signature& signature : sign_failures(log.failures, rules.book().custom())) {
-      if (index_of.emplace(signature.id, signatures.size()).second)
+      if (index_of.emplace(signature.id, signatures.size()).second) {
         signatures.push_back(std::move(signature));
+}
     }
   }
   const auto sketcher = make_simd_sketcher();

@@ -12,8 +12,9 @@ constexpr std::size_t frame_bytes = std::size_t{512} * 1024;
 constexpr int compression_level = 1;
 
 std::size_t checked(std::size_t result) {
-  if (ZSTD_isError(result) != 0)
+  if (ZSTD_isError(result) != 0) {
     throw Error(Error::Code::internal, concat({"zstd: ", ZSTD_getErrorName(result)}));
+}
   return result;
 }
 

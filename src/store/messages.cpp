@@ -14,8 +14,9 @@ RowId intern_message(Connection& database, RowId project, const Message& message
   const std::string digest = Digest::of(
       fmt::format("{}\x1f{}\x1f{}\x1f{}\x1f{}\x1f{}\x1f{}", project, message.text, message.gist,
                   message.location, message.site, message.parameters, message.cut));
-  if (const auto id = database.integer("SELECT id FROM messages WHERE digest = ?", {digest}))
+  if (const auto id = database.integer("SELECT id FROM messages WHERE digest = ?", {digest})) {
     return *id;
+}
   return database.insert(
       R"(
       INSERT INTO messages (project_id, digest, title, text, gist, location, site, parameters, cut)

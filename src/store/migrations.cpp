@@ -41,8 +41,9 @@ std::size_t schema_version(Connection& database, const std::filesystem::path& na
 void migrate(Connection& database, const std::filesystem::path& name) {
   std::size_t version = schema_version(database, name);
   // Neither can be set once there is a table.
-  if (version == 0)
+  if (version == 0) {
     database.run_script("PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL");
+}
   database.run_script("PRAGMA journal_mode = WAL");
   for (const EmbeddedFile migration : migration_files().subspan(version)) {
     database.run_script(

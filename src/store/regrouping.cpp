@@ -72,8 +72,9 @@ class Regrouper {
  private:
   RowId new_cluster_for(std::uint64_t group) {
     const auto [entry, is_new] = created_.try_emplace(group);
-    if (is_new)
+    if (is_new) {
       entry->second = insert_cluster(database_, project_, group, /*founder, set later:*/ 0);
+}
     return entry->second;
   }
 

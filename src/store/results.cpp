@@ -49,8 +49,9 @@ void write_results(Connection& database, RowId run, Time at, std::vector<StoredR
     std::string durations;
     for (; next != results.end() && next->test / tests_per_block == block; ++next) {
       set_bit(sets.at(std::size_t(next->status)), next->test % tests_per_block);
-      if (next->status == TestStatus::passed)
+      if (next->status == TestStatus::passed) {
         put_varint(durations, next->duration ? next->duration->count() + 1 : 0);
+}
     }
     if (durations.find_first_not_of('\0') == npos) durations.clear();
     database.execute(

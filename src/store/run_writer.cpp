@@ -117,8 +117,9 @@ RunKey insert_run(Connection& database, const NewRun& run, const std::string& id
        member_of(report.build, &Build::failed_command),
        report.failures.size(),
        report.cause});
-  for (const std::string& label : fields.labels)
+  for (const std::string& label : fields.labels) {
     database.execute("INSERT INTO run_labels VALUES (?, ?)", {key.id, label});
+}
   return key;
 }
 
@@ -178,8 +179,9 @@ class FailureWriter {
       if (!failure.test.empty()) test = intern_test(database_, run_.project.id, failure.test);
       if (test) results.push_back({*test, TestStatus::failed});
       std::optional<RowId> basis;
-      if (failure.signature != 0)
+      if (failure.signature != 0) {
         basis = is_own_[i] ? messages_[i] : lenders_.at(failure.signature);
+}
       const bool counted = !test || !counted_before.contains(*test);
       if (basis && counted) {
         ++counts[*basis].first;
@@ -191,8 +193,9 @@ class FailureWriter {
            name_of(failure.kind), failure.line, failure.step, failure.rerun, failure.hint,
            failure.duration, name_of(failure.confidence), failure.flaky, failure.tolerated});
     }
-    for (const auto& [basis, count] : counts)
+    for (const auto& [basis, count] : counts) {
       count_failures(database_, basis, run_.at, count.first, count.second);
+}
     return results;
   }
 
@@ -210,8 +213,9 @@ class FailureWriter {
 Receipt write_run(Connection& database, const NewRun& run, const Spool& spool,
                   const Signing& signing) {
   const std::string identity = Digest::of(run.fields.identity() + run.text.digest);
-  if (const auto stored = database.integer("SELECT id FROM runs WHERE identity = ?", {identity}))
+  if (const auto stored = database.integer("SELECT id FROM runs WHERE identity = ?", {identity})) {
     return {*stored, false};
+}
 
   const RunKey key = insert_run(database, run, identity);
   spool.copy_to(database, key.id, run.text);

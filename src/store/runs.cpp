@@ -126,8 +126,9 @@ StoredRun load_run(Connection& database, RowId id) {
 Page<StoredRun> list_runs(Connection& database, const RunFilter& filter,
                           const PageRequest& request) {
   Conditions conditions = filter.conditions();
-  if (request.after)
+  if (request.after) {
     conditions.add("(r.at, r.id) < (?, ?)", {request.after->major, request.after->minor});
+}
   PageBuilder<StoredRun> page(request);
   for (Rows rows = conditions.query(database, "SELECT r.at, r.id FROM runs r",
                                     "ORDER BY r.at DESC, r.id DESC");

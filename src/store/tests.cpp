@@ -114,16 +114,18 @@ StoredTest resolve_test(Connection& database, const std::string& project, std::s
     const StoredTest test = read_test(rows);
     const std::string_view stored = rows.bytes();
     if (stored == key) exact.push_back(test);
-    if (ends_with_components(stored, key) || ends_with_components(stored, fragment))
+    if (ends_with_components(stored, key) || ends_with_components(stored, fragment)) {
       longer.push_back(test);
+}
   }
   std::vector<StoredTest> found = exact.empty() ? longer : exact;
   if (found.size() == 1) return found.front();
 
   constexpr std::size_t max_listed = 5;
   const bool is_ambiguous = !found.empty();
-  if (!is_ambiguous)
+  if (!is_ambiguous) {
     found = search_tests(database, project, trim(name), {.limit = max_listed}).items;
+}
   std::string listed;
   for (const StoredTest& test : std::span(found).first(std::min(found.size(), max_listed))) {
     extend(listed, ", ",
@@ -141,8 +143,9 @@ StoredTest resolve_test(Connection& database, const std::string& project, std::s
 Page<HistoryItem> test_history(Connection& database, RowId test, const PageRequest& request) {
   Conditions conditions;
   conditions.add("block = ?", {test / tests_per_block});
-  if (request.after)
+  if (request.after) {
     conditions.add("(at, run_id) < (?, ?)", {request.after->major, request.after->minor});
+}
 
   PageBuilder<HistoryItem> page(request);
   for (Rows rows = conditions.query(

@@ -26,8 +26,9 @@ std::string Answer::operator[](std::string_view pointer) const {
 
 std::vector<std::string> Answer::each(std::string_view pointer, std::string_view list) const {
   std::vector<std::string> values;
-  for (const auto& item : json.at_pointer(list).as_array())
+  for (const auto& item : json.at_pointer(list).as_array()) {
     values.push_back(as_text(item.at_pointer(pointer)));
+}
   return values;
 }
 
@@ -69,11 +70,12 @@ void ApiTest::restart(std::string_view rules) {
 Answer ApiTest::call(const std::string& method, const std::string& path, std::string_view body) {
   const File file = File::temporary(folder_);
   file.write_at(0, body);
-  http::Response response = http::handle(
+  const http::Response response = http::handle(
       *service_, {method, "/api/v1" + path, "", body.empty() ? -1 : file.descriptor()});
   Answer answer{.status = response.status, .body = response.body};
-  for (std::string piece; response.stream && !(piece = response.stream()).empty();)
+  for (std::string piece; response.stream && !(piece = response.stream()).empty();) {
     answer.body += piece;
+}
   if (response.content_type.ends_with("json")) answer.json = boost::json::parse(answer.body);
   for (const auto& [name, value] : response.headers) {
     if (name == "Location") answer.location = value;

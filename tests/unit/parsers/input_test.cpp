@@ -66,6 +66,7 @@ TEST(LineReader, CutsTheMiddleOfAnEndlessLineAndKeepsLineNumbers) {
 TEST(LineReader, RefusesWhatIsNoLog) {
   using testing::ThrowsMessage;
   EXPECT_THAT([] { triaged_in_chunks(" \r\n\n", 1); }, ThrowsMessage<Error>(HasSubstr("empty")));
+  EXPECT_THAT([] { triaged_in_chunks("one\rtwo\r", 1); }, ThrowsMessage<Error>(HasSubstr("CR alone")));
   EXPECT_THAT([] { triaged_in_chunks(std::string(100, '\1'), 1); },
               ThrowsMessage<Error>(HasSubstr("binary")));
 }

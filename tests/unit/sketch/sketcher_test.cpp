@@ -26,8 +26,9 @@ TEST(Sketcher, EveryInstructionSetGivesTheScalarBits) {
                          rc::gen::element<std::string>(" ", "error ", "404", "/tmp/a/b.c", "0x7f",
                                                        " == ", "‘", "ms", "://", "float16"));
       std::string line;
-      for (const std::string& part : *rc::gen::container<std::vector<std::string>>(piece))
+      for (const std::string& part : *rc::gen::container<std::vector<std::string>>(piece)) {
         line += part;
+}
       const std::vector<std::string> lines{line, "", line.substr(line.size() / 2)};
       RC_ASSERT(sketches_of(*make_simd_sketcher(), lines) ==
                 sketches_of(*make_scalar_sketcher(), lines));
