@@ -9,6 +9,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
 
+add_subdirectory(gpu)
 add_subdirectory(parsers)
 add_subdirectory(src)
 if(FAULTLINE_TESTS)

@@ -11,6 +11,6 @@ find_package(spdlog REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
-foreach(library expat icu-uc libarchive libcurl libhs libxxhash libzstd re2 sqlite3)
+foreach(library expat icu-uc libarchive libcurl libxxhash libzstd re2 sqlite3)
   pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})
 endforeach()

@@ -22,7 +22,7 @@ faultline_module(parsers
     formats/pytest_session.cpp formats/wrapped_tests.cpp ${format_sources}
   PUBLIC faultline::model
   PRIVATE
-    PkgConfig::expat PkgConfig::icu-uc PkgConfig::libarchive PkgConfig::libhs
+    PkgConfig::expat PkgConfig::icu-uc PkgConfig::libarchive
     simdjson::simdjson tomlplusplus::tomlplusplus)
 target_include_directories(faultline_parsers PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 

@@ -10,7 +10,7 @@ faultline_module(normalise
   PRIVATE PkgConfig::libxxhash)
 
 faultline_module(sketch
-  SOURCES sketch/scalar_sketcher.cpp sketch/simd_sketcher.cpp
+  SOURCES sketch/offloading.cpp sketch/scalar_sketcher.cpp sketch/simd_sketcher.cpp
   PRIVATE hwy::hwy)
 set_source_files_properties(sketch/simd_sketcher.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
@@ -34,7 +34,7 @@ faultline_module(service
     service/known_noise.cpp service/log_source.cpp service/recluster_job.cpp
     service/regrouping_plan.cpp service/service.cpp service/triage.cpp
   PUBLIC faultline::cluster faultline::parsers faultline::store
-  PRIVATE spdlog::spdlog Threads::Threads)
+  PRIVATE faultline::gpu spdlog::spdlog Threads::Threads)
 
 faultline_module(http
   SOURCES http/api.cpp http/json.cpp http/query.cpp http/server.cpp

@@ -5,7 +5,7 @@ find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE
-  faultline::http Boost::json GTest::gmock_main hwy::hwy rapidcheck spdlog::spdlog)
+  faultline::gpu faultline::http Boost::json GTest::gmock_main hwy::hwy rapidcheck spdlog::spdlog)
 # Unoptimised tests compile in half the time; the code under test is optimised as usual.
 target_compile_options(unit_tests PRIVATE -O0)
 if(NOT CMAKE_UNITY_BUILD)
@@ -13,6 +13,9 @@ if(NOT CMAKE_UNITY_BUILD)
 endif()
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+
+add_executable(faultline_bench bench/kernels.cpp)
+target_link_libraries(faultline_bench PRIVATE faultline::service)
 
 # A real GoogleTest program whose tests fail in every way, for the end-to-end tests to run.
 add_executable(failing_gtest e2e/projects/failing_gtest.cpp)

@@ -30,6 +30,7 @@ void Findings::recognise(std::string_view format) {
 }
 
 void Findings::add_result(std::string_view name, TestStatus status, Duration duration) {
+  if (!options_.keep_results && failure_index_.empty()) return;
   name = clip(name, max_test_name_bytes);
   if (const auto failed = failure_index_.find(name); failed != failure_index_.end()) {
     if (status == TestStatus::passed && origins_[failed->second].environment == environment_) {

@@ -16,7 +16,8 @@ void Lane::read(const Line& line, const Cues& cues) {
   if (!clues_.has_clue_on(line.number) && clues_.continue_latest(line)) return;
   if (line.text.empty()) return;
 
-  if (!cues.rules.empty() || line.annotated) apply_rules(line, cues);
+  if (!cues.rules.empty() || line.annotated || clues_.has_clue_on(line.number))
+    apply_rules(line, cues);
   if (clues_.has_clue_on(line.number)) return clues_.set_latest_indent(indent_of(line.text));
   if (!is_blank(line.text.front())) findings_.advance();
   clues_.remember_output(line, findings_.position());
@@ -46,18 +47,20 @@ bool Lane::run_parsers(const Line& line, FormatSet due) {
 
 void Lane::apply_rules(const Line& line, const Cues& cues) {
   const Rule* rule = rules_.first_match(line.text, cues);
-  if (clues_.has_clue_on(line.number)) {
+  const bool is_clue = clues_.has_clue_on(line.number);
+  if (rule == nullptr && !is_clue && !line.annotated) return;
+  if (rules_.ignores(line.text, rule)) {
+    if (is_clue) clues_.claim({clues_.mark().tick - 1});
+  } else if (is_clue) {
     if (rule != nullptr) refine_latest(*rule);
   } else if (rule == nullptr) {
-    if (line.annotated) {
-      add(make_clue(line.text, line.number, Strength::vague, Kind::other, "annotation"), 0);
-    }
+    add(make_clue(line.text, line.number, Strength::vague, Kind::other, "annotation"), 0);
   } else if (rule->effect == Rule::Effect::recovery) {
     survive(step_start_);
-  } else if (rule->effect == Rule::Effect::clue) {
+  } else {
     if (line.text.starts_with("Caused by: ")) {
       clues_.name_root_cause(line.text, findings_.position());
-}
+    }
     Clue clue = rule->clue_for(line);
     if (clue.message.location.empty() && clue.strength >= Strength::error) {
       clues_.take_location_above(line.number, clue.message);
@@ -69,9 +72,7 @@ void Lane::apply_rules(const Line& line, const Cues& cues) {
 /// A parser has made a clue of the line, and a rule knows what sort of error it states.
 void Lane::refine_latest(const Rule& rule) {
   Clue& clue = clues_.clues().back();
-  if (rule.effect == Rule::Effect::ignore) {
-    clues_.claim({clue.tick - 1});
-  } else if (rule.effect == Rule::Effect::clue && clue.kind == Kind::other) {
+  if (rule.effect == Rule::Effect::clue && clue.kind == Kind::other) {
     clue.kind = rule.kind;
     clue.hint = rule.hint;
     if (rule.strength == Strength::fatal) clue.strength = rule.strength;
@@ -128,7 +129,7 @@ void Lane::read_quoted(std::string_view lines, const Line& line) {
   }
   for (const std::string_view text : split(lines, "\n")) {
     run_parsers({.text = trim_right(text), .raw = text, .number = line.number}, runners);
-}
+  }
   end_output();
 }
 

@@ -12,17 +12,11 @@ namespace {
 
 using Hits = std::span<const Prefilter::Hit>;
 
-/// Calls `visit` with each line of a block, less its LF, and the hits inside it.
-template <typename Visit>
-void for_each_line(std::string_view block, Hits hits, Visit visit) {
-  for (std::size_t start = 0; start < block.size();) {
-    const std::size_t end = block.find('\n', start);
-    std::size_t count = 0;
-    while (count < hits.size() && hits[count].end <= end) ++count;
-    visit(block.substr(start, end - start), hits.first(count));
-    hits = hits.subspan(count);
-    start = end + 1;
-  }
+/// Removes and returns the hits before `offset`.
+Hits consume_hits(Hits& hits, std::size_t offset) {
+  std::size_t count = 0;
+  while (count < hits.size() && hits[count].offset < offset) ++count;
+  return std::exchange(hits, hits.subspan(count)).first(count);
 }
 
 }  // namespace
@@ -46,37 +40,49 @@ class LogParser::Pipeline {
 
  private:
   void read_block(std::string_view block) {
-    Hits hits = block_scanner_.scan(block);
-    if (mask_secrets(block, hits)) {
+    rules_.prefilter().scan(block, block_hits_);
+    if (mask_secrets(block)) {
       block = masked_;
-      hits = block_scanner_.scan(block);
+      rules_.prefilter().scan(block, block_hits_);
     }
     if (options_.on_text) options_.on_text(block);
-    for_each_line(block, hits, [this](std::string_view raw, Hits own) { read_line(raw, own); });
+    Hits hits = block_hits_;
+    peeler_.peel(block, [&](const Line& line) {
+      read_line(line, consume_hits(hits, line.raw.end() - block.begin()));
+    });
   }
 
   /// If the block holds a secret, puts a copy without it in `masked_` and returns true.
-  bool mask_secrets(std::string_view block, Hits hits) {
-    const auto is_cue = [this](Prefilter::Hit hit) { return rules_.may_start_secret(hit); };
-    if (!secrets_.inside_key() && std::ranges::none_of(hits, is_cue)) return false;
+  bool mask_secrets(std::string_view block) {
+    const auto is_cue = [this](Prefilter::Hit hit) { return rules_.secrets_at(hit) != 0; };
     masked_.clear();
-    const char* copied_to = block.data();
-    for_each_line(block, hits, [&](std::string_view raw, Hits own) {
-      if (!secrets_.inside_key() && std::ranges::none_of(own, is_cue)) return;
-      if (const std::optional<std::string> safe = secrets_.mask(raw)) {
-        masked_.append(copied_to, std::to_address(raw.begin())).append(*safe);
-        copied_to = std::to_address(raw.end());
+    std::size_t copied_to = 0;
+    Hits hits = block_hits_;
+    for (std::size_t start = 0; start < block.size();) {
+      if (!secrets_.inside_key()) {
+        hits = {std::ranges::find_if(hits, is_cue), hits.end()};
+        if (hits.empty()) break;
+        start = block.rfind('\n', hits.front().offset) + 1;
       }
-    });
-    if (copied_to == block.data()) return false;
-    masked_.append(copied_to, std::to_address(block.end()));
-    return true;
+      const std::size_t end = block.find('\n', start);
+      unsigned sorts = 0;
+      for (const Prefilter::Hit hit : consume_hits(hits, end)) sorts |= rules_.secrets_at(hit);
+      if (const auto safe = secrets_.mask(block.substr(start, end - start), sorts)) {
+        masked_.append(block.substr(copied_to, start - copied_to)).append(*safe);
+        copied_to = end;
+      }
+      start = end + 1;
+    }
+    if (copied_to > 0) masked_ += block.substr(copied_to);
+    return copied_to > 0;
   }
 
-  void read_line(std::string_view raw, Hits hits) {
-    const Line line = peeler_.peel(raw);
+  void read_line(const Line& line, Hits hits) {
     // Colour may have split a literal.
-    if (const std::string* rendered = peeler_.rendered()) hits = line_scanner_.scan(*rendered);
+    if (const std::string* rendered = peeler_.rendered()) {
+      rules_.prefilter().scan(*rendered, line_hits_);
+      hits = line_hits_;
+    }
     if (options_.on_line) options_.on_line(line.text);
     rules_.read_cues(hits, cues_);
     lanes_[line.lane].read(line, cues_);
@@ -85,8 +91,8 @@ class LogParser::Pipeline {
   ParseOptions options_;
   const RuleBook& rules_ = options_.rules.book();
   LineReader reader_{[this](std::string_view block) { read_block(block); }};
-  Prefilter::Scanner block_scanner_{rules_.prefilter()};
-  Prefilter::Scanner line_scanner_{rules_.prefilter()};
+  std::vector<Prefilter::Hit> block_hits_;
+  std::vector<Prefilter::Hit> line_hits_;
   SecretMasker secrets_;
   Peeler peeler_;
   Findings findings_{options_};

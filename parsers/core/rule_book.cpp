@@ -18,6 +18,7 @@ Clue Rule::clue_for(const Line& line) const {
   Clue clue = make_clue(line.text, line.number, strength, kind, id);
   clue.hint = hint;
   clue.stands_alone = stands_alone;
+  if (!pattern->has_named_groups()) return clue;
   if (const auto groups = pattern->find(clip(line.text, max_matched_bytes))) {
     Message& message = clue.message;
     const std::string_view file = pattern->named(*groups, "file");
@@ -46,23 +47,35 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom)
       meaning_of({std::string(cue)}).formats |= std::uint64_t{1} << index;
     }
   }
-  for (const std::string_view cue : SecretMasker::cues()) {
-    meaning_of({.text = std::string(cue), .any_case = true}).secret = true;
+  for (const auto& [cue, sort] : SecretMasker::cues()) {
+    meaning_of({.text = std::string(cue), .any_case = sort == SecretMasker::header}).secrets |=
+        sort;
   }
+  std::string any_ignoring;
   for (std::uint32_t index = 0; index < rules_.size(); ++index) {
     const Rule& rule = rules_[index];
-    const bool any_case = rule.pattern->source().starts_with("(?i)");
-    for (const std::string& text : rule.literals) {
-      meaning_of({text, any_case}).rules.push_back(index);
-}
-    if (rule.literals.empty()) unfiltered_rules_.push_back(index);
+    const auto is_too_short = [](const std::string& text) {
+      return text.size() < Prefilter::min_literal_bytes;
+    };
+    if (rule.effect == Rule::Effect::ignore) {
+      ignoring_rules_.push_back(index);
+      extend(any_ignoring, "|", concat({"(?:", rule.pattern->source(), ")"}));
+    } else if (rule.literals.empty() || std::ranges::any_of(rule.literals, is_too_short)) {
+      unfiltered_rules_.push_back(index);
+    } else {
+      const bool any_case = rule.pattern->source().starts_with("(?i)");
+      for (const std::string& text : rule.literals)
+        meaning_of({text, any_case}).rules.push_back(index);
+    }
   }
-  prefilter_ = std::make_unique<Prefilter>(literals);
+  any_ignoring_ = std::make_unique<Pattern>(std::move(any_ignoring));
+  prefilter_ = std::make_unique<Prefilter>(std::move(literals));
 }
 
 void RuleBook::read_cues(std::span<const Prefilter::Hit> hits, Cues& cues) const {
   cues.formats = 0;
-  cues.rules = unfiltered_rules_;
+  cues.rules.clear();
+  for (const std::uint32_t rule : unfiltered_rules_) cues.rules.push_back(rule);
   for (const Prefilter::Hit hit : hits) {
     const Meaning& meaning = meanings_[hit.literal];
     cues.formats |= meaning.formats;
@@ -79,6 +92,15 @@ const Rule* RuleBook::first_match(std::string_view text, const Cues& cues) const
     if (rules_[index].pattern->matches(text)) return &rules_[index];
   }
   return nullptr;
+}
+
+bool RuleBook::ignores(std::string_view text, const Rule* match) const {
+  text = clip(text, max_matched_bytes);
+  return any_ignoring_->matches(text) &&
+         std::ranges::any_of(ignoring_rules_, [&](std::uint32_t index) {
+           return (match == nullptr || &rules_[index] < match) &&
+                  rules_[index].pattern->matches(text);
+         });
 }
 
 }  // namespace faultline

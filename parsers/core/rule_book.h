@@ -61,21 +61,27 @@ class RuleBook {
 
   /// Replaces `cues` with what the hits of one line call for.
   void read_cues(std::span<const Prefilter::Hit> hits, Cues& cues) const;
-  bool may_start_secret(Prefilter::Hit hit) const { return meanings_[hit.literal].secret; }
-  /// Null if no rule matches.
+  /// The SecretMasker::Sort bits of the secrets that the literal may start.
+  unsigned secrets_at(Prefilter::Hit hit) const { return meanings_[hit.literal].secrets; }
+  /// Null if no rule matches, those that ignore aside.
   const Rule* first_match(std::string_view text, const Cues& cues) const;
+  /// Whether a rule that comes before `match`, or any if that is null, ignores the line. Such rules
+  /// need no literals, since only a line that would otherwise count is put to them.
+  bool ignores(std::string_view text, const Rule* match) const;
 
  private:
   struct Meaning {
     std::uint64_t formats = 0;
     std::vector<std::uint32_t> rules;
-    bool secret = false;
+    unsigned secrets = 0;
   };
 
   std::vector<Rule> rules_;
   CustomRules custom_;
   std::vector<Meaning> meanings_;  // by literal
   std::vector<std::uint32_t> unfiltered_rules_;
+  std::vector<std::uint32_t> ignoring_rules_;
+  std::unique_ptr<Pattern> any_ignoring_;  // one pass rules them all out
   std::unique_ptr<Prefilter> prefilter_;
 };
 

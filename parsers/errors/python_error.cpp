@@ -73,13 +73,13 @@ void PythonError::read(std::string_view text, LineNumber line) {
 }
 
 bool PythonError::read_frame(std::string_view text) {
-  static const Pattern native(R"re(^\s*File "(.+)", line (\d+)(?:, in (.+))?$)re");
   static const Pattern of_pytest(R"(^([^\s>].*?):(\d+):(?: in (\S+)| [\w.]+)?$)");
-  if (trim_left(text).starts_with("File \"")) {
-    const auto found = native.find(text);
-    if (!found) return false;
+  if (std::string_view rest = trim_left(text); consume(rest, "File \"")) {
+    const std::string_view file = consume_until(rest, "\", line ");
+    const std::string_view number = consume_while(rest, is_digit);
+    if (number.empty() || (!consume(rest, ", in ") && !rest.empty())) return false;
     if (state_ == State::frames) state_ = State::native_frames;
-    add_frame({std::string((*found)[1]), std::string((*found)[2]), std::string((*found)[3])});
+    add_frame({std::string(file), std::string(number), std::string(rest)});
     return true;
   }
   if (state_ == State::native_frames || text.empty() || is_blank(text.front())) return false;

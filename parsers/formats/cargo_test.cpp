@@ -9,6 +9,24 @@
 namespace faultline {
 namespace {
 
+struct NextestResult {
+  std::string_view status;
+  std::string_view test;
+  Duration duration;
+};
+
+/// `TRY 2 FAIL [   0.012s] (3/9) binary test`, with or without the try and the count.
+std::optional<NextestResult> parse_nextest(std::string_view text) {
+  if (consume(text, "TRY ")) consume_until(text, " ");
+  const std::string_view status = consume_while(text, is_upper);
+  if (!consume(text, " [")) return std::nullopt;
+  const Duration duration = parse_seconds(trim_left(consume_until(text, "s] ")));
+  const bool is_known =
+      is_any_of(status, {"PASS", "FAIL", "LEAK", "TIMEOUT", "ABORT"}) || status.starts_with("SIG");
+  if (!is_known || !duration || !contains(text, " ")) return std::nullopt;
+  return NextestResult{status, text.substr(text.rfind(' ') + 1), duration};
+}
+
 class CargoTest final : public Parser {
  public:
   using Parser::Parser;
@@ -24,7 +42,6 @@ class CargoTest final : public Parser {
  private:
   bool read_libtest(const Line& line) {
     static const Pattern start(R"(^running \d+ tests?$)");
-    static const Pattern result(R"(^test (.+?)(?: - should panic)? \.\.\. (ok|FAILED|ignored))");
     std::string_view text = line.text;
     if (text.starts_with("test result: ")) {
       close_output();
@@ -41,8 +58,12 @@ class CargoTest final : public Parser {
     } else if (text.starts_with("running ") && start.matches(text)) {
       is_running_ = true;
       output_ = sink().mark();
-    } else if (const auto found = text.starts_with("test ") ? result.find(text) : std::nullopt) {
-      record((*found)[1], (*found)[2], line);
+    } else if (consume(text, "test ")) {
+      std::string_view name = consume_until(text, " ... ");
+      consume_suffix(name, " - should panic");
+      const std::string_view status = consume_while(text, is_letter);
+      if (!is_any_of(status, {"ok", "FAILED", "ignored"})) return false;
+      record(name, status, line);
     } else {
       return false;
     }
@@ -62,8 +83,6 @@ class CargoTest final : public Parser {
   }
 
   bool read_nextest(const Line& line) {
-    static const Pattern result(
-        R"(^\s*(?:TRY \d+ )?(PASS|FAIL|LEAK|TIMEOUT|ABORT|SIG[A-Z]+) \[ *([\d.]+)s\] (?:\(.*?\) )?\S+ +(\S+)$)");
     const std::string_view text = trim_left(line.text);
     if (text.starts_with("Summary [") && contains(text, " run: ")) {
       close_output();
@@ -75,18 +94,18 @@ class CargoTest final : public Parser {
       after_summary_ = true;
       return true;
     }
-    const auto found = contains(text, "s] ") ? result.find(text) : std::nullopt;
-    if (!found) return false;
+    const std::optional<NextestResult> result = parse_nextest(text);
+    if (!result) return false;
+    const auto [status, name, duration] = *result;
     close_output();
     under_nextest_ = true;
-    const std::string_view status = (*found)[1];
     if (is_any_of(status, {"PASS", "LEAK"})) {
       after_summary_ = false;
-      sink().log().add_result((*found)[3], TestStatus::passed, parse_seconds((*found)[2]));
+      sink().log().add_result(name, TestStatus::passed, duration);
       return true;
     }
-    open_output((*found)[3], "cargo nextest run ", line);
-    failing_->duration = parse_seconds((*found)[2]);
+    open_output(name, "cargo nextest run ", line);
+    failing_->duration = duration;
     if (status != "FAIL") failing_->kind = status == "TIMEOUT" ? Kind::timeout : Kind::crash;
     if (after_summary_) close_output();
     return true;

@@ -1,21 +1,46 @@
 #include "parsers/input/envelopes.h"
 
+#include <array>
+#include <bit>
+#include <cstring>
+
 #include "model/text.h"
 
 namespace faultline {
 namespace {
 
-/// Removes a prefix of the given shape, in which `0` is any digit, `A` any letter and `_` a digit
-/// or a space.
-bool consume_shape(std::string_view& text, std::string_view shape) {
-  if (text.size() < shape.size()) return false;
-  const auto fits = [](char wanted, char c) {
-    if (wanted == '0') return is_digit(c);
-    if (wanted == 'A') return is_letter(c);
-    return wanted == '_' ? is_digit(c) || c == ' ' : c == wanted;
-  };
-  if (!std::ranges::equal(shape, text.substr(0, shape.size()), fits)) return false;
-  text.remove_prefix(shape.size());
+/// Eight characters, in which `0` stands for any digit and `?` for anything, compared at once.
+class Shape {
+ public:
+  static constexpr std::size_t size = 8;
+
+  consteval Shape(const char* shape) {
+    std::array<char, size> mask{};
+    std::array<char, size> bits{};
+    for (std::size_t i = 0; i < size; ++i) {
+      if (shape[i] == '?') continue;
+      mask[i] = shape[i] == '0' ? '\xF0' : '\xFF';
+      bits[i] = shape[i];
+    }
+    mask_ = std::bit_cast<std::uint64_t>(mask);
+    bits_ = std::bit_cast<std::uint64_t>(bits);
+  }
+
+  bool starts(std::string_view text) const {
+    if (text.size() < size) return false;
+    std::uint64_t word = 0;
+    std::memcpy(&word, text.data(), size);
+    return (word & mask_) == bits_;
+  }
+
+ private:
+  std::uint64_t mask_;
+  std::uint64_t bits_;
+};
+
+bool consume_shape(std::string_view& text, Shape shape) {
+  if (!shape.starts(text)) return false;
+  text.remove_prefix(Shape::size);
   return true;
 }
 
@@ -25,14 +50,14 @@ bool consume_gap(std::string_view& text) { return text.empty() || consume(text, 
 bool peel_timestamp(std::string_view& text) {
   std::string_view rest = text;
   const bool bracketed = consume(rest, "[");
-  if (rest.size() < 8) return false;
-  if (rest[4] == '-') {
-    if (!consume_shape(rest, "0000-00-00T") && !consume_shape(rest, "0000-00-00 ")) return false;
-  } else if (rest[2] != ':' && !consume_shape(rest, "AAA _0 ")) {
-    return false;
+  if (consume_shape(rest, "0000-00-")) {
+    if (!Shape("00?00:00").starts(rest)) return false;
+    rest.remove_prefix(3);
+  } else if (Shape("??? ?0 0").starts(rest) && is_upper(rest.front())) {
+    rest.remove_prefix(7);
   }
   if (!consume_shape(rest, "00:00:00")) return false;
-  if (consume(rest, ".")) consume_while(rest, is_digit);
+  if (consume_shape(rest, ".0000000") || consume(rest, ".")) consume_while(rest, is_digit);
   if (consume(rest, "+") || consume(rest, "-")) {
     consume_while(rest, [](char c) { return is_digit(c) || c == ':'; });
   }
@@ -45,8 +70,9 @@ bool peel_timestamp(std::string_view& text) {
 /// The stream that GitLab names after a timestamp: `00O `, `01E+`.
 void peel_gitlab_stream(std::string_view& text) {
   if (text.size() < 3 || (text[2] != 'O' && text[2] != 'E')) return;
-  std::string_view rest = text;
-  if (consume_shape(rest, "00A") && (consume(rest, "+") || consume_gap(rest))) text = rest;
+  std::string_view rest = text.substr(3);
+  if (is_digit(text[0]) && is_digit(text[1]) && (consume(rest, "+") || consume_gap(rest)))
+    text = rest;
 }
 
 /// `section_start:1700000000:name`, where pasting has lost the redraw that hides it.

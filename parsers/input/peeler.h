@@ -13,21 +13,27 @@ namespace faultline {
 /// Numbers the lines of one log and takes off everything that their programs did not print.
 class Peeler {
  public:
-  /// `raw` is the next line, less its LF.
-  Line peel(std::string_view raw) {
-    while (consume_suffix(raw, "\r")) {
+  /// Calls `visit(const Line&)` for each line of the next block, which ends in LF.
+  template <typename Visit>
+  void peel(std::string_view block, Visit visit) {
+    RenderingFinder finder(block);
+    for (std::size_t start = 0; start < block.size();) {
+      const std::size_t line_feed = block.find('\n', start);
+      std::string_view raw = block.substr(start, line_feed - start);
+      while (raw.ends_with('\r')) raw.remove_suffix(1);
+      Line line{.text = raw, .raw = raw, .number = ++count_};
+      was_rendered_ = finder.is_needed(start, start + raw.size());
+      if (was_rendered_) {
+        render(raw, rendered_);
+        line.text = rendered_;
+      }
+      envelopes_.peel(line);
+      visit(line);
+      start = line_feed + 1;
     }
-    Line line{.text = raw, .raw = raw, .number = ++count_};
-    was_rendered_ = needs_rendering(raw);
-    if (was_rendered_) {
-      render(raw, rendered_);
-      line.text = rendered_;
-    }
-    envelopes_.peel(line);
-    return line;
   }
 
-  /// The last line without its colour and redraws, if it had any; else null.
+  /// The present line without its colour and redraws, if it had any; else null.
   const std::string* rendered() const { return was_rendered_ ? &rendered_ : nullptr; }
   LineNumber count() const { return count_; }
 

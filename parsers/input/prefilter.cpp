@@ -1,64 +1,151 @@
 #include "parsers/input/prefilter.h"
 
-#include <hs.h>
-
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
-#include "faultline/error.h"
+#include "model/text.h"
 
 namespace faultline {
 namespace {
 
-void check_scan(hs_error_t status) {
-  if (status != HS_SUCCESS) {
-    throw Error(Error::Code::internal, "Vectorscan failed with code " + std::to_string(status));
+constexpr std::size_t gram_bytes = 4;
+constexpr std::size_t window_bytes = 7;
+constexpr unsigned filter_bits = 18;
+constexpr unsigned window_bits = 16;
+constexpr unsigned bucket_bits = 14;
+
+template <unsigned bits>
+std::uint32_t hash_gram(std::uint32_t gram) {
+  return (gram * 0x9E3779B1U) >> (32 - bits);
+}
+
+std::uint32_t gram_at(const char* bytes, std::size_t available = gram_bytes) {
+  std::uint32_t gram = 0;
+  std::memcpy(&gram, bytes, available);
+  return gram;
+}
+
+/// Of the first `size` bytes, at most eight, blind to case. Eight bytes must be readable.
+std::uint32_t hash_window(const char* bytes, std::size_t size) {
+  static_assert(std::endian::native == std::endian::little);
+  std::uint64_t window = 0;
+  std::memcpy(&window, bytes, sizeof window);
+  window = (window | 0x2020202020202020U) << (8 * (sizeof window - size));
+  return static_cast<std::uint32_t>((window * 0x9E3779B97F4A7C15U) >> (64 - window_bits));
+}
+
+constexpr std::size_t window_size_for(std::size_t literal_bytes) {
+  if (literal_bytes >= window_bytes) return window_bytes;
+  return literal_bytes > gram_bytes ? gram_bytes + 1 : Prefilter::min_literal_bytes;
+}
+
+/// A guess at how seldom logs hold these bytes. Lower-case words are what they are full of.
+int rarity(std::string_view gram) {
+  int sum = 0;
+  for (const char c : gram) {
+    const std::size_t rank = std::string_view("etsoinra /.-_lcdpumhgfb=").find(c);
+    sum += rank == npos ? 12 : 2 + static_cast<int>(rank) / 4;
   }
+  const bool is_run =
+      gram.find_first_not_of(gram.front()) == npos;  // it would hit all along a rule
+  return is_run ? 0 : sum;
+}
+
+char lower(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
+
+/// `gram` in every mix of upper and lower case.
+std::vector<std::string> case_variants(std::string_view gram) {
+  std::vector<std::string> variants{to_lower(gram)};
+  for (std::size_t i = 0; i < gram.size(); ++i) {
+    if (!is_letter(gram[i])) continue;
+    for (std::string variant : std::vector(variants)) {
+      variant[i] = static_cast<char>(variant[i] - 'a' + 'A');
+      variants.push_back(std::move(variant));
+    }
+  }
+  return variants;
 }
 
 }  // namespace
 
-void Prefilter::Free::operator()(hs_database* database) const { hs_free_database(database); }
-void Prefilter::Scanner::Free::operator()(hs_scratch* scratch) const { hs_free_scratch(scratch); }
-
-Prefilter::Prefilter(std::span<const Literal> literals) {
-  std::vector<const char*> texts;
-  std::vector<std::size_t> sizes;
-  std::vector<unsigned> flags;
-  std::vector<unsigned> ids;
-  for (const Literal& literal : literals) {
-    ids.push_back(static_cast<unsigned>(texts.size()));
-    texts.push_back(literal.text.data());
-    sizes.push_back(literal.text.size());
-    flags.push_back(literal.any_case ? HS_FLAG_CASELESS : 0);
+Prefilter::Prefilter(std::vector<Literal> literals)
+    : literals_(std::move(literals)),
+      is_filed_(1U << filter_bits),
+      is_window_(1U << window_bits),
+      buckets_(1U << bucket_bits) {
+  for (std::uint32_t index = 0; index < literals_.size(); ++index) {
+    const std::string_view text = literals_[index].text;
+    std::uint32_t lead = 0;
+    for (std::uint32_t at = 1; at + window_bytes <= text.size(); ++at) {
+      if (rarity(text.substr(at, gram_bytes)) > rarity(text.substr(lead, gram_bytes))) lead = at;
+    }
+    const std::string padded = concat({text.substr(lead), "        "});
+    is_window_[hash_window(padded.data(), window_size_for(text.size()))] = 1;
+    const std::string gram(text.substr(lead, gram_bytes));
+    for (const std::string& variant :
+         literals_[index].any_case ? case_variants(gram) : std::vector{gram}) {
+      file_under(variant, index, lead);
+    }
   }
-  hs_database* database = nullptr;
-  hs_compile_error_t* error = nullptr;
-  const hs_error_t status = hs_compile_lit_multi(texts.data(), flags.data(), ids.data(),
-                                                 sizes.data(), static_cast<unsigned>(ids.size()),
-                                                 HS_MODE_BLOCK, nullptr, &database, &error);
-  hs_free_compile_error(error);
-  database_.reset(database);
-  check_scan(status);
 }
 
-Prefilter::Scanner::Scanner(const Prefilter& prefilter) : database_(prefilter.database_.get()) {
-  hs_scratch* scratch = nullptr;
-  check_scan(hs_alloc_scratch(database_, &scratch));
-  scratch_.reset(scratch);
+void Prefilter::file_under(std::string gram, std::uint32_t literal, std::uint32_t lead) {
+  const int endings = gram.size() < gram_bytes ? 256 : 1;  // anything may follow a short literal
+  gram.resize(gram_bytes);
+  for (int i = 0; i < endings; ++i, ++gram.back()) {
+    const std::uint32_t value = gram_at(gram.data());
+    std::uint32_t& bucket = buckets_[hash_gram<bucket_bits>(value)];
+    is_filed_[hash_gram<filter_bits>(value)] = 1;
+    entries_.push_back({value, literal, lead, bucket});
+    bucket = static_cast<std::uint32_t>(entries_.size() - 1);
+  }
 }
 
-std::span<const Prefilter::Hit> Prefilter::Scanner::scan(std::string_view text) {
-  const auto record = [](unsigned literal, unsigned long long /*start*/, unsigned long long end,
-                         unsigned /*flags*/, void* hits) {
-    static_cast<std::vector<Hit>*>(hits)->push_back({static_cast<std::uint32_t>(end), literal});
-    return 0;
-  };
-  hits_.clear();
-  if (text.empty()) return hits_;
-  check_scan(hs_scan(database_, text.data(), static_cast<unsigned>(text.size()), 0, scratch_.get(),
-                     record, &hits_));
-  if (!std::ranges::is_sorted(hits_, {}, &Hit::end)) std::ranges::sort(hits_, {}, &Hit::end);
-  return hits_;
+inline bool Prefilter::starts_window(const char* bytes) const {
+  return (is_window_[hash_window(bytes, min_literal_bytes)] |
+          is_window_[hash_window(bytes, gram_bytes + 1)] |
+          is_window_[hash_window(bytes, window_bytes)]) != 0;
+}
+
+void Prefilter::scan(std::string_view text, std::vector<Hit>& hits) const {
+  constexpr std::size_t stride = 32;
+  constexpr std::size_t overread = 8;
+  hits.clear();
+  const std::uint8_t* const is_filed = is_filed_.data();
+  std::size_t start = 0;
+  for (; start + stride + overread <= text.size(); start += stride) {
+    // Gathered without a branch, since no predictor can guess which offsets pass.
+    const char* const bytes = &text[start];
+    std::uint32_t suspects = 0;
+#pragma GCC unroll 32
+    for (std::size_t i = 1; i <= stride; ++i) {
+      suspects = 2 * suspects + is_filed[hash_gram<filter_bits>(gram_at(bytes + stride - i))];
+    }
+    for (; suspects != 0; suspects &= suspects - 1) {
+      const int i = std::countr_zero(suspects);
+      if (starts_window(bytes + i)) confirm(text, start + i, gram_at(bytes + i), hits);
+    }
+  }
+  for (std::size_t i = start; i + min_literal_bytes <= text.size(); ++i) {
+    const std::uint32_t gram =
+        i + gram_bytes <= text.size() ? gram_at(&text[i]) : gram_at(&text[i], min_literal_bytes);
+    if (is_filed[hash_gram<filter_bits>(gram)] != 0) confirm(text, i, gram, hits);
+  }
+}
+
+void Prefilter::confirm(std::string_view text, std::size_t offset, std::uint32_t gram,
+                        std::vector<Hit>& hits) const {
+  for (std::uint32_t at = buckets_[hash_gram<bucket_bits>(gram)]; at != 0; at = entries_[at].next) {
+    const Entry& entry = entries_[at];
+    if (entry.gram != gram || entry.lead > offset) continue;
+    const auto& [literal, any_case] = literals_[entry.literal];
+    const std::string_view found = text.substr(offset - entry.lead, literal.size());
+    if (lower(found.back()) != lower(literal.back())) continue;
+    if (any_case ? std::ranges::equal(found, literal, {}, lower, lower) : found == literal) {
+      hits.push_back({static_cast<std::uint32_t>(offset), entry.literal});
+    }
+  }
 }
 
 }  // namespace faultline

@@ -1,59 +1,58 @@
+// Finds hundreds of literals in one pass. Formats, rules and secrets all name the literals that
+// they need, so a line with none costs them nothing.
+//
+// Each literal is filed under the hash of its rarest four bytes. The scan hashes the four bytes at
+// every offset, sieves the offsets where something is filed by a few more bytes, and compares
+// literals only at those that are left. Unlike an automaton this takes
+// no time to build: Vectorscan spent 90 ms compiling these literals, longer than most logs take.
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-struct hs_database;
-struct hs_scratch;
-
 namespace faultline {
 
-/// Finds hundreds of literals in one SIMD pass (Vectorscan). Formats, rules and secrets all name
-/// the literals that they need, so a line with none costs them nothing.
+/// Immutable; any number of threads may share one.
 class Prefilter {
  public:
+  static constexpr std::size_t min_literal_bytes = 3;
+
   struct Literal {
     std::string text;
     bool any_case = false;
-
     bool operator==(const Literal&) const = default;
   };
-
   struct Hit {
-    std::uint32_t end;      // the offset just past the literal
+    std::uint32_t offset;   // of some byte of the literal
     std::uint32_t literal;  // its index
   };
 
-  /// Searches for one thread. The prefilter must outlive it.
-  class Scanner {
-   public:
-    explicit Scanner(const Prefilter& prefilter);
+  explicit Prefilter(std::vector<Literal> literals);
 
-    /// Ordered by offset. The result lives until the next call.
-    std::span<const Hit> scan(std::string_view text);
-
-   private:
-    struct Free {
-      void operator()(hs_scratch* scratch) const;
-    };
-
-    const hs_database* database_;
-    std::unique_ptr<hs_scratch, Free> scratch_;
-    std::vector<Hit> hits_;
-  };
-
-  explicit Prefilter(std::span<const Literal> literals);
+  /// Replaces `hits` with every occurrence in `text`, ordered by offset.
+  void scan(std::string_view text, std::vector<Hit>& hits) const;
 
  private:
-  struct Free {
-    void operator()(hs_database* database) const;
+  struct Entry {
+    std::uint32_t gram;
+    std::uint32_t literal;
+    std::uint32_t lead;  // bytes of the literal before the gram
+    std::uint32_t next;  // in the same bucket; 0 at the end
   };
 
-  std::unique_ptr<hs_database, Free> database_;
+  void file_under(std::string gram, std::uint32_t literal, std::uint32_t lead);
+  bool starts_window(const char* bytes) const;
+  void confirm(std::string_view text, std::size_t offset, std::uint32_t gram,
+               std::vector<Hit>& hits) const;
+
+  std::vector<Literal> literals_;
+  std::vector<std::uint8_t> is_filed_;   // by hash
+  std::vector<std::uint8_t> is_window_;  // by the hash of a few more bytes
+  std::vector<std::uint32_t> buckets_;   // by a shorter hash; indices in entries_
+  std::vector<Entry> entries_{1};
 };
 
 }  // namespace faultline

@@ -1,42 +1,53 @@
 #include "parsers/input/secrets.h"
 
-#include <array>
+#include <vector>
 
 #include "model/pattern.h"
 #include "model/text.h"
 
 namespace faultline {
 
-std::span<const std::string_view> SecretMasker::cues() {
-  static constexpr auto cues = std::to_array<std::string_view>(
-      {"ghp_",        "gho_",     "ghu_",          "ghs_",    "ghr_",     "github_pat_",
-       "glpat-",      "glcbt-",   "AKIA",          "ASIA",    "AIza",     "xoxb-",
-       "xoxp-",       "xoxa-",    "xoxs-",         "npm_",    "pypi-A",   "hf_",
-       "sk_live_",    "rk_live_", "sk-proj-",      "sk-ant-", "dckr_pat", ".eyJ",
-       "PRIVATE KEY", "://",      "authorization", "-token:", "api-key:", "secret_access_key"});
+std::span<const SecretMasker::Cue> SecretMasker::cues() {
+  static const std::vector<Cue> cues = [] {
+    std::vector<Cue> all{{"PRIVATE KEY", key}, {"://", url}};
+    for (const auto text : split("authorization -token: api-key: secret_access_key", " "))
+      all.push_back({text, header});
+    for (const auto text :
+         split("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glcbt- AKIA ASIA AIza xoxb- xoxp- "
+               "xoxa- xoxs- npm_ pypi-A hf_ sk_live_ rk_live_ sk-proj- sk-ant- dckr_pat .eyJ",
+               " ")) {
+      all.push_back({text, token});
+    }
+    return all;
+  }();
   return cues;
 }
 
-std::optional<std::string> SecretMasker::mask(std::string_view text) {
+std::optional<std::string> SecretMasker::mask(std::string_view text, unsigned sorts) {
   // A token may follow a colour code directly, where there is no word boundary.
-  static const Pattern token(
+  static const Pattern known_token(
       R"((^|[^A-Za-z0-9]|\[[0-9;]*m)(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,})"
       R"(|gl(?:pat|cbt)-[\w-]{20,}|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}|xox[bpas]-[\w-]{20,})"
       R"(|npm_[A-Za-z0-9]{36}|pypi-A[\w-]{50,}|hf_[A-Za-z0-9]{30,}|[sr]k_live_\w{20,})"
       R"(|sk-(?:proj|ant)-[\w-]{30,}|dckr_pat_[\w-]{20,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*))");
   static const Pattern url_password(R"((://[^\s/:@'"<>]*:)[^\s/'"<>]+@)");
-  static const Pattern header(
+  static const Pattern named_header(
       R"((?i)((?:authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token|negotiate) +)"
       R"(|(?:private-token|job-token|auth-token|api-key): +|secret_access_key["']?\s*[:=]\s*["']?))"
       R"()[\w.~+/=-]{6,})");
   static const Pattern bare_header(R"((?i)(authorization: +)[\w.~+/=-]{20,})");
 
+  if (!contains(text, "@")) sorts &= ~unsigned{url};
+  if (sorts == 0 && !inside_key_) return std::nullopt;
+
   std::string line(text);
-  bool changed = mask_key(line);
-  changed |= token.replace(line, R"(\1***)");
-  changed |= url_password.replace(line, R"(\1***@)");
-  changed |= header.replace(line, R"(\1***)");
-  changed |= bare_header.replace(line, R"(\1***)");
+  bool changed = (inside_key_ || (sorts & key) != 0) && mask_key(line);
+  if ((sorts & token) != 0) changed |= known_token.replace(line, R"(\1***)");
+  if ((sorts & url) != 0) changed |= url_password.replace(line, R"(\1***@)");
+  if ((sorts & header) != 0) {
+    changed |= named_header.replace(line, R"(\1***)");
+    changed |= bare_header.replace(line, R"(\1***)");
+  }
   if (!changed) return std::nullopt;
   return line;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,12 +11,16 @@ namespace faultline {
 /// Replaces tokens, passwords and private keys with `***`. Lines must come in order.
 class SecretMasker {
  public:
-  /// A line that holds none of these, in any letter case, starts no secret.
-  static std::span<const std::string_view> cues();
+  enum Sort : std::uint8_t { token = 1, url = 2, header = 4, key = 8 };
+  struct Cue {
+    std::string_view text;
+    Sort sort;
+  };
+  /// A secret starts only in a line that holds a cue of its sort; a header's, in any letter case.
+  static std::span<const Cue> cues();
 
-  /// The line without its secrets, if it has any.
-  std::optional<std::string> mask(std::string_view text);
-
+  /// The line without its secrets, if it has any. `sorts` are those of the cues in it.
+  std::optional<std::string> mask(std::string_view text, unsigned sorts);
   /// While this holds, the next line must be masked whether or not it has a cue.
   bool inside_key() const { return inside_key_; }
 

@@ -6,7 +6,13 @@ namespace faultline {
 namespace {
 
 bool is_plain_byte(char c) {
-  return (static_cast<unsigned char>(c) >= ' ' && c != '^') || c == '\t';
+  static constexpr auto table = [] {
+    std::array<bool, 256> plain{};
+    for (std::size_t byte = 0; byte < plain.size(); ++byte)
+      plain[byte] = (byte >= ' ' && byte != '^' && byte != 0xC2) || byte == '\t';
+    return plain;
+  }();
+  return table[static_cast<unsigned char>(c)];
 }
 
 /// Removes what follows an escape character. Returns its final letter if it is a CSI sequence.
@@ -30,8 +36,11 @@ char skip_escape(std::string_view& rest) {
 
 }  // namespace
 
-bool needs_rendering(std::string_view raw) {
-  return raw.find('\x1b') != npos || raw.find('\r') != npos || contains(raw, "^[[");
+std::size_t RenderingFinder::search(std::size_t start) {
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    if (next_[i] <= start) next_[i] = block_.find(marks[i], start);
+  }
+  return nearest_ = std::ranges::min(next_);
 }
 
 void render(std::string_view raw, std::string& shown) {
@@ -42,14 +51,17 @@ void render(std::string_view raw, std::string& shown) {
     shown += text;
   };
   while (!raw.empty()) {
-    if (const auto text = consume_while(raw, is_plain_byte); !text.empty()) {
+    if (const auto text = consume_while(raw, [](char c) { return is_plain_byte(c); });
+        !text.empty()) {
       show(text);
     } else if (consume(raw, "\x1b") || (raw.starts_with("^[[") && consume(raw, "^["))) {
       const char letter = skip_escape(raw);
       if (letter == 'K' && at_margin) shown.clear();
       at_margin = at_margin || letter == 'G';
+    } else if (consume(raw, "\u00A0")) {
+      show(" ");
     } else {
-      if (raw.front() == '^') show("^");
+      if (raw.front() == '^' || raw.front() == '\xC2') show(raw.substr(0, 1));
       at_margin = at_margin || raw.front() == '\r';
       raw.remove_prefix(1);
     }

@@ -1,15 +1,35 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
 namespace faultline {
 
-/// Whether `raw` holds colour, a carriage return or another instruction to a terminal.
-bool needs_rendering(std::string_view raw);
+/// Finds the lines of a block that hold colour, a carriage return or anything else that `render`
+/// changes. Most hold none, and searching the block is many times faster than searching each.
+class RenderingFinder {
+ public:
+  explicit RenderingFinder(std::string_view block) : block_(block) {}
+
+  /// Lines must be asked about in order.
+  bool is_needed(std::size_t start, std::size_t end) {
+    return nearest_ < end && search(start) < end;
+  }
+
+ private:
+  static constexpr std::array<std::string_view, 4> marks{"\x1b", "\r", "^[[", "\u00A0"};
+
+  std::size_t search(std::size_t start);
+
+  std::string_view block_;
+  std::array<std::size_t, marks.size()> next_{};  // of each mark
+  std::size_t nearest_ = 0;
+};
 
 /// Replaces `shown` with the text that a terminal is left showing after `raw`.
-/// An escape may also be spelt `^[`, as `cat -v` and the `gh` client do.
+/// An escape may also be spelt `^[`, as `cat -v` and the `gh` client do. A no-break space, which
+/// copying from a web page leaves, becomes a plain one.
 void render(std::string_view raw, std::string& shown);
 
 }  // namespace faultline

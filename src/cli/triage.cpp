@@ -11,6 +11,7 @@
 #include "cluster/noise.h"
 #include "faultline/error.h"
 #include "http/json.h"
+#include "model/cores.h"
 #include "service/log_source.h"
 
 namespace faultline::cli {
@@ -43,11 +44,10 @@ std::vector<LogReport> read_inputs(const std::vector<Input>& inputs, const Parse
   const auto work = [&] {
     for (std::size_t i = next++; i < inputs.size(); i = next++) {
       by_input[i] = read_input(inputs[i], options);
-}
+    }
   };
   std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 <
-         std::min<std::size_t>(std::thread::hardware_concurrency(), inputs.size())) {
+  while (helpers.size() + 1 < std::min(usable_cores(), inputs.size())) {
     helpers.push_back(std::async(std::launch::async, work));
   }
   work();
@@ -82,7 +82,7 @@ std::vector<LogReport> read_logs_for(const Options& options, const Rules& rules)
       }};
   if (noise.size() > 0) {
     parsing.is_noise = [&](std::string_view line) { return noise.contains(line); };
-}
+  }
   return read_inputs(find_inputs(options.logs), parsing);
 }
 
@@ -101,7 +101,7 @@ void run_explain(const Options& options) {
   std::vector<LogReport> logs = read_logs_for(options, rules);
   if (logs.size() > 1) {
     throw Error(Error::Code::invalid, "explain takes one log, not " + std::to_string(logs.size()));
-}
+  }
   triage(logs, rules);
   const Explanation explanation = explain_log(logs.front(), rules, options.test);
   print(options.json ? http::to_json(explanation) : format_explanation(logs.front(), explanation));

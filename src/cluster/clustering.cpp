@@ -53,7 +53,7 @@ void Clustering::sketch_each(std::span<const Signature* const> signatures, Visit
     signatures = signatures.subspan(batch.size());
     lines.clear();
     for (const Signature* signature : batch) lines.add(signature->text);
-    sketcher_.sketch(lines, sketches);
+    sketcher_.sketch(lines, Keep::every_line, sketches);
     for (std::size_t i = 0; i < batch.size(); ++i) {
       compute_keys(*batch[i], sketches[i]);
       visit(*batch[i]);
@@ -114,7 +114,7 @@ std::optional<std::uint32_t> Clustering::find_completion(const Signature& signat
   for (auto next = by_text_.lower_bound(signature.text); next != by_text_.end(); ++next) {
     if (signature.cut ? !next->first.starts_with(signature.text) : next->first != signature.text) {
       break;
-}
+    }
     if (++considered > max_considered) return std::nullopt;
     const Signature& other = representatives_[next->second];
     if (!completes(other, signature)) continue;

@@ -22,13 +22,13 @@ bool nearly_equal(const Sketch& a, const Sketch& b) {
 }  // namespace
 
 void Noise::Learner::add(std::string_view line) {
-  constexpr std::size_t batch_size = std::size_t{1} << 16U;
+  constexpr std::size_t batch_size = std::size_t{1} << 18U;
   if (!line.empty()) batch_.add(line);
   if (batch_.size() == batch_size) flush();
 }
 
 void Noise::Learner::flush() {
-  sketcher_.sketch(batch_, sketches_);
+  sketcher_.sketch(batch_, Keep::distinct_shapes, sketches_);
   for (const Sketch& sketch : sketches_) noise_.add(sketch);
   batch_.clear();
 }
@@ -75,7 +75,7 @@ bool Noise::contains(std::string_view line) const {
   LineBatch batch;
   batch.add(line);
   std::vector<Sketch> sketches;
-  make_simd_sketcher()->sketch(batch, sketches);
+  make_simd_sketcher()->sketch(batch, Keep::every_line, sketches);
   return contains(sketches.front());
 }
 

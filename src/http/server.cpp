@@ -23,6 +23,7 @@
 
 #include "faultline/error.h"
 #include "http/api.h"
+#include "model/cores.h"
 
 namespace faultline::http {
 namespace {
@@ -44,7 +45,7 @@ struct Context {
   Service& service;
   ServerOptions options;
   /// Apart, so that look-ups never wait behind large logs.
-  asio::thread_pool uploads{std::max(2U, std::thread::hardware_concurrency())};
+  asio::thread_pool uploads{std::max<std::size_t>(2, usable_cores())};
   asio::thread_pool queries{4};
   /// Connections that are between requests.
   std::set<beast::tcp_stream*> idle;
@@ -67,7 +68,7 @@ class Conversation {
     try {
       for (bool goes_on = true; goes_on && !context.is_stopping;) {
         goes_on = co_await conversation.exchange();
-}
+      }
     } catch (const std::exception& error) {
       spdlog::debug("connection dropped: {}", error.what());
     }
@@ -209,7 +210,7 @@ tcp::endpoint loopback_endpoint(asio::io_context& io, std::string_view listen) {
       colon == npos ? std::nullopt : to_number<std::uint16_t>(listen.substr(colon + 1));
   if (!port) {
     throw Error(Error::Code::invalid, concat({"--listen takes HOST:PORT, not '", listen, "'"}));
-}
+  }
   std::string_view host = listen.substr(0, colon);
   if (consume(host, "[")) consume_suffix(host, "]");
   if (host.empty() || host == "localhost") host = "127.0.0.1";

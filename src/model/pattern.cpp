@@ -44,6 +44,8 @@ std::string_view Pattern::named(const Groups& groups, const std::string& name) c
   return groups.at(found->second);
 }
 
+bool Pattern::has_named_groups() const { return !compiled().NamedCapturingGroups().empty(); }
+
 bool Pattern::replace(std::string& text, std::string_view rewrite) const {
   return RE2::GlobalReplace(&text, compiled(), piece_of(rewrite)) > 0;
 }

@@ -29,6 +29,7 @@ class Pattern {
   std::optional<Groups> find(std::string_view text) const;
   /// The group `(?P<name>...)` of a match, or empty.
   std::string_view named(const Groups& groups, const std::string& name) const;
+  bool has_named_groups() const;
   /// Rewrites every match; `\1` in `rewrite` stands for a group. True if there was one.
   bool replace(std::string& text, std::string_view rewrite) const;
 

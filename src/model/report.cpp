@@ -47,7 +47,9 @@ std::optional<Kind> kind_named(std::string_view name) {
 
 void Message::append(std::string_view line) {
   if (text.size() + 1 >= max_bytes) return;
-  if (std::ranges::count(text, '\n') + 1 >= std::ptrdiff_t{max_lines}) return;
+  std::size_t lines = 1;
+  for (auto at = text.find('\n'); at != npos; at = text.find('\n', at + 1)) ++lines;
+  if (lines >= max_lines) return;
   extend(text, "\n", clip(line, max_bytes - text.size() - 1));
 }
 

@@ -9,7 +9,10 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 }
 
 std::string concat(std::initializer_list<std::string_view> pieces) {
+  std::size_t size = 0;
+  for (const std::string_view piece : pieces) size += piece.size();
   std::string whole;
+  whole.reserve(size);
   for (const std::string_view piece : pieces) whole += piece;
   return whole;
 }

@@ -1,7 +1,9 @@
 #include "service/backend.h"
 
 #include "faultline/error.h"
+#include "gpu/cuda_sketcher.h"
 #include "model/text.h"
+#include "sketch/offloading.h"
 
 namespace faultline {
 
@@ -15,10 +17,20 @@ Backend backend_named(std::string_view name) {
 }
 
 std::unique_ptr<Sketcher> make_sketcher(Backend backend) {
-  if (backend == Backend::cuda) {
-    throw Error(Error::Code::invalid, "this faultline was built without CUDA");
-}
-  return backend == Backend::scalar ? make_scalar_sketcher() : make_simd_sketcher();
+  // Below this, one core is done before a launch and its copies would be.
+  constexpr std::size_t lines_worth_a_launch = 4096;
+  switch (backend) {
+    case Backend::automatic:
+      return make_offloading_sketcher(gpu::make_cuda_sketcher, lines_worth_a_launch);
+    case Backend::cuda:
+      gpu::require_device();
+      return make_offloading_sketcher(gpu::make_cuda_sketcher, 0);
+    case Backend::scalar:
+      return make_scalar_sketcher();
+    case Backend::simd:
+      break;
+  }
+  return make_simd_sketcher();
 }
 
 }  // namespace faultline

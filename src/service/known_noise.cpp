@@ -16,11 +16,9 @@ JobNoise learn_noise(Store& store, RowId job, Sketcher& sketcher) {
     Peeler peeler;
     LogText text(run, 1, INT64_MAX);
     for (std::string_view lines; !(lines = text.read(*snapshot)).empty();) {
-      while (!lines.empty()) {
-        learner.add(peeler.peel(consume_until(lines, "\n")).text);
-        ++learnt.lines_read;
-      }
+      peeler.peel(lines, [&](const Line& line) { learner.add(line.text); });
     }
+    learnt.lines_read += peeler.count();
   }
   learner.flush();
   return learnt;

@@ -10,7 +10,7 @@ class ScalarSketcher final : public Sketcher {
  public:
   std::string name() const override { return "scalar"; }
 
-  void sketch(const LineBatch& lines, std::vector<Sketch>& sketches) override {
+  void sketch(const LineBatch& lines, Keep keep, std::vector<Sketch>& sketches) override {
     sketches.assign(lines.size(), {});
     std::array<std::uint32_t, max_shingles> shingles{};
     for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -27,6 +27,7 @@ class ScalarSketcher final : public Sketcher {
         key = band_step(key, least);
       }
     }
+    if (keep == Keep::distinct_shapes) keep_distinct(sketches);
   }
 };
 

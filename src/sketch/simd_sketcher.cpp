@@ -1,6 +1,8 @@
 // Highway compiles this file once per instruction set and picks one at run time.
 
 #include <array>
+#include <bit>
+#include <utility>
 
 #include "sketch/sketcher.h"
 
@@ -31,18 +33,20 @@ HWY_INLINE hn::Vec<Lanes> band_keys(const std::uint32_t* shingles, std::uint32_t
   const Lanes lanes;
   const std::uint32_t* const a = table_of<multiplier>.data() + band;
   const std::uint32_t* const b = table_of<offset>.data() + band;
-  constexpr std::size_t row = band_count;
-  const auto a0 = hn::LoadU(lanes, a), b0 = hn::LoadU(lanes, b);
-  const auto a1 = hn::LoadU(lanes, a + row), b1 = hn::LoadU(lanes, b + row);
-  const auto a2 = hn::LoadU(lanes, a + 2 * row), b2 = hn::LoadU(lanes, b + 2 * row);
-  const auto a3 = hn::LoadU(lanes, a + 3 * row), b3 = hn::LoadU(lanes, b + 3 * row);
-  auto least0 = hn::Set(lanes, UINT32_MAX), least1 = least0, least2 = least0, least3 = least0;
+  const auto permuted = [&](std::size_t row, hn::Vec<Lanes> x) HWY_ATTR {
+    return hn::Add(hn::Mul(hn::LoadU(lanes, a + row * band_count), x),
+                   hn::LoadU(lanes, b + row * band_count));
+  };
+  auto least0 = hn::Set(lanes, UINT32_MAX);
+  auto least1 = least0;
+  auto least2 = least0;
+  auto least3 = least0;
   for (std::uint32_t i = 0; i < count; ++i) {
     const auto x = hn::Set(lanes, shingles[i]);
-    least0 = hn::Min(least0, hn::Add(hn::Mul(a0, x), b0));
-    least1 = hn::Min(least1, hn::Add(hn::Mul(a1, x), b1));
-    least2 = hn::Min(least2, hn::Add(hn::Mul(a2, x), b2));
-    least3 = hn::Min(least3, hn::Add(hn::Mul(a3, x), b3));
+    least0 = hn::Min(least0, permuted(0, x));
+    least1 = hn::Min(least1, permuted(1, x));
+    least2 = hn::Min(least2, permuted(2, x));
+    least3 = hn::Min(least3, permuted(3, x));
   }
   // band_step, lane by lane.
   const auto mixer = hn::Set(lanes, band_mixer);
@@ -52,16 +56,22 @@ HWY_INLINE hn::Vec<Lanes> band_keys(const std::uint32_t* shingles, std::uint32_t
   return hn::Mul(hn::Xor(hn::Xor(key, least3), hn::ShiftRight<15>(key)), mixer);
 }
 
-void sketch_lines(const LineBatch& lines, Sketch* sketches) {
+/// Skips the lines whose shape is in `seen`, unless that is empty.
+void sketch_lines(const LineBatch& lines, std::vector<std::uint64_t>& seen,
+                  std::vector<Sketch>& sketches) {
   const Lanes lanes;
   std::array<std::uint32_t, max_shingles> shingles{};
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::string_view text = lines[i];
     const Shingled line =
         shingle(text.data(), static_cast<std::uint32_t>(text.size()), host_traits, shingles.data());
-    sketches[i].shape = line.shape;
+    if (!seen.empty() &&
+        std::exchange(seen[line.shape & (seen.size() - 1)], line.shape) == line.shape)
+      continue;
+    Sketch& sketch = sketches.emplace_back();
+    sketch.shape = line.shape;
     for (std::size_t band = 0; band < band_count; band += hn::Lanes(lanes)) {
-      hn::StoreU(band_keys(shingles.data(), line.count, band), lanes, &sketches[i].bands[band]);
+      hn::StoreU(band_keys(shingles.data(), line.count, band), lanes, &sketch.bands[band]);
     }
   }
 }
@@ -85,9 +95,12 @@ class SimdSketcher final : public Sketcher {
     return std::string("simd (") + HWY_DYNAMIC_DISPATCH(target_name)() + ")";
   }
 
-  void sketch(const LineBatch& lines, std::vector<Sketch>& sketches) override {
-    sketches.resize(lines.size());
-    HWY_DYNAMIC_DISPATCH(sketch_lines)(lines, sketches.data());
+  void sketch(const LineBatch& lines, Keep keep, std::vector<Sketch>& sketches) override {
+    // A cache, not a set: the few repeats that it lets through are sorted out.
+    std::vector<std::uint64_t> seen(keep == Keep::every_line ? 0 : std::bit_ceil(lines.size()));
+    sketches.clear();
+    HWY_DYNAMIC_DISPATCH(sketch_lines)(lines, seen, sketches);
+    if (keep == Keep::distinct_shapes) keep_distinct(sketches);
   }
 };
 

@@ -42,6 +42,27 @@ class LineBatch {
   std::vector<std::uint32_t> offsets_{0};
 };
 
+/// Which sketches a caller needs.
+enum class Keep : std::uint8_t {
+  /// One for each line, in order.
+  every_line,
+  /// One for each shape but 0, in the order of the shapes. Logs repeat themselves, so this is far
+  /// less to compute and to copy.
+  distinct_shapes,
+};
+
+/// Turns the sketches of every line into those that Keep::distinct_shapes asks for.
+inline void keep_distinct(std::vector<Sketch>& sketches) {
+  // NOLINTBEGIN(modernize-use-ranges): nvcc reads this header as C++17
+  std::sort(sketches.begin(), sketches.end(),
+            [](const Sketch& a, const Sketch& b) { return a.shape < b.shape; });
+  const auto end = std::unique(sketches.begin(), sketches.end(),
+                               [](const Sketch& a, const Sketch& b) { return a.shape == b.shape; });
+  // NOLINTEND(modernize-use-ranges)
+  sketches.erase(end, sketches.end());
+  if (!sketches.empty() && sketches.front().shape == 0) sketches.erase(sketches.begin());
+}
+
 /// A kernel that masks and sketches lines. All kernels give the same bits. For one thread at a
 /// time.
 class Sketcher {
@@ -53,8 +74,8 @@ class Sketcher {
 
   /// Such as "simd (AVX2)".
   virtual std::string name() const = 0;
-  /// Replaces `sketches` with one per line.
-  virtual void sketch(const LineBatch& lines, std::vector<Sketch>& sketches) = 0;
+  /// Replaces `sketches`.
+  virtual void sketch(const LineBatch& lines, Keep keep, std::vector<Sketch>& sketches) = 0;
 };
 
 /// The reference that the others are tested against.

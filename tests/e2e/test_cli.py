@@ -96,6 +96,14 @@ def test_help_has_an_example(command):
     assert f"Example:\n  faultline {command} " in faultline(command, "--help")
 
 
+def test_without_a_device_cuda_is_an_error_and_auto_says_why(monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    faultline("ingest", "--job", "linux", "--outcome", "passed", "-", stdin=b"compiling\n" * 5000)
+    assert "no CUDA device" in faultline("recluster", "--backend", "cuda", status=2)
+    backend = json.loads(faultline("recluster", "--json"))["backend"]
+    assert backend.startswith("simd") and "no CUDA device" in backend
+
+
 def test_the_report_fits_a_screen():
     log = "".join(f"FAILED t.py::test_{i} - KeyError: 'k{i}'\n" for i in range(500)).encode()
     assert len(faultline("triage", "-", stdin=log).splitlines()) <= 40

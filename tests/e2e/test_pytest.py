@@ -106,7 +106,9 @@ def test_a_crash_or_hang_is_tied_to_its_test(body, options, kind):
 @pytest.mark.parametrize("options", ["-v", "-v -s"])
 def test_a_childs_error_speaks_for_its_exit_status(options):
     Path("fire").write_text("echo heating; echo 'Error: the door is open'; exit 1")
-    Path("test_a.py").write_text("import subprocess as s\ndef test_a(): s.check_call(['sh', 'fire'])")
+    Path("test_a.py").write_text(
+        "import subprocess as s\ndef test_a(): s.check_call(['sh', 'fire'])"
+    )
     assert triage(pytest_output(*options.split()))["cause"]["message"] == "Error: the door is open"
 
 

@@ -44,6 +44,10 @@ TEST(Envelopes, ATitleAndACodeFenceOnlyMoveTheLine) {
   EXPECT_EQ(cause_of(report).line, 5);
 }
 
+TEST(Envelopes, ANoBreakSpaceIsASpace) {
+  EXPECT_EQ(blamed_in("error:\u00A0the kiln is at 20\u00A0°C\n"), "error: the kiln is at 20 °C");
+}
+
 TEST(LineReader, ReadsUtf16ByItsMark) {
   std::string log = "\xFF\xFE";
   for (const char c : std::string_view("first\r\ncaf\xE9\r\n")) log += {c, '\0'};
@@ -66,7 +70,8 @@ TEST(LineReader, CutsTheMiddleOfAnEndlessLineAndKeepsLineNumbers) {
 TEST(LineReader, RefusesWhatIsNoLog) {
   using testing::ThrowsMessage;
   EXPECT_THAT([] { triaged_in_chunks(" \r\n\n", 1); }, ThrowsMessage<Error>(HasSubstr("empty")));
-  EXPECT_THAT([] { triaged_in_chunks("one\rtwo\r", 1); }, ThrowsMessage<Error>(HasSubstr("CR alone")));
+  EXPECT_THAT([] { triaged_in_chunks("one\rtwo\r", 1); },
+              ThrowsMessage<Error>(HasSubstr("CR alone")));
   EXPECT_THAT([] { triaged_in_chunks(std::string(100, '\1'), 1); },
               ThrowsMessage<Error>(HasSubstr("binary")));
 }

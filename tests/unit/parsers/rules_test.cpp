@@ -8,11 +8,14 @@
 namespace faultline {
 namespace {
 
-const Rule* rule_for(const RuleBook& book, std::string_view line) {
-  Prefilter::Scanner scanner(book.prefilter());
+std::string rule_for(const RuleBook& book, std::string_view line) {
+  std::vector<Prefilter::Hit> hits;
+  book.prefilter().scan(line, hits);
   Cues cues;
-  book.read_cues(scanner.scan(line), cues);
-  return book.first_match(line, cues);
+  book.read_cues(hits, cues);
+  const Rule* match = book.first_match(line, cues);
+  if (book.ignores(line, match)) return "ignored";
+  return match == nullptr ? "none" : match->id;
 }
 
 TEST(Catalogue, EveryRuleWinsItsExamplesAndRejectsItsCounterexamples) {
@@ -22,10 +25,12 @@ TEST(Catalogue, EveryRuleWinsItsExamplesAndRejectsItsCounterexamples) {
     SCOPED_TRACE(rule.id);
     EXPECT_TRUE(ids.insert(rule.id).second);
     EXPECT_EQ(rule.pattern->problem(), "");
-    EXPECT_FALSE(rule.literals.empty() || rule.matches.empty() || rule.rejects.empty());
+    const bool ignores = rule.effect == Rule::Effect::ignore;
+    EXPECT_EQ(rule.literals.empty(), ignores);
+    EXPECT_FALSE(rule.matches.empty() || rule.rejects.empty());
     for (const std::string& line : rule.matches) {
-      const Rule* winner = rule_for(rules.book(), line);
-      EXPECT_EQ(winner == nullptr ? "none" : winner->id, rule.id) << line;
+      EXPECT_TRUE(rule.pattern->matches(line)) << line;
+      EXPECT_EQ(rule_for(rules.book(), line), ignores ? "ignored" : rule.id) << line;
     }
     for (const std::string& line : rule.rejects) EXPECT_FALSE(rule.pattern->matches(line)) << line;
   }

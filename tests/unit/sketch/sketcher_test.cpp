@@ -9,11 +9,12 @@
 namespace faultline {
 namespace {
 
-std::vector<Sketch> sketches_of(Sketcher& sketcher, const std::vector<std::string>& lines) {
+std::vector<Sketch> sketches_of(Sketcher& sketcher, const std::vector<std::string>& lines,
+                                Keep keep = Keep::every_line) {
   LineBatch batch;
   for (const std::string& line : lines) batch.add(line);
   std::vector<Sketch> sketches;
-  sketcher.sketch(batch, sketches);
+  sketcher.sketch(batch, keep, sketches);
   return sketches;
 }
 
@@ -28,10 +29,11 @@ TEST(Sketcher, EveryInstructionSetGivesTheScalarBits) {
       std::string line;
       for (const std::string& part : *rc::gen::container<std::vector<std::string>>(piece)) {
         line += part;
-}
-      const std::vector<std::string> lines{line, "", line.substr(line.size() / 2)};
-      RC_ASSERT(sketches_of(*make_simd_sketcher(), lines) ==
-                sketches_of(*make_scalar_sketcher(), lines));
+      }
+      const std::vector<std::string> lines{line, "", line, line.substr(line.size() / 2)};
+      const Keep keep = *rc::gen::element(Keep::every_line, Keep::distinct_shapes);
+      RC_ASSERT(sketches_of(*make_simd_sketcher(), lines, keep) ==
+                sketches_of(*make_scalar_sketcher(), lines, keep));
     })) << hwy::TargetName(target);
   }
   hwy::SetSupportedTargetsForTest(0);

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "sketch/sketcher.h"
+
+namespace faultline {
+
+/// Gives batches of at least `min_lines` to a device, and the others to the SIMD kernel. The device
+/// is opened when first needed. If that fails, or the device faults, the SIMD kernel does the batch
+/// again and all later ones. Its name says what has happened so far.
+std::unique_ptr<Sketcher> make_offloading_sketcher(
+    std::function<std::unique_ptr<Sketcher>()> open_device, std::size_t min_lines);
+
+}  // namespace faultline

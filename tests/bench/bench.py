@@ -1,0 +1,196 @@
+"""The rows of docs/performance.md. Each checks that both sides did the work."""
+
+import json
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from itertools import chain, count, cycle, islice
+from pathlib import Path
+
+import generate
+import peers
+from driving import FAULTLINE, KERNELS, ONE_CORE, TWO_CORES, Client, best_seconds, run, serving
+
+MEGABYTE = 1_000_000
+
+
+def row(work: str, figures: str, ratio: float, meaning: str) -> None:
+    print(f"| {work} | {figures} | {ratio:.2f}x {meaning} |", flush=True)
+
+
+def logs_up_to(size: int, logs: list[Path]) -> list[Path]:
+    """Goes round the logs as often as it takes."""
+    chosen, total = [], 0
+    for log in cycle(logs):
+        chosen.append(log)
+        total += log.stat().st_size
+        if total >= size:
+            break
+    return chosen
+
+
+def bench_triage(logs: list[Path], _: Path) -> None:
+    files = logs_up_to(200 * MEGABYTE, logs)
+    patterns = Path(__file__).with_name("patterns.txt")
+    search = partial(run, *ONE_CORE, "rg", "-j1", "-c", "-f", patterns, *files)
+    report = json.loads(run(FAULTLINE, "triage", "--json", *files))
+    assert len(report["logs"]) == len(files) and report["clusters"] and search()
+    one, two, peer = best_seconds(
+        partial(run, *ONE_CORE, FAULTLINE, "triage", *files),
+        partial(run, *TWO_CORES, FAULTLINE, "triage", *files),
+        search,
+    )
+    row("`triage`, 200 MB, one core", f"{one:.2f} s; ripgrep {peer:.2f} s", peer / one, "its speed")
+    row(f"The same {len(files)} files, two cores", f"{two:.2f} s", one / two, "one core's speed")
+
+
+def bench_sketch(logs: list[Path], scratch: Path) -> None:
+    total, sampled = 5_000_000, 50_000
+    real = [line for log in logs for line in run(KERNELS, "peel", stdin=log).split("\n") if line]
+    lines = list(chain(islice(cycle(real), total // 2), generate.messages(total // 2, 1_000_000)))
+    file = generate.write_lines(scratch / "lines.txt", lines)
+
+    def kernel(backend: str) -> tuple[float, str, str]:
+        answers = [run(*ONE_CORE, KERNELS, "sketch", backend, stdin=file) for _ in range(3)]
+        seconds, checksum, name = min(answers, key=lambda a: float(a.split()[0])).split(maxsplit=2)
+        return total / float(seconds) / 1e6, checksum, name.strip()
+
+    simd, scalar, auto = kernel("simd"), kernel("scalar"), kernel("auto")
+    assert simd[1] == scalar[1] == auto[1]
+    peer = sampled / peers.seconds_to_sketch(lines[:: total // sampled]) / 1e6
+    figures = f"{simd[2]} {simd[0]:.2f} M lines/s; datasketch {peer:.3f} M"
+    row("Masking and sketching 5 M lines, one core", figures, simd[0] / peer, "its speed")
+    row("The same", f"scalar kernel {scalar[0]:.2f} M lines/s", simd[0] / scalar[0], "its speed")
+    if auto[2].startswith("cuda"):
+        row(f"The same on {auto[2]}", f"{auto[0]:.0f} M lines/s", auto[0] / simd[0], "one core")
+
+
+def bench_cluster(_: list[Path], scratch: Path) -> None:
+    total, sampled = 1_000_000, 20_000
+    file = generate.write_lines(scratch / "messages.txt", generate.messages(total, total // 4))
+    seconds, clusters, megabytes = map(
+        float, run(*ONE_CORE, KERNELS, "cluster", stdin=file).split()
+    )
+    peer_seconds, peer_clusters = peers.cluster(list(generate.messages(sampled, sampled // 4)))
+    assert total / 4 <= clusters < total / 3 and 1 < peer_clusters < sampled
+    peer = peer_seconds * total / sampled
+    figures = (
+        f"{seconds:.1f} s, {megabytes:.0f} MB, {clusters:,.0f} clusters;"
+        f" MinHashLSH {peer:.0f} s, scaled from {sampled:,}"
+    )
+    row("Clustering 1 M messages with 250,000 causes", figures, peer / seconds, "its speed")
+
+
+def bench_post(logs: list[Path], scratch: Path) -> None:
+    file, database = scratch / "large.log", scratch / "post.db"
+    file.write_bytes(b"".join(log.read_bytes() for log in logs_up_to(200 * MEGABYTE, logs)))
+    attempts = count(1)
+    with serving(database) as client:
+
+        def post() -> None:
+            url = f"{client.url}/api/v1/runs?attempt={next(attempts)}"
+            answer = run("curl", "-sSf", "--noproxy", "*", "-XPOST", "-T", file, url)
+            assert json.loads(answer)["failure_count"] > 0
+
+        ours, peer = best_seconds(post, partial(run, "zstd", "-1qf", file, "-o", scratch / "out"))
+    row(
+        "Durable POST of a 200 MB log",
+        f"{ours:.2f} s; zstd -1 {peer:.2f} s",
+        ours / peer,
+        "its time",
+    )
+    share = database.stat().st_size / file.stat().st_size / (next(attempts) - 1)
+    row("The database after those", f"{share * 1000:.0f} MB per GB of logs", 1 / share, "smaller")
+
+
+def bench_recluster(logs: list[Path], scratch: Path) -> None:
+    """Each real log is the passing run of a job of its own, beside 5,000 generated runs."""
+    database = scratch / "lines.db"
+    files = logs_up_to(620 * MEGABYTE, logs)
+    archive = generate.write_tar(
+        scratch / "logs.tar", ((f"job{i}", f.read_bytes()) for i, f in enumerate(files))
+    )
+    run(FAULTLINE, "ingest", "--db", database, "--outcome", "passed", archive)
+    add_runs(database, range(5000), scratch)
+
+    def clusters(client: Client) -> object:
+        return client.call("/clusters?limit=10000")["items"]
+
+    with serving(database) as client:
+        started, posted = client.call("/recluster", b""), 0
+        while (status := client.call("/recluster"))["state"] == started["state"]:
+            client.call("/runs?job=meanwhile", generate.pytest_log(10**6 + posted))
+            posted += 1
+        assert status["state"] == "done" and posted
+        assert len(client.call("/runs?job=meanwhile&limit=10000")["items"]) == min(posted, 10000)
+        megabytes = client.peak_megabytes()
+
+        def recluster(backend: str) -> object:
+            run(FAULTLINE, "recluster", "--server", client.url, "--backend", backend)
+            return clusters(client)
+
+        assert recluster("auto") == recluster("simd") == recluster("scalar")
+        simd, scalar = best_seconds(
+            partial(recluster, "simd"), partial(recluster, "scalar"), runs=1
+        )
+    work = f"`recluster`, {status['lines_sketched']:,} lines"
+    figures = f"{simd:.1f} s; with {posted} posts meanwhile, none lost, {megabytes} MB"
+    row(work, figures, scalar / simd, "the scalar backend's speed")
+
+
+def add_runs(database: Path, runs: range, scratch: Path) -> None:
+    for first in runs[::1000]:
+        logs = ((f"{i}.log", generate.pytest_log(i)) for i in range(first, first + 1000))
+        archive = generate.write_tar(scratch / "runs.tar", logs)
+        run(FAULTLINE, "ingest", "--db", database, "--job", "unit", archive)
+
+
+def bench_growth(_: list[Path], scratch: Path) -> None:
+    small, large = scratch / "small.db", scratch / "large.db"
+    add_runs(small, range(10_000), scratch)
+    shutil.copy(small, large)
+    add_runs(large, range(10_000, 100_000), scratch)
+
+    def compare(work: str, times: list[float]) -> None:
+        figures = " and ".join(f"{seconds * 1000:.1f} ms" for seconds in times)
+        row(f"{work}, 10,000 and 100,000 runs", figures, times[1] / times[0], "the time")
+
+    jobs = [partial(run, FAULTLINE, "recluster", "--db", database) for database in (small, large)]
+    compare("`recluster`", best_seconds(*jobs, runs=3))
+    with serving(small) as few, serving(large) as many:
+        top = few.call("/clusters")["items"][0]["id"]
+        for work, path, items in [
+            ("A test's history", "/tests/history?name=tests/test_ku.py::test_kube", "items"),
+            ("Test search", "/tests?q=test_kub", "items"),
+            ("The cluster list", "/clusters", "items"),
+            ("One cluster", f"/clusters/{top}", "examples"),
+            ("The run list", "/runs?job=unit", "items"),
+        ]:
+            assert few.call(path)[items] and many.call(path)[items]
+            compare(work, best_seconds(partial(few.call, path), partial(many.call, path), runs=20))
+
+
+BENCHES: dict[str, Callable[[list[Path], Path], None]] = {
+    "triage": bench_triage,
+    "sketch": bench_sketch,
+    "cluster": bench_cluster,
+    "post": bench_post,
+    "recluster": bench_recluster,
+    "growth": bench_growth,
+}
+
+
+def main(folder: str = "", *names: str) -> None:
+    logs = sorted(Path(folder).rglob("*.log")) if folder else []
+    if not logs or set(names) - set(BENCHES):
+        sys.exit(f"Usage: scripts/bench FOLDER_WITH_LOG_FILES [{'|'.join(BENCHES)}]...")
+    print("| Work | Measured | Ratio |\n| --- | --- | --- |")
+    for name in names or BENCHES:
+        with tempfile.TemporaryDirectory() as scratch:
+            BENCHES[name](logs, Path(scratch))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

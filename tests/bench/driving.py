@@ -1,0 +1,61 @@
+"""Running and timing programs."""
+
+import http.client
+import json
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+BUILD = Path(__file__).resolve().parents[2] / "build"
+FAULTLINE = BUILD / "faultline"
+KERNELS = BUILD / "tests/faultline_bench"
+ONE_CORE = ("taskset", "-c", "0")
+TWO_CORES = ("taskset", "-c", "0,1")
+
+
+def run(*command: str | Path, stdin: Path = Path("/dev/null")) -> str:
+    with stdin.open("rb") as file:
+        return subprocess.check_output(command, stdin=file, text=True, errors="replace")
+
+
+def best_seconds(*works: Callable[[], object], runs: int = 5) -> list[float]:
+    """The least time of each. They take turns, so that a busy spell slows all alike."""
+    best = [float("inf")] * len(works)
+    for _ in range(runs):
+        for i, work in enumerate(works):
+            start = time.perf_counter()
+            work()
+            best[i] = min(best[i], time.perf_counter() - start)
+    return best
+
+
+class Client:
+    def __init__(self, url: str, pid: int) -> None:
+        self.url = url
+        self.pid = pid
+        self.connection = http.client.HTTPConnection(url.removeprefix("http://"), timeout=600)
+
+    def call(self, path: str, body: bytes | None = None) -> Any:
+        self.connection.request("GET" if body is None else "POST", "/api/v1" + path, body)
+        response = self.connection.getresponse()
+        answer = json.load(response)
+        assert response.status in ((200,) if body is None else (201, 202)), answer
+        return answer
+
+    def peak_megabytes(self) -> int:
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        return int(status.split("VmHWM:")[1].split()[0]) // 1024
+
+
+@contextmanager
+def serving(database: Path) -> Iterator[Client]:
+    command = [str(FAULTLINE), "serve", "--db", str(database), "--listen", "127.0.0.1:0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        assert server.stdout
+        try:
+            yield Client(server.stdout.readline().split()[-1].decode(), server.pid)
+        finally:
+            server.terminate()

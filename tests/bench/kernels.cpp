@@ -1,0 +1,85 @@
+// The in-memory half of scripts/bench. Each command reads lines from standard input.
+//   peel             prints them without their envelopes
+//   sketch BACKEND   prints seconds, a checksum of the sketches, and the kernel's name
+//   cluster          prints seconds, the number of clusters, and peak megabytes
+
+#include <sys/resource.h>
+
+#include <chrono>
+#include <iostream>
+#include <span>
+#include <unordered_set>
+
+#include "cluster/clustering.h"
+#include "faultline/log_parser.h"
+#include "service/backend.h"
+
+namespace faultline {
+namespace {
+
+template <typename Work>
+double seconds_of(Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+void peel() {
+  LogParser parser({.on_line = [](std::string_view line) { std::cout << line << '\n'; }});
+  for (std::string line; std::getline(std::cin, line);) parser.feed(line + '\n');
+  parser.finish();
+}
+
+void sketch(Backend backend) {
+  constexpr std::size_t batch_size = std::size_t{1} << 18U;
+  const auto sketcher = make_sketcher(backend);
+  double seconds = 0;
+  std::uint64_t checksum = 0;
+  std::vector<Sketch> sketches;
+  for (LineBatch batch; std::cin; batch.clear()) {
+    for (std::string line; batch.size() < batch_size && std::getline(std::cin, line);)
+      batch.add(line);
+    seconds += seconds_of([&] { sketcher->sketch(batch, Keep::every_line, sketches); });
+    for (const Sketch& line : sketches) {
+      for (const std::uint32_t band : line.bands)
+        checksum = shape_step(checksum + line.shape, band);
+    }
+  }
+  std::cout << seconds << ' ' << checksum << ' ' << sketcher->name() << '\n';
+}
+
+void cluster() {
+  std::vector<Message> messages;
+  for (std::string line; std::getline(std::cin, line);) messages.push_back({line});
+  std::vector<std::uint64_t> placed;
+  const double seconds = seconds_of([&] {
+    std::vector<Signature> signatures;
+    std::unordered_set<std::uint64_t> seen(messages.size());
+    for (const Message& message : messages) {
+      Signature signature = sign(message, {});
+      if (seen.insert(signature.id).second) signatures.push_back(std::move(signature));
+    }
+    placed = Clustering(*make_simd_sketcher()).place(signatures);
+  });
+  rusage usage{};
+  ::getrusage(RUSAGE_SELF, &usage);
+  std::cout << seconds << ' ' << std::unordered_set(placed.begin(), placed.end()).size() << ' '
+            << usage.ru_maxrss / 1024 << '\n';
+}
+
+}  // namespace
+}  // namespace faultline
+
+int main(int argc, char** argv) {
+  try {
+    std::ios::sync_with_stdio(false);
+    std::cin.tie(nullptr);
+    const std::vector<std::string> arguments(argv + 1, argv + argc);
+    if (arguments.at(0) == "peel") faultline::peel();
+    if (arguments.at(0) == "sketch") faultline::sketch(faultline::backend_named(arguments.at(1)));
+    if (arguments.at(0) == "cluster") faultline::cluster();
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 2;
+  }
+}
