@@ -45,7 +45,7 @@ bool completes(const Signature& other, const Signature& signature) {
 
 template <typename Visit>
 void Clustering::sketch_each(std::span<const Signature* const> signatures, Visit visit) {
-  constexpr std::size_t batch_size = std::size_t{1} << 16U;
+  constexpr std::size_t batch_size = std::size_t{1} << 13U;
   LineBatch lines;
   std::vector<Sketch> sketches;
   while (!signatures.empty()) {
@@ -94,6 +94,9 @@ void Clustering::compute_keys(const Signature& signature, const Sketch& sketch) 
 std::optional<std::uint32_t> Clustering::find_similar(const Signature& signature) {
   candidates_.clear();
   for (const std::uint32_t key : keys_) buckets_.find(key, candidates_);
+  const Outline outline(signature);
+  std::erase_if(candidates_,
+                [&](std::uint32_t other) { return !outline.may_match(outlines_[other]); });
   std::ranges::sort(candidates_);
   candidates_.erase(std::ranges::unique(candidates_).begin(), candidates_.end());
   for (const std::uint32_t candidate : candidates_) {
@@ -127,6 +130,7 @@ std::optional<std::uint32_t> Clustering::find_completion(const Signature& signat
 void Clustering::represent(const Signature& signature) {
   const auto index = static_cast<std::uint32_t>(representatives_.size());
   representatives_.push_back(signature);
+  outlines_.emplace_back(signature);
   if (signature.cut) return;
   for (const std::uint32_t key : keys_) buckets_.insert(key, index);
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cluster/band_table.h"
+#include "cluster/similarity.h"
 #include "normalise/signature.h"
 #include "sketch/sketcher.h"
 
@@ -38,6 +39,7 @@ class Clustering {
 
   Sketcher& sketcher_;
   std::deque<Signature> representatives_;
+  std::vector<Outline> outlines_;  // of the representatives
   BandTable buckets_;
   /// Built when first needed, since most clusterings hold no cut or unsited signature.
   std::multimap<std::string_view, std::uint32_t> by_text_;

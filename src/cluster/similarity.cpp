@@ -1,6 +1,7 @@
 #include "cluster/similarity.h"
 
 #include "model/text.h"
+#include "normalise/hashing.h"
 
 namespace faultline {
 namespace {
@@ -60,6 +61,25 @@ bool has_all_lines(std::string_view text, std::string_view of) {
 }
 
 }  // namespace
+
+Outline::Outline(const Signature& signature) {
+  for (std::string_view rest = signature.text; !rest.empty();
+       rest.remove_prefix(rest.empty() ? 0 : 1)) {
+    std::uint32_t hash = word_hash_seed;
+    bool has_digit = false;
+    consume(rest, {&Signature::quoted_mark, 1});
+    const std::string_view token = consume_while(rest, [&](char c) {
+      if (c == ' ' || c == '\n') return false;
+      hash = word_hash_step(hash, c);
+      has_digit = has_digit || is_digit(c);
+      return true;
+    });
+    parameters_ += token == Signature::parameter_mask ? 1 : 0;
+    const bool is_rigid =
+        token.starts_with(Signature::code_mark) || (!has_digit && !token.starts_with('<'));
+    if (is_rigid) words_ |= std::uint64_t{1} << (avalanche(hash) % 64);
+  }
+}
 
 bool same_cause(const Signature& a, const Signature& b) {
   if (a.site != b.site || a.needs_site != b.needs_site) return false;

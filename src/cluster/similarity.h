@@ -1,5 +1,8 @@
 #pragma once
 
+#include <bit>
+#include <cstdint>
+
 #include "normalise/signature.h"
 
 namespace faultline {
@@ -12,5 +15,21 @@ namespace faultline {
 ///  - unquoted words may differ in their trailing digits (`float16`, `float32`), and
 ///  - a long message may add a few values or plain words, but no negation, name, code or quotation.
 bool same_cause(const Signature& a, const Signature& b);
+
+/// A few bytes of a signature that rule out most pairs without a look at their text.
+class Outline {
+ public:
+  explicit Outline(const Signature& signature);
+
+  /// True whenever `same_cause` is: the words of one are all in the other, or meet a parameter.
+  bool may_match(const Outline& other) const {
+    return std::popcount(words_ & ~other.words_) <= other.parameters_ ||
+           std::popcount(other.words_ & ~words_) <= parameters_;
+  }
+
+ private:
+  std::uint64_t words_ = 0;  // a Bloom filter of the tokens that agree only with themselves
+  int parameters_ = 0;
+};
 
 }  // namespace faultline

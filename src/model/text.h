@@ -22,17 +22,26 @@ constexpr bool is_letter(char c) { return is_upper(c) || is_lower(c); }
 constexpr bool is_word_char(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
+/// `text.find(part)`, without the comparison that one character does not need.
+constexpr std::size_t find_in(std::string_view text, std::string_view part) {
+  return part.size() == 1 ? text.find(part.front()) : text.find(part);
+}
+
 constexpr bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != npos;
+  return find_in(text, part) != npos;
 }
 
 constexpr bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
   return std::ranges::any_of(parts, [&](auto part) { return contains(text, part); });
 }
 
+/// No prefix may be empty.
 constexpr bool starts_with_any(std::string_view text,
                                std::initializer_list<std::string_view> prefixes) {
-  return std::ranges::any_of(prefixes, [&](auto prefix) { return text.starts_with(prefix); });
+  // The first byte rules nearly all out, and saves a call.
+  return !text.empty() && std::ranges::any_of(prefixes, [&](auto prefix) {
+    return text.front() == prefix.front() && text.starts_with(prefix);
+  });
 }
 
 constexpr bool is_any_of(std::string_view text, std::initializer_list<std::string_view> choices) {
@@ -64,14 +73,14 @@ constexpr std::string_view consume_while(std::string_view& text, Predicate accep
 
 /// Removes and returns the text before the first `separator`, which is dropped; all, if none.
 constexpr std::string_view consume_until(std::string_view& text, std::string_view separator) {
-  const std::string_view taken = text.substr(0, text.find(separator));
+  const std::string_view taken = text.substr(0, find_in(text, separator));
   text.remove_prefix(std::min(text.size(), taken.size() + separator.size()));
   return taken;
 }
 
 /// All of `text` if there is no separator.
 constexpr std::string_view before(std::string_view text, std::string_view separator) {
-  return text.substr(0, text.find(separator));
+  return text.substr(0, find_in(text, separator));
 }
 
 /// Empty if there is no separator.
@@ -98,7 +107,9 @@ constexpr std::size_t indent_of(std::string_view text) {
 
 /// The last component of a Unix or Windows path.
 constexpr std::string_view file_name_of(std::string_view path) {
-  return path.substr(path.find_last_of("/\\") + 1);
+  std::size_t start = path.size();
+  while (start > 0 && path[start - 1] != '/' && path[start - 1] != '\\') --start;
+  return path.substr(start);
 }
 
 constexpr bool is_utf8_continuation(char c) { return (c & 0xC0) == 0x80; }

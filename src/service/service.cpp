@@ -1,10 +1,9 @@
 #include "service/service.h"
 
-#include "faultline/triage.h"
-#include "normalise/inference.h"
 #include "parsers/core/rule_book.h"
 #include "service/known_noise.h"
 #include "service/log_source.h"
+#include "service/signing.h"
 #include "store/jobs.h"
 #include "store/runs.h"
 
@@ -49,8 +48,7 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
     Spool::Log text = spool.finish_log();
     if (!report) return;
     job_logs.add(entry);
-    triage({&*report, 1}, rules_);
-    std::vector<Signature> signatures = sign_failures(report->failures, rules_.book().custom());
+    std::vector<Signature> signatures = sign_and_cluster({&*report, 1}, rules_);
     runs.push_back({fields_of_entry(fields, entry), *std::move(report), std::move(signatures),
                     std::move(text)});
   };
@@ -63,7 +61,7 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
     upload.runs.clear();
     for (const NewRun& run : runs) {
       upload.runs.push_back(write_run(database, run, spool, placement_.signing()));
-}
+    }
   });
   return upload;
 }

@@ -6,6 +6,7 @@
 #include "cluster/clustering.h"
 #include "normalise/inference.h"
 #include "parsers/core/rule_book.h"
+#include "service/signing.h"
 
 namespace faultline {
 namespace {
@@ -60,14 +61,14 @@ std::vector<Cluster> summarise(std::span<const LogReport> logs) {
 
 }  // namespace
 
-std::vector<Cluster> triage(std::span<LogReport> logs, const Rules& rules) {
+std::vector<Signature> sign_and_cluster(std::span<LogReport> logs, const Rules& rules) {
   std::vector<Signature> signatures;
   std::unordered_map<std::uint64_t, std::size_t> index_of;
   for (LogReport& log : logs) {
     for (Signature& signature : sign_failures(log.failures, rules.book().custom())) {
       if (index_of.emplace(signature.id, signatures.size()).second) {
         signatures.push_back(std::move(signature));
-}
+      }
     }
   }
   const auto sketcher = make_simd_sketcher();
@@ -78,6 +79,11 @@ std::vector<Cluster> triage(std::span<LogReport> logs, const Rules& rules) {
     }
     choose_cause(log);
   }
+  return signatures;
+}
+
+std::vector<Cluster> triage(std::span<LogReport> logs, const Rules& rules) {
+  sign_and_cluster(logs, rules);
   return summarise(logs);
 }
 

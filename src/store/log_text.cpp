@@ -14,7 +14,7 @@ constexpr int compression_level = 1;
 std::size_t checked(std::size_t result) {
   if (ZSTD_isError(result) != 0) {
     throw Error(Error::Code::internal, concat({"zstd: ", ZSTD_getErrorName(result)}));
-}
+  }
   return result;
 }
 
@@ -36,25 +36,34 @@ Spool::Spool(const std::filesystem::path& directory)
 
 void Spool::append(std::string_view lines) {
   pending_ += lines;
-  if (pending_.size() >= frame_bytes) write_frame();
+  if (pending_.size() < frame_bytes) return;
+  // The next frame is parsed while this one is compressed.
+  take_pending();
+  writing_ = std::async(std::launch::async, &Spool::write_frame, this);
 }
 
-void Spool::write_frame() {
-  digest_.add(pending_);
-  compressed_.resize(std::max(compressed_.size(), ZSTD_compressBound(pending_.size())));
-  const std::size_t size =
-      checked(ZSTD_compressCCtx(zstd_.get(), compressed_.data(), compressed_.size(),
-                                pending_.data(), pending_.size(), compression_level));
-  file_.write_at(file_size_, {compressed_.data(), size});
-  frames_.push_back({next_line_, file_size_, size});
-  file_size_ += size;
-  std::string_view text = pending_;
-  next_line_ += skip_lines(text, text.size());
+void Spool::take_pending() {
+  if (writing_.valid()) writing_.get();
+  frame_.swap(pending_);
   pending_.clear();
 }
 
+void Spool::write_frame() {
+  digest_.add(frame_);
+  compressed_.resize(std::max(compressed_.size(), ZSTD_compressBound(frame_.size())));
+  const std::size_t size =
+      checked(ZSTD_compressCCtx(zstd_.get(), compressed_.data(), compressed_.size(), frame_.data(),
+                                frame_.size(), compression_level));
+  file_.write_at(file_size_, {compressed_.data(), size});
+  frames_.push_back({next_line_, file_size_, size});
+  file_size_ += size;
+  std::string_view text = frame_;
+  next_line_ += skip_lines(text, text.size());
+}
+
 Spool::Log Spool::finish_log() {
-  if (!pending_.empty()) write_frame();
+  take_pending();
+  if (!frame_.empty()) write_frame();
   next_line_ = 1;
   return {std::exchange(frames_, {}), std::exchange(digest_, {}).hex()};
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <future>
 #include <memory>
 #include <string>
 #include <vector>
@@ -44,16 +45,19 @@ class Spool {
     void operator()(ZSTD_CCtx_s* context) const;
   };
 
+  void take_pending();
   void write_frame();
 
   File file_;
   std::uint64_t file_size_ = 0;
   std::unique_ptr<ZSTD_CCtx_s, Free> zstd_;
   std::string pending_;
+  std::string frame_;  // it and the rest belong to `writing_` while that runs
   std::string compressed_;
   LineNumber next_line_ = 1;
   std::vector<Frame> frames_;
   Digest digest_;
+  std::future<void> writing_;
 };
 
 /// Reads a range of a stored log's lines, a frame at a time.

@@ -5,13 +5,14 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain, count, cycle, islice
 from pathlib import Path
 
 import generate
 import peers
-from driving import FAULTLINE, KERNELS, ONE_CORE, TWO_CORES, Client, best_seconds, run, serving
+from driving import FAULTLINE, KERNELS, ONE_CORE, Client, best_seconds, run, serving
 
 MEGABYTE = 1_000_000
 
@@ -37,13 +38,19 @@ def bench_triage(logs: list[Path], _: Path) -> None:
     search = partial(run, *ONE_CORE, "rg", "-j1", "-c", "-f", patterns, *files)
     report = json.loads(run(FAULTLINE, "triage", "--json", *files))
     assert len(report["logs"]) == len(files) and report["clusters"] and search()
-    one, two, peer = best_seconds(
-        partial(run, *ONE_CORE, FAULTLINE, "triage", *files),
-        partial(run, *TWO_CORES, FAULTLINE, "triage", *files),
-        search,
-    )
+
+    def triage_on(cores: str) -> str:
+        return run("taskset", "-c", cores, FAULTLINE, "triage", *files)
+
+    def side_by_side() -> None:
+        """Virtual cores may share a real one, and then no program gains twofold."""
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(triage_on, "01"))
+
+    one, two, pair, peer = best_seconds(partial(triage_on, "0"), partial(triage_on, "0,1"), side_by_side, search)
     row("`triage`, 200 MB, one core", f"{one:.2f} s; ripgrep {peer:.2f} s", peer / one, "its speed")
-    row(f"The same {len(files)} files, two cores", f"{two:.2f} s", one / two, "one core's speed")
+    figures = f"{two:.2f} s; two separate processes gain {2 * one / pair:.2f}x here"
+    row(f"The same {len(files)} files, two cores", figures, one / two, "one core's speed")
 
 
 def bench_sketch(logs: list[Path], scratch: Path) -> None:

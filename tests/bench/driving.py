@@ -13,7 +13,6 @@ BUILD = Path(__file__).resolve().parents[2] / "build"
 FAULTLINE = BUILD / "faultline"
 KERNELS = BUILD / "tests/faultline_bench"
 ONE_CORE = ("taskset", "-c", "0")
-TWO_CORES = ("taskset", "-c", "0,1")
 
 
 def run(*command: str | Path, stdin: Path = Path("/dev/null")) -> str:

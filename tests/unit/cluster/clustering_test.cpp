@@ -1,4 +1,5 @@
 #include "cluster/noise.h"
+#include "cluster/similarity.h"
 #include "model/text.h"
 #include "tests/support/logs.h"
 #include "tests/support/properties.h"
@@ -30,6 +31,25 @@ TEST(Clustering, DependsOnlyOnTheSetOfFailures) {
     LogReport backwards = log_of(messages);
     RC_ASSERT(triage({&forwards, 1}) == triage({&backwards, 1}));
   }));
+}
+
+TEST(Clustering, AnOutlineNeverRulesOutAMatch) {
+  int matches = 0;
+  EXPECT_TRUE(holds([&] {
+    const auto any_signature = [] {
+      const auto token = [] {
+        return *rc::gen::element<std::string>("", " ash", " 'ash", " <param>", " <n>", " kiln16",
+                                              " kiln32", " #28");
+      };
+      return Signature{.text = "OSError the door of the kiln is stuck" + token() + " on shelf" +
+                               token()};
+    };
+    const Signature a = any_signature();
+    const Signature b = any_signature();
+    matches += a != b && same_cause(a, b) ? 1 : 0;
+    RC_ASSERT(!same_cause(a, b) || Outline(a).may_match(Outline(b)));
+  }));
+  EXPECT_GT(matches, 20);
 }
 
 TEST(Clustering, DoesNotChain) {
