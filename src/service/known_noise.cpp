@@ -27,6 +27,7 @@ JobNoise learn_noise(Store& store, RowId job, Sketcher& sketcher) {
 void remember_noise(Store& store, const JobNoise& learnt) {
   if (learnt.newest_run == 0) return;
   const std::string sketches = learnt.noise.serialise();
+  if (load_noise(*store.read(), learnt.job, learnt.newest_run) == sketches) return;
   store.write(
       [&](Connection& database) { save_noise(database, learnt.job, learnt.newest_run, sketches); });
 }

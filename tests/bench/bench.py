@@ -47,7 +47,9 @@ def bench_triage(logs: list[Path], _: Path) -> None:
         with ThreadPoolExecutor(2) as pool:
             list(pool.map(triage_on, "01"))
 
-    one, two, pair, peer = best_seconds(partial(triage_on, "0"), partial(triage_on, "0,1"), side_by_side, search)
+    one, two, pair, peer = best_seconds(
+        partial(triage_on, "0"), partial(triage_on, "0,1"), side_by_side, search
+    )
     row("`triage`, 200 MB, one core", f"{one:.2f} s; ripgrep {peer:.2f} s", peer / one, "its speed")
     figures = f"{two:.2f} s; two separate processes gain {2 * one / pair:.2f}x here"
     row(f"The same {len(files)} files, two cores", figures, one / two, "one core's speed")
