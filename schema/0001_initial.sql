@@ -6,6 +6,7 @@ CREATE TABLE projects (
 ) STRICT;
 
 -- What runs are compared by: a job's name without its shard and runner, and its platform.
+-- Runs that name no job share the empty key.
 CREATE TABLE jobs (
   id INTEGER PRIMARY KEY,
   project_id INTEGER NOT NULL REFERENCES projects,
@@ -46,7 +47,7 @@ CREATE TABLE runs (
   received_at INTEGER NOT NULL,
   file TEXT NOT NULL,
   job TEXT NOT NULL,
-  job_id INTEGER REFERENCES jobs,
+  job_id INTEGER NOT NULL REFERENCES jobs,
   commit_id INTEGER REFERENCES commits,
   branch TEXT NOT NULL,
   pr INTEGER,
@@ -72,7 +73,9 @@ CREATE TABLE runs (
 ) STRICT;
 CREATE INDEX runs_by_time ON runs (at);
 CREATE INDEX runs_by_project ON runs (project_id, at);
-CREATE INDEX runs_by_job ON runs (job_id, outcome, at) WHERE job_id IS NOT NULL;
+CREATE INDEX runs_by_job ON runs (job_id, outcome, at);
+CREATE INDEX runs_by_branch ON runs (job_id, branch) WHERE pr IS NULL;
+CREATE INDEX runs_by_pr ON runs (pr, at) WHERE pr IS NOT NULL;
 CREATE INDEX runs_by_commit ON runs (commit_id, job) WHERE commit_id IS NOT NULL;
 
 CREATE TABLE run_labels (
@@ -209,3 +212,47 @@ CREATE TABLE candidates (
   reason TEXT NOT NULL,
   PRIMARY KEY (run_id, ordinal)
 ) STRICT, WITHOUT ROWID;
+
+-- Failures that also passed, in the same job at the same commit. Derived from the tables above.
+CREATE TABLE flakes (
+  run_id INTEGER NOT NULL,
+  ordinal INTEGER NOT NULL,
+  test_id INTEGER NOT NULL,  -- 0 outside any test
+  at INTEGER NOT NULL,
+  passed_run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+  PRIMARY KEY (run_id, ordinal),
+  FOREIGN KEY (run_id, ordinal) REFERENCES failures ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+CREATE INDEX flakes_by_test ON flakes (test_id, at);
+CREATE INDEX flakes_by_time ON flakes (at);
+CREATE INDEX flakes_by_pass ON flakes (passed_run_id);
+
+-- People's decisions point to example messages, so that they outlive any clustering.
+CREATE TABLE decisions (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  project_id INTEGER NOT NULL REFERENCES projects,
+  action TEXT NOT NULL,
+  value TEXT NOT NULL,
+  message_id INTEGER NOT NULL REFERENCES messages,
+  other_message_id INTEGER REFERENCES messages,  -- what a merge joins it to
+  author TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  undone_by TEXT,
+  undone_at INTEGER
+) STRICT;
+
+CREATE TABLE quarantines (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  project_id INTEGER NOT NULL REFERENCES projects,
+  test TEXT NOT NULL,
+  in_any_module INTEGER NOT NULL,
+  platforms TEXT NOT NULL,  -- separated by commas; empty for all
+  message_id INTEGER REFERENCES messages,  -- of the one cluster that it covers
+  reason TEXT NOT NULL,
+  link TEXT NOT NULL,
+  author TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  expires_at INTEGER NOT NULL,
+  released_by TEXT,
+  released_at INTEGER
+) STRICT;

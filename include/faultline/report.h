@@ -65,6 +65,9 @@ struct Message {
   bool operator==(const Message&) const = default;
 };
 
+/// Whether a line only passes on how a child process ended.
+bool states_exit_status(std::string_view line);
+
 struct Failure {
   /// Empty for a failure outside any test.
   std::string test;

@@ -15,12 +15,6 @@ Confidence confidence_in(Strength strength) {
 
 }  // namespace
 
-bool states_exit_status(std::string_view line) {
-  static const Pattern exit_status(
-      R"((?i)(exit(ed)?|return(ed)?)( with)?( non-zero)?( exit| error)?[ _]?(code|status)\b)");
-  return exit_status.matches(line);
-}
-
 Clue make_clue(std::string_view text, LineNumber line, Strength strength, Kind kind,
                std::string_view rule) {
   Clue clue{.line = line, .kind = kind, .strength = strength, .rule = rule};

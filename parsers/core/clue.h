@@ -73,9 +73,6 @@ Clue make_clue(std::string_view text, LineNumber line, Strength strength, Kind k
 /// more than the others.
 Clue exit_code_clue(std::string_view text, LineNumber line, std::uint64_t code);
 
-/// Whether an error only passes on that of a child process.
-bool states_exit_status(std::string_view line);
-
 Failure failure_from(const Clue& clue);
 
 /// Lets a clue from a test's own output speak for it, when the clue is a crash, the test has no

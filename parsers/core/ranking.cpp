@@ -68,10 +68,10 @@ Setting survey(std::span<const Clue> clues) {
     if (step.state == Step::State::failed && !step.is_cleanup &&
         (main == nullptr || step.end - step.start > 2 * (main->end - main->start))) {
       setting.main_failure = &step;
-}
+    }
     if (!clue.step->is_cleanup) {
       setting.end = std::max({setting.end, clue.position, clue.step->end});
-}
+    }
   }
   return setting;
 }

@@ -146,6 +146,31 @@ void read_custom(std::string_view name, const toml::table& table, CustomRules& c
   }
 }
 
+void read_policy(const toml::table& table, Policy& policy) {
+  const Entry entry(table,
+                    {"trunk", "job_variants", "search_commits", "flake_days", "quarantine_days",
+                     "flakes_to_quarantine", "passes_to_release", "release_days"});
+  const auto count = [&](std::string_view key, std::int64_t fallback) {
+    const auto value = entry.get(key, fallback, "a whole number");
+    if (value < 1 || value > 10'000) entry.reject(key, "must be from 1 to 10000");
+    return value;
+  };
+  const auto days = [&](std::string_view key, std::chrono::days fallback) {
+    return std::chrono::days(count(key, fallback.count()));
+  };
+  if (table.contains("trunk")) policy.trunk = entry.texts("trunk");
+  for (const std::string& source : entry.texts("job_variants")) {
+    entry.check(*policy.job_variants.emplace_back(std::make_shared<Pattern>(source)),
+                "job_variants");
+  }
+  policy.search_commits = count("search_commits", policy.search_commits);
+  policy.flake_window = days("flake_days", policy.flake_window);
+  policy.quarantine_length = days("quarantine_days", policy.quarantine_length);
+  policy.flakes_to_quarantine = count("flakes_to_quarantine", policy.flakes_to_quarantine);
+  policy.passes_to_release = count("passes_to_release", policy.passes_to_release);
+  policy.release_window = days("release_days", policy.release_window);
+}
+
 toml::table parse_toml(EmbeddedFile file) {
   try {
     return toml::parse(file.content, file.name);
@@ -157,9 +182,15 @@ toml::table parse_toml(EmbeddedFile file) {
 void read_file(EmbeddedFile file, Author author, std::vector<Rule>& rules, CustomRules& custom) {
   const toml::table document = parse_toml(file);
   for (const auto& [key, value] : document) {
+    if (key == "verdicts") {
+      if (!value.is_table()) refuse(key.source(), "write it as [verdicts]");
+      read_policy(*value.as_table(), custom.policy);
+      continue;
+    }
     if (!is_any_of(key.str(), {"ignore", "recovery", "cause", "mask", "group", "separate"})) {
-      refuse(key.source(), concat({"unknown table '", key,
-                                   "'; use cause, ignore, recovery, mask, group or separate"}));
+      refuse(key.source(),
+             concat({"unknown table '", key,
+                     "'; use cause, ignore, recovery, mask, group, separate or verdicts"}));
     }
     if (!value.is_array_of_tables()) refuse(key.source(), concat({"write it as [[", key, "]]"}));
   }

@@ -105,7 +105,7 @@ class GoTest final : public Parser {
       } else if ((test.status == "FAIL" || was_stopped) && !has_failing_subtest(name)) {
         test.failure.test = id;
         test.failure.rerun = concat({"go test -run ", shell_quote("^" + name + "$"), " ",
-                                package.empty() ? "./..." : shell_quote(package)});
+                                     package.empty() ? "./..." : shell_quote(package)});
         fail(test, clue);
         any_failed = true;
       }
@@ -113,7 +113,7 @@ class GoTest final : public Parser {
     if (clue && !passed && !any_failed) sink().add(*std::move(clue));
     if (!package.empty()) {
       (passed ? sink().log().tally().any_passed : sink().log().tally().any_failed) = true;
-}
+    }
     tests_.clear();
     current_ = nullptr;
   }

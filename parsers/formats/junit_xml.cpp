@@ -95,7 +95,7 @@ class JunitXml final : public Parser {
     } else if (is_any_of(element, {"failure", "error", "flakyFailure", "flakyError"})) {
       if (result_ >= Result::failed || (result_ == Result::flaky && element.starts_with("flaky"))) {
         return;
-}
+      }
       result_ = element == "error" ? Result::error : Result::failed;
       if (element.starts_with("flaky")) result_ = Result::flaky;
       test_.line = line_;

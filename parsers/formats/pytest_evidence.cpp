@@ -26,7 +26,7 @@ class Reconciler {
     for (const Section& section : evidence_.sections) titles_.insert(section.title);
     for (const Mention& mention : evidence_.progress) {
       name(mention.text, mention).is_in_progress = true;
-}
+    }
     for (const Mention& mention : evidence_.summary) read_summary(mention);
     // A test's own failure says more than the error in its teardown, or an earlier attempt.
     for (const Status status : {Status::failed, Status::error, Status::rerun}) {
@@ -44,7 +44,7 @@ class Reconciler {
       test.failure.flaky = test.status == Status::rerun;
       if (const auto printed = evidence_.printed.extract(test.failure.test)) {
         explain(test.failure, printed.mapped());
-}
+      }
       failures.push_back(complete(std::move(test.failure)));
     }
     return failures;

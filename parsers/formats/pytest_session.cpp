@@ -90,7 +90,8 @@ bool Session::read_banner(const Line& line) {
   close_section();
   if (phase_ == Phase::running) {
     evidence_.summary.clear();  // tests printed those
-    if (!running_.empty() && !has_crashed_) keep_printed_error();  // its status was lost in its output
+    if (!running_.empty() && !has_crashed_)
+      keep_printed_error();  // its status was lost in its output
     evidence_.crash = has_crashed_ ? sink_.claim(start_) : std::nullopt;
     running_.clear();
   }
@@ -265,7 +266,7 @@ void Session::report() {
   log.recognise("pytest");
   for (const TestResult& result : withheld_) {
     log.add_result(result.name, result.status, result.duration);
-}
+  }
   if (totals) {
     log.tally().add(*totals, std::max<std::uint64_t>(shown, failures.size()));
     // Without names or tracebacks, what the tests printed is all there is to go on.

@@ -67,7 +67,7 @@ class Sanitizer final : public Parser {
     clue_->message.location = location;
     if (!location.empty()) {
       clue_->message.gist += concat({" in ", file_name_of(before(location, ":"))});
-}
+    }
     frames_ = own_frames_ = preamble_lines_ = 0;
     return true;
   }

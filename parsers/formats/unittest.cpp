@@ -77,7 +77,7 @@ class Unittest final : public Parser {
       Failure failure{.test = running_, .line = line.number};
       if (status == "unexpected success") {
         failure.message = {.text = std::string(status), .site = running_};
-}
+      }
       if (named_.size() < max_named) named_.push_back(std::move(failure));
     } else if (++lines_waited_ < max_lines_waited) {
       return;
@@ -114,7 +114,7 @@ class Unittest final : public Parser {
     block_ = Failure{.test = dotted_name(description), .line = line.number};
     if (line.text.starts_with("UNEXPECTED")) {
       block_->message = {.text = "unexpected success", .site = block_->test};
-}
+    }
     block_start_ = sink().mark();
     in_heading_ = true;
     error_ = {};

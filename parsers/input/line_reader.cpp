@@ -49,7 +49,9 @@ void LineReader::feed(std::string_view bytes) {
 void LineReader::finish() {
   if (!started_) start();
   if (!has_content_ && std::ranges::count(held_, '\r') > 1) {
-    throw Error(Error::Code::invalid, "its lines end in CR alone, which in a log means a redraw; convert them with: tr '\\r' '\\n'");
+    throw Error(
+        Error::Code::invalid,
+        "its lines end in CR alone, which in a log means a redraw; convert them with: tr '\\r' '\\n'");
   }
   if (!held_.empty()) release_held_line();
   if (!has_content_) throw Error(Error::Code::invalid, "the log is empty");

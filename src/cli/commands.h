@@ -10,6 +10,8 @@
 
 namespace faultline::cli {
 
+constexpr int could_not_do_it = 2;
+
 /// Every flag of every subcommand; each reads its own.
 struct Options {
   std::string config;
@@ -21,9 +23,13 @@ struct Options {
   std::vector<std::string> baselines;
   std::string outcome;
   bool all = false;
-  std::string test;
+  /// The test, cluster or file that the command is about; or the run, decision or quarantine.
+  std::string subject;
+  std::int64_t number = 0;
+  bool markdown = false;
 
-  http::Parameters run_fields;
+  /// Flags that go to the API as they are.
+  http::Parameters parameters;
   std::string project;
   int limit = 20;
 
@@ -42,5 +48,18 @@ void run_serve(const Options& options);
 void run_ingest(const Options& options);
 void run_history(const Options& options);
 void run_recluster(const Options& options);
+void run_compare(const Options& options);
+void run_cluster(const Options& options);
+void run_decide(const Options& options);
+void run_undo(const Options& options);
+void run_quarantine_list(const Options& options);
+void run_quarantine_add(const Options& options);
+void run_quarantine_release(const Options& options);
+void run_quarantine_suggest(const Options& options);
+void run_quarantine_draft(const Options& options);
+void run_quarantine_export(const Options& options);
+void run_quarantine_import(const Options& options);
+/// Returns the exit status.
+int run_check(const Options& options);
 
 }  // namespace faultline::cli

@@ -55,6 +55,9 @@ class RemoteEndpoint final : public Endpoint {
     long status = 0;
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
     response.status = static_cast<unsigned>(status);
+    const char* type = nullptr;
+    curl_easy_getinfo(curl, CURLINFO_CONTENT_TYPE, &type);
+    response.content_type = type != nullptr ? type : "";
     return response;
   }
 
@@ -91,6 +94,8 @@ std::unique_ptr<Endpoint> Endpoint::open(const Options& options, Store::Access a
 
 http::Response Endpoint::call(const http::Request& request) {
   http::Response response = exchange(request);
+  if (response.status / 100 == 2 && response.content_type.starts_with("text/plain"))
+    return response;
   simdjson::dom::parser parser;
   const auto answer = parser.parse(response.body);
   if (response.status / 100 == 2 && answer.is_object()) return response;

@@ -58,7 +58,7 @@ std::vector<Input> find_inputs(const std::vector<std::string>& arguments) {
     }
     for (std::string& file : files_below(argument)) {
       inputs.push_back({.path = std::move(file), .is_optional = true});
-}
+    }
   }
   return inputs;
 }

@@ -60,11 +60,11 @@ std::string describe_log(const LogReport& log) {
   std::string facts = fmt::format("{}", fmt::join(log.formats, " > "));
   if (log.build && !log.build->software.empty()) {
     extend(facts, "; ", log.build->software + " " + log.build->version);
-}
+  }
   if (log.reported) extend(facts, "; ", describe_totals(*log.reported));
   if (facts.empty() && log.outcome == Outcome::unknown) {
     facts = "no known format and no verdict; if the job failed, add --outcome failed";
-}
+  }
   std::string text = fmt::format("{}: {}  {}\n", styled(Style::bold, fit(log.file, 0)),
                                  styled_outcome(log.outcome), styled(Style::faint, fit(facts, 0)));
 
@@ -104,7 +104,7 @@ std::string list_tests(const std::vector<Member>& members, std::size_t limit) {
   std::string more = named > limit ? fmt::format("and {} more", with_commas(named - limit)) : "";
   if (inferred > 0) {
     extend(more, "; ", with_commas(inferred) + " inferred from a cut or missing message");
-}
+  }
   return more.empty() ? text : text + aside(more);
 }
 
@@ -133,7 +133,7 @@ std::string describe_cluster(const std::vector<Member>& members, const Limits& l
   text += aside(describe_place(example, names_log));
   if (failure.confidence == Confidence::low) {
     text += aside("Low confidence: the log states no clear error.");
-}
+  }
   text += list_tests(members, limits.tests);
   if (!failure.hint.empty()) text += aside(failure.hint);
   // Whole, so that it can be pasted.
@@ -160,11 +160,11 @@ std::string describe_logs(std::span<const LogReport> logs, std::size_t limit) {
   if (logs.size() > limit) {
     std::ranges::stable_partition(
         order, [](const LogReport* log) { return log->outcome == Outcome::failed; });
-}
+  }
   std::string text;
   for (const LogReport* log : std::span(order).first(std::min(limit, order.size()))) {
     text += describe_log(*log);
-}
+  }
   if (logs.size() <= limit) return text;
   return text +
          fmt::format("and {} more; {} of {} logs failed\n", with_commas(logs.size() - limit),
@@ -230,7 +230,7 @@ std::string format_triage(std::span<const LogReport> logs, Detail detail) {
   const bool names_log = logs.size() > 1;
   if (detail == Detail::everything) {
     return text + list_clusters(groups, {npos, npos}, names_log, PTRDIFF_MAX).text;
-}
+  }
   // The most detail at which every cluster fits.
   Listing listing;
   for (const Limits limits : {Limits{5, 3}, Limits{3, 2}, Limits{1, 1}}) {
@@ -262,11 +262,33 @@ std::string format_explanation(const LogReport& log, const Explanation& explanat
   }
   for (const std::string_view line : split(signature.text, "\n")) {
     text += indented("tokens  " + fit(line, indent + 8));
-}
+  }
   if (!signature.site.empty()) {
     text += indented("site    " + fit(replace_all(signature.site, "\n", " > "), indent + 8));
-}
+  }
   for (const std::string& note : explanation.trace.notes) text += aside(note);
+  return text;
+}
+
+std::string format_comparison(std::span<const LogReport> logs, const Comparison& comparison,
+                              Detail detail) {
+  constexpr std::ptrdiff_t lines_per_part = 16;
+  const bool is_whole = detail == Detail::everything;
+  std::string text = describe_logs(logs, npos);
+  const auto add_part = [&](std::string_view name, const std::vector<const Failure*>& failures,
+                            const LogReport& log) {
+    text += '\n' + styled(Style::bold, fmt::format("{}: {}", name, with_commas(failures.size()))) +
+            '\n';
+    Groups groups;
+    for (const Failure* failure : failures) groups[failure->cluster].push_back({&log, failure});
+    text += list_clusters(groups, is_whole ? Limits{npos, npos} : Limits{1, 2}, true,
+                          is_whole ? PTRDIFF_MAX : lines_per_part)
+                .text;
+  };
+  add_part("New", comparison.added, logs.back());
+  add_part("Fixed", comparison.fixed, logs.front());
+  add_part("Unchanged", comparison.unchanged, logs.back());
+  if (!comparison.not_run.empty()) add_part("Not run again", comparison.not_run, logs.front());
   return text;
 }
 

@@ -1,4 +1,4 @@
-// The reports that triage and explain print.
+// The reports that triage, explain and compare print.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +7,7 @@
 
 #include "faultline/triage.h"
 #include "service/explanation.h"
+#include "verdict/comparison.h"
 
 namespace faultline::cli {
 
@@ -15,5 +16,8 @@ enum class Detail : std::uint8_t { one_screen, everything };
 /// The logs must have been triaged together.
 std::string format_triage(std::span<const LogReport> logs, Detail detail);
 std::string format_explanation(const LogReport& log, const Explanation& explanation);
+
+std::string format_comparison(std::span<const LogReport> logs, const Comparison& comparison,
+                              Detail detail);
 
 }  // namespace faultline::cli

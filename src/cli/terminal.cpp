@@ -48,20 +48,10 @@ std::string fit(std::string_view text, std::size_t margin) {
   return line;
 }
 
-std::string with_commas(std::uint64_t number) {
-  std::string digits = std::to_string(number);
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
-}
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return concat({with_commas(count), " ", noun, count == 1 ? "" : "s"});
-}
-
 void print(std::string_view text) {
   if (!(std::cout << text << std::flush)) {
     throw Error(Error::Code::internal, "cannot write to standard output");
-}
+  }
 }
 
 void print_error(std::string_view message) noexcept {
@@ -87,7 +77,7 @@ void Progress::add_bytes(std::string_view verb, std::uint64_t bytes) {
   const std::uint64_t total = bytes_ += bytes;
   if (total / megabyte != (total - bytes) / megabyte) {
     show(concat({verb, " ", with_commas(total / megabyte), " MB"}));
-}
+  }
 }
 
 }  // namespace faultline::cli

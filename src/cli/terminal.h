@@ -19,10 +19,6 @@ std::string styled(Style style, std::string_view text);
 /// terminal would act on.
 std::string fit(std::string_view text, std::size_t margin);
 
-/// "1 test", "9,601 tests".
-std::string counted(std::uint64_t count, std::string_view noun);
-std::string with_commas(std::uint64_t number);
-
 /// Throws Error if standard output will not take it.
 void print(std::string_view text);
 void print_error(std::string_view message) noexcept;

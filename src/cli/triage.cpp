@@ -1,4 +1,4 @@
-// The commands that need no database: triage and explain.
+// The commands that need no database: triage, explain and compare.
 
 #include "faultline/triage.h"
 
@@ -71,15 +71,15 @@ Noise learn_baselines(const std::vector<std::string>& baselines, const Rules& ru
   return noise;
 }
 
-std::vector<LogReport> read_logs_for(const Options& options, const Rules& rules) {
+std::vector<LogReport> read_logs_for(const Options& options, const Rules& rules,
+                                     ParseOptions parsing = {}) {
   RunFields known;
   known.set("outcome", options.outcome);
   const Noise noise = learn_baselines(options.baselines, rules);
   Progress progress;
-  ParseOptions parsing{
-      .rules = rules, .outcome = known.outcome, .on_text = [&](std::string_view lines) {
-        progress.add_bytes("reading", lines.size());
-      }};
+  parsing.rules = rules;
+  parsing.outcome = known.outcome;
+  parsing.on_text = [&](std::string_view lines) { progress.add_bytes("reading", lines.size()); };
   if (noise.size() > 0) {
     parsing.is_noise = [&](std::string_view line) { return noise.contains(line); };
   }
@@ -103,8 +103,20 @@ void run_explain(const Options& options) {
     throw Error(Error::Code::invalid, "explain takes one log, not " + std::to_string(logs.size()));
   }
   triage(logs, rules);
-  const Explanation explanation = explain_log(logs.front(), rules, options.test);
+  const Explanation explanation = explain_log(logs.front(), rules, options.subject);
   print(options.json ? http::to_json(explanation) : format_explanation(logs.front(), explanation));
+}
+
+void run_compare(const Options& options) {
+  const Rules rules = options.load_rules();
+  std::vector<LogReport> logs = read_logs_for(options, rules, {.keep_results = true});
+  if (logs.size() != 2)
+    throw Error(Error::Code::invalid, "compare takes two logs, not " + std::to_string(logs.size()));
+  triage(logs, rules);
+  const Comparison comparison = compare(logs[0], logs[1]);
+  print(options.json ? http::to_json(comparison)
+                     : format_comparison(logs, comparison,
+                                         options.all ? Detail::everything : Detail::one_screen));
 }
 
 }  // namespace faultline::cli

@@ -1,50 +1,46 @@
 #include "http/json.h"
 
-#include <boost/json/serialize.hpp>
-#include <boost/json/value.hpp>
-
+#include "http/json_values.h"
 #include "http/message.h"
-#include "http/query.h"
 
 namespace faultline::http {
 namespace {
 
-using boost::json::array;
-using boost::json::object;
-using boost::json::value;
-
-value or_null(std::string_view text) { return text.empty() ? value() : value(text); }
-value or_null(std::optional<std::int64_t> number) { return number ? value(*number) : value(); }
-value or_null(Duration duration) { return duration ? value(duration->count()) : value(); }
-value or_null(std::optional<Time> time) { return time ? value(format_time(*time)) : value(); }
-value or_null(std::optional<Cursor> cursor) {
-  return cursor ? value(format_cursor(*cursor)) : value();
-}
-value id_or_null(std::uint64_t id) { return id == 0 ? value() : value(format_id(id)); }
-
-template <typename Items, typename Describe>
-array list_of(const Items& items, Describe describe) {
-  array list;
-  list.reserve(items.size());
-  for (const auto& item : items) list.emplace_back(describe(item));
-  return list;
+object signature_json(const Explanation& explanation) {
+  const auto part_json = [](const SignatureTrace::Part& part) {
+    return object{{"text", part.original}, {"mask", or_null(part.mask)}};
+  };
+  const Signature& signature = explanation.signature;
+  return {{"id", id_or_null(signature.id)},
+          {"version", signature_version},
+          {"text", signature.text},
+          {"site", list_of(split(signature.site, "\n"))},
+          {"parts", list_of(explanation.trace.parts, part_json)},
+          {"notes", list_of(explanation.trace.notes)}};
 }
 
-template <typename Texts>
-array list_of(const Texts& texts) {
-  return list_of(texts, [](std::string_view text) { return value(text); });
+std::string_view title_of_status(unsigned status) {
+  switch (status) {
+    case 400:
+      return "Bad Request";
+    case 404:
+      return "Not Found";
+    case 405:
+      return "Method Not Allowed";
+    case 409:
+      return "Conflict";
+    case 413:
+      return "Content Too Large";
+    case 415:
+      return "Unsupported Media Type";
+    case 431:
+      return "Request Header Fields Too Large";
+    default:
+      return "Internal Server Error";
+  }
 }
 
-template <typename Item, typename Describe>
-object page_json(const Page<Item>& page, Describe describe) {
-  return {{"items", list_of(page.items, describe)}, {"next", or_null(page.next)}};
-}
-
-/// Later values replace earlier ones.
-object merged(object first, const object& second) {
-  for (const auto& [key, item] : second) first[key] = item;
-  return first;
-}
+}  // namespace
 
 object failure_json(const Failure& failure) {
   return {{"test", or_null(failure.test)},
@@ -70,11 +66,6 @@ object cluster_json(const Cluster& cluster) {
           {"inferred", cluster.inferred}};
 }
 
-object stored_cluster_json(const StoredCluster& stored) {
-  return merged(cluster_json(stored.cluster), {{"project", stored.project}});
-}
-
-/// All of a log's object but its failures.
 object log_json(const LogReport& log, const Failure* cause) {
   value reported;
   if (const auto& totals = log.reported) {
@@ -117,67 +108,16 @@ object fields_json(const RunHeading& run) {
           {"labels", list_of(fields.labels)}};
 }
 
-object run_json(const StoredRun& run) {
-  object json = merged({{"id", run.heading.id}}, fields_json(run.heading));
-  json = merged(std::move(json), log_json(run.report, run.cause ? &*run.cause : nullptr));
-  json["failure_count"] = run.failure_count;
-  return json;
+object judgement_json(const Judgement& judgement) {
+  return {{"verdict", name_of(judgement.verdict)},
+          {"evidence", object{{"sentence", judgement.sentence},
+                              {"runs", array(judgement.runs.begin(), judgement.runs.end())}}}};
 }
 
-object run_view_json(const RunView& view) {
-  object json = run_json(view.run);
-  json["clusters"] = list_of(view.clusters, cluster_json);
-  json["failures"] = list_of(view.failures.items, failure_json);
-  json["next"] = or_null(view.failures.next);
-  return json;
+value stamp_json(const std::optional<Stamp>& stamp) {
+  if (!stamp) return {};
+  return object{{"by", stamp->author}, {"at", format_time(stamp->at)}};
 }
-
-object history_json(const HistoryItem& item) {
-  object json{{"run", item.run.id},
-              {"outcome", name_of(item.status)},
-              {"at", format_time(item.run.at)},
-              {"duration_ms", or_null(item.duration)},
-              {"failure", item.failure ? value(failure_json(*item.failure)) : value()}};
-  return merged(std::move(json), fields_json(item.run));
-}
-
-object signature_json(const Explanation& explanation) {
-  const auto part_json = [](const SignatureTrace::Part& part) {
-    return object{{"text", part.original}, {"mask", or_null(part.mask)}};
-  };
-  const Signature& signature = explanation.signature;
-  return {{"id", id_or_null(signature.id)},
-          {"version", signature_version},
-          {"text", signature.text},
-          {"site", list_of(split(signature.site, "\n"))},
-          {"parts", list_of(explanation.trace.parts, part_json)},
-          {"notes", list_of(explanation.trace.notes)}};
-}
-
-std::string_view title_of_status(unsigned status) {
-  switch (status) {
-    case 400:
-      return "Bad Request";
-    case 404:
-      return "Not Found";
-    case 405:
-      return "Method Not Allowed";
-    case 409:
-      return "Conflict";
-    case 413:
-      return "Content Too Large";
-    case 415:
-      return "Unsupported Media Type";
-    case 431:
-      return "Request Header Fields Too Large";
-    default:
-      return "Internal Server Error";
-  }
-}
-
-std::string document(const object& json) { return boost::json::serialize(json) + '\n'; }
-
-}  // namespace
 
 Response problem(unsigned status, std::string_view detail) {
   return {status, "application/problem+json",
@@ -206,36 +146,6 @@ std::string to_json(std::span<const LogReport> logs, std::span<const Cluster> cl
          "}\n";
 }
 
-std::string to_json(const RunView& run) { return document(run_view_json(run)); }
-std::string to_json(const Page<RunView>& runs) { return document(page_json(runs, run_view_json)); }
-std::string to_json(const Page<StoredRun>& runs) { return document(page_json(runs, run_json)); }
-std::string to_json(const Page<StoredCluster>& clusters) {
-  return document(page_json(clusters, stored_cluster_json));
-}
-
-std::string to_json(const ClusterView& cluster) {
-  object json = stored_cluster_json(cluster.cluster);
-  json["days"] = list_of(cluster.days, [](const DailyCount& count) {
-    return object{{"day", before(format_time(count.day), "T")}, {"failures", count.failures}};
-  });
-  json["examples"] = list_of(cluster.examples.items, [](const RunFailure& example) {
-    return merged({{"run", example.run}}, failure_json(example.failure));
-  });
-  json["next"] = or_null(cluster.examples.next);
-  return document(json);
-}
-
-std::string to_json(const Page<StoredTest>& tests) {
-  return document(page_json(tests, [](const StoredTest& test) {
-    return object{{"id", test.id}, {"project", test.project}, {"name", test.name}};
-  }));
-}
-
-std::string to_json(const StoredTest& test, const Page<HistoryItem>& history) {
-  return document(
-      merged({{"name", test.name}, {"project", test.project}}, page_json(history, history_json)));
-}
-
 std::string to_json(const Explanation& explanation) {
   const auto choice_json = [](const Explanation::Choice& choice) {
     return merged({{"reason", choice.reason}}, failure_json(choice.failure));
@@ -246,22 +156,14 @@ std::string to_json(const Explanation& explanation) {
        {"signature", explanation.subject ? value(signature_json(explanation)) : value()}});
 }
 
-std::string to_json(const ReclusterStatus& status) {
-  constexpr std::array<std::string_view, 4> states{"never-run", "running", "done", "failed"};
-  return document({{"state", states.at(std::size_t(status.state))},
-                   {"dry_run", status.dry_run},
-                   {"started_at", or_null(status.started_at)},
-                   {"finished_at", or_null(status.finished_at)},
-                   {"detail", or_null(status.detail)},
-                   {"backend", or_null(status.backend)},
-                   {"signatures", status.signatures},
-                   {"clusters", status.clusters},
-                   {"messages_signed_again", status.messages_signed_again},
-                   {"signatures_moved", status.signatures_moved},
-                   {"clusters_merged", status.clusters_merged},
-                   {"clusters_created", status.clusters_created},
-                   {"lines_sketched", status.lines_sketched},
-                   {"causes_changed", status.causes_changed}});
+std::string to_json(const Comparison& comparison) {
+  const auto list = [](const std::vector<const Failure*>& failures) {
+    return list_of(failures, [](const Failure* failure) { return failure_json(*failure); });
+  };
+  return document({{"new", list(comparison.added)},
+                   {"fixed", list(comparison.fixed)},
+                   {"unchanged", list(comparison.unchanged)},
+                   {"not_run", list(comparison.not_run)}});
 }
 
 }  // namespace faultline::http

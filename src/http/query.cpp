@@ -25,13 +25,13 @@ std::string decode(std::string_view escaped) {
   const auto view = boost::urls::make_pct_string_view(escaped);
   if (!view) {
     throw Error(Error::Code::invalid, "the URL has a '%' that starts no escape; write it as %25");
-}
+  }
   boost::urls::encoding_opts options;
   options.space_as_plus = true;
   std::string text = view->decode(options);
   if (!simdjson::validate_utf8(text) || text.find('\0') != npos) {
     throw Error(Error::Code::invalid, "the URL is not UTF-8 text");
-}
+  }
   return text;
 }
 
@@ -61,19 +61,37 @@ std::string Query::text(std::string_view name) const {
 }
 
 std::optional<std::int64_t> Query::positive(std::string_view name) const {
-  const std::string value = text(name);
-  const auto number = to_number<std::int64_t>(value);
-  if (!value.empty() && number.value_or(0) <= 0) {
-    refuse_value(name, "a positive whole number", value);
+  const std::vector<std::int64_t> numbers = positives(name);
+  return numbers.empty() ? std::nullopt : std::optional(numbers.front());
 }
-  return number;
+
+std::vector<std::int64_t> Query::positives(std::string_view name) const {
+  std::vector<std::int64_t> numbers;
+  for (const auto& [given, value] : parameters_) {
+    if (given != name || value.empty()) continue;
+    if (numbers.emplace_back(to_number<std::int64_t>(value).value_or(0)) <= 0)
+      refuse_value(name, "a positive whole number", value);
+  }
+  return numbers;
+}
+
+std::uint64_t Query::cluster(std::string_view name) const {
+  const std::string value = text(name);
+  if (!value.empty() && !parse_id(value)) refuse_value(name, "a cluster's id", value);
+  return parse_id(value).value_or(0);
+}
+
+std::string Query::link(std::string_view name) const {
+  std::string value = text(name);
+  if (!value.empty() && !is_web_link(value)) refuse_value(name, "an http or https link", value);
+  return value;
 }
 
 bool Query::flag(std::string_view name) const {
   const std::string value = to_lower(text(name));
   if (!is_any_of(value, {"", "true", "false", "1", "0"})) {
     refuse_value(name, "true or false", value);
-}
+  }
   return is_any_of(value, {"true", "1"});
 }
 
@@ -100,7 +118,7 @@ RunFilter Query::run_filter() const {
   const std::string outcome = to_lower(text("outcome"));
   if (!outcome.empty() && !outcome_named(outcome)) {
     refuse_value("outcome", "passed, failed or unknown", outcome);
-}
+  }
   return {text("project"), text("job"),   text("commit"), text("branch"), text("platform"),
           outcome,         text("label"), positive("pr"), time("since"),  time("until")};
 }
@@ -114,7 +132,7 @@ std::string make_target(std::string_view path, const Parameters& parameters) {
   for (const auto& [name, value] : parameters) {
     if (!value.empty()) {
       extend(query, "&", name + "=" + boost::urls::encode(value, boost::urls::unreserved_chars));
-}
+    }
   }
   return concat({path, query.empty() ? "" : "?", query});
 }

@@ -28,14 +28,19 @@ class Query {
   /// Empty if absent.
   std::string text(std::string_view name) const;
   std::optional<std::int64_t> positive(std::string_view name) const;
+  /// Of a parameter that may be repeated.
+  std::vector<std::int64_t> positives(std::string_view name) const;
+  /// A cluster's; 0 if absent.
+  std::uint64_t cluster(std::string_view name) const;
+  /// Empty if absent, else http or https, so that it is safe to follow.
+  std::string link(std::string_view name) const;
+  std::optional<Time> time(std::string_view name) const;
   bool flag(std::string_view name) const;
   /// From `limit` and `cursor`.
   PageRequest page(std::size_t default_limit = PageRequest{}.limit) const;
   RunFilter run_filter() const;
 
  private:
-  std::optional<Time> time(std::string_view name) const;
-
   std::string path_;
   Parameters parameters_;
 };

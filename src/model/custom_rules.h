@@ -5,10 +5,11 @@
 #include <vector>
 
 #include "model/pattern.h"
+#include "model/policy.h"
 
 namespace faultline {
 
-/// A user's rules for signatures. docs/rules.md describes them.
+/// A user's rules for signatures and verdicts. docs/rules.md describes them.
 struct CustomRules {
   struct Group {
     std::string name;
@@ -21,6 +22,7 @@ struct CustomRules {
   std::vector<Group> groups;
   /// Messages in which these match different text are never one cluster.
   std::vector<std::shared_ptr<const Pattern>> separations;
+  Policy policy;
 };
 
 }  // namespace faultline

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "model/pattern.h"
 #include "model/text.h"
 
 namespace faultline {
@@ -79,6 +80,12 @@ std::optional<std::uint64_t> parse_id(std::string_view text) {
     return std::nullopt;
   }
   return id;
+}
+
+bool states_exit_status(std::string_view line) {
+  static const Pattern exit_status(
+      R"((?i)(exit(ed)?|return(ed)?)( with)?( non-zero)?( exit| error)?[ _]?(code|status)\b)");
+  return exit_status.matches(line);
 }
 
 }  // namespace faultline

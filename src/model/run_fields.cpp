@@ -20,7 +20,7 @@ Value required(std::optional<Value> parsed, std::string_view name, std::string_v
   if (!parsed) {
     throw Error(Error::Code::invalid,
                 fmt::format("'{}' must be {}, not '{}'", name, wanted, value));
-}
+  }
   return *parsed;
 }
 
@@ -55,6 +55,7 @@ void RunFields::set(std::string_view name, std::string_view value) {
             name));
   }
   value = trim(value);
+  if (name == "branch") consume(value, "refs/heads/");
   if (value.empty()) return;
   if (value.size() > max_field_bytes) {
     throw Error(Error::Code::invalid,

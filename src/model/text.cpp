@@ -1,5 +1,7 @@
 #include "model/text.h"
 
+#include <functional>
+
 namespace faultline {
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
@@ -43,6 +45,26 @@ std::string shell_quote(std::string_view word) {
   const auto is_plain = [](char c) { return is_word_char(c) || contains("./:=@%+,-", {&c, 1}); };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
   return concat({"'", replace_all(word, "'", R"('\'')"), "'"});
+}
+
+std::string with_commas(std::uint64_t number) {
+  std::string digits = std::to_string(number);
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return digits;
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return concat({with_commas(count), " ", noun, count == 1 ? "" : "s"});
+}
+
+std::vector<std::string_view> words_of(std::string_view text) {
+  const auto is_in_word = [](char c) { return is_letter(c) || is_digit(c); };
+  std::vector<std::string_view> words;
+  while (!text.empty()) {
+    if (const auto word = consume_while(text, is_in_word); !word.empty()) words.push_back(word);
+    consume_while(text, std::not_fn(is_in_word));
+  }
+  return words;
 }
 
 }  // namespace faultline

@@ -105,6 +105,10 @@ constexpr std::size_t indent_of(std::string_view text) {
   return text.size() - trim_left(text).size();
 }
 
+constexpr bool is_web_link(std::string_view text) {
+  return starts_with_any(text, {"http://", "https://"});
+}
+
 /// The last component of a Unix or Windows path.
 constexpr std::string_view file_name_of(std::string_view path) {
   std::size_t start = path.size();
@@ -133,11 +137,22 @@ std::optional<Number> to_number(std::string_view text) {
 
 /// An empty last piece is dropped, so text that ends in its separator has no extra piece.
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+/// The runs of letters and digits.
+std::vector<std::string_view> words_of(std::string_view text);
 std::string concat(std::initializer_list<std::string_view> pieces);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string to_lower(std::string_view text);
 /// Adds `piece` to `list`, after `separator` unless it is the first.
 void extend(std::string& list, std::string_view separator, std::string_view piece);
+template <typename Pieces>
+std::string joined(const Pieces& pieces, std::string_view separator) {
+  std::string whole;
+  for (const auto& piece : pieces) extend(whole, separator, piece);
+  return whole;
+}
+/// "9,601", and "1 test" or "9,601 tests".
+std::string with_commas(std::uint64_t number);
+std::string counted(std::uint64_t count, std::string_view noun);
 /// `word` as a POSIX shell reads it back, quoted only if it has to be.
 std::string shell_quote(std::string_view word);
 

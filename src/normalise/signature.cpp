@@ -63,7 +63,7 @@ class Masker {
       tokens_ += text;
       if (token.type == Token::Type::word && !says_enough() && !is_commonplace(text)) {
         ++telling_words_;
-}
+      }
     }
     trace_until(token.end, mask);
     previous_ = text;
@@ -182,10 +182,10 @@ std::uint64_t signing_digest(const CustomRules& rules) {
   for (const auto& mask : rules.masks) digest = hash_of("mask " + mask->source(), digest);
   for (const auto& pattern : rules.separations) {
     digest = hash_of("separate " + pattern->source(), digest);
-}
+  }
   for (const auto& group : rules.groups) {
     digest = hash_of(group.name, hash_of(group.pattern->source(), digest));
-}
+  }
   return digest;
 }
 

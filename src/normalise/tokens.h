@@ -51,7 +51,7 @@ FAULTLINE_SHARED constexpr std::uint8_t compute_trait(unsigned c) {
   if (c >= '0' && c <= '9') return digit;
   if ((c | 0x20U) >= 'a' && (c | 0x20U) <= 'z') {
     return (c | 0x20U) <= 'f' ? hex_letter : other_letter;
-}
+  }
   if (c == '_') return underscore;
   if (c == '.' || c == '-' || c == '+' || c == '~' || c == '@' || c == '%') return joiner;
   if (c == '/' || c == '\\') return slash;
@@ -275,7 +275,7 @@ class Tokeniser {
     const bool has_digit = (piece.traits & digit) != 0;
     if (size >= 9 && text[0] == 't' && text[1] == 'm' && text[2] == 'p') {
       return has_digit || size == 11;
-}
+    }
     if (!has_digit) return false;
     if (trait(piece.begin) == digit) return true;
     if ((piece.traits & (other_letter | underscore)) == 0 && size >= 7) return true;

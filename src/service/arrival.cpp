@@ -13,7 +13,7 @@ std::vector<std::uint64_t> ArrivalPlacement::place(Connection& database, RowId p
                                                    std::span<const Signature> signatures) {
   if (std::exchange(rollbacks_seen_, store_.rollbacks()) != store_.rollbacks()) {
     clusterings_.clear();
-}
+  }
   const auto [entry, is_new] = clusterings_.try_emplace(project, *sketcher_);
   if (is_new) entry->second.restore(load_representatives(database, project));
   return entry->second.place(signatures);

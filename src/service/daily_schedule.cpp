@@ -17,7 +17,7 @@ std::chrono::seconds parse_time_of_day(std::string_view text) {
   if (!found) {
     throw Error(Error::Code::invalid,
                 concat({"a time of day is HH:MM, such as 02:00, not '", text, "'"}));
-}
+  }
   const auto part = [&](std::size_t group) { return to_number<int>(found->at(group)).value_or(0); };
   return std::chrono::hours(part(1)) + std::chrono::minutes(part(2)) +
          std::chrono::seconds(part(3));
@@ -36,7 +36,7 @@ Time next_occurrence(std::chrono::seconds time_of_day, Time after) {
     local.tm_isdst = -1;
     if (const std::time_t next = std::mktime(&local); next > start) {
       return Time(std::chrono::seconds(next));
-}
+    }
   }
 }
 

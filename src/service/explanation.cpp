@@ -21,7 +21,7 @@ std::vector<Explanation::Choice> choices_among_tests(const LogReport& log, const
   for (const Failure& failure : log.failures) {
     if (failure.cluster != 0 && sizes[failure.cluster]++ == 0 && failure.cluster != cause.cluster) {
       firsts.push_back(&failure);
-}
+    }
   }
   std::ranges::stable_sort(firsts, std::greater{},
                            [&](const Failure* failure) { return sizes[failure->cluster]; });
@@ -47,7 +47,7 @@ const Failure& failure_of_test(const LogReport& log, std::string_view test) {
   });
   if (found == log.failures.end()) {
     throw Error(Error::Code::not_found, fmt::format("no test named '{}' failed in this log", test));
-}
+  }
   return *found;
 }
 
@@ -75,7 +75,7 @@ Explanation explain_log(const LogReport& log, const Rules& rules, std::string_vi
   const Failure& subject = *explanation.subject;
   if (!subject.message.text.empty()) {
     explanation.signature = sign(subject.message, rules.book().custom(), &explanation.trace);
-}
+  }
   if (subject.inferred && subject.signature != explanation.signature.id) {
     explanation.trace.notes.push_back(
         fmt::format("the message is {}, so the failure borrows signature {} from its log",

@@ -6,6 +6,7 @@
 #include "parsers/core/rule_book.h"
 #include "service/known_noise.h"
 #include "service/regrouping_plan.h"
+#include "service/verdicts.h"
 #include "store/jobs.h"
 #include "store/runs.h"
 
@@ -76,27 +77,15 @@ class ReclusterJob::Pass {
     cause.signature = signature.id;
     store_.write([&](Connection& database) {
       write_candidates(database, run, after);
-      if (is_new_cause) replace_cause(database, run, cause, signature, job_.placement_.signing());
+      if (!is_new_cause) return;
+      replace_cause(database, run, cause, signature, job_.placement_.signing());
+      update_flakes(database, run);
     });
   }
 
   void regroup(const Project& project) {
     announce(project.name + ": clustering");
-    const CustomRules& rules = job_.rules_.book().custom();
-    const RegroupingPlan plan(store_, project.id, rules, sketcher_);
-    status_.signatures += plan.signature_count();
-    status_.clusters += plan.cluster_count();
-    status_.messages_signed_again += plan.changes().relinks.size();
-    status_.signatures_moved += plan.changes().moves.size();
-    status_.clusters_merged += plan.merged_count();
-    status_.clusters_created += plan.created_count();
-    if (status_.dry_run || plan.changes().empty()) return;
-
-    announce(project.name + ": saving");
-    store_.write([&](Connection& database) {
-      apply_regrouping(database, project, plan.changes(), signing_digest(rules));
-      job_.placement_.forget(project.id);
-    });
+    job_.regroup(project, sketcher_, status_);
   }
 
   ReclusterJob& job_;
@@ -117,6 +106,31 @@ ReclusterStatus ReclusterJob::start(const ReclusterOptions& options) {
   thread_ = std::jthread([this, status = status_, kernel = std::move(sketcher)](
                              const std::stop_token& stop) { run(stop, *kernel, status); });
   return status_;
+}
+
+void ReclusterJob::regroup(const Project& project, Sketcher& sketcher, ReclusterStatus& status) {
+  const std::scoped_lock lock(regrouping_mutex_);
+  const CustomRules& rules = rules_.book().custom();
+  const RegroupingPlan plan(store_, project.id, rules, sketcher);
+  status.signatures += plan.signature_count();
+  status.clusters += plan.cluster_count();
+  status.messages_signed_again += plan.changes().relinks.size();
+  status.signatures_moved += plan.changes().moves.size();
+  status.clusters_merged += plan.merged_count();
+  status.clusters_created += plan.created_count();
+  if (status.dry_run || plan.changes().empty()) return;
+  store_.write([&](Connection& database) {
+    apply_regrouping(database, project, plan.changes(), signing_digest(rules));
+    placement_.forget(project.id);
+  });
+}
+
+void ReclusterJob::regroup_now(const std::string& name) {
+  ReclusterStatus unreported;
+  const std::vector<Project> projects = list_projects(*store_.read());
+  for (const Project& project : projects) {
+    if (project.name == name) regroup(project, *make_simd_sketcher(), unreported);
+  }
 }
 
 ReclusterStatus ReclusterJob::status() const {

@@ -54,14 +54,19 @@ class ReclusterJob {
   ReclusterStatus start(const ReclusterOptions& options);
   ReclusterStatus status() const;
 
+  /// Only the clustering of one project, on the caller's thread: what a merge or split needs.
+  void regroup_now(const std::string& name);
+
  private:
   class Pass;
 
+  void regroup(const Project& project, Sketcher& sketcher, ReclusterStatus& status);
   void run(const std::stop_token& stop, Sketcher& sketcher, ReclusterStatus status);
 
   Store& store_;
   const Rules& rules_;
   ArrivalPlacement& placement_;
+  std::mutex regrouping_mutex_;  // a plan must be applied to the clustering that it was made from
   mutable std::mutex mutex_;
   ReclusterStatus status_;
   std::jthread thread_;

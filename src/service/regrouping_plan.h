@@ -26,6 +26,7 @@ class RegroupingPlan {
 
  private:
   void load(Connection& database, RowId project, const CustomRules& rules);
+  void correct(std::vector<std::uint64_t>& groups) const;
   void assign_clusters(const std::vector<std::uint64_t>& groups);
 
   StoredGrouping stored_;

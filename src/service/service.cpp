@@ -4,6 +4,7 @@
 #include "service/known_noise.h"
 #include "service/log_source.h"
 #include "service/signing.h"
+#include "service/verdicts.h"
 #include "store/jobs.h"
 #include "store/runs.h"
 
@@ -18,10 +19,12 @@ RunFields fields_of_entry(RunFields fields, const std::string& entry) {
 }
 
 /// Looks the job's noise up only if it is asked, which a log that passed never does.
-std::function<bool(std::string_view)> noise_test(Store& store, const RunFields& fields) {
-  return [&store, fields, noise = std::optional<Noise>()](std::string_view line) mutable {
+std::function<bool(std::string_view)> noise_test(Store& store, const RunFields& fields,
+                                                 const Policy& policy) {
+  return [&store, &policy, fields, noise = std::optional<Noise>()](std::string_view line) mutable {
     if (!noise) {
-      const std::optional<RowId> job = find_job(*store.read(), fields);
+      const std::optional<RowId> job =
+          find_job(*store.read(), fields, policy.key_of_job(fields.job));
       noise = job ? known_noise(store, *job) : Noise();
     }
     return noise->size() > 0 && noise->contains(line);
@@ -41,7 +44,7 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
     return ParseOptions{.rules = rules_,
                         .outcome = fields.outcome,
                         .keep_results = true,
-                        .is_noise = noise_test(store_, fields_of_entry(fields, entry)),
+                        .is_noise = noise_test(store_, fields_of_entry(fields, entry), policy()),
                         .on_text = [&](std::string_view lines) { spool.append(lines); }};
   };
   const auto take = [&](const std::string& entry, std::optional<LogReport> report) {
@@ -49,7 +52,8 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
     if (!report) return;
     job_logs.add(entry);
     std::vector<Signature> signatures = sign_and_cluster({&*report, 1}, rules_);
-    runs.push_back({fields_of_entry(fields, entry), *std::move(report), std::move(signatures),
+    const RunFields own = fields_of_entry(fields, entry);
+    runs.push_back({own, policy().key_of_job(own.job), *std::move(report), std::move(signatures),
                     std::move(text)});
   };
   read_logs(descriptor, {options_for, take});
@@ -62,16 +66,40 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
     for (const NewRun& run : runs) {
       upload.runs.push_back(write_run(database, run, spool, placement_.signing()));
     }
+    // Once for each job at the commit: an archive may hold a thousand parts of one.
+    std::set<std::string_view> jobs;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      if (jobs.insert(runs[i].job_key).second || fields.commit.empty())
+        update_flakes(database, upload.runs[i].run);
+    }
   });
   return upload;
 }
 
 Explanation Service::explain(RowId run, std::string_view test) {
   const Store::Snapshot snapshot = store_.read();
-  StoredRun stored = load_run(*snapshot, run);
-  stored.report.failures = load_failures(*snapshot, run, {.limit = stored.failure_count}).items;
+  StoredRun stored = load_whole_run(*snapshot, run);
   stored.report.candidates = load_candidates(*snapshot, run);
   return explain_log(stored.report, rules_, test);
 }
+
+Decision Service::decide(const Decision& decision) {
+  RowId id = 0;
+  store_.write([&](Connection& database) { id = insert_decision(database, decision); });
+  return take_effect(id);
+}
+
+Decision Service::undo(RowId decision, const Stamp& stamp) {
+  store_.write([&](Connection& database) { undo_decision(database, decision, stamp); });
+  return take_effect(decision);
+}
+
+Decision Service::take_effect(RowId id) {
+  const Decision decision = load_decision(*store_.read(), id);
+  if (decision.regroups()) recluster_job_.regroup_now(decision.project);
+  return load_decision(*store_.read(), id);
+}
+
+const Policy& Service::policy() const { return rules_.book().custom().policy; }
 
 }  // namespace faultline

@@ -4,10 +4,12 @@
 #include <vector>
 
 #include "faultline/rules.h"
+#include "model/policy.h"
 #include "model/run_fields.h"
 #include "service/arrival.h"
 #include "service/explanation.h"
 #include "service/recluster_job.h"
+#include "store/decisions.h"
 #include "store/store.h"
 
 namespace faultline {
@@ -28,10 +30,17 @@ class Service {
 
   Explanation explain(RowId run, std::string_view test);
 
+  /// Both return once the clusters show it.
+  Decision decide(const Decision& decision);
+  Decision undo(RowId decision, const Stamp& stamp);
+
+  const Policy& policy() const;
   Store& store() { return store_; }
   ReclusterJob& recluster_job() { return recluster_job_; }
 
  private:
+  Decision take_effect(RowId id);
+
   Store store_;
   Rules rules_;
   ArrivalPlacement placement_{store_, rules_};

@@ -28,7 +28,9 @@ void choose_cause(LogReport& log) {
   log.cause = std::ranges::max_element(log.failures, {}, merit) - log.failures.begin();
 }
 
-std::vector<Cluster> summarise(std::span<const LogReport> logs) {
+}  // namespace
+
+std::vector<Cluster> count_clusters(std::span<const LogReport> logs) {
   struct Draft {
     Cluster cluster;
     bool title_is_cut = true;
@@ -59,8 +61,6 @@ std::vector<Cluster> summarise(std::span<const LogReport> logs) {
   return clusters;
 }
 
-}  // namespace
-
 std::vector<Signature> sign_and_cluster(std::span<LogReport> logs, const Rules& rules) {
   std::vector<Signature> signatures;
   std::unordered_map<std::uint64_t, std::size_t> index_of;
@@ -84,7 +84,7 @@ std::vector<Signature> sign_and_cluster(std::span<LogReport> logs, const Rules& 
 
 std::vector<Cluster> triage(std::span<LogReport> logs, const Rules& rules) {
   sign_and_cluster(logs, rules);
-  return summarise(logs);
+  return count_clusters(logs);
 }
 
 }  // namespace faultline

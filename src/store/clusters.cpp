@@ -5,6 +5,13 @@
 namespace faultline {
 namespace {
 
+constexpr std::string_view sightings = R"(
+      FROM signatures s
+      CROSS JOIN messages m ON m.signature_id = s.id
+      CROSS JOIN failures f ON f.basis_id = m.id
+      CROSS JOIN runs r ON r.id = f.run_id
+      WHERE s.cluster_id = ? AND f.counted )";
+
 StoredCluster read_cluster(Rows& row) {
   return {row.integer(), row.text(), {row.hash(), row.text(), row.hash(), row.hash()}};
 }
@@ -82,6 +89,25 @@ std::vector<DailyCount> load_daily_counts(Connection& database, RowId cluster) {
     counts.push_back({row.time(), row.hash()});
   }
   return counts;
+}
+
+RowId founder_of(Connection& database, RowId cluster) {
+  return database.integer("SELECT founder_id FROM clusters WHERE id = ?", {cluster}).value();
+}
+
+std::vector<Sighting> load_sightings(Connection& database, RowId cluster, std::size_t limit) {
+  static const std::string sql = concat(
+      {"SELECT r.id, r.at, f.test_id, f.test", sightings, "ORDER BY r.at DESC, r.id DESC LIMIT ?"});
+  std::vector<Sighting> found;
+  for (Rows row = database.query(sql, {cluster, limit}); row.next();)
+    found.push_back({row.integer(), row.time(), row.integer(), row.text()});
+  return found;
+}
+
+std::optional<Time> first_sighting(Connection& database, RowId cluster) {
+  Rows row = database.query(concat({"SELECT min(r.at)", sightings}), {cluster});
+  row.next();
+  return row.optional_time();
 }
 
 }  // namespace faultline

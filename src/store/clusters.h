@@ -33,4 +33,19 @@ struct DailyCount {
 /// Oldest first.
 std::vector<DailyCount> load_daily_counts(Connection& database, RowId cluster);
 
+/// The message that the cluster's id stays with.
+RowId founder_of(Connection& database, RowId cluster);
+
+/// One failure in a cluster.
+struct Sighting {
+  RowId run = 0;
+  Time at;
+  /// 0 and empty outside any test.
+  RowId test = 0;
+  std::string test_name;
+};
+/// The latest first.
+std::vector<Sighting> load_sightings(Connection& database, RowId cluster, std::size_t limit);
+std::optional<Time> first_sighting(Connection& database, RowId cluster);
+
 }  // namespace faultline

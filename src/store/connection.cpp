@@ -60,6 +60,12 @@ std::string_view Rows::bytes() {
   return {data, static_cast<std::size_t>(column.getBytes())};
 }
 
+std::vector<RowId> read_ids(Rows rows) {
+  std::vector<RowId> ids;
+  while (rows.next()) ids.push_back(rows.integer());
+  return ids;
+}
+
 Connection::Connection(const std::filesystem::path& file, Access access) {
   constexpr int busy_timeout_ms = 10'000;
   const int flags = access == Access::write ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;

@@ -69,6 +69,9 @@ class Rows {
   int column_ = 0;
 };
 
+/// The first column of every row.
+std::vector<RowId> read_ids(Rows rows);
+
 /// One SQLite connection, which keeps its statements prepared. For one thread at a time, and a
 /// statement may not run inside itself. Every failure is an Error.
 class Connection {

@@ -3,28 +3,21 @@
 #include "normalise/signature.h"
 
 namespace faultline {
-namespace {
 
-std::vector<RowId> read_ids(Rows rows) {
-  std::vector<RowId> ids;
-  while (rows.next()) ids.push_back(rows.integer());
-  return ids;
-}
-
-}  // namespace
-
-std::optional<RowId> find_job(Connection& database, const RunFields& fields) {
+std::optional<RowId> find_job(Connection& database, const RunFields& fields, std::string_view key) {
+  if (key.empty()) return std::nullopt;
   return database.integer(
       R"(
       SELECT j.id
       FROM jobs j
       JOIN projects p ON p.id = j.project_id
       WHERE p.name = ? AND j.key = ? AND j.platform = ?)",
-      {fields.project, job_key(fields.job), fields.platform});
+      {fields.project, key, fields.platform});
 }
 
 std::vector<RowId> list_jobs(Connection& database, RowId project) {
-  return read_ids(database.query("SELECT id FROM jobs WHERE project_id = ?", {project}));
+  return read_ids(
+      database.query("SELECT id FROM jobs WHERE project_id = ? AND key != ''", {project}));
 }
 
 std::vector<RowId> recent_passing_runs(Connection& database, RowId job, std::size_t limit) {

@@ -10,7 +10,8 @@
 
 namespace faultline {
 
-std::optional<RowId> find_job(Connection& database, const RunFields& fields);
+/// Neither gives the job that runs with no name share, since those may have nothing in common.
+std::optional<RowId> find_job(Connection& database, const RunFields& fields, std::string_view key);
 std::vector<RowId> list_jobs(Connection& database, RowId project);
 
 /// Newest first.

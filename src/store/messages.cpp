@@ -16,7 +16,7 @@ RowId intern_message(Connection& database, RowId project, const Message& message
                   message.location, message.site, message.parameters, message.cut));
   if (const auto id = database.integer("SELECT id FROM messages WHERE digest = ?", {digest})) {
     return *id;
-}
+  }
   return database.insert(
       R"(
       INSERT INTO messages (project_id, digest, title, text, gist, location, site, parameters, cut)

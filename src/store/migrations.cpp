@@ -43,7 +43,7 @@ void migrate(Connection& database, const std::filesystem::path& name) {
   // Neither can be set once there is a table.
   if (version == 0) {
     database.run_script("PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL");
-}
+  }
   database.run_script("PRAGMA journal_mode = WAL");
   for (const EmbeddedFile migration : migration_files().subspan(version)) {
     database.run_script(

@@ -14,7 +14,7 @@ std::optional<RowId> cluster_of_signature(Connection& database, RowId project, s
 Project intern_project(Connection& database, const std::string& name) {
   if (const auto id = database.integer("SELECT id FROM projects WHERE name = ?", {name})) {
     return {*id, name};
-}
+  }
   return {database.insert("INSERT INTO projects (name) VALUES (?)", {name}), name};
 }
 

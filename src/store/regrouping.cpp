@@ -74,7 +74,7 @@ class Regrouper {
     const auto [entry, is_new] = created_.try_emplace(group);
     if (is_new) {
       entry->second = insert_cluster(database_, project_, group, /*founder, set later:*/ 0);
-}
+    }
     return entry->second;
   }
 
@@ -110,7 +110,21 @@ StoredGrouping load_grouping(Connection& database, RowId project, std::uint64_t 
            {project});
        row.next();) {
     grouping.clusters.push_back(
-        {row.integer(), row.integer(), row.hash(), row.hash(), row.optional_integer()});
+        {row.integer(), {row.integer(), row.hash()}, row.hash(), row.optional_integer()});
+  }
+  constexpr std::string_view corrections = R"(
+      SELECT m.id, s.hash, other.id, t.hash
+      FROM decisions d
+      CROSS JOIN messages m ON m.id = d.message_id
+      CROSS JOIN signatures s ON s.id = m.signature_id
+      LEFT JOIN messages other ON other.id = d.other_message_id
+      LEFT JOIN signatures t ON t.id = other.signature_id
+      WHERE d.project_id = ? AND d.action IN ('merge', 'split') AND d.undone_at IS NULL
+      ORDER BY d.id)";
+  for (Rows row = database.query(corrections, {project}); row.next();) {
+    grouping.corrections.push_back({{row.integer(), row.hash()}});
+    const StoredGrouping::Example other{row.integer(), row.hash()};
+    if (other.message != 0) grouping.corrections.back().other = other;
   }
   return grouping;
 }

@@ -13,12 +13,22 @@ namespace faultline {
 
 /// A project's clustering as of one snapshot.
 struct StoredGrouping {
+  /// A message, and the signature that it has.
+  struct Example {
+    RowId message;
+    std::uint64_t signature;
+  };
   struct Founded {
     RowId cluster;
-    RowId founder;
-    std::uint64_t founder_signature;
+    Example founder;
     std::uint64_t representative;
     std::optional<RowId> merged_into;
+  };
+
+  /// A person's merge of two examples' clusters or, with no other, split of one from its cluster.
+  struct Correction {
+    Example example;
+    std::optional<Example> other;
   };
 
   /// Those that a message signed the present way has.
@@ -27,6 +37,8 @@ struct StoredGrouping {
   std::vector<RowId> signature_clusters;
   /// Oldest first.
   std::vector<Founded> clusters;
+  /// Oldest first.
+  std::vector<Correction> corrections;
 };
 
 StoredGrouping load_grouping(Connection& database, RowId project, std::uint64_t signing);

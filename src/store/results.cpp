@@ -51,7 +51,7 @@ void write_results(Connection& database, RowId run, Time at, std::vector<StoredR
       set_bit(sets.at(std::size_t(next->status)), next->test % tests_per_block);
       if (next->status == TestStatus::passed) {
         put_varint(durations, next->duration ? next->duration->count() + 1 : 0);
-}
+      }
     }
     if (durations.find_first_not_of('\0') == npos) durations.clear();
     database.execute(
@@ -74,6 +74,23 @@ std::optional<StoredResult> read_result(Rows& row, RowId test) {
   const std::uint64_t code = take_varint(durations);
   return StoredResult{test, TestStatus::passed,
                       code == 0 ? Duration() : std::chrono::milliseconds(code - 1)};
+}
+
+std::vector<StoredResult> load_results(Connection& database, RowId run) {
+  std::vector<StoredResult> results;
+  constexpr std::string_view sql = R"(
+      SELECT block, passed, failed, skipped FROM results INDEXED BY results_by_run
+      WHERE run_id = ? ORDER BY block)";
+  for (Rows row = database.query(sql, {run}); row.next();) {
+    const RowId first = row.integer() * tests_per_block;
+    const std::array sets{row.bytes(), row.bytes(), row.bytes()};  // by TestStatus
+    for (RowId index = 0; index < tests_per_block; ++index) {
+      for (std::size_t status = 0; status < sets.size(); ++status) {
+        if (has_bit(sets[status], index)) results.push_back({first + index, TestStatus(status)});
+      }
+    }
+  }
+  return results;
 }
 
 }  // namespace faultline

@@ -22,6 +22,9 @@ struct StoredResult {
 /// Of several results of one test, a failure counts first, then a pass.
 void write_results(Connection& database, RowId run, Time at, std::vector<StoredResult> results);
 
+/// Ordered by test, and without durations.
+std::vector<StoredResult> load_results(Connection& database, RowId run);
+
 /// Reads the columns `passed, failed, skipped, durations` of the test's block.
 std::optional<StoredResult> read_result(Rows& row, RowId test);
 

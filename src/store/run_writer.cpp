@@ -31,15 +31,12 @@ RunKey load_run_key(Connection& database, RowId run) {
   return {run, {row.integer(), row.text()}, row.time(), row.optional_integer()};
 }
 
-std::optional<RowId> intern_job(Connection& database, RowId project, const RunFields& fields) {
-  if (fields.job.empty()) return std::nullopt;
-  return database.integer(
-      R"(
-      INSERT INTO jobs (project_id, key, platform)
-      VALUES (?, ?, ?)
+std::optional<RowId> intern_job(Connection& database, RowId project, const NewRun& run) {
+  constexpr std::string_view sql = R"(
+      INSERT INTO jobs (project_id, key, platform) VALUES (?, ?, ?)
       ON CONFLICT DO UPDATE SET key = key
-      RETURNING id)",
-      {project, job_key(fields.job), fields.platform});
+      RETURNING id)";
+  return database.integer(sql, {project, run.job_key, run.fields.platform});
 }
 
 std::optional<RowId> intern_commit(Connection& database, RowId project, const RunFields& fields,
@@ -66,9 +63,9 @@ RunKey insert_run(Connection& database, const NewRun& run, const std::string& id
   const LogReport& report = run.report;
   const Time arrival = now();
   RunKey key{0, intern_project(database, fields.project), fields.started_at.value_or(arrival)};
-  const auto job = intern_job(database, key.project.id, fields);
+  const auto job = intern_job(database, key.project.id, run);
   const auto commit = intern_commit(database, key.project.id, fields, arrival);
-  if (job && commit) {
+  if (!fields.job.empty() && commit) {
     key.part_of = database.integer(
         R"(
       SELECT min(id)
@@ -119,7 +116,7 @@ RunKey insert_run(Connection& database, const NewRun& run, const std::string& id
        report.cause});
   for (const std::string& label : fields.labels) {
     database.execute("INSERT INTO run_labels VALUES (?, ?)", {key.id, label});
-}
+  }
   return key;
 }
 
@@ -181,7 +178,7 @@ class FailureWriter {
       std::optional<RowId> basis;
       if (failure.signature != 0) {
         basis = is_own_[i] ? messages_[i] : lenders_.at(failure.signature);
-}
+      }
       const bool counted = !test || !counted_before.contains(*test);
       if (basis && counted) {
         ++counts[*basis].first;
@@ -195,7 +192,7 @@ class FailureWriter {
     }
     for (const auto& [basis, count] : counts) {
       count_failures(database_, basis, run_.at, count.first, count.second);
-}
+    }
     return results;
   }
 
@@ -215,7 +212,7 @@ Receipt write_run(Connection& database, const NewRun& run, const Spool& spool,
   const std::string identity = Digest::of(run.fields.identity() + run.text.digest);
   if (const auto stored = database.integer("SELECT id FROM runs WHERE identity = ?", {identity})) {
     return {*stored, false};
-}
+  }
 
   const RunKey key = insert_run(database, run, identity);
   spool.copy_to(database, key.id, run.text);

@@ -13,6 +13,7 @@ namespace faultline {
 /// A parsed, signed and spooled log.
 struct NewRun {
   RunFields fields;
+  std::string job_key;
   LogReport report;
   /// Those of the report's failures.
   std::vector<Signature> signatures;

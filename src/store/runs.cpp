@@ -4,16 +4,10 @@
 
 #include "faultline/error.h"
 #include "store/messages.h"
+#include "store/results.h"
 
 namespace faultline {
 namespace {
-
-/// Joins failures `f` to the cluster `c` of the message that places them.
-constexpr std::string_view placement =
-    R"(
-      LEFT JOIN messages b ON b.id = f.basis_id
-      LEFT JOIN signatures s ON s.id = b.signature_id
-      LEFT JOIN clusters c ON c.id = s.cluster_id )";
 
 Kind read_kind(Rows& row) { return kind_named(row.bytes()).value_or(Kind::other); }
 Confidence read_confidence(Rows& row) {
@@ -26,7 +20,7 @@ std::optional<Failure> load_failure(Connection& database, RowId run, std::int64_
         f.flaky, f.tolerated, s.hash, c.public_id, f.inferred
       FROM failures f JOIN messages m ON m.id = f.message_id {}
       WHERE f.run_id = ? AND f.ordinal = ?)",
-                                             message_columns, placement);
+                                             message_columns, cluster_of_failure);
   Rows row = database.query(sql, {run, ordinal});
   if (!row.next()) return std::nullopt;
   return Failure{.test = row.text(),
@@ -80,35 +74,49 @@ bool RunFilter::filters_only_project() const {
   return concat({job, commit, branch, platform, outcome, label}).empty() && !pr && !since && !until;
 }
 
-StoredRun load_run(Connection& database, RowId id) {
-  Rows row = database.query(
-      R"(
-      SELECT p.name, r.job, k.sha, r.branch, r.pr, r.base, r.attempt, r.platform,
-        r.started_at, k.commit_time, r.url, r.file, r.at, r.received_at, r.outcome, r.formats,
-        r.lines, r.passed IS NOT NULL, r.passed, r.failed, r.errors, r.skipped, r.unshown,
-        r.ends_early, r.software IS NOT NULL, r.software, r.software_version,
-        r.failed_command, r.failure_count, r.cause
+RunHeading load_heading(Connection& database, RowId id) {
+  constexpr std::string_view sql = R"(
+      SELECT p.name, r.job, k.sha, r.branch, r.pr, r.base, r.attempt, r.platform, r.started_at,
+        k.commit_time, r.url, r.file, r.at, r.received_at, r.job_id, r.commit_id
       FROM runs r
       JOIN projects p ON p.id = r.project_id
       LEFT JOIN commits k ON k.id = r.commit_id
-      WHERE r.id = ?)",
-      {id});
+      WHERE r.id = ?)";
+  Rows row = database.query(sql, {id});
   if (!row.next()) throw Error(Error::Code::not_found, "there is no run " + std::to_string(id));
-  StoredRun run{.heading = {.id = id,
-                            .fields = {.project = row.text(),
-                                       .job = row.text(),
-                                       .commit = row.text(),
-                                       .branch = row.text(),
-                                       .pr = row.optional_integer(),
-                                       .base = row.text(),
-                                       .attempt = row.integer(),
-                                       .platform = row.text(),
-                                       .started_at = row.optional_time(),
-                                       .commit_time = row.optional_time(),
-                                       .url = row.text(),
-                                       .file = row.text()},
-                            .at = row.time(),
-                            .received_at = row.time()}};
+  RunHeading run{.id = id,
+                 .fields = {.project = row.text(),
+                            .job = row.text(),
+                            .commit = row.text(),
+                            .branch = row.text(),
+                            .pr = row.optional_integer(),
+                            .base = row.text(),
+                            .attempt = row.integer(),
+                            .platform = row.text(),
+                            .started_at = row.optional_time(),
+                            .commit_time = row.optional_time(),
+                            .url = row.text(),
+                            .file = row.text()},
+                 .at = row.time(),
+                 .received_at = row.time(),
+                 .job_row = row.integer(),
+                 .commit_row = row.optional_integer()};
+  for (Rows labels = database.query("SELECT label FROM run_labels WHERE run_id = ?", {id});
+       labels.next();) {
+    run.fields.labels.insert(labels.text());
+  }
+  return run;
+}
+
+StoredRun load_run(Connection& database, RowId id) {
+  constexpr std::string_view sql = R"(
+      SELECT outcome, formats, lines, passed IS NOT NULL, passed, failed, errors, skipped, unshown,
+        ends_early, software IS NOT NULL, software, software_version, failed_command,
+        failure_count, cause
+      FROM runs WHERE id = ?)";
+  StoredRun run{load_heading(database, id)};
+  Rows row = database.query(sql, {id});
+  row.next();
   run.report.file = run.heading.fields.file;
   read_report(row, run.report);
   run.failure_count = row.hash();
@@ -116,11 +124,15 @@ StoredRun load_run(Connection& database, RowId id) {
     run.report.cause = *cause;
     run.cause = load_failure(database, id, *cause);
   }
-  for (Rows labels = database.query("SELECT label FROM run_labels WHERE run_id = ?", {id});
-       labels.next();) {
-    run.heading.fields.labels.insert(labels.text());
-  }
   return run;
+}
+
+std::vector<RowId> find_runs(Connection& database, const RunFilter& filter, std::size_t limit) {
+  std::vector<RowId> runs;
+  Rows rows = filter.conditions().query(database, "SELECT r.id FROM runs r",
+                                        "ORDER BY r.at DESC, r.id DESC");
+  while (runs.size() < limit && rows.next()) runs.push_back(rows.integer());
+  return runs;
 }
 
 Page<StoredRun> list_runs(Connection& database, const RunFilter& filter,
@@ -128,7 +140,7 @@ Page<StoredRun> list_runs(Connection& database, const RunFilter& filter,
   Conditions conditions = filter.conditions();
   if (request.after) {
     conditions.add("(r.at, r.id) < (?, ?)", {request.after->major, request.after->minor});
-}
+  }
   PageBuilder<StoredRun> page(request);
   for (Rows rows = conditions.query(database, "SELECT r.at, r.id FROM runs r",
                                     "ORDER BY r.at DESC, r.id DESC");
@@ -152,6 +164,16 @@ std::optional<Failure> load_test_failure(Connection& database, RowId run, RowId 
       "SELECT ordinal FROM failures INDEXED BY failures_by_test WHERE test_id = ? AND run_id = ?",
       {test, run});
   return ordinal ? load_failure(database, run, *ordinal) : std::nullopt;
+}
+
+std::vector<TestResult> load_named_results(Connection& database, RowId run) {
+  std::vector<TestResult> results;
+  for (const StoredResult& result : load_results(database, run)) {
+    if (result.status == TestStatus::failed) continue;
+    Rows row = database.query("SELECT name FROM tests WHERE id = ?", {result.test});
+    if (row.next()) results.push_back({row.text(), result.status});
+  }
+  return results;
 }
 
 std::vector<Candidate> load_candidates(Connection& database, RowId run) {
@@ -184,7 +206,7 @@ std::vector<Cluster> load_run_clusters(Connection& database, RowId run, std::siz
       WHERE f.run_id = ? AND c.id IS NOT NULL
       GROUP BY c.id
       ORDER BY size DESC, c.title LIMIT ?)",
-                                             placement);
+                                             cluster_of_failure);
   std::vector<Cluster> clusters;
   for (Rows row = database.query(sql, {run, limit}); row.next();) {
     clusters.push_back({row.hash(), row.text(), row.hash(), row.hash()});

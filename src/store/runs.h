@@ -19,6 +19,8 @@ struct RunHeading {
   /// When it started if that is known, else when it arrived.
   Time at;
   Time received_at;
+  RowId job_row = 0;
+  std::optional<RowId> commit_row;
 };
 
 struct StoredRun {
@@ -49,12 +51,16 @@ struct RunFilter {
 
 /// Throws Error if there is no such run.
 StoredRun load_run(Connection& database, RowId id);
+RunHeading load_heading(Connection& database, RowId id);
 /// Newest first.
+std::vector<RowId> find_runs(Connection& database, const RunFilter& filter, std::size_t limit);
 Page<StoredRun> list_runs(Connection& database, const RunFilter& filter,
                           const PageRequest& request);
 
 Page<Failure> load_failures(Connection& database, RowId run, const PageRequest& request);
 std::optional<Failure> load_test_failure(Connection& database, RowId run, RowId test);
+/// Passed and skipped ones, without durations.
+std::vector<TestResult> load_named_results(Connection& database, RowId run);
 /// Best first.
 std::vector<Candidate> load_candidates(Connection& database, RowId run);
 /// The clusters of a run's failures, counted within the run, largest first.

@@ -116,7 +116,7 @@ StoredTest resolve_test(Connection& database, const std::string& project, std::s
     if (stored == key) exact.push_back(test);
     if (ends_with_components(stored, key) || ends_with_components(stored, fragment)) {
       longer.push_back(test);
-}
+    }
   }
   std::vector<StoredTest> found = exact.empty() ? longer : exact;
   if (found.size() == 1) return found.front();
@@ -125,7 +125,7 @@ StoredTest resolve_test(Connection& database, const std::string& project, std::s
   const bool is_ambiguous = !found.empty();
   if (!is_ambiguous) {
     found = search_tests(database, project, trim(name), {.limit = max_listed}).items;
-}
+  }
   std::string listed;
   for (const StoredTest& test : std::span(found).first(std::min(found.size(), max_listed))) {
     extend(listed, ", ",
@@ -145,7 +145,7 @@ Page<HistoryItem> test_history(Connection& database, RowId test, const PageReque
   conditions.add("block = ?", {test / tests_per_block});
   if (request.after) {
     conditions.add("(at, run_id) < (?, ?)", {request.after->major, request.after->minor});
-}
+  }
 
   PageBuilder<HistoryItem> page(request);
   for (Rows rows = conditions.query(
@@ -156,12 +156,40 @@ Page<HistoryItem> test_history(Connection& database, RowId test, const PageReque
     const RowId run = position.minor;
     const std::optional<StoredResult> result = read_result(rows, test);
     if (!result || is_repetition(database, run, test)) continue;
-    HistoryItem item{load_run(database, run).heading, result->status, result->duration};
+    HistoryItem item{load_heading(database, run), result->status, result->duration};
     if (result->status == TestStatus::failed) item.failure = load_test_failure(database, run, test);
-    if (item.failure) item.duration = item.failure->duration;
+    if (item.failure) {
+      item.duration = item.failure->duration;
+      item.is_flake =
+          database
+              .integer("SELECT 1 FROM flakes WHERE test_id = ? AND at = ? AND run_id = ?",
+                       {test, position.major, run})
+              .has_value();
+    }
     if (!page.offer(std::move(item), position)) break;
   }
   return page.take();
+}
+
+std::vector<RankedTest> rank_tests(Connection& database, const RunFilter& filter,
+                                   std::size_t limit) {
+  constexpr std::string_view sql = R"(
+      SELECT t.id, p.name, t.name, count(DISTINCT r.id) AS broken, count(x.run_id)
+      FROM runs r
+      CROSS JOIN failures f ON f.run_id = r.id
+      CROSS JOIN tests t ON t.id = f.test_id
+      CROSS JOIN projects p ON p.id = t.project_id
+      LEFT JOIN flakes x ON x.run_id = f.run_id AND x.ordinal = f.ordinal)";
+  Conditions conditions = filter.conditions();
+  // The value belongs to the LIMIT.
+  conditions.add("r.outcome = 'failed' AND f.counted AND NOT f.flaky AND NOT f.tolerated", {limit});
+  std::vector<RankedTest> tests;
+  for (Rows row =
+           conditions.query(database, sql, "GROUP BY t.id ORDER BY broken DESC, t.name LIMIT ?");
+       row.next();) {
+    tests.push_back({read_test(row), row.hash(), row.hash()});
+  }
+  return tests;
 }
 
 }  // namespace faultline

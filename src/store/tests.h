@@ -34,9 +34,21 @@ struct HistoryItem {
   TestStatus status = TestStatus::passed;
   Duration duration;
   std::optional<Failure> failure;
+  /// It failed, and also passed at this commit.
+  bool is_flake = false;
 };
 
 /// Newest first. Of the parts of one job, only the first to give a result is listed.
 Page<HistoryItem> test_history(Connection& database, RowId test, const PageRequest& request);
+
+struct RankedTest {
+  StoredTest test;
+  std::uint64_t runs_broken = 0;
+  /// How many of those were flakes.
+  std::uint64_t flakes = 0;
+};
+/// Those that failed in the most failed runs first.
+std::vector<RankedTest> rank_tests(Connection& database, const RunFilter& filter,
+                                   std::size_t limit);
 
 }  // namespace faultline

@@ -149,6 +149,30 @@ def bench_recluster(logs: list[Path], scratch: Path) -> None:
     row(work, figures, scalar / simd, "the scalar backend's speed")
 
 
+def bench_verdicts(_: list[Path], scratch: Path) -> None:
+    """Half of 10,000 failures are broken on trunk; the rest go through every question."""
+
+    def log(size: int) -> bytes:
+        failures = enumerate(generate.messages(size, 500))
+        return "".join(f"FAILED t.py::test_{i} - {message}\n" for i, message in failures).encode()
+
+    database, numbers, body = scratch / "verdicts.db", count(1), log(10_000)
+    add_runs(database, range(5000), scratch)
+    with serving(database) as client:
+        client.call("/runs?job=unit&branch=main&commit=c1", log(5000))
+
+        def post() -> None:
+            number = next(numbers)
+            client.call(f"/runs?job=unit&base=c1&pr={number}&commit=p{number}", body)
+
+        def check() -> None:
+            assert client.call("/check?pr=1")["summary"] == "5,000 not excused, of 10,000 failures"
+
+        ingest, verdicts = best_seconds(post, check)
+    figures = f"{verdicts:.2f} s; posting the run {ingest:.2f} s"
+    row("Verdicts on 10,000 failures", figures, verdicts / ingest, "its time")
+
+
 def add_runs(database: Path, runs: range, scratch: Path) -> None:
     for first in runs[::1000]:
         logs = ((f"{i}.log", generate.pytest_log(i)) for i in range(first, first + 1000))
@@ -187,6 +211,7 @@ BENCHES: dict[str, Callable[[list[Path], Path], None]] = {
     "cluster": bench_cluster,
     "post": bench_post,
     "recluster": bench_recluster,
+    "verdicts": bench_verdicts,
     "growth": bench_growth,
 }
 

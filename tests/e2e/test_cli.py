@@ -90,10 +90,25 @@ def test_what_cannot_be_done_exits_2_with_the_cause(arguments, message):
 
 
 @pytest.mark.parametrize(
-    "command", ["triage", "explain", "serve", "ingest", "history", "recluster"]
+    "command",
+    [
+        "triage",
+        "explain",
+        "serve",
+        "ingest",
+        "history",
+        "recluster",
+        "check",
+        "compare",
+        "cluster",
+        "decide",
+        "undo",
+        "quarantine",
+        "quarantine add",
+    ],
 )
 def test_help_has_an_example(command):
-    assert f"Example:\n  faultline {command} " in faultline(command, "--help")
+    assert f"Example:\n  faultline {command} " in faultline(*command.split(), "--help")
 
 
 def test_without_a_device_cuda_is_an_error_and_auto_says_why(monkeypatch):

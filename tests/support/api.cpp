@@ -28,7 +28,7 @@ std::vector<std::string> Answer::each(std::string_view pointer, std::string_view
   std::vector<std::string> values;
   for (const auto& item : json.at_pointer(list).as_array()) {
     values.push_back(as_text(item.at_pointer(pointer)));
-}
+  }
   return values;
 }
 
@@ -75,7 +75,7 @@ Answer ApiTest::call(const std::string& method, const std::string& path, std::st
   Answer answer{.status = response.status, .body = response.body};
   for (std::string piece; response.stream && !(piece = response.stream()).empty();) {
     answer.body += piece;
-}
+  }
   if (response.content_type.ends_with("json")) answer.json = boost::json::parse(answer.body);
   for (const auto& [name, value] : response.headers) {
     if (name == "Location") answer.location = value;

@@ -21,7 +21,7 @@ LogReport triaged_in_chunks(std::string_view log, std::size_t chunk_size, ParseO
   LogParser parser(std::move(options));
   for (std::size_t at = 0; at < log.size(); at += chunk_size) {
     parser.feed(log.substr(at, chunk_size));
-}
+  }
   LogReport report = parser.finish();
   triage({&report, 1}, rules);
   return report;

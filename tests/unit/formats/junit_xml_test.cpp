@@ -35,7 +35,7 @@ TEST(JunitXml, MayBeOneEndlessLine) {
   std::string xml = "<testsuite>";
   for (int i = 0; i < 5000; ++i) {
     xml += "<testcase classname='Kiln' name='t" + std::to_string(i) + "'/>";
-}
+  }
   xml += "<testcase name='last'><error message='cracked'/></testcase></testsuite>";
   EXPECT_EQ(triaged_in_chunks(xml, 999).reported, (Totals{.passed = 5000, .errors = 1}));
 }

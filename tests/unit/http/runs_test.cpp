@@ -44,7 +44,7 @@ TEST_F(Runs, FailuresPastAThousandArePaged) {
   std::vector<std::string> results(1200);
   for (std::size_t i = 0; i < results.size(); ++i) {
     results[i] = word_for(i) + " - OSError: door is stuck";
-}
+  }
   const Answer first = post_log(pytest_log(results));
   EXPECT_EQ(first.each("/test", "/failures").size(), 1000);
   EXPECT_EQ(first["/clusters/0/failures"], "1200");
@@ -108,7 +108,7 @@ TEST_F(Runs, ConcurrentPostsAreAllKept) {
         for (std::size_t n = 0; n < 10; ++n) {
           post_log(pytest_log({"test_a - OSError: door is stuck"}),
                    "commit=" + word_for(10 * i + n));
-}
+        }
       });
     }
   }

@@ -18,7 +18,7 @@ TEST(Time, ReadsTheSpellingsThatCiSystemsUse) {
 TEST(Time, RefusesWhatIsAmbiguousOrImpossible) {
   for (const std::string_view text : {"01/03/2025", "2025-02-30", "20250301", "yesterday"}) {
     EXPECT_FALSE(parse_time(text)) << text;
-}
+  }
 }
 
 TEST(JobKey, DropsShardAndRunner) {

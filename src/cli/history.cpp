@@ -1,0 +1,194 @@
+// The commands about the past of tests and clusters: history, cluster, decide and undo.
+
+#include <fmt/format.h>
+
+#include "cli/answer.h"
+#include "cli/terminal.h"
+#include "faultline/error.h"
+
+namespace faultline::cli {
+namespace {
+
+std::string describe_result(Json item) {
+  const std::string_view outcome = text_at(item, "/outcome");
+  Style style = outcome == "failed" ? Style::red : Style::green;
+  if (outcome == "skipped") style = Style::faint;
+  std::string facts = fmt::format("run {}", count_at(item, "run"));
+  for (const std::string_view fact :
+       {text_at(item, "/commit").substr(0, 10), text_at(item, "/branch"), text_at(item, "/job"),
+        text_at(item, "/platform")}) {
+    if (!fact.empty()) extend(facts, "  ", fact);
+  }
+  if (item["flake"].get_bool().value()) facts += "  (flake)";
+  std::string text = fmt::format("{}  {}  {}\n", text_at(item, "/at"),
+                                 styled(style, fmt::format("{:<7}", outcome)), fit(facts, 31));
+  if (const std::string_view message = text_at(item, "/failure/message"); !message.empty()) {
+    text += fmt::format("{:22}{}\n", "", fit(Message{std::string(message)}.title(), 22));
+  }
+  return text;
+}
+
+std::string describe_results(Json history) {
+  std::string text;
+  for (const Json item : list_at(history, "items")) text += describe_result(item);
+  if (!text_at(history, "/next").empty())
+    text += styled(Style::faint, "There are older results; raise --limit to see them.") + '\n';
+  return text;
+}
+
+std::string describe_figures(Json figures) {
+  const std::uint64_t results = count_at(figures, "results");
+  if (results == 0) return "always skipped";
+  std::string text =
+      fmt::format("failed {:.1f}% and flaked {:.1f}% of {}", 100 * double(figures["failure_rate"]),
+                  100 * double(figures["flake_rate"]), counted(results, "result"));
+  if (!figures["median_ms"].is_null())
+    text += fmt::format("; median {} ms, slowest {} ms", count_at(figures, "median_ms"),
+                        count_at(figures, "slowest_ms"));
+  return text;
+}
+
+std::string describe_cluster_row(Json cluster) {
+  return fmt::format("{:>7}  {}  {}\n", with_commas(count_at(cluster, "failures")),
+                     text_at(cluster, "/id"), fit(text_at(cluster, "/title"), 27));
+}
+
+std::string describe_summary(Json summary) {
+  std::string text = fmt::format("{}\n{}\n", styled(Style::bold, fit(text_at(summary, "/name"), 0)),
+                                 describe_figures(summary));
+  for (const Json job : list_at(summary, "jobs")) {
+    if (list_at(summary, "jobs").size() == 1) break;
+    text += "  " +
+            fit(concat({trim(concat({text_at(job, "/job"), " ", text_at(job, "/platform")})), ": ",
+                        describe_figures(job)}),
+                2) +
+            '\n';
+  }
+  for (const Json cluster : list_at(summary, "clusters")) text += describe_cluster_row(cluster);
+  return text + '\n';
+}
+
+std::string describe_ranking(Json ranking) {
+  std::string text = styled(Style::faint, "  broke  flakes  test") + '\n';
+  for (const Json test : list_at(ranking, "items")) {
+    text += fmt::format("{:>7}  {:>6}  {}\n", with_commas(count_at(test, "runs_broken")),
+                        with_commas(count_at(test, "flakes")), fit(text_at(test, "/name"), 17));
+  }
+  return text;
+}
+
+std::string describe_clusters(Json clusters) {
+  std::string text;
+  for (const Json cluster : list_at(clusters, "items")) text += describe_cluster_row(cluster);
+  return text.empty() ? "There are no clusters.\n" : text;
+}
+
+std::string labelled(std::string_view label, std::string_view text) {
+  return text.empty() ? "" : fmt::format("{:<12}{}\n", label, fit(text, 12));
+}
+
+std::string describe_cluster_history(Json cluster) {
+  std::string text = describe_cluster_row(cluster);
+  for (const auto& [label, pointer] :
+       std::initializer_list<std::pair<const char*, const char*>>{{"First seen", "/first_seen"},
+                                                                  {"Last seen", "/last_seen"},
+                                                                  {"Last good", "/last_good"},
+                                                                  {"First bad", "/first_bad"},
+                                                                  {"Resolved", "/resolved_at"},
+                                                                  {"Note", "/note"},
+                                                                  {"Link", "/link"}}) {
+    text += labelled(label, text_at(cluster, pointer));
+  }
+  if (cluster["came_back"].get_bool().value())
+    text += styled(Style::red, "It came back after it was resolved.") + '\n';
+  for (const Json trait : list_at(cluster, "shared")) {
+    text += labelled(
+        "Shared", fmt::format("{} {}: {} of {} failures, {} of {} passes", text_at(trait, "/kind"),
+                              text_at(trait, "/value"), count_at(trait, "failures_with"),
+                              count_at(trait, "failures"), count_at(trait, "passes_with"),
+                              count_at(trait, "passes")));
+  }
+  return text;
+}
+
+std::string describe_examples(Json cluster) {
+  constexpr std::size_t max_days = 7;
+  std::string text;
+  std::size_t left = list_at(cluster, "days").size();
+  for (const Json day : list_at(cluster, "days")) {
+    if (left-- <= max_days)
+      text += labelled(text_at(day, "/day"), counted(count_at(day, "failures"), "failure"));
+  }
+  for (const Json example : list_at(cluster, "examples")) {
+    text += labelled(
+        fmt::format("Run {}", count_at(example, "run")),
+        fmt::format("signature {}  {}", text_at(example, "/signature"), text_at(example, "/test")));
+  }
+  return text;
+}
+
+std::string describe_decision(Json decision) {
+  const std::string_view undoer = text_at(decision, "/undone/by");
+  return fit(fmt::format("Decision {}, by {} at {}{}: {} {}", count_at(decision, "id"),
+                         text_at(decision, "/made/by"), text_at(decision, "/made/at"),
+                         undoer.empty() ? "" : concat({", undone by ", undoer}),
+                         text_at(decision, "/action"), text_at(decision, "/value")),
+             0) +
+         '\n';
+}
+
+std::string describe_decisions(Json decisions) {
+  std::string text;
+  for (const Json decision : list_at(decisions, "items")) text += describe_decision(decision);
+  return text;
+}
+
+std::string cluster_path(const Options& options) {
+  if (!parse_id(options.subject))
+    throw Error(Error::Code::invalid,
+                "a cluster's id is 16 hexadecimal digits, not '" + options.subject + "'");
+  return "/clusters/" + options.subject;
+}
+
+}  // namespace
+
+void run_history(const Options& options) {
+  if (options.subject.empty())
+    return show(options,
+                ask(options, "GET", "/tests/ranking", {{"limit", std::to_string(options.limit)}}),
+                describe_ranking);
+  if (!options.json)
+    show(options, ask(options, "GET", "/tests/summary", {{"name", options.subject}}),
+         describe_summary);
+  show(options,
+       ask(options, "GET", "/tests/history",
+           {{"name", options.subject}, {"limit", std::to_string(options.limit)}}),
+       describe_results);
+}
+
+void run_cluster(const Options& options) {
+  if (options.subject.empty())
+    return show(options,
+                ask(options, "GET", "/clusters", {{"limit", std::to_string(options.limit)}}),
+                describe_clusters);
+  const std::string history = ask(options, "GET", cluster_path(options) + "/history", {});
+  show(options, history, describe_cluster_history);
+  if (options.json) return;
+  simdjson::dom::parser parser;
+  const std::string id(text_at(parser.parse(history), "/id"));  // another, after a merge
+  show(options, ask(options, "GET", "/clusters/" + id, {{"limit", "8"}}), describe_examples);
+  show(options, ask(options, "GET", "/decisions", {{"cluster", id}}), describe_decisions);
+}
+
+void run_decide(const Options& options) {
+  show(options, ask(options, "POST", cluster_path(options) + "/decisions", options.parameters),
+       describe_decision);
+}
+
+void run_undo(const Options& options) {
+  show(options,
+       ask(options, "DELETE", "/decisions/" + std::to_string(options.number), options.parameters),
+       describe_decision);
+}
+
+}  // namespace faultline::cli

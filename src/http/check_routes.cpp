@@ -1,0 +1,63 @@
+#include <array>
+
+#include "faultline/error.h"
+#include "http/json.h"
+#include "http/json_values.h"
+#include "http/route.h"
+#include "service/verdicts.h"
+#include "verdict/markdown.h"
+
+namespace faultline::http {
+namespace {
+
+object group_json(const Gate::Group* group) {
+  const auto example_json = [](const Gate::Group::Example& example) {
+    return merged({{"run", example.run}, {"job", or_null(example.job)}},
+                  failure_json(example.failure));
+  };
+  return merged(judgement_json(group->judgement),
+                {{"cluster", id_or_null(group->examples.front().failure.cluster)},
+                 {"title", group->title()},
+                 {"failures", group->failures},
+                 {"examples", list_of(group->examples, example_json)}});
+}
+
+Response get_check(const Call& call) {
+  const Store::Snapshot snapshot = call.service.store().read();
+  std::vector<RowId> runs = call.query.positives("run");
+  if (runs.empty()) runs = runs_to_check(*snapshot, call.query.run_filter());
+  const Gate gate = check_runs(*snapshot, runs, call.service.policy());
+  return ok(document({{"result", name_of(gate.result())},
+                      {"summary", gate.summary()},
+                      {"runs", array(runs.begin(), runs.end())},
+                      {"doubts", list_of(gate.doubts())},
+                      {"groups", list_of(gate.groups(), group_json)},
+                      {"markdown", to_markdown(gate)}}));
+}
+
+Response get_comparison(const Call& call) {
+  const auto older = call.query.positive("old");
+  const auto newer = call.query.positive("new");
+  if (!older || !newer)
+    throw Error(Error::Code::invalid, "'old' and 'new' must each be the id of a run");
+  const Store::Snapshot snapshot = call.service.store().read();
+  const StoredRun before = load_whole_run(*snapshot, *older);
+  StoredRun after = load_whole_run(*snapshot, *newer);
+  if (before.heading.fields.project != after.heading.fields.project)
+    throw Error(Error::Code::conflict,
+                "the runs are in different projects, which share no clusters");
+  after.report.results = load_named_results(*snapshot, *newer);
+  return ok(to_json(compare(before.report, after.report)));
+}
+
+}  // namespace
+
+std::span<const Route> check_routes() {
+  static constexpr auto routes = std::to_array<Route>({
+      {"GET", "/api/v1/check", "project run commit pr job platform", get_check},
+      {"GET", "/api/v1/compare", "project old new", get_comparison},
+  });
+  return routes;
+}
+
+}  // namespace faultline::http

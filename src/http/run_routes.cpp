@@ -1,0 +1,128 @@
+#include <array>
+
+#include "faultline/error.h"
+#include "http/json.h"
+#include "http/json_values.h"
+#include "http/route.h"
+#include "service/verdicts.h"
+#include "store/log_text.h"
+
+namespace faultline::http {
+namespace {
+
+constexpr std::size_t failures_per_page = 1000;
+constexpr std::size_t clusters_per_run = 100;
+
+object run_json(const StoredRun& run) {
+  object json = merged({{"id", run.heading.id}}, fields_json(run.heading));
+  json = merged(std::move(json), log_json(run.report, run.cause ? &*run.cause : nullptr));
+  json["failure_count"] = run.failure_count;
+  return json;
+}
+
+/// With its clusters, and a page of its failures and their verdicts.
+object whole_run_json(Connection& database, RowId id, const PageRequest& request,
+                      const Policy& policy) {
+  const StoredRun run = load_run(database, id);
+  const Page<Failure> page = load_failures(database, id, request);
+  std::vector<NumberedFailure> judged;
+  const std::size_t first = request.after ? request.after->minor : 0;
+  for (const Failure& failure : page.items) judged.push_back({first + judged.size(), &failure});
+  if (run.cause) judged.push_back({*run.report.cause, &*run.cause});
+  const std::vector<Judgement> judgements = judge_failures(database, run, judged, policy);
+  const auto judged_json = [&](const NumberedFailure& item) {
+    return merged(failure_json(*item.failure), judgement_json(judgements[&item - judged.data()]));
+  };
+
+  const auto notes = load_cluster_notes(database);
+  object json = run_json(run);
+  if (run.cause) json["cause"] = judged_json(judged.back());
+  json["clusters"] =
+      list_of(load_run_clusters(database, id, clusters_per_run), [&](Cluster cluster) {
+        if (const auto found = notes.find(cluster.id);
+            found != notes.end() && !found->second.title.empty())
+          cluster.title = found->second.title;
+        return cluster_json(cluster);
+      });
+  json["failures"] = list_of(std::span(judged).first(page.items.size()), judged_json);
+  json["next"] = or_null(page.next);
+  return json;
+}
+
+Response post_run(const Call& call) {
+  const RunFields fields = fields_of_upload(call.request, call.query);
+  if (call.request.body < 0) {
+    throw Error(Error::Code::invalid,
+                "the body is empty; send the log itself, as curl --data-binary @FILE does");
+  }
+  const Service::Upload upload = call.service.ingest(call.request.body, fields);
+  const Store::Snapshot snapshot = call.service.store().read();
+  const array runs = list_of(upload.runs, [&](const Receipt& receipt) {
+    return whole_run_json(*snapshot, receipt.run, {.limit = failures_per_page},
+                          call.service.policy());
+  });
+  Response response = ok(document(upload.is_list ? object{{"items", runs}, {"next", nullptr}}
+                                                 : runs.front().as_object()));
+  if (std::ranges::any_of(upload.runs, &Receipt::is_new)) response.status = 201;
+  if (!upload.is_list) {
+    response.headers.emplace_back("Location", "runs/" + std::to_string(upload.runs.front().run));
+  }
+  return response;
+}
+
+Response get_runs(const Call& call) {
+  return ok(document(
+      page_json(list_runs(*call.service.store().read(), call.query.run_filter(), call.query.page()),
+                run_json)));
+}
+
+Response get_run(const Call& call) {
+  return ok(document(whole_run_json(*call.service.store().read(), call.row_id("run"),
+                                    call.query.page(failures_per_page), call.service.policy())));
+}
+
+Response get_log(const Call& call) {
+  Store& store = call.service.store();
+  const RowId run = load_run(*store.read(), call.row_id("run")).heading.id;
+  const std::int64_t first = call.query.positive("from").value_or(1);
+  const std::int64_t last = call.query.positive("to").value_or(INT64_MAX);
+  if (last < first) throw Error(Error::Code::invalid, "'to' must not be less than 'from'");
+  // A snapshot for each piece, so that a slow reader does not hold checkpoints back.
+  return {.content_type = "text/plain; charset=utf-8",
+          .stream = [&store, text = LogText(run, first, last)]() mutable {
+            return std::string(text.read(*store.read()));
+          }};
+}
+
+Response get_explanation(const Call& call) {
+  return ok(to_json(call.service.explain(call.row_id("run"), call.query.text("test"))));
+}
+
+constexpr std::string_view run_fields =
+    "project job commit branch pr base attempt platform outcome started_at commit_time url label file";
+
+}  // namespace
+
+std::span<const Route> run_routes() {
+  static constexpr auto routes = std::to_array<Route>({
+      {"POST", "/api/v1/runs", run_fields, post_run},
+      {"GET", "/api/v1/runs", list_filters, get_runs},
+      {"GET", "/api/v1/runs/{}", "project limit cursor", get_run},
+      {"GET", "/api/v1/runs/{}/log", "project from to", get_log},
+      {"GET", "/api/v1/runs/{}/explain", "project test", get_explanation},
+  });
+  return routes;
+}
+
+RunFields fields_of_upload(const Request& request, const Query& query) {
+  // These are recognised by their first bytes, as they are in a file.
+  if (!is_any_of(to_lower(request.content_encoding),
+                 {"", "identity", "gzip", "x-gzip", "zstd", "xz", "bzip2"})) {
+    throw Error(Error::Code::not_text, "Content-Encoding must be gzip, zstd, xz or bzip2");
+  }
+  RunFields fields;
+  for (const auto& [name, value] : query.parameters()) fields.set(name, value);
+  return fields;
+}
+
+}  // namespace faultline::http

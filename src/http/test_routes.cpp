@@ -1,0 +1,101 @@
+#include <array>
+
+#include "faultline/error.h"
+#include "http/json_values.h"
+#include "http/route.h"
+#include "service/test_summary.h"
+
+namespace faultline::http {
+namespace {
+
+constexpr std::size_t results_summarised = 1000;
+
+object test_json(const StoredTest& test) {
+  return {{"id", test.id}, {"project", test.project}, {"name", test.name}};
+}
+
+object history_json(const HistoryItem& item) {
+  object json{{"run", item.run.id},
+              {"outcome", name_of(item.status)},
+              {"at", format_time(item.run.at)},
+              {"flake", item.is_flake},
+              {"duration_ms", or_null(item.duration)},
+              {"failure", item.failure ? value(failure_json(*item.failure)) : value()}};
+  return merged(std::move(json), fields_json(item.run));
+}
+
+object figures_json(const TestFigures& figures) {
+  const auto rate = [&](std::uint64_t count) {
+    return figures.results() == 0
+               ? value()
+               : value(static_cast<double>(count) / static_cast<double>(figures.results()));
+  };
+  return {{"results", figures.results()},
+          {"passed", figures.passed},
+          {"failed", figures.failed},
+          {"flakes", figures.flakes},
+          {"skipped", figures.skipped},
+          {"failure_rate", rate(figures.failed)},
+          {"flake_rate", rate(figures.flakes)},
+          {"median_ms", or_null(figures.median)},
+          {"slowest_ms", or_null(figures.slowest)}};
+}
+
+StoredTest test_named_in(const Query& query, Connection& database) {
+  if (query.text("name").empty())
+    throw Error(Error::Code::invalid, "'name' is missing: say which test");
+  return resolve_test(database, query.text("project"), query.text("name"));
+}
+
+Response get_tests(const Call& call) {
+  return ok(
+      document(page_json(search_tests(*call.service.store().read(), call.query.text("project"),
+                                      call.query.text("q"), call.query.page()),
+                         test_json)));
+}
+
+Response get_history(const Call& call) {
+  const Store::Snapshot snapshot = call.service.store().read();
+  const StoredTest test = test_named_in(call.query, *snapshot);
+  return ok(document(
+      merged(test_json(test),
+             page_json(test_history(*snapshot, test.id, call.query.page()), history_json))));
+}
+
+Response get_summary(const Call& call) {
+  const Store::Snapshot snapshot = call.service.store().read();
+  const StoredTest test = test_named_in(call.query, *snapshot);
+  const TestSummary summary =
+      summarise_test(test_history(*snapshot, test.id, call.query.page(results_summarised)).items,
+                     call.service.policy());
+  object json = merged(test_json(test), figures_json(summary.overall));
+  json["jobs"] = list_of(summary.jobs, [](const TestFigures& job) {
+    return merged({{"job", or_null(job.job)}, {"platform", or_null(job.platform)}},
+                  figures_json(job));
+  });
+  json["clusters"] = list_of(summary.clusters, cluster_json);
+  return ok(document(json));
+}
+
+Response get_ranking(const Call& call) {
+  const Page<RankedTest> tests{
+      rank_tests(*call.service.store().read(), call.query.run_filter(), call.query.page().limit)};
+  return ok(document(page_json(tests, [](const RankedTest& ranked) {
+    return merged(test_json(ranked.test),
+                  {{"runs_broken", ranked.runs_broken}, {"flakes", ranked.flakes}});
+  })));
+}
+
+}  // namespace
+
+std::span<const Route> test_routes() {
+  static constexpr auto routes = std::to_array<Route>({
+      {"GET", "/api/v1/tests", "project q limit cursor", get_tests},
+      {"GET", "/api/v1/tests/history", "project name limit cursor", get_history},
+      {"GET", "/api/v1/tests/summary", "project name limit", get_summary},
+      {"GET", "/api/v1/tests/ranking", list_filters, get_ranking},
+  });
+  return routes;
+}
+
+}  // namespace faultline::http

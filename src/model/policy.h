@@ -1,0 +1,38 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/pattern.h"
+#include "model/run_fields.h"
+
+namespace faultline {
+
+/// The settings of verdicts and quarantine: the `[verdicts]` table that docs/verdicts.md describes.
+struct Policy {
+  std::vector<std::string> trunk{"main", "master"};
+  /// More parts of a job's name that do not make it another job.
+  std::vector<std::shared_ptr<const Pattern>> job_variants;
+  std::int64_t search_commits = 50;
+  std::chrono::days flake_window{14};
+  std::chrono::days quarantine_length{30};
+  std::int64_t flakes_to_quarantine = 3;
+  std::int64_t passes_to_release = 150;
+  std::chrono::days release_window{7};
+
+  /// A pull request's run is never trunk, whatever its branch is called.
+  bool is_trunk(const RunFields& run) const {
+    return !run.pr && std::ranges::find(trunk, run.branch) != trunk.end();
+  }
+
+  std::string key_of_job(std::string job) const {
+    for (const auto& variant : job_variants) variant->replace(job, "");
+    return job_key(job);
+  }
+};
+
+}  // namespace faultline

@@ -1,0 +1,78 @@
+#include "verdict/gate.h"
+
+#include <fmt/core.h>
+#include <array>
+
+#include "model/text.h"
+
+namespace faultline {
+
+std::string Gate::Group::title() const {
+  const Message& message = examples.front().failure.message;
+  return message.text.empty() ? "No message in the log" : message.title();
+}
+
+void Gate::add(RunId run, const RunFields& fields, const LogReport& log,
+               const std::vector<Judgement>& judgements) {
+  bool shows_cause = false;
+  for (std::size_t i = 0; i < log.failures.size(); ++i) {
+    const Failure& failure = log.failures[i];
+    const Judgement& judgement = judgements.at(i);
+    shows_cause = shows_cause || judgement.verdict != Verdict::tolerated;
+    const std::string identity = concat({fields.job, "\n", fields.platform, "\n",
+                                         test_key(failure.test), "\n", name_of(judgement.verdict)});
+    if (!failure.test.empty() && !counted_.insert(identity).second) continue;
+    Group& group = groups_[{judgement.verdict, failure.cluster}];
+    ++failures_;
+    if (group.failures++ == 0) group.judgement = judgement;
+    if (group.examples.size() < Group::max_examples)
+      group.examples.push_back({run, fields.job, failure});
+  }
+
+  const auto doubt = [&](std::string_view what) {
+    doubts_.push_back(
+        fmt::format("Run {}{} {}.", run, fields.job.empty() ? "" : " (" + fields.job + ")", what));
+  };
+  if (log.outcome == Outcome::unknown) doubt("does not show whether it passed; give its outcome");
+  if (log.outcome != Outcome::failed || (shows_cause && !log.partial())) return;
+  may_hide_failure_ = true;
+  doubt(shows_cause ? "failed, and its log is partial" : "failed, and its log shows no cause");
+}
+
+std::size_t Gate::count_excused() const {
+  std::size_t count = 0;
+  for (const auto& [key, group] : groups_) count += is_excused(key.first) ? group.failures : 0;
+  return count;
+}
+
+Gate::Result Gate::result() const {
+  if (may_hide_failure_ || count_excused() < failures_) return Result::failed;
+  return doubts_.empty() ? Result::passed : Result::unknown;
+}
+
+std::string Gate::summary() const {
+  const std::size_t excused = count_excused();
+  if (excused < failures_)
+    return fmt::format("{} not excused, of {}", with_commas(failures_ - excused),
+                       counted(failures_, "failure"));
+  const std::string shown =
+      failures_ == 0 ? "No failures" : counted(failures_, "failure") + ", all excused";
+  return doubts_.empty() ? shown : shown + ", but the logs leave doubt";
+}
+
+std::vector<const Gate::Group*> Gate::groups() const {
+  std::vector<const Group*> order;
+  order.reserve(groups_.size());
+  for (const auto& [key, group] : groups_) order.push_back(&group);
+  std::ranges::stable_sort(order, {}, [](const Group* group) {
+    return std::pair(group->judgement.verdict, npos - group->failures);
+  });
+  return order;
+}
+
+std::string_view name_of(Gate::Result result) {
+  constexpr std::array<std::string_view, 3> names{"passed", "failed", "unknown"};
+  return names.at(std::size_t(result));
+}
+
+}  // namespace faultline

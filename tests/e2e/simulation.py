@@ -1,0 +1,121 @@
+"""A seeded project history. It knows why each failure happened, and nothing of faultline."""
+
+import random
+from dataclasses import dataclass, field
+
+START = 1_740_000_000
+STEP = 1800  # seconds between trunk commits
+TESTS = [f"tests/test_shop.py::test_{a}{b}" for a in "abcde" for b in "klmnopqr"]
+FLAKY = TESTS[::8]
+OUTAGE = "curl: (6) Could not resolve host: mirror.example.org\n"
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str  # flake, break, outage, regression, or a lookalike: a regression with a flake's error
+    name: str
+
+    def message(self, dice):
+        port = dice.randrange(1024, 65536)
+        return (
+            f"RuntimeError: the {self.name} ledger at 10.0.0.{port % 250}:{port} went out of step"
+        )
+
+
+@dataclass
+class Run:
+    step: int
+    commit: str
+    shard: int
+    attempt: int
+    pull: dict
+    failures: dict  # by test; None stands for the whole job
+    log: str
+    passed: list = field(default_factory=list)
+
+    @property
+    def fields(self):
+        where = self.pull or {"branch": "main", "commit_time": START + int(self.commit[1:]) * STEP}
+        return where | {
+            "job": f"unit shard {self.shard + 1} of 2",
+            "commit": self.commit,
+            "attempt": self.attempt,
+            "started_at": START + self.step * STEP + self.attempt,
+            "outcome": "failed" if self.failures else "passed",
+        }
+
+
+def flake_of(test, kind="flake"):
+    return Problem(kind, "shaky" + test[-2:])
+
+
+class Project:
+    def __init__(self, seed):
+        self.dice = random.Random(seed)
+        self.broken = []  # for each trunk commit, the problems by test
+        self.uploads = []  # (step of arrival, run)
+
+    def new_name(self):
+        return "".join(self.dice.choices("bcdfghjklmnpqrstvw", k=9))
+
+    def write_log(self, tests, failures):
+        """Half the logs name no passing test."""
+        lines = ["========== test session starts =========="]
+        if self.dice.random() < 0.5:
+            lines += [f"{test} {'FAILED' if test in failures else 'PASSED'}" for test in tests]
+        lines.append("======== short test summary info ========")
+        lines += [f"FAILED {test} - {why.message(self.dice)}" for test, why in failures.items()]
+        totals = f"{len(failures)} failed, {len(tests) - len(failures)} passed"
+        return "\n".join([*lines, f"===== {totals} in 9.00s =====\n"])
+
+    def run_shard(self, step, commit, base, shard, attempt, problems, pull):
+        # Tests move between shards every 50 commits.
+        tests = [t for i, t in enumerate(TESTS) if (i // (1 + base // 50 % 7)) % 2 == shard]
+        if self.dice.random() < 0.02:
+            run = Run(step, commit, shard, attempt, pull, {None: Problem("outage", "")}, OUTAGE)
+        else:
+            failures = {t: flake_of(t) for t in tests if t in FLAKY and self.dice.random() < 0.06}
+            failures |= {t: problems[t] for t in tests if t in problems}
+            run = Run(step, commit, shard, attempt, pull, failures, self.write_log(tests, failures))
+            run.passed = [t for t in tests if t not in failures]
+        is_late = self.dice.random() < 0.15
+        self.uploads.append((step + (self.dice.randint(1, 4) if is_late else 0), run))
+        return run
+
+    def test_commit(self, step, commit, base, problems, pull):
+        for shard in (0, 1):
+            for attempt in (1, 2, 3):
+                run = self.run_shard(step, commit, base, shard, attempt, problems, pull)
+                if not run.failures or self.dice.random() < 0.5:
+                    break
+
+    def add_trunk_commit(self, step):
+        before = self.broken[-1] if self.broken else {}
+        problems = {t: why for t, why in before.items() if self.dice.random() > 0.12}  # reverts
+        if step > 0 and self.dice.random() < 0.04:
+            problems[self.dice.choice(TESTS)] = Problem("break", self.new_name())
+        self.broken.append(problems)
+        self.test_commit(step, f"c{step}", step, problems, {})
+        if step > 20 and self.dice.random() < 0.02:
+            old = step - self.dice.randint(5, 20)
+            self.run_shard(step, f"c{old}", old, 0, 4, self.broken[old], {})
+
+    def add_pull_request(self, step):
+        base = max(0, step - self.dice.randint(0, 3))
+        problems = dict(self.broken[base])
+        if self.dice.random() < 0.2:
+            hiding_places = self.dice.choice([TESTS, FLAKY, list(problems) or FLAKY])
+            problems[self.dice.choice(hiding_places)] = Problem("regression", self.new_name())
+        elif self.dice.random() < 0.03:
+            test = self.dice.choice(FLAKY)
+            problems[test] = flake_of(test, "lookalike")
+        self.test_commit(step, f"p{step}", base, problems, {"pr": step + 1, "base": f"c{base}"})
+
+
+def simulate(steps, seed):
+    """Runs in their order of arrival, for twice `steps` commits, and what was broken at each."""
+    project = Project(seed)
+    for step in range(steps):
+        project.add_trunk_commit(step)
+        project.add_pull_request(step)
+    return [run for _, run in sorted(project.uploads, key=lambda u: u[0])], project.broken
