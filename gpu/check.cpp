@@ -14,8 +14,9 @@ namespace {
 
 bool report_parity(Sketcher& sketcher) {
   const std::vector<std::string> failures = parity_failures(sketcher);
-  for (const std::string& name : failures)
+  for (const std::string& name : failures) {
     std::cout << sketcher.name() << " DIFFERS: " << name << '\n';
+  }
   if (failures.empty()) std::cout << sketcher.name() << " gives the scalar bits\n";
   return failures.empty();
 }
@@ -59,9 +60,10 @@ bool report_throughput(Sketcher& device) {
 int main() {
   using namespace faultline::gpu;
   try {
-    if (!report_parity(
-            *make_pipeline("the emulated kernel", make_emulated_stream(), make_emulated_stream())))
+    if (!report_parity(*make_pipeline("the emulated kernel", make_emulated_stream(),
+                                      make_emulated_stream()))) {
       return 1;
+    }
     const auto device = make_cuda_sketcher();
     return report_parity(*device) && report_throughput(*device) ? 0 : 1;
   } catch (const std::exception& error) {

@@ -94,10 +94,12 @@ FAULTLINE_DEVICE std::uint32_t shingle_tile(const Warp& warp, const KernelArgume
   const std::uint32_t word_count = divide_up(offsets[line_count] - origin, word_bytes) - first_word;
 
   warp.each_lane([&](std::uint32_t lane) {
-    for (std::uint32_t i = lane; i < word_count && i < Tile::staged_words; i += warp_size)
+    for (std::uint32_t i = lane; i < word_count && i < Tile::staged_words; i += warp_size) {
       tile.text[i] = chunk.text[first_word + i];
-    for (std::uint32_t c = lane; c < sizeof tile.traits; c += warp_size)
+    }
+    for (std::uint32_t c = lane; c < sizeof tile.traits; c += warp_size) {
       tile.traits.of[c] = token_detail::compute_trait(c);
+    }
   });
 
   return warp.ballot([&](std::uint32_t lane) {

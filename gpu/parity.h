@@ -47,8 +47,9 @@ inline LineBatch repeated(const std::vector<std::string>& lines, std::size_t tim
 inline std::vector<std::string> parity_failures(Sketcher& sketcher) {
   std::string many_words;
   for (char c = 'a'; many_words.size() < std::size_t{2} * max_sketched_bytes;
-       c = c == 'z' ? 'a' : char(c + 1))
+       c = c == 'z' ? 'a' : char(c + 1)) {
     many_words += {c, c, ' '};
+  }
   std::string all_bytes;
   for (int byte = 0; byte < 256; ++byte) all_bytes += {static_cast<char>(byte), 'a'};
 

@@ -16,8 +16,9 @@ void Lane::read(const Line& line, const Cues& cues) {
   if (!clues_.has_clue_on(line.number) && clues_.continue_latest(line)) return;
   if (line.text.empty()) return;
 
-  if (!cues.rules.empty() || line.annotated || clues_.has_clue_on(line.number))
+  if (!cues.rules.empty() || line.annotated || clues_.has_clue_on(line.number)) {
     apply_rules(line, cues);
+  }
   if (clues_.has_clue_on(line.number)) return clues_.set_latest_indent(indent_of(line.text));
   if (!is_blank(line.text.front())) findings_.advance();
   clues_.remember_output(line, findings_.position());

@@ -64,8 +64,9 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom)
       unfiltered_rules_.push_back(index);
     } else {
       const bool any_case = rule.pattern->source().starts_with("(?i)");
-      for (const std::string& text : rule.literals)
+      for (const std::string& text : rule.literals) {
         meaning_of({text, any_case}).rules.push_back(index);
+      }
     }
   }
   any_ignoring_ = std::make_unique<Pattern>(std::move(any_ignoring));

@@ -90,8 +90,9 @@ bool Session::read_banner(const Line& line) {
   close_section();
   if (phase_ == Phase::running) {
     evidence_.summary.clear();  // tests printed those
-    if (!running_.empty() && !has_crashed_)
+    if (!running_.empty() && !has_crashed_) {
       keep_printed_error();  // its status was lost in its output
+    }
     evidence_.crash = has_crashed_ ? sink_.claim(start_) : std::nullopt;
     running_.clear();
   }

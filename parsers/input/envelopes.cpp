@@ -71,8 +71,9 @@ bool peel_timestamp(std::string_view& text) {
 void peel_gitlab_stream(std::string_view& text) {
   if (text.size() < 3 || (text[2] != 'O' && text[2] != 'E')) return;
   std::string_view rest = text.substr(3);
-  if (is_digit(text[0]) && is_digit(text[1]) && (consume(rest, "+") || consume_gap(rest)))
+  if (is_digit(text[0]) && is_digit(text[1]) && (consume(rest, "+") || consume_gap(rest))) {
     text = rest;
+  }
 }
 
 /// `section_start:1700000000:name`, where pasting has lost the redraw that hides it.

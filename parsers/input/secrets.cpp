@@ -10,8 +10,9 @@ namespace faultline {
 std::span<const SecretMasker::Cue> SecretMasker::cues() {
   static const std::vector<Cue> cues = [] {
     std::vector<Cue> all{{"PRIVATE KEY", key}, {"://", url}};
-    for (const auto text : split("authorization -token: api-key: secret_access_key", " "))
+    for (const auto text : split("authorization -token: api-key: secret_access_key", " ")) {
       all.push_back({text, header});
+    }
     for (const auto text :
          split("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glcbt- AKIA ASIA AIza xoxb- xoxp- "
                "xoxa- xoxs- npm_ pypi-A hf_ sk_live_ rk_live_ sk-proj- sk-ant- dckr_pat .eyJ",

@@ -8,8 +8,9 @@ namespace {
 bool is_plain_byte(char c) {
   static constexpr auto table = [] {
     std::array<bool, 256> plain{};
-    for (std::size_t byte = 0; byte < plain.size(); ++byte)
+    for (std::size_t byte = 0; byte < plain.size(); ++byte) {
       plain[byte] = (byte >= ' ' && byte != '^' && byte != 0xC2) || byte == '\t';
+    }
     return plain;
   }();
   return table[static_cast<unsigned char>(c)];

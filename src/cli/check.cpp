@@ -18,8 +18,9 @@ std::string describe_group(Json group) {
       "\n{:>5}  {}: {}\n", with_commas(count_at(group, "failures")), styled(style, verdict),
       styled(Style::bold, fit(text_at(group, "/title"), indent + verdict.size() + 2)));
   std::string runs;
-  for (const std::uint64_t run : list_at(group["evidence"], "runs"))
+  for (const std::uint64_t run : list_at(group["evidence"], "runs")) {
     extend(runs, " and ", "run " + std::to_string(run));
+  }
   text += indented(
       concat({text_at(group, "/evidence/sentence"), runs.empty() ? "" : " See " + runs + "."}));
   std::size_t listed = 0;
@@ -57,8 +58,9 @@ int run_check(const Options& options) {
     subject = options.parameters;
   } else {
     store_logs(options, [&](const http::Response& response) {
-      for (const Json run : runs_in(parser.parse(response.body)))
+      for (const Json run : runs_in(parser.parse(response.body))) {
         subject.emplace_back("run", std::to_string(count_at(run, "id")));
+      }
     });
   }
   if (options.number != 0) subject.emplace_back("run", std::to_string(options.number));

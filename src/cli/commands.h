@@ -17,16 +17,13 @@ struct Options {
   std::string config;
   std::string database;
   std::string server;
-  bool json = false;
 
   std::vector<std::string> logs;
   std::vector<std::string> baselines;
   std::string outcome;
-  bool all = false;
   /// The test, cluster or file that the command is about; or the run, decision or quarantine.
   std::string subject;
   std::int64_t number = 0;
-  bool markdown = false;
 
   /// Flags that go to the API as they are.
   http::Parameters parameters;
@@ -36,6 +33,10 @@ struct Options {
   http::ServerOptions serving;
   std::string recluster_at;
   std::string backend = "auto";
+
+  bool json = false;
+  bool all = false;
+  bool markdown = false;
   bool dry_run = false;
 
   /// From `config`, else from faultline.toml in the working directory if there is one.

@@ -94,8 +94,9 @@ std::unique_ptr<Endpoint> Endpoint::open(const Options& options, Store::Access a
 
 http::Response Endpoint::call(const http::Request& request) {
   http::Response response = exchange(request);
-  if (response.status / 100 == 2 && response.content_type.starts_with("text/plain"))
+  if (response.status / 100 == 2 && response.content_type.starts_with("text/plain")) {
     return response;
+  }
   simdjson::dom::parser parser;
   const auto answer = parser.parse(response.body);
   if (response.status / 100 == 2 && answer.is_object()) return response;

@@ -31,8 +31,9 @@ std::string describe_result(Json item) {
 std::string describe_results(Json history) {
   std::string text;
   for (const Json item : list_at(history, "items")) text += describe_result(item);
-  if (!text_at(history, "/next").empty())
+  if (!text_at(history, "/next").empty()) {
     text += styled(Style::faint, "There are older results; raise --limit to see them.") + '\n';
+  }
   return text;
 }
 
@@ -42,9 +43,10 @@ std::string describe_figures(Json figures) {
   std::string text =
       fmt::format("failed {:.1f}% and flaked {:.1f}% of {}", 100 * double(figures["failure_rate"]),
                   100 * double(figures["flake_rate"]), counted(results, "result"));
-  if (!figures["median_ms"].is_null())
+  if (!figures["median_ms"].is_null()) {
     text += fmt::format("; median {} ms, slowest {} ms", count_at(figures, "median_ms"),
                         count_at(figures, "slowest_ms"));
+  }
   return text;
 }
 
@@ -99,8 +101,13 @@ std::string describe_cluster_history(Json cluster) {
                                                                   {"Link", "/link"}}) {
     text += labelled(label, text_at(cluster, pointer));
   }
-  if (cluster["came_back"].get_bool().value())
+  if (cluster["came_back"].get_bool().value()) {
     text += styled(Style::red, "It came back after it was resolved.") + '\n';
+  }
+  for (const Json signature : list_at(cluster, "signatures")) {
+    text += labelled("Signature",
+                     concat({text_at(signature, "/id"), "  ", text_at(signature, "/title")}));
+  }
   for (const Json trait : list_at(cluster, "shared")) {
     text += labelled(
         "Shared", fmt::format("{} {}: {} of {} failures, {} of {} passes", text_at(trait, "/kind"),
@@ -116,13 +123,14 @@ std::string describe_examples(Json cluster) {
   std::string text;
   std::size_t left = list_at(cluster, "days").size();
   for (const Json day : list_at(cluster, "days")) {
-    if (left-- <= max_days)
+    if (left-- <= max_days) {
       text += labelled(text_at(day, "/day"), counted(count_at(day, "failures"), "failure"));
+    }
   }
   for (const Json example : list_at(cluster, "examples")) {
-    text += labelled(
-        fmt::format("Run {}", count_at(example, "run")),
-        fmt::format("signature {}  {}", text_at(example, "/signature"), text_at(example, "/test")));
+    text +=
+        labelled(fmt::format("Run {}", count_at(example, "run")),
+                 fmt::format("line {}  {}", count_at(example, "line"), text_at(example, "/test")));
   }
   return text;
 }
@@ -144,22 +152,25 @@ std::string describe_decisions(Json decisions) {
 }
 
 std::string cluster_path(const Options& options) {
-  if (!parse_id(options.subject))
+  if (!parse_id(options.subject)) {
     throw Error(Error::Code::invalid,
                 "a cluster's id is 16 hexadecimal digits, not '" + options.subject + "'");
+  }
   return "/clusters/" + options.subject;
 }
 
 }  // namespace
 
 void run_history(const Options& options) {
-  if (options.subject.empty())
+  if (options.subject.empty()) {
     return show(options,
                 ask(options, "GET", "/tests/ranking", {{"limit", std::to_string(options.limit)}}),
                 describe_ranking);
-  if (!options.json)
+  }
+  if (!options.json) {
     show(options, ask(options, "GET", "/tests/summary", {{"name", options.subject}}),
          describe_summary);
+  }
   show(options,
        ask(options, "GET", "/tests/history",
            {{"name", options.subject}, {"limit", std::to_string(options.limit)}}),
@@ -167,16 +178,18 @@ void run_history(const Options& options) {
 }
 
 void run_cluster(const Options& options) {
-  if (options.subject.empty())
+  if (options.subject.empty()) {
     return show(options,
                 ask(options, "GET", "/clusters", {{"limit", std::to_string(options.limit)}}),
                 describe_clusters);
-  const std::string history = ask(options, "GET", cluster_path(options) + "/history", {});
+  }
+  const std::string history = ask(options, "GET", cluster_path(options) + "/history",
+                                  {{"limit", std::to_string(options.limit)}});
   show(options, history, describe_cluster_history);
   if (options.json) return;
   simdjson::dom::parser parser;
   const std::string id(text_at(parser.parse(history), "/id"));  // another, after a merge
-  show(options, ask(options, "GET", "/clusters/" + id, {{"limit", "8"}}), describe_examples);
+  show(options, ask(options, "GET", "/clusters/" + id, {{"limit", "3"}}), describe_examples);
   show(options, ask(options, "GET", "/decisions", {{"cluster", id}}), describe_decisions);
 }
 

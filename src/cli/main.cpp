@@ -70,8 +70,9 @@ class CommandLine {
                        const std::string& help) {
     const auto keep = [this, parameter](const std::vector<std::string>& values) {
       for (const std::string& value : values) options_.parameters.emplace_back(parameter, value);
+      return true;
     };
-    return command.add_option_function<std::vector<std::string>>(flags, keep, help)
+    return command.add_option(flags, CLI::callback_t(keep), help)
         ->type_name(flags.starts_with('-') ? "TEXT" : "")
         ->expected(1)
         ->allow_extra_args(false);

@@ -9,8 +9,9 @@ namespace {
 
 std::string describe_subject(Json quarantine) {
   std::string platforms;
-  for (const std::string_view platform : list_at(quarantine, "platforms"))
+  for (const std::string_view platform : list_at(quarantine, "platforms")) {
     extend(platforms, ", ", platform);
+  }
   return concat({text_at(quarantine, "/test"), platforms.empty() ? "" : " on " + platforms, ": ",
                  text_at(quarantine, "/reason")});
 }
@@ -32,19 +33,22 @@ std::string describe_quarantines(Json list) {
 
 std::string describe_suggestions(Json suggestions) {
   std::string text;
-  for (const Json flaky : list_at(suggestions, "quarantine"))
+  for (const Json flaky : list_at(suggestions, "quarantine")) {
     text += fit("Quarantine " + describe_subject(flaky), 0) + '\n';
-  for (const Json healed : list_at(suggestions, "release"))
+  }
+  for (const Json healed : list_at(suggestions, "release")) {
     text +=
         fit(fmt::format("Release {}, {}", count_at(healed, "id"), describe_subject(healed)), 0) +
         '\n';
+  }
   return text.empty() ? "Nothing to quarantine or release.\n" : text;
 }
 
 std::string describe_drafts(Json suggestions) {
   std::string text;
-  for (const Json draft : list_at(suggestions, "drafts"))
+  for (const Json draft : list_at(suggestions, "drafts")) {
     extend(text, "\n---\n\n", concat({text_at(draft, "/title"), "\n\n", text_at(draft, "/body")}));
+  }
   return text.empty() ? "No method of a test class is suggested for quarantine.\n" : text;
 }
 

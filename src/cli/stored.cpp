@@ -72,8 +72,9 @@ void run_ingest(const Options& options) {
   simdjson::dom::parser parser;
   store_logs(options, [&](const http::Response& response) {
     if (options.json) return print(response.body);
-    for (const Json run : runs_in(parser.parse(response.body)))
+    for (const Json run : runs_in(parser.parse(response.body))) {
       print(describe_stored_run(run, response.status == 201 ? "stored" : "already stored"));
+    }
   });
 }
 

@@ -110,8 +110,9 @@ void run_explain(const Options& options) {
 void run_compare(const Options& options) {
   const Rules rules = options.load_rules();
   std::vector<LogReport> logs = read_logs_for(options, rules, {.keep_results = true});
-  if (logs.size() != 2)
+  if (logs.size() != 2) {
     throw Error(Error::Code::invalid, "compare takes two logs, not " + std::to_string(logs.size()));
+  }
   triage(logs, rules);
   const Comparison comparison = compare(logs[0], logs[1]);
   print(options.json ? http::to_json(comparison)

@@ -38,14 +38,16 @@ Response get_check(const Call& call) {
 Response get_comparison(const Call& call) {
   const auto older = call.query.positive("old");
   const auto newer = call.query.positive("new");
-  if (!older || !newer)
+  if (!older || !newer) {
     throw Error(Error::Code::invalid, "'old' and 'new' must each be the id of a run");
+  }
   const Store::Snapshot snapshot = call.service.store().read();
   const StoredRun before = load_whole_run(*snapshot, *older);
   StoredRun after = load_whole_run(*snapshot, *newer);
-  if (before.heading.fields.project != after.heading.fields.project)
+  if (before.heading.fields.project != after.heading.fields.project) {
     throw Error(Error::Code::conflict,
                 "the runs are in different projects, which share no clusters");
+  }
   after.report.results = load_named_results(*snapshot, *newer);
   return ok(to_json(compare(before.report, after.report)));
 }

@@ -56,6 +56,10 @@ Response get_cluster(const Call& call) {
   return response;
 }
 
+object signature_example_json(const SignatureExample& example) {
+  return {{"id", format_id(example.signature)}, {"title", example.title}};
+}
+
 Response get_cluster_history(const Call& call) {
   const auto trait_json = [](const SharedTrait& trait) {
     return object{{"kind", trait.kind},
@@ -71,12 +75,15 @@ Response get_cluster_history(const Call& call) {
   const ClusterHistory history =
       trace_cluster(*snapshot, found, notes.resolved_at, call.service.policy());
   return ok(document(
-      merged(noted_cluster_json(found, notes), {{"first_seen", or_null(history.first_seen)},
-                                                {"last_seen", or_null(history.last_seen)},
-                                                {"last_good", or_null(history.last_good)},
-                                                {"first_bad", or_null(history.first_bad)},
-                                                {"came_back", history.came_back},
-                                                {"shared", list_of(history.traits, trait_json)}})));
+      merged(noted_cluster_json(found, notes),
+             {{"first_seen", or_null(history.first_seen)},
+              {"last_seen", or_null(history.last_seen)},
+              {"last_good", or_null(history.last_good)},
+              {"first_bad", or_null(history.first_bad)},
+              {"came_back", history.came_back},
+              {"signatures", list_of(load_signatures(*snapshot, found.row, call.query.page().limit),
+                                     signature_example_json)},
+              {"shared", list_of(history.traits, trait_json)}})));
 }
 
 object decision_json(const Decision& decision) {
@@ -144,7 +151,7 @@ std::span<const Route> cluster_routes() {
   static constexpr auto routes = std::to_array<Route>({
       {"GET", "/api/v1/clusters", list_filters, get_clusters},
       {"GET", "/api/v1/clusters/{}", "project limit cursor", get_cluster},
-      {"GET", "/api/v1/clusters/{}/history", "project", get_cluster_history},
+      {"GET", "/api/v1/clusters/{}/history", "project limit", get_cluster_history},
       {"POST", "/api/v1/clusters/{}/decisions", "project action value by", post_decision},
       {"GET", "/api/v1/decisions", "project cluster limit cursor", get_decisions},
       {"DELETE", "/api/v1/decisions/{}", "project by", delete_decision},

@@ -48,8 +48,9 @@ Response get_quarantines(const Call& call) {
 
 Response post_quarantine(const Call& call) {
   const Query& query = call.query;
-  if (query.text("test").empty() || query.text("reason").empty())
+  if (query.text("test").empty() || query.text("reason").empty()) {
     throw Error(Error::Code::invalid, "a quarantine needs a 'test' and a 'reason'");
+  }
   const StoredTest test =
       resolve_test(*call.service.store().read(), query.text("project"), query.text("test"));
   Quarantine quarantine{.project = test.project,
@@ -79,8 +80,9 @@ std::string whole_body(const Request& request) {
   file.next_entry();
   std::string body;
   for (std::string_view bytes; !(bytes = file.read()).empty(); body += bytes) {
-    if (body.size() > max_bytes)
+    if (body.size() > max_bytes) {
       throw Error(Error::Code::too_large, "an import may be at most 64 MB");
+    }
   }
   return body;
 }
@@ -92,8 +94,9 @@ Response post_import(const Call& call) {
   call.service.store().write([&](Connection& database) {
     added.clear();
     std::set<std::pair<std::string, std::vector<std::string>>> active;
-    for (const Quarantine& known : list_quarantines(database, call.project(), now()))
+    for (const Quarantine& known : list_quarantines(database, call.project(), now())) {
       active.emplace(known.test, known.platforms);
+    }
     for (Quarantine quarantine : listed) {
       if (!active.emplace(quarantine.test, quarantine.platforms).second) continue;
       if (!is_web_link(quarantine.link)) quarantine.link.clear();
@@ -116,12 +119,14 @@ Response get_export(const Call& call) {
   std::erase_if(skipped, [](const Quarantine& quarantine) { return quarantine.cluster != 0; });
   if (format == "pytorch") {
     object file;
-    for (const auto& [name, test] : disabled_tests(skipped))
+    for (const auto& [name, test] : disabled_tests(skipped)) {
       file[name] = array{test.link, list_of(test.platforms)};
+    }
     return ok(document(file));
   }
-  if (!is_any_of(format, {"pytest", "gtest"}))
+  if (!is_any_of(format, {"pytest", "gtest"})) {
     throw Error(Error::Code::invalid, "'format' must be pytest, gtest or pytorch");
+  }
   std::erase_if(
       skipped, [&](const Quarantine& quarantine) { return !quarantine.covers_platform(platform); });
   return {.content_type = "text/plain; charset=utf-8",

@@ -69,8 +69,9 @@ std::vector<std::int64_t> Query::positives(std::string_view name) const {
   std::vector<std::int64_t> numbers;
   for (const auto& [given, value] : parameters_) {
     if (given != name || value.empty()) continue;
-    if (numbers.emplace_back(to_number<std::int64_t>(value).value_or(0)) <= 0)
+    if (numbers.emplace_back(to_number<std::int64_t>(value).value_or(0)) <= 0) {
       refuse_value(name, "a positive whole number", value);
+    }
   }
   return numbers;
 }

@@ -26,6 +26,7 @@ object whole_run_json(Connection& database, RowId id, const PageRequest& request
   const StoredRun run = load_run(database, id);
   const Page<Failure> page = load_failures(database, id, request);
   std::vector<NumberedFailure> judged;
+  judged.reserve(page.items.size() + 1);
   const std::size_t first = request.after ? request.after->minor : 0;
   for (const Failure& failure : page.items) judged.push_back({first + judged.size(), &failure});
   if (run.cause) judged.push_back({*run.report.cause, &*run.cause});
@@ -40,8 +41,9 @@ object whole_run_json(Connection& database, RowId id, const PageRequest& request
   json["clusters"] =
       list_of(load_run_clusters(database, id, clusters_per_run), [&](Cluster cluster) {
         if (const auto found = notes.find(cluster.id);
-            found != notes.end() && !found->second.title.empty())
+            found != notes.end() && !found->second.title.empty()) {
           cluster.title = found->second.title;
+        }
         return cluster_json(cluster);
       });
   json["failures"] = list_of(std::span(judged).first(page.items.size()), judged_json);

@@ -42,8 +42,9 @@ object figures_json(const TestFigures& figures) {
 }
 
 StoredTest test_named_in(const Query& query, Connection& database) {
-  if (query.text("name").empty())
+  if (query.text("name").empty()) {
     throw Error(Error::Code::invalid, "'name' is missing: say which test");
+  }
   return resolve_test(database, query.text("project"), query.text("name"));
 }
 

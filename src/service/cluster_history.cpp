@@ -22,8 +22,9 @@ class Tracer {
         policy_(policy),
         sightings_(load_sightings(database, cluster.row, max_sightings)) {
     for (const Sighting& sighting : sightings_) {
-      if (!runs_.contains(sighting.run))
+      if (!runs_.contains(sighting.run)) {
         runs_.emplace(sighting.run, load_heading(database, sighting.run));
+      }
     }
   }
 
@@ -83,8 +84,9 @@ class Tracer {
       };
       const bool passed_unnamed =
           run.report.outcome == Outcome::passed && (results.empty() || tests.contains(0));
-      if (passed_unnamed || std::ranges::any_of(results, is_pass))
+      if (passed_unnamed || std::ranges::any_of(results, is_pass)) {
         counter.add_pass(traits_of(run.heading.fields));
+      }
     }
     return counter.shared();
   }
@@ -94,8 +96,9 @@ class Tracer {
     TraitCounter counter;
     std::set<RowId> tests{0};
     for (const Sighting& sighting : sightings_) {
-      if (tests.insert(sighting.test).second)
+      if (tests.insert(sighting.test).second) {
         counter.add_failure(parameters_of(sighting.test_name));
+      }
     }
     for (const TestResult& result : load_named_results(database_, sightings_.front().run)) {
       if (result.status == TestStatus::passed) counter.add_pass(parameters_of(result.name));

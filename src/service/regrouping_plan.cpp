@@ -31,8 +31,9 @@ void RegroupingPlan::load(Connection& database, RowId project, const CustomRules
     stored_.signatures.push_back(std::move(signature));
   });
   const auto update = [&](StoredGrouping::Example& example) {
-    if (const auto found = signed_again.find(example.message); found != signed_again.end())
+    if (const auto found = signed_again.find(example.message); found != signed_again.end()) {
       example.signature = found->second;
+    }
   };
   for (StoredGrouping::Founded& cluster : stored_.clusters) update(cluster.founder);
   for (auto& [example, other] : stored_.corrections) {
@@ -58,8 +59,9 @@ void RegroupingPlan::correct(std::vector<std::uint64_t>& groups) const {
     }
     std::erase(fellows, index);
     join({index}, example.signature);
-    if (!fellows.empty())
+    if (!fellows.empty()) {
       join(fellows, group == example.signature ? stored_.signatures[fellows.front()].id : group);
+    }
   }
 }
 

@@ -69,18 +69,16 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
     // Once for each job at the commit: an archive may hold a thousand parts of one.
     std::set<std::string_view> jobs;
     for (std::size_t i = 0; i < runs.size(); ++i) {
-      if (jobs.insert(runs[i].job_key).second || fields.commit.empty())
+      if (jobs.insert(runs[i].job_key).second || fields.commit.empty()) {
         update_flakes(database, upload.runs[i].run);
+      }
     }
   });
   return upload;
 }
 
 Explanation Service::explain(RowId run, std::string_view test) {
-  const Store::Snapshot snapshot = store_.read();
-  StoredRun stored = load_whole_run(*snapshot, run);
-  stored.report.candidates = load_candidates(*snapshot, run);
-  return explain_log(stored.report, rules_, test);
+  return explain_log(load_whole_run(*store_.read(), run).report, rules_, test);
 }
 
 Decision Service::decide(const Decision& decision) {

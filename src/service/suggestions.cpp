@@ -84,8 +84,9 @@ std::vector<Suggestion> suggest_releases(Connection& database, const std::string
     Record record;
     for (const StoredTest& test :
          search_tests(database, project, quarantine.test, {.limit = npos}).items) {
-      if (quarantine.covers_test(test_key(test.name)))
+      if (quarantine.covers_test(test_key(test.name))) {
         add_results(database, test.id, quarantine, now() - policy.release_window, record);
+      }
     }
     if (record.has_failed || record.passes < policy.passes_to_release) continue;
     quarantine.reason = fmt::format("passed {} and never failed in {} days",
@@ -97,11 +98,13 @@ std::vector<Suggestion> suggest_releases(Connection& database, const std::string
 
 std::vector<IssueDraft> draft_issues(const std::vector<Suggestion>& suggestions) {
   std::map<std::pair<std::uint64_t, std::string>, std::vector<Quarantine>> by_cause;
-  for (const auto& [quarantine, cause, cluster] : suggestions)
+  for (const auto& [quarantine, cause, cluster] : suggestions) {
     by_cause[{cluster, cause}].push_back(quarantine);
+  }
   std::vector<IssueDraft> drafts;
-  for (const auto& [cause, tests] : by_cause)
+  for (const auto& [cause, tests] : by_cause) {
     std::ranges::move(draft_issues(tests, cause.second), std::back_inserter(drafts));
+  }
   return drafts;
 }
 

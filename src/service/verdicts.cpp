@@ -20,9 +20,10 @@ class StoredHistory final : public History {
         passed_(run.report.outcome == Outcome::passed),
         policy_(policy),
         trunk_run_(other_trunk_run(database, run_, policy).value_or(0)) {
-    if (trunk_run_ != 0)
+    if (trunk_run_ != 0) {
       trunk_commits_ =
           trunk_commits(database, run_.job_row, base_position(), policy.search_commits, policy);
+    }
     for (Quarantine& quarantine : list_quarantines(database, run_.fields.project, now())) {
       if (!quarantine.covers_platform(run_.fields.platform)) continue;
       std::string leaf(test_leaf(test_key(quarantine.test)));
@@ -40,9 +41,10 @@ class StoredHistory final : public History {
 
   const JobResults* trunk(std::size_t steps_back) override {
     if (steps_back >= trunk_commits_.size()) return nullptr;
-    while (trunk_.size() <= steps_back)
+    while (trunk_.size() <= steps_back) {
       trunk_.push_back(
           load_trunk_results(database_, run_.job_row, trunk_commits_[trunk_.size()], policy_));
+    }
     return &trunk_[steps_back];
   }
 
@@ -53,8 +55,9 @@ class StoredHistory final : public History {
         database_, symptom, run_.at - policy_.flake_window, run_.at + hindsight,
         [&](const Flake& flake) {
           auto witness = witnesses_.find(flake.run);
-          if (witness == witnesses_.end())
+          if (witness == witnesses_.end()) {
             witness = witnesses_.emplace(flake.run, load_heading(database_, flake.run)).first;
+          }
           return is_elsewhere(witness->second) &&
                  (symptom.test != 0 || witness->second.job_row == run_.job_row);
         });
@@ -66,8 +69,9 @@ class StoredHistory final : public History {
     for (auto [next, end] = quarantines_.equal_range(test_leaf(key)); next != end; ++next) {
       const Quarantine& quarantine = next->second;
       if (quarantine.covers_test(key) &&
-          (quarantine.cluster == 0 || quarantine.cluster == failure.cluster))
+          (quarantine.cluster == 0 || quarantine.cluster == failure.cluster)) {
         return &quarantine;
+      }
     }
     return nullptr;
   }
@@ -80,8 +84,9 @@ class StoredHistory final : public History {
       if (const auto base = find_commit(database_, run_.job_row, fields.base)) return *base;
     }
     if (const auto own =
-            is_trunk ? find_commit(database_, run_.job_row, fields.commit) : std::nullopt)
+            is_trunk ? find_commit(database_, run_.job_row, fields.commit) : std::nullopt) {
       return {own->time, own->commit - 1};
+    }
     // A base that no job has reported on is most likely newer than all that were known by then.
     return {run_.at};
   }
@@ -90,8 +95,9 @@ class StoredHistory final : public History {
   bool is_elsewhere(const RunHeading& other) const {
     const RunFields& own = run_.fields;
     if (policy_.is_trunk(other.fields)) return true;
-    if (other.id == run_.id || (run_.commit_row && other.commit_row == run_.commit_row))
+    if (other.id == run_.id || (run_.commit_row && other.commit_row == run_.commit_row)) {
       return false;
+    }
     if (own.pr && other.fields.pr) return own.pr != other.fields.pr;
     return own.branch.empty() || own.branch != other.fields.branch;
   }
@@ -123,23 +129,27 @@ std::vector<Judgement> judge_failures(Connection& database, const StoredRun& run
   if (failures.empty()) return judgements;
   StoredHistory history(database, run, policy);
   const std::vector<TestId> tests = load_failed_tests(database, run.heading.id);
-  for (const auto& [ordinal, failure] : failures)
+  for (const auto& [ordinal, failure] : failures) {
     judgements.push_back(judge(*failure, tests.at(ordinal), history));
+  }
   return judgements;
 }
 
 StoredRun load_whole_run(Connection& database, RowId id) {
   StoredRun run = load_run(database, id);
   run.report.failures = load_failures(database, id, {.limit = run.failure_count}).items;
+  run.report.candidates = load_candidates(database, id);
   return run;
 }
 
 std::vector<RowId> runs_to_check(Connection& database, RunFilter filter) {
-  if (filter.commit.empty() && !filter.pr)
+  if (filter.commit.empty() && !filter.pr) {
     throw Error(Error::Code::invalid,
                 "say what to check: a log, a run, a commit or a pull request");
-  if (const auto latest = find_runs(database, filter, 1); !latest.empty())
+  }
+  if (const auto latest = find_runs(database, filter, 1); !latest.empty()) {
     filter.commit = load_heading(database, latest.front()).fields.commit;
+  }
 
   std::map<std::tuple<std::string, std::string, std::string>,
            std::map<std::int64_t, std::vector<RowId>>>
@@ -149,10 +159,12 @@ std::vector<RowId> runs_to_check(Connection& database, RunFilter filter) {
     attempts[{fields.project, fields.job, fields.platform}][fields.attempt].push_back(run);
   }
   std::vector<RowId> runs;
-  for (const auto& [job, by_attempt] : attempts)
+  for (const auto& [job, by_attempt] : attempts) {
     std::ranges::copy(by_attempt.rbegin()->second, std::back_inserter(runs));
-  if (runs.empty())
+  }
+  if (runs.empty()) {
     throw Error(Error::Code::not_found, "no stored run matches, so there is nothing to check");
+  }
   std::ranges::sort(runs);
   return runs;
 }
@@ -163,8 +175,9 @@ Gate check_runs(Connection& database, std::span<const RowId> runs, const Policy&
     const StoredRun run = load_whole_run(database, id);
     std::vector<NumberedFailure> failures;
     failures.reserve(run.failure_count);
-    for (const Failure& failure : run.report.failures)
+    for (const Failure& failure : run.report.failures) {
       failures.push_back({failures.size(), &failure});
+    }
     gate.add(id, run.heading.fields, run.report, judge_failures(database, run, failures, policy));
   }
   return gate;

@@ -23,7 +23,7 @@ std::vector<Judgement> judge_failures(Connection& database, const StoredRun& run
                                       std::span<const NumberedFailure> failures,
                                       const Policy& policy);
 
-/// The run with all its failures.
+/// The run with all its failures and candidates.
 StoredRun load_whole_run(Connection& database, RowId id);
 
 /// The latest attempt of each job that passes the filter, at its commit, or else at its pull

@@ -13,11 +13,13 @@ class OffloadingSketcher final : public Sketcher {
       : open_device_(std::move(open_device)), min_lines_(min_lines) {}
 
   std::string name() const override {
-    if (!trouble_.empty())
+    if (!trouble_.empty()) {
       return (device_name_.empty() ? "" : device_name_ + ", then ") + cpu_->name() + ": " +
              trouble_;
-    if (!device_name_.empty())
+    }
+    if (!device_name_.empty()) {
       return device_name_ + (used_cpu_ ? ", and " + cpu_->name() + " for small batches" : "");
+    }
     return cpu_->name() + ": no batch was large enough for a GPU";
   }
 

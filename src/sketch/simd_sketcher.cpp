@@ -56,9 +56,9 @@ HWY_INLINE hn::Vec<Lanes> band_keys(const std::uint32_t* shingles, std::uint32_t
   return hn::Mul(hn::Xor(hn::Xor(key, least3), hn::ShiftRight<15>(key)), mixer);
 }
 
-/// Skips the lines whose shape is in `seen`, unless that is empty.
-void sketch_lines(const LineBatch& lines, std::vector<std::uint64_t>& seen,
-                  std::vector<Sketch>& sketches) {
+/// For distinct shapes it leaves a few repeats in, since `seen` is a cache and not a set.
+void sketch_lines(const LineBatch& lines, Keep keep, std::vector<Sketch>& sketches) {
+  std::vector<std::uint64_t> seen(keep == Keep::every_line ? 0 : std::bit_ceil(lines.size()));
   const Lanes lanes;
   std::array<std::uint32_t, max_shingles> shingles{};
   for (std::size_t i = 0; i < lines.size(); ++i) {
@@ -66,8 +66,9 @@ void sketch_lines(const LineBatch& lines, std::vector<std::uint64_t>& seen,
     const Shingled line =
         shingle(text.data(), static_cast<std::uint32_t>(text.size()), host_traits, shingles.data());
     if (!seen.empty() &&
-        std::exchange(seen[line.shape & (seen.size() - 1)], line.shape) == line.shape)
+        std::exchange(seen[line.shape & (seen.size() - 1)], line.shape) == line.shape) {
       continue;
+    }
     Sketch& sketch = sketches.emplace_back();
     sketch.shape = line.shape;
     for (std::size_t band = 0; band < band_count; band += hn::Lanes(lanes)) {
@@ -96,10 +97,8 @@ class SimdSketcher final : public Sketcher {
   }
 
   void sketch(const LineBatch& lines, Keep keep, std::vector<Sketch>& sketches) override {
-    // A cache, not a set: the few repeats that it lets through are sorted out.
-    std::vector<std::uint64_t> seen(keep == Keep::every_line ? 0 : std::bit_ceil(lines.size()));
     sketches.clear();
-    HWY_DYNAMIC_DISPATCH(sketch_lines)(lines, seen, sketches);
+    HWY_DYNAMIC_DISPATCH(sketch_lines)(lines, keep, sketches);
     if (keep == Keep::distinct_shapes) keep_distinct(sketches);
   }
 };

@@ -99,8 +99,9 @@ std::vector<Sighting> load_sightings(Connection& database, RowId cluster, std::s
   static const std::string sql = concat(
       {"SELECT r.id, r.at, f.test_id, f.test", sightings, "ORDER BY r.at DESC, r.id DESC LIMIT ?"});
   std::vector<Sighting> found;
-  for (Rows row = database.query(sql, {cluster, limit}); row.next();)
+  for (Rows row = database.query(sql, {cluster, limit}); row.next();) {
     found.push_back({row.integer(), row.time(), row.integer(), row.text()});
+  }
   return found;
 }
 
@@ -108,6 +109,18 @@ std::optional<Time> first_sighting(Connection& database, RowId cluster) {
   Rows row = database.query(concat({"SELECT min(r.at)", sightings}), {cluster});
   row.next();
   return row.optional_time();
+}
+
+std::vector<SignatureExample> load_signatures(Connection& database, RowId cluster,
+                                              std::size_t limit) {
+  constexpr std::string_view sql = R"(
+      SELECT s.hash, (SELECT title FROM messages WHERE signature_id = s.id)
+      FROM signatures s WHERE s.cluster_id = ? ORDER BY s.id LIMIT ?)";
+  std::vector<SignatureExample> signatures;
+  for (Rows row = database.query(sql, {cluster, limit}); row.next();) {
+    signatures.push_back({row.hash(), row.text()});
+  }
+  return signatures;
 }
 
 }  // namespace faultline

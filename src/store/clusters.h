@@ -48,4 +48,12 @@ struct Sighting {
 std::vector<Sighting> load_sightings(Connection& database, RowId cluster, std::size_t limit);
 std::optional<Time> first_sighting(Connection& database, RowId cluster);
 
+struct SignatureExample {
+  std::uint64_t signature = 0;
+  std::string title;
+};
+/// The oldest first.
+std::vector<SignatureExample> load_signatures(Connection& database, RowId cluster,
+                                              std::size_t limit);
+
 }  // namespace faultline

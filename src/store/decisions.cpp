@@ -31,9 +31,10 @@ Decision read_decision(Rows& row) {
 
 std::uint64_t id_in(const Decision& decision, std::string_view of_what) {
   const auto id = parse_id(decision.value);
-  if (!id)
+  if (!id) {
     throw Error(Error::Code::invalid, concat({"a ", name_of(decision.action), " takes the id of ",
                                               of_what, ", not '", decision.value, "'"}));
+  }
   return *id;
 }
 
@@ -56,8 +57,9 @@ RowId message_to_merge_with(Connection& database, const StoredCluster& cluster,
                             const Decision& merge) {
   const StoredCluster other = load_cluster(database, id_in(merge, "a cluster"));
   if (other.row == cluster.row) throw Error(Error::Code::conflict, "they are one cluster already");
-  if (other.project != cluster.project)
+  if (other.project != cluster.project) {
     throw Error(Error::Code::conflict, "they are in different projects");
+  }
   return founder_of(database, other.row);
 }
 
@@ -67,9 +69,10 @@ std::string_view name_of(Decision::Action action) { return action_names.at(std::
 
 Decision::Action action_named(std::string_view name) {
   const auto* const found = std::ranges::find(action_names, name);
-  if (found == action_names.end())
+  if (found == action_names.end()) {
     throw Error(Error::Code::invalid, concat({"'action' must be one of ",
                                               joined(action_names, ", "), ", not '", name, "'"}));
+  }
   return Decision::Action(found - action_names.begin());
 }
 
@@ -78,8 +81,9 @@ RowId insert_decision(Connection& database, const Decision& decision) {
   constexpr std::string_view sql = R"(
       INSERT INTO decisions (project_id, action, value, message_id, other_message_id, author, at)
       SELECT project_id, ?, ?, ?, ?, ?, ? FROM clusters WHERE id = ?)";
-  if (decision.value.empty() && decision.action != resolve)
+  if (decision.value.empty() && decision.action != resolve) {
     throw Error(Error::Code::invalid, "'value' is missing");
+  }
   const StoredCluster cluster = load_cluster(database, decision.cluster);
   const RowId message = decision.action == split ? message_to_split_off(database, cluster, decision)
                                                  : founder_of(database, cluster.row);
@@ -90,16 +94,18 @@ RowId insert_decision(Connection& database, const Decision& decision) {
 }
 
 void undo_decision(Connection& database, RowId id, const Stamp& stamp) {
-  if (load_decision(database, id).undone)
+  if (load_decision(database, id).undone) {
     throw Error(Error::Code::conflict, "it is undone already");
+  }
   database.execute("UPDATE decisions SET undone_by = ?, undone_at = ? WHERE id = ?",
                    {stamp.author, stamp.at, id});
 }
 
 Decision load_decision(Connection& database, RowId id) {
   Rows row = database.query(concat({select_decisions, " WHERE d.id = ?"}), {id});
-  if (!row.next())
+  if (!row.next()) {
     throw Error(Error::Code::not_found, "there is no decision " + std::to_string(id));
+  }
   return read_decision(row);
 }
 

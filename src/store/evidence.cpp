@@ -51,8 +51,9 @@ JobResults load_job_results(Connection& database, const RunHeading& run) {
   constexpr std::string_view sql =
       "SELECT id FROM runs INDEXED BY runs_by_commit WHERE commit_id = ? AND job_id = ?";
   JobResults job{run.fields.commit};
-  for (const RowId id : read_ids(database.query(sql, {run.commit_row, run.job_row})))
+  for (const RowId id : read_ids(database.query(sql, {run.commit_row, run.job_row}))) {
     job.runs.push_back(load_job_run(database, id));
+  }
   return job;
 }
 
@@ -99,8 +100,9 @@ std::optional<RowId> other_trunk_run(Connection& database, const RunHeading& run
       ORDER BY id DESC LIMIT 1)";
   const RowId own_commit = policy.is_trunk(run.fields) ? run.commit_row.value_or(0) : 0;
   for (const std::string& branch : policy.trunk) {
-    if (const auto found = database.integer(sql, {run.job_row, branch, run.id, own_commit}))
+    if (const auto found = database.integer(sql, {run.job_row, branch, run.id, own_commit})) {
       return found;
+    }
   }
   return std::nullopt;
 }
@@ -120,8 +122,9 @@ bool may_hold_flake(Connection& database, RowId run) {
 }
 
 void save_flakes(Connection& database, const JobResults& job, std::span<const Flake> flakes) {
-  for (const JobRun& run : job.runs)
+  for (const JobRun& run : job.runs) {
     database.execute("DELETE FROM flakes WHERE run_id = ?", {run.id});
+  }
   for (const Flake& flake : flakes) {
     database.execute("INSERT INTO flakes SELECT id, ?, ?, at, ? FROM runs WHERE id = ?",
                      {flake.ordinal, flake.test, flake.passed_run, flake.run});
@@ -155,8 +158,9 @@ std::vector<RecentFlake> recent_flakes(Connection& database, const std::string& 
       ORDER BY x.at)",
                                              cluster_of_failure);
   std::vector<RecentFlake> flakes;
-  for (Rows row = database.query(sql, {since, project}); row.next();)
+  for (Rows row = database.query(sql, {since, project}); row.next();) {
     flakes.push_back({row.integer(), row.text(), row.hash(), row.text()});
+  }
   return flakes;
 }
 

@@ -47,8 +47,9 @@ RowId insert_quarantine(Connection& database, const Quarantine& quarantine) {
   std::optional<RowId> message;
   if (quarantine.cluster != 0) {
     const StoredCluster cluster = load_cluster(database, quarantine.cluster);
-    if (cluster.project != quarantine.project)
+    if (cluster.project != quarantine.project) {
       throw Error(Error::Code::conflict, "the cluster is in another project");
+    }
     message = founder_of(database, cluster.row);
   }
   return database.insert(
@@ -58,16 +59,18 @@ RowId insert_quarantine(Connection& database, const Quarantine& quarantine) {
 }
 
 void release_quarantine(Connection& database, RowId id, const Stamp& stamp) {
-  if (load_quarantine(database, id).released)
+  if (load_quarantine(database, id).released) {
     throw Error(Error::Code::conflict, "it is released already");
+  }
   database.execute("UPDATE quarantines SET released_by = ?, released_at = ? WHERE id = ?",
                    {stamp.author, stamp.at, id});
 }
 
 Quarantine load_quarantine(Connection& database, RowId id) {
   Rows row = database.query(concat({select_quarantines, " WHERE q.id = ?"}), {id});
-  if (!row.next())
+  if (!row.next()) {
     throw Error(Error::Code::not_found, "there is no quarantine " + std::to_string(id));
+  }
   return read_quarantine(row);
 }
 
@@ -77,8 +80,9 @@ std::vector<Quarantine> list_quarantines(Connection& database, const std::string
   conditions.add_if("p.name = ?", project);
   conditions.add_if("q.released_at IS NULL AND q.expires_at > ?", active_at);
   std::vector<Quarantine> quarantines;
-  for (Rows rows = conditions.query(database, select_quarantines, "ORDER BY q.id"); rows.next();)
+  for (Rows rows = conditions.query(database, select_quarantines, "ORDER BY q.id"); rows.next();) {
     quarantines.push_back(read_quarantine(rows));
+  }
   return quarantines;
 }
 

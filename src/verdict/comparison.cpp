@@ -29,8 +29,9 @@ Comparison compare(const LogReport& older, const LogReport& newer) {
   const Identities before = identities_in(older);
   const Identities after = identities_in(newer);
   std::map<std::string, TestStatus> results;
-  for (const TestResult& result : newer.results)
+  for (const TestResult& result : newer.results) {
     results.emplace(test_key(result.name), result.status);
+  }
   const bool ran_all = newer.outcome == Outcome::passed || (newer.reported && !newer.partial());
 
   Comparison comparison;

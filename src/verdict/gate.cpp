@@ -6,6 +6,22 @@
 #include "model/text.h"
 
 namespace faultline {
+namespace {
+
+/// A log lists its failed tests in preference to this, but excusing them does not excuse it.
+const Failure* error_beside_tests(const LogReport& log) {
+  if (log.candidates.empty() || log.candidates.front().merit() <= Candidate::noise_penalty / 2) {
+    return nullptr;
+  }
+  const Failure& error = log.candidates.front().failure;
+  const bool is_listed =
+      std::ranges::find(log.failures, error.line, &Failure::line) != log.failures.end();
+  const bool stops_job = error.confidence == Confidence::high && error.kind != Kind::test &&
+                         error.kind != Kind::infrastructure;
+  return stops_job && !is_listed ? &error : nullptr;
+}
+
+}  // namespace
 
 std::string Gate::Group::title() const {
   const Message& message = examples.front().failure.message;
@@ -25,8 +41,9 @@ void Gate::add(RunId run, const RunFields& fields, const LogReport& log,
     Group& group = groups_[{judgement.verdict, failure.cluster}];
     ++failures_;
     if (group.failures++ == 0) group.judgement = judgement;
-    if (group.examples.size() < Group::max_examples)
+    if (group.examples.size() < Group::max_examples) {
       group.examples.push_back({run, fields.job, failure});
+    }
   }
 
   const auto doubt = [&](std::string_view what) {
@@ -34,9 +51,14 @@ void Gate::add(RunId run, const RunFields& fields, const LogReport& log,
         fmt::format("Run {}{} {}.", run, fields.job.empty() ? "" : " (" + fields.job + ")", what));
   };
   if (log.outcome == Outcome::unknown) doubt("does not show whether it passed; give its outcome");
-  if (log.outcome != Outcome::failed || (shows_cause && !log.partial())) return;
-  may_hide_failure_ = true;
-  doubt(shows_cause ? "failed, and its log is partial" : "failed, and its log shows no cause");
+  if (log.outcome != Outcome::failed) return;
+  const std::size_t before = doubts_.size();
+  if (!shows_cause) doubt("failed, and its log shows no cause");
+  if (log.partial()) doubt("failed, and its log is partial");
+  if (const Failure* error = error_beside_tests(log)) {
+    doubt(fmt::format("also has an error outside its tests, at line {}", error->line));
+  }
+  may_hide_failure_ = may_hide_failure_ || doubts_.size() > before;
 }
 
 std::size_t Gate::count_excused() const {
@@ -52,9 +74,10 @@ Gate::Result Gate::result() const {
 
 std::string Gate::summary() const {
   const std::size_t excused = count_excused();
-  if (excused < failures_)
+  if (excused < failures_) {
     return fmt::format("{} not excused, of {}", with_commas(failures_ - excused),
                        counted(failures_, "failure"));
+  }
   const std::string shown =
       failures_ == 0 ? "No failures" : counted(failures_, "failure") + ", all excused";
   return doubts_.empty() ? shown : shown + ", but the logs leave doubt";

@@ -39,8 +39,9 @@ std::string describe_group(const Gate::Group& group) {
                         failure.test.empty() ? "" : code_span(failure.test) + ", ", failure.line,
                         run, job.empty() ? "" : ", " + code_span(job));
   }
-  if (group.failures > max_listed)
+  if (group.failures > max_listed) {
     text += fmt::format("  - and {} more\n", with_commas(group.failures - max_listed));
+  }
   return text;
 }
 

@@ -21,7 +21,7 @@ std::optional<std::vector<std::string>> pytorch_platforms(const Quarantine& quar
   for (const std::string& platform : quarantine.platforms) {
     const auto words = words_of(platform);
     // Of "linux-rocm" the narrower word is the last.
-    const auto last = std::find_if(words.rbegin(), words.rend(), [](std::string_view word) {
+    const auto last = std::ranges::find_if(words.rbegin(), words.rend(), [](std::string_view word) {
       return is_any_of(word, {"asan", "dynamo", "inductor", "linux", "mac", "macos", "rocm", "slow",
                               "win", "windows", "xpu"});
     });
@@ -77,8 +77,9 @@ class DisabledReader {
   /// `[url, [platforms]]`, perhaps after the issue's number.
   void read_file_entry(std::string_view name, simdjson::dom::array entry) {
     std::vector<std::string_view> platforms;
-    for (const std::string_view platform : simdjson::dom::array(entry.at(entry.size() - 1)))
+    for (const std::string_view platform : simdjson::dom::array(entry.at(entry.size() - 1))) {
       platforms.push_back(platform);
+    }
     add(name, joined(platforms, ","), entry.at(entry.size() - 2));
   }
 
@@ -155,8 +156,8 @@ std::vector<IssueDraft> draft_issues(std::span<const Quarantine> tests, std::str
   std::vector<std::string> lists{""};
   for (const auto& [name, test] : disabled) {
     const std::string platforms = joined(test.platforms, ", ");
-    drafts.push_back(
-        {"DISABLED " + name, (platforms.empty() ? "" : "Platforms: " + platforms + "\n\n") + why});
+    drafts.push_back({"DISABLED " + name,
+                      platforms.empty() ? why : concat({"Platforms: ", platforms, "\n\n", why})});
     if (lists.back().size() > max_list_bytes) lists.emplace_back();
     lists.back() += concat({name, platforms.empty() ? "" : ": ", platforms, "\n"});
   }

@@ -20,8 +20,9 @@ RunId pass_beside(const JobResults& job, const JobRun& failed, TestId test) {
     const bool is_same_shard = run.name == failed.name;
     const bool is_other_attempt = run.attempt != failed.attempt;
     // Two shards, or two unnamed jobs, that run one test side by side are not a retry.
-    if (run.passes(test) && (is_other_attempt || (is_same_shard && !run.name.empty())))
+    if (run.passes(test) && (is_other_attempt || (is_same_shard && !run.name.empty()))) {
       return run.id;
+    }
     if (is_same_shard && is_other_attempt && attempt_passed(job, run, test)) return run.id;
   }
   return 0;
@@ -44,8 +45,9 @@ Standing standing_of(Symptom symptom, const JobResults& job) {
     return pass == 0 ? Standing{broken, run.id} : Standing{sound, pass};
   }
   for (const JobRun& run : job.runs) {
-    if (symptom.test != 0 && (run.passes(symptom.test) || run.fails(symptom.test)))
+    if (symptom.test != 0 && (run.passes(symptom.test) || run.fails(symptom.test))) {
       return {sound, run.id};
+    }
   }
   // No log names the test, and it may belong to any shard.
   std::set<std::string_view> shards;

@@ -20,8 +20,9 @@ std::vector<SharedTrait> TraitCounter::shared() const {
   if (failures_ < 2 || passes_ == 0) return traits;
   for (const auto& [trait, count] : counts_) {
     if (trait.second.empty() || 10 * count.failures_with < 9 * failures_ ||
-        2 * count.passes_with > passes_)
+        2 * count.passes_with > passes_) {
       continue;
+    }
     traits.push_back(
         {trait.first, trait.second, count.failures_with, failures_, count.passes_with, passes_});
   }

@@ -18,10 +18,12 @@ struct TrunkStanding {
 
 TrunkStanding nearest_result(Symptom symptom, History& history) {
   constexpr std::size_t short_sha = 12;
-  for (std::size_t steps = 0; const JobResults* job = history.trunk(steps); ++steps) {
-    const Standing standing = standing_of(symptom, *job);
-    if (standing.state != Standing::State::no_result)
-      return {standing, clip(job->commit, short_sha)};
+  for (std::size_t steps = 0; history.trunk(steps) != nullptr; ++steps) {
+    const JobResults& job = *history.trunk(steps);
+    const Standing standing = standing_of(symptom, job);
+    if (standing.state != Standing::State::no_result) {
+      return {standing, clip(job.commit, short_sha)};
+    }
   }
   return {};
 }
@@ -36,9 +38,10 @@ std::string_view obstacle_to_comparing(const Failure& failure) {
 }
 
 Judgement unexcused(std::string sentence, RunId run, History& history) {
-  if (history.any_trunk_run() == 0)
+  if (history.any_trunk_run() == 0) {
     return {Verdict::unknown,
             "This job has not run on trunk, so there is nothing to compare with."};
+  }
   return {Verdict::is_new, std::move(sentence), {run != 0 ? run : history.any_trunk_run()}};
 }
 
@@ -52,15 +55,17 @@ std::string_view name_of(Verdict verdict) {
 
 Judgement judge(const Failure& failure, TestId test, History& history) {
   if (failure.flaky) return {Verdict::tolerated, "It passed on a retry in this run."};
-  if (failure.tolerated || history.run_passed())
+  if (failure.tolerated || history.run_passed()) {
     return {Verdict::tolerated, "The job allows it to fail."};
+  }
   if (const Quarantine* quarantine = history.quarantine_of(failure)) {
     return {Verdict::quarantined,
             fmt::format("Quarantine {} covers it until {}: {}", quarantine->id,
                         before(format_time(quarantine->expires_at), "T"), quarantine->reason)};
   }
-  if (const std::string_view obstacle = obstacle_to_comparing(failure); !obstacle.empty())
+  if (const std::string_view obstacle = obstacle_to_comparing(failure); !obstacle.empty()) {
     return unexcused(std::string(obstacle), 0, history);
+  }
 
   const Symptom symptom{test, failure.cluster};
   const auto [trunk, commit] = nearest_result(symptom, history);
@@ -87,11 +92,13 @@ Judgement judge(const Failure& failure, TestId test, History& history) {
     if (flake->passed_run != flake->run) flaky.runs.push_back(flake->passed_run);
     return flaky;
   }
-  if (is_infrastructure)
+  if (is_infrastructure) {
     return {Verdict::infrastructure, "The runner, the network or the disk failed."};
+  }
 
-  if (trunk.state == Standing::State::no_result)
+  if (trunk.state == Standing::State::no_result) {
     return unexcused("Trunk has no result for it at or before the base.", 0, history);
+  }
   return unexcused(fmt::format("It does not fail in this way on trunk, at {}.", commit), trunk.run,
                    history);
 }

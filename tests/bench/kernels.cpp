@@ -37,12 +37,14 @@ void sketch(Backend backend) {
   std::uint64_t checksum = 0;
   std::vector<Sketch> sketches;
   for (LineBatch batch; std::cin; batch.clear()) {
-    for (std::string line; batch.size() < batch_size && std::getline(std::cin, line);)
+    for (std::string line; batch.size() < batch_size && std::getline(std::cin, line);) {
       batch.add(line);
+    }
     seconds += seconds_of([&] { sketcher->sketch(batch, Keep::every_line, sketches); });
     for (const Sketch& line : sketches) {
-      for (const std::uint32_t band : line.bands)
+      for (const std::uint32_t band : line.bands) {
         checksum = shape_step(checksum + line.shape, band);
+      }
     }
   }
   std::cout << seconds << ' ' << checksum << ' ' << sketcher->name() << '\n';

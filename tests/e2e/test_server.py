@@ -2,6 +2,7 @@ import gzip
 import http.client
 import json
 import socket
+import time
 from pathlib import Path
 
 import pytest
@@ -86,6 +87,16 @@ def test_a_connection_serves_one_request_after_another(server):
         answer = response.read()
         assert not response.will_close
     assert answer == LOG
+
+
+def test_the_daily_schedule_starts_the_job(server):
+    server.stop()
+    server.start("--recluster-at", time.strftime("%H:%M:%S", time.localtime(time.time() + 5)))
+    for _ in range(600):
+        if server.get("/recluster")["state"] == "done":
+            break
+        time.sleep(0.1)
+    assert server.get("/recluster")["state"] == "done"
 
 
 def test_a_port_in_use_is_named(server):

@@ -12,8 +12,9 @@ TEST(Prefilter, FindsWhatAPlainSearchFinds) {
       return *rc::gen::container<std::string>(size, rc::gen::element('a', 'A', ':', '\xE2'));
     };
     std::vector<Prefilter::Literal> literals(5);
-    for (auto& literal : literals)
+    for (auto& literal : literals) {
       literal = {text_of(*rc::gen::inRange(3, 7)), *rc::gen::arbitrary<bool>()};
+    }
     const std::string text = text_of(*rc::gen::inRange(0, 600));
 
     std::vector<Prefilter::Hit> hits;
@@ -26,8 +27,9 @@ TEST(Prefilter, FindsWhatAPlainSearchFinds) {
       const std::string haystack = fold(text);
       const std::string needle = fold(literals[i].text);
       std::ptrdiff_t expected = 0;
-      for (auto at = haystack.find(needle); at != npos; at = haystack.find(needle, at + 1))
+      for (auto at = haystack.find(needle); at != npos; at = haystack.find(needle, at + 1)) {
         ++expected;
+      }
       RC_ASSERT(std::ranges::count(hits, i, &Prefilter::Hit::literal) == expected);
     }
   }));

@@ -18,8 +18,9 @@ TEST_F(Quarantines, AreSuggestedAfterThreeFlakesOneOfThemOnTrunk) {
   const std::vector<std::string> results{
       "Kiln::test_a - OSError: door is stuck", "Kiln::test_b - OSError: door is stuck",
       "Kiln::test_c - OSError: door is stuck", "Pot::test_d - KeyError: 'cone'"};
-  for (const std::string number : {"1", "2", "3"})
+  for (const std::string number : {"1", "2", "3"}) {
     flake(results, concat({"pr=", number, "&commit=p", number}));
+  }
   EXPECT_THAT(get("/quarantines/suggestions").each("/test", "/quarantine"), IsEmpty());
   flake(results, "branch=main&commit=c1");
   const Answer suggestions = get("/quarantines/suggestions");
@@ -37,11 +38,13 @@ TEST_F(Quarantines, AreSuggestedAfterThreeFlakesOneOfThemOnTrunk) {
 TEST_F(Quarantines, AReleaseIsSuggestedAfterEnoughPassesAndNoFailure) {
   restart("[verdicts]\npasses_to_release = 2");
   post_log(pytest_log({"test_a", "test_b - KeyError: 'cone'"}));
-  for (const std::string test : {"test_a", "test_b"})
+  for (const std::string test : {"test_a", "test_b"}) {
     call("POST", "/quarantines?reason=slow&test=" + test);
+  }
   EXPECT_THAT(get("/quarantines/suggestions").each("/id", "/release"), IsEmpty());
-  for (const std::string commit : {"c1", "c2"})
+  for (const std::string commit : {"c1", "c2"}) {
     post_log(pytest_log({"test_a", "test_b"}), "commit=" + commit);
+  }
   EXPECT_THAT(get("/quarantines/suggestions").each("/id", "/release"), ElementsAre("1"));
 }
 

@@ -165,6 +165,15 @@ TEST_F(Verdicts, ALogThatMayHideAFailureDoesNotPass) {
               HasSubstr("shows no cause"));
 }
 
+TEST_F(Verdicts, ExcusedTestsDoNotHideAnErrorBesideThem) {
+  trunk(1, log_of(stuck));
+  const Answer check =
+      get("/check?run=" +
+          pull(1, log_of(stuck) + "kiln.py:3: error: Name 'heat' is not defined\n", "base=c1"));
+  EXPECT_EQ(check["/result"], "failed");
+  EXPECT_THAT(check["/doubts/0"], HasSubstr("outside its tests, at line 6"));
+}
+
 TEST_F(Verdicts, MarkdownPutsNewFirstFitsACommentAndKeepsLogTextText) {
   trunk(1, log_of(stuck));
   std::vector<std::string> results{std::string(stuck), "test_b - OSError: `x` </details> @team"};
@@ -174,8 +183,9 @@ TEST_F(Verdicts, MarkdownPutsNewFirstFitsACommentAndKeepsLogTextText) {
   EXPECT_LT(brief.find("**new**"), brief.find("<details>"));
   EXPECT_LT(brief.find("<details>"), brief.find("**broken-trunk**"));
 
-  for (std::size_t i = 0; i < 800; ++i)
+  for (std::size_t i = 0; i < 800; ++i) {
     results.push_back(fmt::format("{0} - KeyError: '{0}'", word_for(i)));
+  }
   const std::string full =
       get("/check?run=" + pull(2, pytest_log(results), "base=c1"))["/markdown"];
   EXPECT_LE(full.size(), 65'536);
