@@ -65,8 +65,9 @@ std::string describe_log(const LogReport& log) {
   if (facts.empty() && log.outcome == Outcome::unknown) {
     facts = "no known format and no verdict; if the job failed, add --outcome failed";
   }
-  std::string text = fmt::format("{}: {}  {}\n", styled(Style::bold, fit(log.file, 0)),
-                                 styled_outcome(log.outcome), styled(Style::faint, fit(facts, 0)));
+  std::string text = fmt::format(
+      "{}: {}{}\n", styled(Style::bold, fit(log.file == "-" ? "standard input" : log.file, 0)),
+      styled_outcome(log.outcome), facts.empty() ? "" : "  " + styled(Style::faint, fit(facts, 0)));
 
   if (log.unshown > 0) {
     text += styled(Style::yellow, fmt::format("  Partial: the log shows {} of {} failures.",

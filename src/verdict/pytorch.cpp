@@ -121,7 +121,13 @@ std::vector<Quarantine> parse_disabled_tests(std::string_view text) {
                           error.what()}));
     }
   } else if (simdjson::validate_utf8(text)) {
-    reader.read_issue(before(before(text, "\n"), "\r"), after(text, "\n"), "");
+    const std::string issues = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+    // Several drafts are printed with a rule between them.
+    for (std::string_view rest = issues; !rest.empty();) {
+      const std::string_view issue = before(rest, "\n---\n\nDISABLED ");
+      reader.read_issue(before(issue, "\n"), after(issue, "\n"), "");
+      rest = after(rest.substr(issue.size()), "\n\n");
+    }
   }
   std::vector<Quarantine> found = reader.take();
   if (found.empty()) {

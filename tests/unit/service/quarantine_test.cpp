@@ -48,6 +48,13 @@ TEST_F(Quarantines, AReleaseIsSuggestedAfterEnoughPassesAndNoFailure) {
   EXPECT_THAT(get("/quarantines/suggestions").each("/id", "/release"), ElementsAre("1"));
 }
 
+TEST_F(Quarantines, DraftsPrintedTogetherKeepTheirOwnPlatforms) {
+  const Answer added =
+      call("POST", "/quarantines/import",
+           "DISABLED test_x (__main__.A)\r\r---\r\rDISABLED test_y (__main__.A)\rPlatforms: mac\r");
+  EXPECT_THAT(added.each("/platforms"), ElementsAre("[]", R"(["mac"])"));
+}
+
 TEST_F(Quarantines, Expire) {
   post_log(pytest_log({"test_a"}));
   EXPECT_EQ(call("POST", "/quarantines?test=test_a&reason=slow&expires=2020-01-01").status, 400);
