@@ -10,7 +10,9 @@ namespace {
 
 /// A log lists its failed tests in preference to this, but excusing them does not excuse it.
 const Failure* error_beside_tests(const LogReport& log) {
-  if (log.candidates.empty() || log.candidates.front().merit() <= Candidate::noise_penalty / 2) {
+  // Known noise and errors outside the step that failed score less.
+  constexpr int least_merit = 40;
+  if (log.candidates.empty() || log.candidates.front().merit() <= least_merit) {
     return nullptr;
   }
   const Failure& error = log.candidates.front().failure;
