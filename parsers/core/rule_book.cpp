@@ -97,11 +97,11 @@ const Rule* RuleBook::first_match(std::string_view text, const Cues& cues) const
 
 bool RuleBook::ignores(std::string_view text, const Rule* match) const {
   text = clip(text, max_matched_bytes);
-  return any_ignoring_->matches(text) &&
-         std::ranges::any_of(ignoring_rules_, [&](std::uint32_t index) {
-           return (match == nullptr || &rules_[index] < match) &&
-                  rules_[index].pattern->matches(text);
-         });
+  // Valid patterns may make an invalid union, as one with \Q and no \E does.
+  if (any_ignoring_->problem().empty() && !any_ignoring_->matches(text)) return false;
+  return std::ranges::any_of(ignoring_rules_, [&](std::uint32_t index) {
+    return (match == nullptr || &rules_[index] < match) && rules_[index].pattern->matches(text);
+  });
 }
 
 }  // namespace faultline

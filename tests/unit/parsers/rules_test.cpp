@@ -57,6 +57,14 @@ TEST(UserRules, IgnoreALine) {
             "error: the glaze ran");
 }
 
+TEST(UserRules, AnIgnoreThatQuotesToItsEndLeavesTheOthersWorking) {
+  const auto options = with_rules(R"(ignore = [{pattern = '\Q(planted)'}])");
+  EXPECT_EQ(
+      blamed_in("error: the glaze ran\na.c:1:1: error: (planted)\nconftest.c:1:1: error: probe\n",
+                options),
+      "error: the glaze ran");
+}
+
 bool are_one_cluster(std::string_view first, std::string_view second, std::string_view toml) {
   const LogReport report =
       triaged(concat({"FAILED t.py::test_a - ", first, "\nFAILED t.py::test_b - ", second, "\n"}),
