@@ -69,6 +69,7 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
     // Once for each job at the commit: an archive may hold a thousand parts of one.
     std::set<std::string_view> jobs;
     for (std::size_t i = 0; i < runs.size(); ++i) {
+      if (!upload.runs[i].is_new) continue;
       if (jobs.insert(runs[i].job_key).second || fields.commit.empty()) {
         update_flakes(database, upload.runs[i].run);
       }

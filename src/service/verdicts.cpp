@@ -11,7 +11,7 @@
 namespace faultline {
 namespace {
 
-/// Loads each thing when it is first asked for, and once.
+/// Loads the results at each commit when they are first asked for, and once.
 class StoredHistory final : public History {
  public:
   StoredHistory(Connection& database, const StoredRun& run, const Policy& policy)

@@ -73,8 +73,7 @@ RunKey insert_run(Connection& database, const NewRun& run, const std::string& id
       WHERE commit_id = ? AND job = ? AND platform = ? AND attempt = ?)",
         {commit, fields.job, fields.platform, fields.attempt});
   }
-  std::string formats;
-  for (const std::string& format : report.formats) extend(formats, " ", format);
+  const std::string formats = joined(report.formats, " ");
 
   key.id = database.insert(
       R"(
