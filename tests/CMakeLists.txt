@@ -3,9 +3,11 @@ find_package(rapidcheck REQUIRED)
 find_program(PYTEST NAMES pytest-3 pytest REQUIRED)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp)
-add_executable(unit_tests ${unit_sources})
+add_executable(unit_tests ${unit_sources} fuzz/targets.cpp)
+target_compile_definitions(unit_tests PRIVATE FAULTLINE_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit_tests PRIVATE
-  faultline::gpu faultline::http Boost::json GTest::gmock_main hwy::hwy rapidcheck spdlog::spdlog)
+  faultline::gpu faultline::http Boost::json GTest::gmock_main hwy::hwy rapidcheck
+  simdjson::simdjson spdlog::spdlog)
 # Unoptimised tests compile in half the time; the code under test is optimised as usual.
 target_compile_options(unit_tests PRIVATE -O0)
 if(NOT CMAKE_UNITY_BUILD)
@@ -13,6 +15,12 @@ if(NOT CMAKE_UNITY_BUILD)
 endif()
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+
+if(FAULTLINE_SANITIZE MATCHES "fuzzer")
+  add_executable(faultline_fuzz fuzz/main.cpp fuzz/targets.cpp)
+  target_link_libraries(faultline_fuzz PRIVATE faultline::service simdjson::simdjson)
+  target_link_options(faultline_fuzz PRIVATE -fsanitize=fuzzer)
+endif()
 
 add_executable(faultline_bench bench/kernels.cpp)
 target_link_libraries(faultline_bench PRIVATE faultline::service)

@@ -26,6 +26,11 @@ struct ParseOptions {
   std::function<void(std::string_view lines)> on_text;
   /// Receives each of those lines without its envelopes.
   std::function<void(std::string_view line)> on_line;
+  /// Receives the name of each step as it begins, after the line that shows that it has.
+  std::function<void(std::string_view name)> on_step;
+
+  /// An XML document is read no further than an element this deep, and the report is partial.
+  std::size_t max_xml_depth = 256;
 };
 
 /// Reads one log of any format. How the bytes are divided among calls makes no difference, and

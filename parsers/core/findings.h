@@ -32,6 +32,8 @@ class Findings {
  public:
   explicit Findings(const ParseOptions& options);
 
+  const ParseOptions& options() const { return options_; }
+
   /// Lists a format in the report, once its parser is sure of it.
   void recognise(std::string_view format);
 
@@ -51,7 +53,10 @@ class Findings {
   Outcome job_outcome() const { return job_outcome_; }
 
   const std::shared_ptr<Step>& step() const { return step_; }
-  void set_step(std::shared_ptr<Step> step) { step_ = std::move(step); }
+  void set_step(std::shared_ptr<Step> step) {
+    step_ = std::move(step);
+    if (options_.on_step) options_.on_step(step_->name);
+  }
 
   /// See Clue::position.
   std::uint64_t position() const { return position_; }

@@ -54,7 +54,6 @@ class JunitXml final : public Parser {
   }
 
  private:
-  static constexpr int max_depth = 256;
   static constexpr std::size_t max_body_bytes = std::size_t{256} * 1024;
 
   /// What the children of a <testcase> say.
@@ -78,7 +77,9 @@ class JunitXml final : public Parser {
   }
 
   void open(std::string_view element, const XML_Char** attributes) {
-    if (++depth_ > max_depth) return void(XML_StopParser(expat_.get(), XML_FALSE));
+    if (++depth_ > sink().log().options().max_xml_depth) {
+      return void(XML_StopParser(expat_.get(), XML_FALSE));
+    }
     if (element == "testcase") {
       const std::string_view name = attribute(attributes, "name");
       const std::string_view owner = attribute(attributes, "classname");
@@ -135,7 +136,7 @@ class JunitXml final : public Parser {
   std::string buffer_;
   bool has_envelopes_ = false;
   bool is_closed_ = false;
-  int depth_ = 0;
+  std::size_t depth_ = 0;
   LineNumber line_ = 0;
   Totals totals_;
 
