@@ -43,9 +43,12 @@ void Gate::add(RunId run, const RunFields& fields, const LogReport& log,
     Group& group = groups_[{judgement.verdict, failure.cluster}];
     ++failures_;
     if (group.failures++ == 0) group.judgement = judgement;
-    if (group.examples.size() < Group::max_examples) {
-      group.examples.push_back({run, fields.job, failure});
-    }
+    const auto place = std::ranges::partition_point(group.examples, [&](const auto& example) {
+      return failure.inferred || !example.failure.inferred;
+    });
+    if (place - group.examples.begin() == Group::max_examples) continue;
+    group.examples.insert(place, {run, fields.job, failure});
+    if (group.examples.size() > Group::max_examples) group.examples.pop_back();
   }
 
   const auto doubt = [&](std::string_view what) {

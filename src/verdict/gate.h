@@ -26,6 +26,7 @@ class Gate {
     /// The first failure's.
     Judgement judgement;
     std::size_t failures = 0;
+    /// Those with a whole message first.
     std::vector<Example> examples;
 
     std::string title() const;
