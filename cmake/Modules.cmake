@@ -1,7 +1,10 @@
-# faultline_module(<name> SOURCES ... [PUBLIC ...] [PRIVATE ...])
-# Adds the static library faultline::<name>.
+# faultline_module(<name> [SOURCES ...] [PUBLIC ...] [PRIVATE ...])
+# Adds the static library faultline::<name>, by default of the sources in the folder <name>.
 function(faultline_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  if(NOT arg_SOURCES)
+    file(GLOB arg_SOURCES CONFIGURE_DEPENDS ${name}/*.cpp)
+  endif()
   add_library(faultline_${name} STATIC ${arg_SOURCES})
   add_library(faultline::${name} ALIAS faultline_${name})
   target_include_directories(faultline_${name} PUBLIC

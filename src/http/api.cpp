@@ -14,7 +14,8 @@ const std::vector<Route>& all_routes() {
   static const std::vector<Route> routes = [] {
     std::vector<Route> all{{"GET", "/healthz", "", get_health}};
     for (const auto some :
-         {run_routes(), cluster_routes(), test_routes(), check_routes(), quarantine_routes()}) {
+         {run_routes(), log_routes(), cluster_routes(), decision_routes(), recluster_routes(),
+          test_routes(), check_routes(), quarantine_routes(), file_routes()}) {
       all.insert(all.end(), some.begin(), some.end());
     }
     return all;
@@ -62,7 +63,7 @@ std::optional<Response> route(const Request& request, Proceed proceed) try {
     if (!id) continue;
     extend(methods, ", ", candidate.method);
     if (candidate.method != (request.method == "HEAD" ? "GET" : request.method)) continue;
-    query.allow_only(candidate.parameters);
+    if (candidate.parameters != any_parameters) query.allow_only(candidate.parameters);
     return proceed(candidate, query, *id);
   }
   if (methods.empty()) {

@@ -3,6 +3,8 @@
 #include "http/json_values.h"
 #include "http/route.h"
 #include "service/cluster_history.h"
+#include "service/message_search.h"
+#include "service/overview.h"
 
 namespace faultline::http {
 namespace {
@@ -25,13 +27,44 @@ object noted_cluster_json(const StoredCluster& stored, const ClusterNotes& notes
                  {"resolved_at", or_null(notes.resolved_at)}});
 }
 
+array days_json(const std::vector<DailyCount>& days) {
+  return list_of(days, [](const DailyCount& count) {
+    return object{{"day", before(format_time(count.day), "T")}, {"failures", count.failures}};
+  });
+}
+
+/// The `limit` names with the most failures.
+array commonest_json(const Reach::Counts& counts, std::size_t limit) {
+  std::vector<std::pair<std::string_view, std::uint64_t>> names(counts.begin(), counts.end());
+  std::ranges::stable_sort(names, std::greater{}, [](const auto& name) { return name.second; });
+  names.resize(std::min(names.size(), limit));
+  return list_of(names, [](const auto& name) {
+    return object{{"name", name.first}, {"failures", name.second}};
+  });
+}
+
+object reach_json(const Reach& reach, std::size_t names_listed) {
+  return {{"failures", reach.failures},
+          {"last_seen", or_null(reach.last_seen)},
+          {"days", days_json(reach.days)},
+          {"test_count", reach.tests.size()},
+          {"tests", commonest_json(reach.tests, names_listed)},
+          {"job_count", reach.jobs.size()},
+          {"jobs", commonest_json(reach.jobs, names_listed)},
+          {"sampled", reach.is_sample}};
+}
+
+Response cluster_page(Connection& database, const Page<StoredCluster>& page) {
+  const AllNotes notes = load_cluster_notes(database);
+  return ok(document(page_json(page, [&](const StoredCluster& stored) {
+    return noted_cluster_json(stored, notes_on(stored, notes));
+  })));
+}
+
 Response get_clusters(const Call& call) {
   const Store::Snapshot snapshot = call.service.store().read();
-  const AllNotes notes = load_cluster_notes(*snapshot);
-  return ok(document(page_json(list_clusters(*snapshot, call.query.run_filter(), call.query.page()),
-                               [&](const StoredCluster& stored) {
-                                 return noted_cluster_json(stored, notes_on(stored, notes));
-                               })));
+  return cluster_page(*snapshot,
+                      list_clusters(*snapshot, call.query.run_filter(), call.query.page()));
 }
 
 Response get_cluster(const Call& call) {
@@ -40,11 +73,14 @@ Response get_cluster(const Call& call) {
   const auto examples =
       load_cluster_failures(*snapshot, found.row, call.query.page(examples_per_page));
   object json = noted_cluster_json(found, notes_on(found, load_cluster_notes(*snapshot)));
-  json["days"] = list_of(load_daily_counts(*snapshot, found.row), [](const DailyCount& count) {
-    return object{{"day", before(format_time(count.day), "T")}, {"failures", count.failures}};
-  });
-  json["examples"] = list_of(examples.items, [](const RunFailure& example) {
-    return merged({{"run", example.run}}, failure_json(example.failure));
+  json["days"] = days_json(load_daily_counts(*snapshot, found.row));
+  json["examples"] = list_of(examples.items, [&](const RunFailure& example) {
+    const RunHeading run = load_heading(*snapshot, example.run);
+    return merged({{"run", example.run},
+                   {"job", or_null(run.fields.job)},
+                   {"commit", or_null(run.fields.commit)},
+                   {"at", format_time(run.at)}},
+                  failure_json(example.failure));
   });
   json["next"] = or_null(examples.next);
   Response response = ok(document(json));
@@ -86,63 +122,42 @@ Response get_cluster_history(const Call& call) {
               {"shared", list_of(history.traits, trait_json)}})));
 }
 
-object decision_json(const Decision& decision) {
-  return {{"id", decision.id},
-          {"project", decision.project},
-          {"cluster", format_id(decision.cluster)},
-          {"action", name_of(decision.action)},
-          {"value", or_null(decision.value)},
-          {"made", stamp_json(decision.made)},
-          {"undone", stamp_json(decision.undone)}};
+Response get_cluster_explanation(const Call& call) {
+  const Store::Snapshot snapshot = call.service.store().read();
+  const StoredCluster found = load_cluster(*snapshot, call.cluster_id());
+  const Message message = load_title_message(*snapshot, found.row);
+  const Reach reach = load_reach(*snapshot, found, {});
+  return ok(document(merged({{"message", message.text},
+                             {"location", or_null(message.location)},
+                             {"signature", signature_json(call.service.explain(message))}},
+                            reach_json(reach, call.query.page().limit))));
 }
 
-Response post_decision(const Call& call) {
-  Decision decision{.action = action_named(call.query.text("action")),
-                    .cluster = call.cluster_id(),
-                    .made = call.stamp()};
-  decision.value = decision.action == Decision::Action::link ? call.query.link("value")
-                                                             : call.query.text("value");
-  return {.status = 201, .body = document(decision_json(call.service.decide(decision)))};
+Response get_similar_clusters(const Call& call) {
+  constexpr std::size_t default_limit = 20;
+  const Store::Snapshot snapshot = call.service.store().read();
+  return cluster_page(*snapshot, {find_similar_clusters(*snapshot, call.query.text("project"),
+                                                        call.query.required("q"),
+                                                        call.query.page(default_limit).limit)});
 }
 
-Response get_decisions(const Call& call) {
-  return ok(
-      document(page_json(list_decisions(*call.service.store().read(), call.query.text("project"),
-                                        call.query.cluster("cluster"), call.query.page()),
-                         decision_json)));
-}
-
-Response delete_decision(const Call& call) {
-  return ok(document(decision_json(call.service.undo(call.row_id("decision"), call.stamp()))));
-}
-
-std::string describe_job(const ReclusterStatus& status) {
-  constexpr std::array<std::string_view, 4> states{"never-run", "running", "done", "failed"};
-  return document({{"state", states.at(std::size_t(status.state))},
-                   {"dry_run", status.dry_run},
-                   {"started_at", or_null(status.started_at)},
-                   {"finished_at", or_null(status.finished_at)},
-                   {"detail", or_null(status.detail)},
-                   {"backend", or_null(status.backend)},
-                   {"signatures", status.signatures},
-                   {"clusters", status.clusters},
-                   {"messages_signed_again", status.messages_signed_again},
-                   {"signatures_moved", status.signatures_moved},
-                   {"clusters_merged", status.clusters_merged},
-                   {"clusters_created", status.clusters_created},
-                   {"lines_sketched", status.lines_sketched},
-                   {"causes_changed", status.causes_changed}});
-}
-
-Response post_recluster(const Call& call) {
-  const std::string backend = call.query.text("backend");
-  const ReclusterOptions options{backend_named(backend.empty() ? "auto" : backend),
-                                 call.query.flag("dry_run")};
-  return {.status = 202, .body = describe_job(call.service.recluster_job().start(options))};
-}
-
-Response get_recluster(const Call& call) {
-  return ok(describe_job(call.service.recluster_job().status()));
+Response get_overview(const Call& call) {
+  constexpr std::size_t default_limit = 10;
+  constexpr std::size_t names_listed = 3;
+  const Store::Snapshot snapshot = call.service.store().read();
+  const AllNotes notes = load_cluster_notes(*snapshot);
+  const Overview overview =
+      make_overview(*snapshot, call.query.run_filter(), call.query.page(default_limit).limit,
+                    call.service.policy());
+  const auto item_json = [&](const Overview::Item& item) {
+    return merged(noted_cluster_json(item.cluster, notes_on(item.cluster, notes)),
+                  reach_json(item.reach, names_listed));
+  };
+  return ok(document({{"trunk_runs", overview.trunk_runs},
+                      {"trunk_runs_failed", overview.trunk_runs_failed},
+                      {"broken", list_of(overview.broken, item_json)},
+                      {"new", list_of(overview.recent, item_json)},
+                      {"largest", list_of(overview.largest, item_json)}}));
 }
 
 }  // namespace
@@ -152,11 +167,10 @@ std::span<const Route> cluster_routes() {
       {"GET", "/api/v1/clusters", list_filters, get_clusters},
       {"GET", "/api/v1/clusters/{}", "project limit cursor", get_cluster},
       {"GET", "/api/v1/clusters/{}/history", "project limit", get_cluster_history},
-      {"POST", "/api/v1/clusters/{}/decisions", "project action value by", post_decision},
-      {"GET", "/api/v1/decisions", "project cluster limit cursor", get_decisions},
-      {"DELETE", "/api/v1/decisions/{}", "project by", delete_decision},
-      {"POST", "/api/v1/recluster", "project backend dry_run", post_recluster},
-      {"GET", "/api/v1/recluster", "", get_recluster},
+      {"GET", "/api/v1/clusters/{}/explain", "project limit", get_cluster_explanation},
+      {"GET", "/api/v1/similar", "project q limit", get_similar_clusters},
+      {"GET", "/api/v1/overview", "project job branch platform label since until limit",
+       get_overview},
   });
   return routes;
 }

@@ -6,19 +6,6 @@
 namespace faultline::http {
 namespace {
 
-object signature_json(const Explanation& explanation) {
-  const auto part_json = [](const SignatureTrace::Part& part) {
-    return object{{"text", part.original}, {"mask", or_null(part.mask)}};
-  };
-  const Signature& signature = explanation.signature;
-  return {{"id", id_or_null(signature.id)},
-          {"version", signature_version},
-          {"text", signature.text},
-          {"site", list_of(split(signature.site, "\n"))},
-          {"parts", list_of(explanation.trace.parts, part_json)},
-          {"notes", list_of(explanation.trace.notes)}};
-}
-
 std::string_view title_of_status(unsigned status) {
   switch (status) {
     case 400:
@@ -57,6 +44,19 @@ object failure_json(const Failure& failure) {
           {"signature", id_or_null(failure.signature)},
           {"cluster", id_or_null(failure.cluster)},
           {"inferred", failure.inferred}};
+}
+
+object signature_json(const Explanation& explanation) {
+  const auto part_json = [](const SignatureTrace::Part& part) {
+    return object{{"text", part.original}, {"mask", or_null(part.mask)}};
+  };
+  const Signature& signature = explanation.signature;
+  return {{"id", id_or_null(signature.id)},
+          {"version", signature_version},
+          {"text", signature.text},
+          {"site", list_of(split(signature.site, "\n"))},
+          {"parts", list_of(explanation.trace.parts, part_json)},
+          {"notes", list_of(explanation.trace.notes)}};
 }
 
 object cluster_json(const Cluster& cluster) {

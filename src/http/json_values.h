@@ -7,6 +7,7 @@
 #include "faultline/triage.h"
 #include "http/query.h"
 #include "model/quarantine.h"
+#include "service/explanation.h"
 #include "store/runs.h"
 #include "verdict/verdict.h"
 
@@ -56,6 +57,7 @@ inline object merged(object first, const object& second) {
 inline std::string document(const object& json) { return boost::json::serialize(json) + '\n'; }
 
 object failure_json(const Failure& failure);
+object signature_json(const Explanation& explanation);
 object cluster_json(const Cluster& cluster);
 /// All of a log's object but its failures.
 object log_json(const LogReport& log, const Failure* cause);

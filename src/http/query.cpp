@@ -60,6 +60,12 @@ std::string Query::text(std::string_view name) const {
   return found == parameters_.end() ? "" : found->second;
 }
 
+std::string Query::required(std::string_view name) const {
+  std::string value = text(name);
+  if (value.empty()) throw Error(Error::Code::invalid, fmt::format("'{}' is missing", name));
+  return value;
+}
+
 std::optional<std::int64_t> Query::positive(std::string_view name) const {
   const std::vector<std::int64_t> numbers = positives(name);
   return numbers.empty() ? std::nullopt : std::optional(numbers.front());

@@ -27,6 +27,7 @@ class Query {
 
   /// Empty if absent.
   std::string text(std::string_view name) const;
+  std::string required(std::string_view name) const;
   std::optional<std::int64_t> positive(std::string_view name) const;
   /// Of a parameter that may be repeated.
   std::vector<std::int64_t> positives(std::string_view name) const;

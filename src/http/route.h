@@ -35,16 +35,22 @@ struct Route {
   Response (*answer)(const Call&);
 };
 
+/// For pages, whose links other sites add to.
+constexpr std::string_view any_parameters = "*";
 constexpr std::string_view list_filters =
     "project job commit branch pr platform outcome label since until limit cursor";
 
 inline Response ok(std::string json) { return {.body = std::move(json)}; }
 
 std::span<const Route> run_routes();
+std::span<const Route> log_routes();
 std::span<const Route> cluster_routes();
+std::span<const Route> decision_routes();
+std::span<const Route> recluster_routes();
 std::span<const Route> test_routes();
 std::span<const Route> check_routes();
 std::span<const Route> quarantine_routes();
+std::span<const Route> file_routes();
 
 /// Throws Error if an upload will be refused whatever its body is.
 RunFields fields_of_upload(const Request& request, const Query& query);

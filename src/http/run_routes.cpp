@@ -5,7 +5,7 @@
 #include "http/json_values.h"
 #include "http/route.h"
 #include "service/verdicts.h"
-#include "store/log_text.h"
+#include "store/facets.h"
 
 namespace faultline::http {
 namespace {
@@ -83,21 +83,24 @@ Response get_run(const Call& call) {
                                     call.query.page(failures_per_page), call.service.policy())));
 }
 
-Response get_log(const Call& call) {
-  Store& store = call.service.store();
-  const RowId run = load_run(*store.read(), call.row_id("run")).heading.id;
-  const std::int64_t first = call.query.positive("from").value_or(1);
-  const std::int64_t last = call.query.positive("to").value_or(INT64_MAX);
-  if (last < first) throw Error(Error::Code::invalid, "'to' must not be less than 'from'");
-  // A snapshot for each piece, so that a slow reader does not hold checkpoints back.
-  return {.content_type = "text/plain; charset=utf-8",
-          .stream = [&store, text = LogText(run, first, last)]() mutable {
-            return std::string(text.read(*store.read()));
-          }};
-}
-
 Response get_explanation(const Call& call) {
   return ok(to_json(call.service.explain(call.row_id("run"), call.query.text("test"))));
+}
+
+Response get_projects(const Call& call) {
+  const Store::Snapshot snapshot = call.service.store().read();
+  Page<Project> projects{list_projects(*snapshot)};
+  if (const std::string only = call.query.text("project"); !only.empty()) {
+    std::erase_if(projects.items, [&](const Project& project) { return project.name != only; });
+  }
+  return ok(document(page_json(projects, [&](const Project& project) {
+    const Facets facets = load_facets(*snapshot, project.id);
+    return object{{"name", project.name},
+                  {"example", facets.is_example},
+                  {"branches", list_of(facets.branches)},
+                  {"jobs", list_of(facets.jobs)},
+                  {"platforms", list_of(facets.platforms)}};
+  })));
 }
 
 constexpr std::string_view run_fields =
@@ -110,8 +113,8 @@ std::span<const Route> run_routes() {
       {"POST", "/api/v1/runs", run_fields, post_run},
       {"GET", "/api/v1/runs", list_filters, get_runs},
       {"GET", "/api/v1/runs/{}", "project limit cursor", get_run},
-      {"GET", "/api/v1/runs/{}/log", "project from to", get_log},
       {"GET", "/api/v1/runs/{}/explain", "project test", get_explanation},
+      {"GET", "/api/v1/projects", "project", get_projects},
   });
   return routes;
 }

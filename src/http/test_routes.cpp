@@ -1,9 +1,10 @@
 #include <array>
 
-#include "faultline/error.h"
 #include "http/json_values.h"
 #include "http/route.h"
+#include "service/suggestions.h"
 #include "service/test_summary.h"
+#include "store/test_family.h"
 
 namespace faultline::http {
 namespace {
@@ -11,7 +12,10 @@ namespace {
 constexpr std::size_t results_summarised = 1000;
 
 object test_json(const StoredTest& test) {
-  return {{"id", test.id}, {"project", test.project}, {"name", test.name}};
+  return {{"id", test.id},
+          {"project", test.project},
+          {"name", test.name},
+          {"family", test_family(test.name)}};
 }
 
 object history_json(const HistoryItem& item) {
@@ -42,10 +46,7 @@ object figures_json(const TestFigures& figures) {
 }
 
 StoredTest test_named_in(const Query& query, Connection& database) {
-  if (query.text("name").empty()) {
-    throw Error(Error::Code::invalid, "'name' is missing: say which test");
-  }
-  return resolve_test(database, query.text("project"), query.text("name"));
+  return resolve_test(database, query.text("project"), query.required("name"));
 }
 
 Response get_tests(const Call& call) {
@@ -78,6 +79,35 @@ Response get_summary(const Call& call) {
   return ok(document(json));
 }
 
+Response get_family(const Call& call) {
+  constexpr std::size_t default_runs = 500;
+  const std::string name = call.query.required("name");
+  const FamilyHistory history =
+      load_family_history(*call.service.store().read(), call.query.text("project"), name,
+                          call.query.page(default_runs).limit);
+  const auto variant_json = [](const FamilyHistory::Variant& variant) {
+    return object{{"name", variant.name}, {"passed", variant.passed}, {"failed", variant.failed}};
+  };
+  return ok(document({{"name", name},
+                      {"variants", list_of(history.variants, variant_json)},
+                      {"items", list_of(history.runs, history_json)},
+                      {"next", nullptr}}));
+}
+
+Response get_flaky(const Call& call) {
+  Page<FlakyTest> tests{
+      list_flaky_tests(*call.service.store().read(), call.project(), call.service.policy())};
+  tests.items.resize(std::min(tests.items.size(), call.query.page().limit));
+  return ok(document(page_json(tests, [](const FlakyTest& test) {
+    return object{{"name", test.latest.test},
+                  {"flakes", test.flakes},
+                  {"last_at", format_time(test.latest.at)},
+                  {"run", test.latest.run},
+                  {"cluster", id_or_null(test.latest.cluster)},
+                  {"title", test.latest.title}};
+  })));
+}
+
 Response get_ranking(const Call& call) {
   const Page<RankedTest> tests{
       rank_tests(*call.service.store().read(), call.query.run_filter(), call.query.page().limit)};
@@ -94,6 +124,8 @@ std::span<const Route> test_routes() {
       {"GET", "/api/v1/tests", "project q limit cursor", get_tests},
       {"GET", "/api/v1/tests/history", "project name limit cursor", get_history},
       {"GET", "/api/v1/tests/summary", "project name limit", get_summary},
+      {"GET", "/api/v1/tests/family", "project name limit", get_family},
+      {"GET", "/api/v1/tests/flaky", "project limit", get_flaky},
       {"GET", "/api/v1/tests/ranking", list_filters, get_ranking},
   });
   return routes;

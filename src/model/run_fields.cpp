@@ -118,6 +118,12 @@ std::string test_key(std::string_view name) {
   return concat({key, ".", replace_all(base, "::", "."), rest.substr(base.size())});
 }
 
+std::string_view test_family(std::string_view name) {
+  static const Pattern gtest(R"(^([\w/]+\.\w+)/\w+$)");
+  if (const auto found = gtest.find(name)) return (*found)[1];
+  return name.ends_with(']') && !name.starts_with('[') ? trim_right(before(name, "[")) : name;
+}
+
 std::string_view test_leaf(std::string_view key) {
   return key.substr(before(key, "[").find_last_of(".:") + 1);
 }

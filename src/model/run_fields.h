@@ -43,6 +43,10 @@ std::string job_key(std::string_view job);
 /// The spelling of a test's name that pytest, JUnit XML and unittest share.
 std::string test_key(std::string_view name);
 
+/// A test's name without its parameters: those of pytest's `test[x]` or GoogleTest's
+/// `Suite.Test/0`.
+std::string_view test_family(std::string_view name);
+
 /// The last component of a key, with its parameters.
 std::string_view test_leaf(std::string_view key);
 

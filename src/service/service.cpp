@@ -82,6 +82,14 @@ Explanation Service::explain(RowId run, std::string_view test) {
   return explain_log(load_whole_run(*store_.read(), run).report, rules_, test);
 }
 
+Explanation Service::explain(const Message& message) const {
+  Explanation explanation;
+  if (!message.text.empty()) {
+    explanation.signature = sign(message, rules_.book().custom(), &explanation.trace);
+  }
+  return explanation;
+}
+
 Decision Service::decide(const Decision& decision) {
   RowId id = 0;
   store_.write([&](Connection& database) { id = insert_decision(database, decision); });

@@ -29,6 +29,8 @@ class Service {
   Upload ingest(int descriptor, const RunFields& fields);
 
   Explanation explain(RowId run, std::string_view test);
+  /// Only its signature and the trace.
+  Explanation explain(const Message& message) const;
 
   /// Both return once the clusters show it.
   Decision decide(const Decision& decision);

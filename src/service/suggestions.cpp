@@ -33,6 +33,20 @@ void add_results(Connection& database, RowId test, const Quarantine& quarantine,
 
 }  // namespace
 
+std::vector<FlakyTest> list_flaky_tests(Connection& database, const std::string& project,
+                                        const Policy& policy) {
+  std::map<std::string, FlakyTest> by_name;
+  for (const RecentFlake& flake : recent_flakes(database, project, now() - policy.flake_window)) {
+    FlakyTest& test = by_name[flake.test];
+    test = {flake, test.flakes + 1};
+  }
+  std::vector<FlakyTest> tests;
+  tests.reserve(by_name.size());
+  for (auto& [name, test] : by_name) tests.push_back(std::move(test));
+  std::ranges::stable_sort(tests, std::greater{}, &FlakyTest::flakes);
+  return tests;
+}
+
 std::vector<Suggestion> suggest_quarantines(Connection& database, const std::string& project,
                                             const Policy& policy) {
   struct Flakes {

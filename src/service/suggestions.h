@@ -5,7 +5,7 @@
 
 #include "model/policy.h"
 #include "model/quarantine.h"
-#include "store/connection.h"
+#include "store/evidence.h"
 #include "verdict/pytorch.h"
 
 namespace faultline {
@@ -17,6 +17,14 @@ struct Suggestion {
   std::string cause;
   std::uint64_t cluster = 0;
 };
+
+struct FlakyTest {
+  RecentFlake latest;
+  std::uint64_t flakes = 0;
+};
+/// Those that have flaked within the policy's window; the most often first.
+std::vector<FlakyTest> list_flaky_tests(Connection& database, const std::string& project,
+                                        const Policy& policy);
 
 /// Tests that have flaked often enough, at least once on trunk, on platforms where they are free.
 std::vector<Suggestion> suggest_quarantines(Connection& database, const std::string& project,

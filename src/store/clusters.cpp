@@ -1,6 +1,7 @@
 #include "store/clusters.h"
 
 #include "faultline/error.h"
+#include "store/messages.h"
 
 namespace faultline {
 namespace {
@@ -75,6 +76,26 @@ Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,
       request);
 }
 
+void for_each_cluster(Connection& database, const std::string& project,
+                      const std::function<bool(const StoredCluster&)>& visit) {
+  constexpr std::string_view sql = R"(
+      SELECT c.id, p.name, c.public_id, c.title, c.failures, c.inferred
+      FROM clusters c NOT INDEXED
+      CROSS JOIN projects p ON p.id = c.project_id
+      WHERE c.failures > 0 AND ? IN ('', p.name)
+      ORDER BY c.id DESC)";
+  for (Rows row = database.query(sql, {project}); row.next() && visit(read_cluster(row));) {
+  }
+}
+
+Message load_title_message(Connection& database, RowId cluster) {
+  static const std::string sql = concat({"SELECT ", message_columns, R"(
+      FROM signatures s CROSS JOIN messages m ON m.signature_id = s.id
+      WHERE s.cluster_id = ? ORDER BY m.cut, m.title LIMIT 1)"});
+  Rows row = database.query(sql, {cluster});
+  return row.next() ? read_message(row) : Message{};
+}
+
 std::vector<DailyCount> load_daily_counts(Connection& database, RowId cluster) {
   std::vector<DailyCount> counts;
   constexpr std::string_view sql = R"(
@@ -109,6 +130,16 @@ std::optional<Time> first_sighting(Connection& database, RowId cluster) {
   Rows row = database.query(concat({"SELECT min(r.at)", sightings}), {cluster});
   row.next();
   return row.optional_time();
+}
+
+std::optional<Time> last_sighting(Connection& database, RowId cluster) {
+  constexpr std::string_view sql = R"(
+      SELECT at FROM runs WHERE id = (
+        SELECT max((SELECT max(run_id) FROM failures WHERE basis_id = m.id))
+        FROM signatures s CROSS JOIN messages m ON m.signature_id = s.id
+        WHERE s.cluster_id = ?))";
+  Rows row = database.query(sql, {cluster});
+  return row.next() ? row.optional_time() : std::nullopt;
 }
 
 std::vector<SignatureExample> load_signatures(Connection& database, RowId cluster,

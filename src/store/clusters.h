@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,13 @@ StoredCluster load_cluster(Connection& database, std::uint64_t id);
 Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,
                                   const PageRequest& request);
 
+/// Visits the clusters that have failures, the latest founded first, until `visit` returns false.
+void for_each_cluster(Connection& database, const std::string& project,
+                      const std::function<bool(const StoredCluster&)>& visit);
+
+/// The message that gives the cluster its title.
+Message load_title_message(Connection& database, RowId cluster);
+
 struct DailyCount {
   Time day;
   std::uint64_t failures = 0;
@@ -47,6 +55,8 @@ struct Sighting {
 /// The latest first.
 std::vector<Sighting> load_sightings(Connection& database, RowId cluster, std::size_t limit);
 std::optional<Time> first_sighting(Connection& database, RowId cluster);
+/// Of the latest upload that it is in.
+std::optional<Time> last_sighting(Connection& database, RowId cluster);
 
 struct SignatureExample {
   std::uint64_t signature = 0;

@@ -119,6 +119,11 @@ void Conditions::add(std::string_view condition, Connection::Values values) {
   values_.insert(values_.end(), values);
 }
 
+void Conditions::add(const Conditions& others) {
+  extend(sql_, " AND ", others.sql_);
+  values_.insert(values_.end(), others.values_.begin(), others.values_.end());
+}
+
 void Conditions::add_if(std::string_view condition, const std::string& value) {
   if (!value.empty()) add(condition, {value});
 }

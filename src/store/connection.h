@@ -104,6 +104,7 @@ class Connection {
 class Conditions {
  public:
   void add(std::string_view condition, Connection::Values values);
+  void add(const Conditions& others);
   /// Adds a condition with one parameter, unless that is empty.
   void add_if(std::string_view condition, const std::string& value);
   template <typename Value>

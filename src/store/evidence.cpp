@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "store/messages.h"
 #include "store/results.h"
 
@@ -107,6 +109,56 @@ std::optional<RowId> other_trunk_run(Connection& database, const RunHeading& run
   return std::nullopt;
 }
 
+std::vector<RowId> latest_trunk_runs(Connection& database, RowId project, const RunFilter& filter,
+                                     const Policy& policy) {
+  constexpr std::chrono::days retirement(7);
+  constexpr std::string_view sql = R"(
+      SELECT k.trunk_order, k.id, r.job_id, r.job, r.attempt, r.id
+      FROM commits k CROSS JOIN runs r INDEXED BY runs_by_commit ON r.commit_id = k.id)";
+  const std::string trunk = trunk_list(policy);
+  Conditions conditions;
+  conditions.add(on_trunk, {trunk});
+  conditions.add("k.project_id = ?", {project});
+  conditions.add(filter.conditions());
+
+  std::optional<Time> newest;
+  std::map<RowId, RowId> commit_of_job;
+  std::map<std::pair<RowId, std::string>, std::map<std::int64_t, std::vector<RowId>>> attempts;
+  for (Rows row = conditions.query(database, sql, "ORDER BY k.trunk_order DESC, k.id DESC");
+       row.next();) {
+    const Time time = row.time();
+    if (!newest) newest = time;
+    if (time < *newest - retirement) break;
+    const RowId commit = row.integer();
+    const RowId job = row.integer();
+    if (commit_of_job.emplace(job, commit).first->second != commit) continue;
+    auto& of_shard = attempts[{job, row.text()}];
+    std::vector<RowId>& of_attempt = of_shard[row.integer()];
+    of_attempt.push_back(row.integer());
+  }
+  std::vector<RowId> runs;
+  for (const auto& [shard, by_attempt] : attempts) {
+    std::ranges::copy(by_attempt.rbegin()->second, std::back_inserter(runs));
+  }
+  return runs;
+}
+
+std::vector<std::pair<std::uint64_t, std::uint64_t>> load_breakages(Connection& database,
+                                                                    RowId run) {
+  static const std::string sql = fmt::format(R"(
+      SELECT c.public_id, sum(f.counted) AS size
+      FROM runs r CROSS JOIN failures f ON f.run_id = r.id {}
+      WHERE r.id = ? AND r.outcome = 'failed' AND c.id AND NOT f.flaky AND NOT f.tolerated
+      GROUP BY c.id ORDER BY size DESC)",
+                                             cluster_of_failure);
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> clusters;
+  for (Rows row = database.query(sql, {run}); row.next();) {
+    const std::uint64_t cluster = row.hash();
+    clusters.emplace_back(cluster, row.hash());
+  }
+  return clusters;
+}
+
 std::vector<TestId> load_failed_tests(Connection& database, RowId run) {
   return read_ids(
       database.query("SELECT test_id FROM failures WHERE run_id = ? ORDER BY ordinal", {run}));
@@ -150,7 +202,7 @@ std::optional<Flake> find_flake(Connection& database, Symptom symptom, Time sinc
 std::vector<RecentFlake> recent_flakes(Connection& database, const std::string& project,
                                        Time since) {
   static const std::string sql = fmt::format(R"(
-      SELECT x.run_id, t.name, c.public_id, c.title
+      SELECT x.run_id, t.name, c.public_id, c.title, x.at
       FROM flakes x INDEXED BY flakes_by_time
       CROSS JOIN tests t ON t.id = x.test_id
       CROSS JOIN failures f ON f.run_id = x.run_id AND f.ordinal = x.ordinal {}
@@ -159,7 +211,7 @@ std::vector<RecentFlake> recent_flakes(Connection& database, const std::string& 
                                              cluster_of_failure);
   std::vector<RecentFlake> flakes;
   for (Rows row = database.query(sql, {since, project}); row.next();) {
-    flakes.push_back({row.integer(), row.text(), row.hash(), row.text()});
+    flakes.push_back({row.integer(), row.text(), row.hash(), row.text(), row.time()});
   }
   return flakes;
 }

@@ -32,6 +32,14 @@ std::vector<RowId> trunk_commits(Connection& database, RowId job, TrunkPosition 
 std::optional<RowId> other_trunk_run(Connection& database, const RunHeading& run,
                                      const Policy& policy);
 
+/// The last attempt of each job at its latest commit on trunk, among the runs that pass the filter.
+/// A job that has not run in the week before the newest commit is taken to be retired.
+std::vector<RowId> latest_trunk_runs(Connection& database, RowId project, const RunFilter& filter,
+                                     const Policy& policy);
+/// The clusters of the failures that failed the run, with how many each has there.
+std::vector<std::pair<std::uint64_t, std::uint64_t>> load_breakages(Connection& database,
+                                                                    RowId run);
+
 /// The tests of a run's failures, by ordinal.
 std::vector<TestId> load_failed_tests(Connection& database, RowId run);
 /// Whether the run has a failure, or shares its job and commit with one that does.
@@ -48,6 +56,7 @@ struct RecentFlake {
   std::string test;
   std::uint64_t cluster;
   std::string title;
+  Time at;
 };
 /// Those of tests, oldest first.
 std::vector<RecentFlake> recent_flakes(Connection& database, const std::string& project,

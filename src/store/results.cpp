@@ -34,6 +34,11 @@ std::uint64_t take_varint(std::string_view& bytes) {
   return value;
 }
 
+Duration take_duration(std::string_view& bytes) {
+  const std::uint64_t code = take_varint(bytes);
+  return code == 0 ? Duration() : std::chrono::milliseconds(code - 1);
+}
+
 }  // namespace
 
 void write_results(Connection& database, RowId run, Time at, std::vector<StoredResult> results) {
@@ -71,24 +76,32 @@ std::optional<StoredResult> read_result(Rows& row, RowId test) {
   for (std::size_t earlier = 0; earlier < index && !durations.empty(); ++earlier) {
     if (has_bit(passed, earlier)) take_varint(durations);
   }
-  const std::uint64_t code = take_varint(durations);
-  return StoredResult{test, TestStatus::passed,
-                      code == 0 ? Duration() : std::chrono::milliseconds(code - 1)};
+  return StoredResult{test, TestStatus::passed, take_duration(durations)};
+}
+
+std::vector<StoredResult> read_block(Rows& row, RowId block) {
+  const std::array sets{row.bytes(), row.bytes(), row.bytes()};  // by TestStatus
+  std::string_view durations = row.bytes();
+  std::vector<StoredResult> results;
+  for (RowId index = 0; index < tests_per_block; ++index) {
+    for (std::size_t status = 0; status < sets.size(); ++status) {
+      if (!has_bit(sets[status], index)) continue;
+      results.push_back({block * tests_per_block + index, TestStatus(status)});
+      if (TestStatus(status) == TestStatus::passed) {
+        results.back().duration = take_duration(durations);
+      }
+    }
+  }
+  return results;
 }
 
 std::vector<StoredResult> load_results(Connection& database, RowId run) {
   std::vector<StoredResult> results;
   constexpr std::string_view sql = R"(
-      SELECT block, passed, failed, skipped FROM results INDEXED BY results_by_run
+      SELECT block, passed, failed, skipped, NULL FROM results INDEXED BY results_by_run
       WHERE run_id = ? ORDER BY block)";
   for (Rows row = database.query(sql, {run}); row.next();) {
-    const RowId first = row.integer() * tests_per_block;
-    const std::array sets{row.bytes(), row.bytes(), row.bytes()};  // by TestStatus
-    for (RowId index = 0; index < tests_per_block; ++index) {
-      for (std::size_t status = 0; status < sets.size(); ++status) {
-        if (has_bit(sets[status], index)) results.push_back({first + index, TestStatus(status)});
-      }
-    }
+    std::ranges::copy(read_block(row, row.integer()), std::back_inserter(results));
   }
   return results;
 }

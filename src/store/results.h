@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
+#include <vector>
 
 #include "faultline/report.h"
 #include "store/connection.h"
@@ -27,5 +27,7 @@ std::vector<StoredResult> load_results(Connection& database, RowId run);
 
 /// Reads the columns `passed, failed, skipped, durations` of the test's block.
 std::optional<StoredResult> read_result(Rows& row, RowId test);
+/// The same columns, for every test that has a result there.
+std::vector<StoredResult> read_block(Rows& row, RowId block);
 
 }  // namespace faultline

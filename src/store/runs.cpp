@@ -159,6 +159,12 @@ Page<Failure> load_failures(Connection& database, RowId run, const PageRequest& 
   }
 }
 
+std::vector<LineNumber> load_failure_lines(Connection& database, RowId run) {
+  const std::vector<RowId> lines = read_ids(database.query(
+      "SELECT DISTINCT line FROM failures WHERE run_id = ? AND line ORDER BY line", {run}));
+  return {lines.begin(), lines.end()};
+}
+
 std::optional<Failure> load_test_failure(Connection& database, RowId run, RowId test) {
   const auto ordinal = database.integer(
       "SELECT ordinal FROM failures INDEXED BY failures_by_test WHERE test_id = ? AND run_id = ?",

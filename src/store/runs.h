@@ -58,6 +58,8 @@ Page<StoredRun> list_runs(Connection& database, const RunFilter& filter,
                           const PageRequest& request);
 
 Page<Failure> load_failures(Connection& database, RowId run, const PageRequest& request);
+/// Distinct, and in order.
+std::vector<LineNumber> load_failure_lines(Connection& database, RowId run);
 std::optional<Failure> load_test_failure(Connection& database, RowId run, RowId test);
 /// Passed and skipped ones, without durations.
 std::vector<TestResult> load_named_results(Connection& database, RowId run);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "faultline/error.h"
-#include "store/results.h"
 
 namespace faultline {
 namespace {
@@ -30,23 +29,6 @@ std::string as_phrase(std::string_view text) {
 bool ends_with_components(std::string_view key, std::string_view tail) {
   return consume_suffix(key, tail) &&
          (key.ends_with('.') || key.ends_with(':') || key.ends_with('/'));
-}
-
-/// Whether an earlier part of the same job has a result for the test.
-bool is_repetition(Connection& database, RowId run, RowId test) {
-  Rows parts = database.query(
-      R"(
-      SELECT x.passed, x.failed, x.skipped, x.durations
-      FROM runs own
-      CROSS JOIN runs other ON other.commit_id = own.commit_id AND other.job = own.job
-      CROSS JOIN results x ON x.block = ?2 AND x.at = other.at AND x.run_id = other.id
-      WHERE own.id = ?1 AND other.id < own.id
-        AND coalesce(other.part_of, other.id) = own.part_of)",
-      {run, test / tests_per_block});
-  while (parts.next()) {
-    if (read_result(parts, test)) return true;
-  }
-  return false;
 }
 
 }  // namespace
@@ -140,6 +122,36 @@ StoredTest resolve_test(Connection& database, const std::string& project, std::s
                           listed.empty() ? "" : "; these hold it: ", listed));
 }
 
+bool is_repetition(Connection& database, RowId run, RowId test) {
+  Rows parts = database.query(
+      R"(
+      SELECT x.passed, x.failed, x.skipped, x.durations
+      FROM runs own
+      CROSS JOIN runs other ON other.commit_id = own.commit_id AND other.job = own.job
+      CROSS JOIN results x ON x.block = ?2 AND x.at = other.at AND x.run_id = other.id
+      WHERE own.id = ?1 AND other.id < own.id
+        AND coalesce(other.part_of, other.id) = own.part_of)",
+      {run, test / tests_per_block});
+  while (parts.next()) {
+    if (read_result(parts, test)) return true;
+  }
+  return false;
+}
+
+HistoryItem load_history_item(Connection& database, RowId run, const StoredResult& result) {
+  HistoryItem item{load_heading(database, run), result.status, result.duration};
+  if (result.status == TestStatus::failed) {
+    item.failure = load_test_failure(database, run, result.test);
+  }
+  if (!item.failure) return item;
+  item.duration = item.failure->duration;
+  item.is_flake = database
+                      .integer("SELECT 1 FROM flakes WHERE test_id = ? AND at = ? AND run_id = ?",
+                               {result.test, item.run.at, run})
+                      .has_value();
+  return item;
+}
+
 Page<HistoryItem> test_history(Connection& database, RowId test, const PageRequest& request) {
   Conditions conditions;
   conditions.add("block = ?", {test / tests_per_block});
@@ -156,17 +168,7 @@ Page<HistoryItem> test_history(Connection& database, RowId test, const PageReque
     const RowId run = position.minor;
     const std::optional<StoredResult> result = read_result(rows, test);
     if (!result || is_repetition(database, run, test)) continue;
-    HistoryItem item{load_heading(database, run), result->status, result->duration};
-    if (result->status == TestStatus::failed) item.failure = load_test_failure(database, run, test);
-    if (item.failure) {
-      item.duration = item.failure->duration;
-      item.is_flake =
-          database
-              .integer("SELECT 1 FROM flakes WHERE test_id = ? AND at = ? AND run_id = ?",
-                       {test, position.major, run})
-              .has_value();
-    }
-    if (!page.offer(std::move(item), position)) break;
+    if (!page.offer(load_history_item(database, run, *result), position)) break;
   }
   return page.take();
 }

@@ -7,6 +7,7 @@
 #include "faultline/report.h"
 #include "store/connection.h"
 #include "store/page.h"
+#include "store/results.h"
 #include "store/runs.h"
 
 namespace faultline {
@@ -37,6 +38,10 @@ struct HistoryItem {
   /// It failed, and also passed at this commit.
   bool is_flake = false;
 };
+
+HistoryItem load_history_item(Connection& database, RowId run, const StoredResult& result);
+/// Whether an earlier part of the same job has a result for the test.
+bool is_repetition(Connection& database, RowId run, RowId test);
 
 /// Newest first. Of the parts of one job, only the first to give a result is listed.
 Page<HistoryItem> test_history(Connection& database, RowId test, const PageRequest& request);

@@ -1,0 +1,45 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+
+import type { Upload } from "./shop";
+
+export interface Server {
+  url: string;
+  /** Returns the run's id. */
+  post: (upload: Upload) => Promise<number>;
+  stop: () => Promise<void>;
+}
+
+/** Runs `faultline serve` on a free port of this machine. */
+export async function serve(faultline: string, database: string): Promise<Server> {
+  const child = spawn(faultline, ["serve", "--db", database, "--listen", "127.0.0.1:0"]);
+  let complaints = "";
+  child.stderr.on(
+    "data",
+    (text: Buffer) => (complaints = (complaints + text.toString()).slice(-2000)),
+  );
+  const closed = once(child, "close");
+  const [greeting] = (await Promise.race([
+    once(createInterface(child.stdout), "line"),
+    closed,
+  ])) as unknown[];
+  if (typeof greeting !== "string") throw new Error(complaints);
+  const url = greeting.replace(/.* /, "");
+  return {
+    url,
+    async post({ fields, log }) {
+      const response = await fetch(`${url}/api/v1/runs?${new URLSearchParams(fields).toString()}`, {
+        method: "POST",
+        body: log,
+      });
+      if (!response.ok) throw new Error(await response.text());
+      return ((await response.json()) as { id: number }).id;
+    },
+    async stop() {
+      child.kill();
+      await closed;
+      if (child.exitCode !== 0) throw new Error(complaints);
+    },
+  };
+}

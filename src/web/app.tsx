@@ -1,0 +1,109 @@
+import "uplot/dist/uPlot.min.css";
+import "./styles/base.css";
+import "./styles/layout.css";
+import "./styles/parts.css";
+import "./styles/log.css";
+
+import { type ComponentChildren, render } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+
+import { ApiError } from "./api/client";
+import { useApi } from "./api/hooks";
+import type { List, Project } from "./api/types";
+import { href, useRoute } from "./lib/route";
+import { ChangePage } from "./pages/change";
+import { ClusterPage } from "./pages/cluster";
+import { FlakyPage } from "./pages/flaky";
+import { ClustersPage, RunsPage, SearchPage } from "./pages/lists";
+import { LogPage } from "./pages/log";
+import { OverviewPage } from "./pages/overview";
+import { RunPage } from "./pages/run";
+import { SignInPage } from "./pages/sign_in";
+import { TestPage } from "./pages/test";
+import { UploadPage } from "./pages/upload";
+import { Heading } from "./parts/layout";
+import { AllProjects, useChosenProjects } from "./parts/projects";
+import { Empty, Loaded } from "./parts/states";
+import { TopBar } from "./parts/top_bar";
+
+const pages: [path: RegExp, page: (id: string) => ComponentChildren][] = [
+  [/^\/$/, () => <OverviewPage />],
+  [/^\/clusters$/, () => <ClustersPage />],
+  [/^\/clusters\/(\w+)$/, (id) => <ClusterPage key={id} id={id} />],
+  [/^\/runs$/, () => <RunsPage />],
+  [/^\/runs\/(\d+)$/, (id) => <RunPage key={id} id={id} />],
+  [/^\/runs\/(\d+)\/log$/, (id) => <LogPage key={id} id={id} />],
+  [/^\/change$/, () => <ChangePage />],
+  [/^\/test$/, () => <TestPage />],
+  [/^\/search$/, () => <SearchPage />],
+  [/^\/flaky$/, () => <FlakyPage />],
+  [/^\/upload$/, () => <UploadPage />],
+  [/^\/sign-in$/, () => <SignInPage />],
+];
+
+function pageAt(path: string): ComponentChildren {
+  for (const [pattern, page] of pages) {
+    const found = pattern.exec(path);
+    if (found) return page(found[1] ?? "");
+  }
+  return (
+    <>
+      <Heading title="No such page" />
+      <Empty>
+        Try the search, or go to the <a href={href("/")}>overview</a>.
+      </Empty>
+    </>
+  );
+}
+
+function ExampleNotice() {
+  const projects = useChosenProjects();
+  const { path } = useRoute();
+  const example = projects.find((project) => project.example);
+  if (!example || (projects.length > 1 && path !== "/")) return null;
+  return (
+    <p class="example">
+      The project “{example.name}” is a generated example.{" "}
+      <a href={href("/upload", { project: null })}>Upload a log of your own</a>
+    </p>
+  );
+}
+
+function App() {
+  const { path, params } = useRoute();
+  const main = useRef<HTMLElement>(null);
+  const projects = useApi<List<Project>>("/projects");
+  const needsToken =
+    projects.error instanceof ApiError && [401, 403].includes(projects.error.status);
+  const isFirstView = useRef(true);
+  useEffect(() => {
+    // As after a full page load, the keyboard and a screen reader start from the new content.
+    if (!isFirstView.current && document.activeElement?.role !== "combobox")
+      main.current?.focus({ preventScroll: true });
+    isFirstView.current = false;
+    scrollTo(0, 0);
+  }, [path, params.name, params.commit, params.pr]);
+  return (
+    <AllProjects.Provider value={projects.data?.items ?? []}>
+      <TopBar />
+      <main ref={main} tabIndex={-1}>
+        <ExampleNotice />
+        {needsToken ? (
+          <SignInPage />
+        ) : (
+          <Loaded query={projects}>
+            {({ items }) =>
+              items.length === 0 && path === "/" ? (
+                <UploadPage title="No logs yet. Start with one" />
+              ) : (
+                pageAt(path)
+              )
+            }
+          </Loaded>
+        )}
+      </main>
+    </AllProjects.Provider>
+  );
+}
+
+render(<App />, document.body);

@@ -1,0 +1,16 @@
+import { useLayoutEffect } from "preact/hooks";
+
+/** Keys that work anywhere but in a field or a dialog. */
+export function useShortcuts(actions: Partial<Record<string, () => void>>): void {
+  useLayoutEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      const action = actions[event.key];
+      const isTyping = (event.target as Element).closest("input, textarea, select, dialog");
+      if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      action();
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  });
+}

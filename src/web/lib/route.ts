@@ -1,0 +1,56 @@
+// A view's whole state is in the URL's fragment, so it survives a reload and any path prefix.
+
+import { Signal, useSignal } from "./signal";
+
+export type Params = Record<string, string | number | boolean | null | undefined>;
+
+export interface Route {
+  path: string;
+  params: Partial<Record<string, string>>;
+}
+
+/** `path?name=value`, without the parameters that are empty. */
+export function withQuery(path: string, params: Params = {}): string {
+  const given = Object.entries(params).filter(([, value]) => value);
+  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  return given.length > 0 ? `${path}?${query.toString()}` : path;
+}
+
+function readRoute(): Route {
+  const [, path, query] = /^#?([^?]*)\??(.*)$/.exec(location.hash) ?? [];
+  return { path: path || "/", params: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+const route = new Signal(readRoute());
+addEventListener("hashchange", () => (route.value = readRoute()));
+
+export const useRoute = (): Route => useSignal(route);
+
+/** A link that stays in the chosen project. */
+export function href(path: string, params: Params = {}): string {
+  return "#" + withQuery(path, { project: route.value.params.project, ...params });
+}
+
+/** A link to this view with some parameters changed. */
+export function hrefWith(changes: Params): string {
+  return href(route.value.path, { ...route.value.params, ...changes });
+}
+
+export function go(link: string): void {
+  location.hash = link;
+}
+
+/** Goes there without a step for the Back button. */
+export function replace(link: string): void {
+  location.replace(link);
+}
+
+export const links = {
+  cluster: (id: string) => href(`/clusters/${id}`),
+  run: (id: number) => href(`/runs/${id}`),
+  log: (run: number, line?: number) => href(`/runs/${run}/log`, { line }),
+  test: (project: string, name: string) => href("/test", { project, name }),
+  family: (project: string, name: string) => href("/test", { project, name, variants: "all" }),
+  commit: (project: string, commit: string) => href("/change", { project, commit }),
+  pr: (project: string, pr: number) => href("/change", { project, pr }),
+};

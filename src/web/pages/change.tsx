@@ -1,0 +1,55 @@
+import { useApi } from "../api/hooks";
+import type { Check, List, Run } from "../api/types";
+import { useRoute } from "../lib/route";
+import { Heading } from "../parts/layout";
+import { Branch, Commit } from "../parts/marks";
+import { runColumns } from "../parts/run_columns";
+import { Loaded } from "../parts/states";
+import { PagedTable } from "../parts/table";
+import { Cause, CheckSummary, Verdicts } from "../parts/verdicts";
+
+/** A commit, or a pull request at its latest commit. */
+export function ChangePage() {
+  const { project, commit, pr } = useRoute().params;
+  const subject = { project, commit, pr };
+  const latest = useApi<List<Run>>("/runs", { ...subject, limit: 1 }).data?.items[0];
+  return (
+    <>
+      <Heading kind={commit ? "Commit" : "Pull request"} title={commit ?? `#${pr ?? ""}`}>
+        {latest && (
+          <span>
+            {commit ? (
+              <Branch run={latest} />
+            ) : (
+              <>
+                at <Commit {...latest} />
+              </>
+            )}
+          </span>
+        )}
+      </Heading>
+      <Loaded query={useApi<Check>("/check", subject)}>
+        {(check) => {
+          const [worst] = check.groups;
+          const cause = worst?.examples[0];
+          const owner = project ?? latest?.project ?? "";
+          return (
+            <>
+              <CheckSummary check={check} />
+              {cause && <Cause project={owner} run={cause.run} cause={cause} judgement={worst} />}
+              <Verdicts project={owner} check={check} />
+              <PagedTable
+                title="Runs"
+                path="/runs"
+                params={subject}
+                rowsOf={(list: List<Run>) => list.items}
+                columns={runColumns}
+                empty="None on this page."
+              />
+            </>
+          );
+        }}
+      </Loaded>
+    </>
+  );
+}

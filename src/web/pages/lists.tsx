@@ -1,0 +1,119 @@
+// The plain lists: clusters, runs and search results.
+
+import type { Cluster, List, Run } from "../api/types";
+import { useRoute } from "../lib/route";
+import { asOptions, Choice, Filters, useFilter } from "../parts/filters";
+import { Heading } from "../parts/layout";
+import { ClusterLink } from "../parts/marks";
+import { runColumns } from "../parts/run_columns";
+import { type Match, useMatches } from "../parts/search";
+import { Empty, Loaded } from "../parts/states";
+import { type Column, PagedTable, Table } from "../parts/table";
+
+const clusterColumns: Column<Cluster>[] = [
+  {
+    title: "Cluster",
+    class: "main",
+    value: (cluster) => cluster.title,
+    cell: (cluster) => <ClusterLink {...cluster} />,
+  },
+  { title: "Id", class: "minor code faint", value: (cluster) => cluster.id },
+  { title: "Project", class: "minor", value: (cluster) => cluster.project },
+  { title: "Failures", class: "number", value: (cluster) => cluster.failures },
+];
+
+export function ClustersPage() {
+  return (
+    <>
+      <Heading title="Clusters" actions={<Filters />} />
+      <PagedTable
+        title="Clusters"
+        note="largest first"
+        path="/clusters"
+        params={useFilter()}
+        rowsOf={(list: List<Cluster>) => list.items}
+        columns={clusterColumns}
+        empty="No failure matches. Widen the filters."
+      />
+    </>
+  );
+}
+
+export function RunsPage() {
+  const { outcome } = useRoute().params;
+  const outcomes = (
+    <Choice name="outcome" any="Any outcome" options={asOptions(["failed", "passed", "unknown"])} />
+  );
+  return (
+    <>
+      <Heading
+        title="Runs"
+        actions={
+          <>
+            {outcomes}
+            <Filters />
+          </>
+        }
+      />
+      <PagedTable
+        title="Runs"
+        note="newest first"
+        path="/runs"
+        params={{ ...useFilter(), outcome }}
+        rowsOf={(list: List<Run>) => list.items}
+        columns={runColumns}
+        empty="No run matches. Widen the filters."
+      />
+    </>
+  );
+}
+
+const matchColumns: Column<Match>[] = [
+  {
+    title: "Match",
+    class: "main",
+    value: (match) => match.title,
+    cell: (match) => (
+      <a class="code" href={match.link}>
+        {match.title}
+      </a>
+    ),
+  },
+  { title: "Project", class: "minor", value: (match) => match.project },
+  { title: "Size", class: "number", value: (match) => match.note },
+];
+
+export function SearchPage() {
+  const { q = "" } = useRoute().params;
+  const query = useMatches(q);
+  if (!q.trim())
+    return (
+      <>
+        <Heading title="Search" />
+        <Empty>Press / and type part of a test's name, or paste an error.</Empty>
+      </>
+    );
+  return (
+    <>
+      <Heading kind="Search" title={q} />
+      <Loaded query={query}>
+        {(matches) => (
+          <>
+            <Table
+              title="Tests"
+              columns={matchColumns}
+              rows={matches.filter(({ kind }) => kind === "test")}
+              empty="No test's name holds this. Try a shorter part of it."
+            />
+            <Table
+              title="Similar clusters"
+              columns={matchColumns}
+              rows={matches.filter(({ kind }) => kind === "cluster")}
+              empty="No stored error is like this. Try only the line that states it."
+            />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}

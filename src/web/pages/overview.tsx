@@ -1,0 +1,106 @@
+import { useApi } from "../api/hooks";
+import type { Count, Issue, Overview } from "../api/types";
+import { counted, withCommas } from "../lib/format";
+import { href, hrefWith, useRoute } from "../lib/route";
+import { Trend } from "../parts/charts";
+import { Filters, useFilter } from "../parts/filters";
+import { Heading } from "../parts/layout";
+import { Badge, ClusterLink, When } from "../parts/marks";
+import { useChosenProjects } from "../parts/projects";
+import { Loaded } from "../parts/states";
+import { type Column, Table } from "../parts/table";
+
+const namesOf = (counts: Count[]) => counts.map(({ name }) => name).join(", ");
+
+function Summary({ issue }: { issue: Issue }) {
+  const showsProject = useChosenProjects().length > 1;
+  const isResolved = issue.resolved_at !== null && issue.resolved_at >= (issue.last_seen ?? "");
+  const where = [showsProject && issue.project, namesOf(issue.jobs), issue.tests[0]?.name];
+  return (
+    <>
+      {isResolved && (
+        <>
+          <Badge state="resolved" />{" "}
+        </>
+      )}
+      <ClusterLink {...issue} />
+      <div class="faint one-line">{where.filter(Boolean).join(" · ")}</div>
+    </>
+  );
+}
+
+const columns: Column<Issue>[] = [
+  { title: "Id", value: (issue) => issue.id, cell: null },
+  {
+    title: "Cluster",
+    class: "main",
+    value: (issue) => issue.title,
+    cell: (issue) => <Summary issue={issue} />,
+  },
+  { title: "30 days", class: "minor", cell: (issue) => <Trend days={issue.days} /> },
+  { title: "Failures", class: "number", value: (issue) => issue.failures },
+  {
+    title: "Tests",
+    class: "number minor",
+    value: (issue) => issue.test_count,
+    cell: (issue) => withCommas(issue.test_count) + (issue.sampled ? "+" : ""),
+  },
+  { title: "Jobs", class: "number minor", value: (issue) => issue.job_count },
+  {
+    title: "Last seen",
+    class: "number minor",
+    value: (issue) => issue.last_seen,
+    cell: (issue) => <When time={issue.last_seen} />,
+  },
+];
+
+export function OverviewPage() {
+  const { params } = useRoute();
+  const limit = Number(params.limit) || 10;
+  const query = useApi<Overview>("/overview", { ...useFilter(), limit });
+  const more = (issues: Issue[]) =>
+    issues.length === limit && <a href={hrefWith({ limit: limit * 5 })}>Show more</a>;
+  return (
+    <>
+      <Heading title="Overview" actions={<Filters />} />
+      <Loaded query={query}>
+        {({ trunk_runs, trunk_runs_failed, broken, new: recent, largest }) => (
+          <>
+            <Table
+              title={`Broken on ${params.branch ?? "trunk"}`}
+              columns={columns}
+              rows={broken}
+              actions={more(broken)}
+              note={
+                trunk_runs > 0 &&
+                `${trunk_runs_failed} of the latest ${counted(trunk_runs, "run")} failed`
+              }
+              empty={
+                trunk_runs === 0
+                  ? "No run on trunk matches. Post logs with branch=main and a commit to see its state here."
+                  : trunk_runs_failed === 0
+                    ? "Nothing. Every job passed at its latest commit."
+                    : "The logs that failed show no error. See Runs."
+              }
+            />
+            <Table
+              title="New"
+              note={params.days ? "first seen in this period" : "first seen in the latest week"}
+              columns={columns}
+              rows={recent}
+              actions={more(recent)}
+              empty="No error has appeared for the first time."
+            />
+            <Table
+              title="Largest"
+              columns={columns}
+              rows={largest}
+              actions={<a href={href("/clusters", params)}>All clusters</a>}
+              empty="No failure matches. Widen the filters, or upload a log that failed."
+            />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}

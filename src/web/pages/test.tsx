@@ -1,0 +1,169 @@
+import { useApi } from "../api/hooks";
+import type { History, List, Quarantine, Result } from "../api/types";
+import { counted, duration, firstLine, percent, withCommas } from "../lib/format";
+import { groupBy } from "../lib/lists";
+import { links, useRoute } from "../lib/route";
+import { Choice } from "../parts/filters";
+import { Card, Facts, Heading } from "../parts/layout";
+import { ClusterLink, LineLink, TestLink, When } from "../parts/marks";
+import { QuarantineButton, quarantineColumns } from "../parts/quarantine";
+import { Empty, Loaded } from "../parts/states";
+import { type Column, Table } from "../parts/table";
+import { medianDuration, TestCharts } from "./test_charts";
+import { ResultGrid } from "./test_grid";
+
+function Errors({ results }: { results: Result[] }) {
+  const failures = results.flatMap(({ failure, run, at }) =>
+    failure ? { ...failure, run, at } : [],
+  );
+  const errors = [...groupBy(failures, ({ cluster }) => cluster).values()]
+    .map((ofCluster) => ({ ...ofCluster[0], count: ofCluster.length }))
+    .sort((a, b) => b.count - a.count);
+  const columns: Column<(typeof errors)[number]>[] = [
+    {
+      title: "Error",
+      class: "main",
+      value: ({ message }) => message,
+      cell: ({ cluster, message }) => (
+        <ClusterLink id={cluster} title={firstLine(message) || "No message in the log"} />
+      ),
+    },
+    { title: "Runs", class: "number", value: ({ count }) => count },
+    {
+      title: "Last seen",
+      class: "number minor",
+      value: ({ at }) => at,
+      cell: ({ at }) => <When time={at} />,
+    },
+    { title: "Latest log", class: "number", cell: (error) => <LineLink {...error} /> },
+  ];
+  return (
+    <Table
+      title="Errors"
+      columns={columns}
+      rows={errors}
+      firstRows={10}
+      empty="It has not failed in these runs."
+    />
+  );
+}
+
+type Variant = NonNullable<History["variants"]>[number];
+
+function Variants({ project, variants }: { project: string; variants: Variant[] }) {
+  const columns: Column<Variant>[] = [
+    {
+      title: "Variant",
+      class: "main",
+      value: ({ name }) => name,
+      cell: ({ name }) => <TestLink project={project} name={name} />,
+    },
+    { title: "Passed", class: "number minor", value: ({ passed }) => passed },
+    { title: "Failed", class: "number", value: ({ failed }) => failed },
+    {
+      title: "Action",
+      class: "minor",
+      cell: ({ name }) => <QuarantineButton project={project} test={name} />,
+    },
+  ];
+  return (
+    <Table
+      title="Variants"
+      note={withCommas(variants.length)}
+      columns={columns}
+      rows={variants}
+      firstRows={8}
+      empty=""
+    />
+  );
+}
+
+function Quarantines({ project, history }: { project: string; history: History }) {
+  const names = new Set([
+    history.name,
+    history.family,
+    ...(history.variants ?? []).map(({ name }) => name),
+  ]);
+  const own = useApi<List<Quarantine>>("/quarantines", { project }).data?.items.filter(({ test }) =>
+    names.has(test),
+  );
+  return own?.length ? (
+    <Table title="In quarantine" columns={quarantineColumns} rows={own} empty="" />
+  ) : null;
+}
+
+function Figures({ results }: { results: Result[] }) {
+  const rate = (counts: (result: Result) => boolean) =>
+    percent(results.filter(counts).length, results.length);
+  const median = medianDuration(results);
+  return (
+    <Facts
+      facts={{
+        Sample: `latest ${counted(results.length, "result")}`,
+        "Failure rate": rate(({ outcome }) => outcome === "failed"),
+        "Flake rate": rate(({ flake }) => flake),
+        "Median duration": median !== null && duration(median),
+      }}
+    />
+  );
+}
+
+export function TestPage() {
+  const { project: chosen, name, variants, changes } = useRoute().params;
+  const query = useApi<History>(variants ? "/tests/family" : "/tests/history", {
+    project: chosen,
+    name,
+    limit: 1000,
+  });
+  const choice = (
+    <Choice
+      name="changes"
+      any="All runs"
+      options={[
+        ["branches", "No pull requests"],
+        ["pulls", "Only pull requests"],
+      ]}
+    />
+  );
+  return (
+    <Loaded query={query}>
+      {(history) => {
+        const project = chosen ?? history.items[0]?.project ?? "";
+        const results = history.items.filter(
+          ({ pr }) => !changes || (pr !== null) === (changes === "pulls"),
+        );
+        const decided = results.filter(({ outcome }) => outcome !== "skipped");
+        return (
+          <>
+            <Heading
+              kind={variants ? "Test, with all its variants" : "Test"}
+              title={history.name}
+              actions={
+                <>
+                  {choice}
+                  {!variants && <QuarantineButton project={project} test={history.name} />}
+                </>
+              }
+            >
+              {history.family && history.family !== history.name && (
+                <a href={links.family(project, history.family)}>All its variants</a>
+              )}
+            </Heading>
+            <Figures results={decided} />
+            <Quarantines project={project} history={history} />
+            <Card title="Results" note="newest first">
+              {results.length > 0 ? (
+                <ResultGrid results={results} />
+              ) : (
+                <Empty>No such run names this test.</Empty>
+              )}
+            </Card>
+            <Errors results={results} />
+            {decided.length > 0 && <TestCharts results={decided} />}
+            {history.variants && <Variants project={project} variants={history.variants} />}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}

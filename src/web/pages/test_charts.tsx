@@ -1,0 +1,67 @@
+import type { Result } from "../api/types";
+import { dayOf, secondsPerDay } from "../lib/days";
+import { duration, percent } from "../lib/format";
+import { groupBy } from "../lib/lists";
+import { Chart } from "../parts/charts";
+import { Card } from "../parts/layout";
+import { Empty } from "../parts/states";
+
+export function medianDuration(results: Result[]): number | null {
+  const durations = results.flatMap((result) => result.duration_ms ?? []).sort((a, b) => a - b);
+  return durations[Math.floor(durations.length / 2)] ?? null;
+}
+
+function slowest(results: Result[]): number | null {
+  const durations = results.flatMap((result) => result.duration_ms ?? []);
+  return durations.length > 0 ? Math.max(...durations) : null;
+}
+
+/** `results` are passes and failures, newest first. */
+export function TestCharts({ results }: { results: Result[] }) {
+  const days = [...groupBy(results, (result) => dayOf(result.at))].reverse();
+  const seconds = days.map(([day]) => day * secondsPerDay);
+  const daily = (figure: (ofDay: Result[]) => number | null) =>
+    days.map(([, ofDay]) => figure(ofDay));
+  const share = (counts: (result: Result) => boolean) =>
+    daily((ofDay) => ofDay.filter(counts).length / ofDay.length);
+  return (
+    <div class="columns even">
+      <Card title="Rates" note="by day">
+        <Chart
+          label="Failure and flake rates on each day"
+          seconds={seconds}
+          format={(rate) => (rate > 1 ? "" : percent(rate, 1))}
+          series={[
+            {
+              label: "Failed",
+              tone: "bad",
+              shape: "line",
+              values: share((result) => result.outcome === "failed"),
+            },
+            {
+              label: "Flaked",
+              tone: "warn",
+              shape: "dashes",
+              values: share((result) => result.flake),
+            },
+          ]}
+        />
+      </Card>
+      <Card title="Durations" note="by day">
+        {medianDuration(results) === null ? (
+          <Empty>The logs give none. Upload JUnit XML, or run pytest with --durations=0.</Empty>
+        ) : (
+          <Chart
+            label="Durations on each day"
+            seconds={seconds}
+            format={duration}
+            series={[
+              { label: "Median", tone: "link", shape: "line", values: daily(medianDuration) },
+              { label: "Slowest", tone: "warn", shape: "dots", values: daily(slowest) },
+            ]}
+          />
+        )}
+      </Card>
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+import type { Result } from "../api/types";
+import { shortCommit } from "../lib/format";
+import { groupBy } from "../lib/lists";
+import { links } from "../lib/route";
+import { Badge, looks, type State } from "../parts/marks";
+
+const mostCommits = 100;
+const worstFirst: State[] = ["failed", "flaky", "passed", "skipped"];
+
+const stateOf = (result: Result): State => (result.flake ? "flaky" : result.outcome);
+const commitOf = (result: Result) => result.commit ?? `run ${result.run}`;
+
+function jobOf({ job, platform }: Result): string {
+  return platform && !job?.includes(platform) ? `${job ?? ""} (${platform})` : (job ?? "No job");
+}
+
+/** Of several attempts it shows the worst. */
+function GridCell({ results }: { results: Result[] }) {
+  const [worst] = results.sort(
+    (a, b) => worstFirst.indexOf(stateOf(a)) - worstFirst.indexOf(stateOf(b)),
+  );
+  if (!worst) return <td />;
+  const { sign, tone } = looks[stateOf(worst)];
+  const label = `${stateOf(worst)} at ${shortCommit(commitOf(worst))} in ${jobOf(worst)}`;
+  return (
+    <td>
+      <a
+        class={tone}
+        title={label}
+        aria-label={label}
+        href={worst.failure ? links.log(worst.run, worst.failure.line) : links.run(worst.run)}
+      >
+        {sign}
+      </a>
+    </td>
+  );
+}
+
+/** A row for each job and a column for each commit, the newest on the left. */
+export function ResultGrid({ results }: { results: Result[] }) {
+  const commits = [...groupBy(results, commitOf)].slice(0, mostCommits);
+  const jobs = [...new Set(commits.flatMap(([, ofCommit]) => ofCommit.map(jobOf)))].sort();
+  return (
+    <>
+      <div class="grid">
+        <table>
+          <thead>
+            <tr>
+              <th scope="col">Job</th>
+              {commits.map(([name, [{ project, commit, pr, run }]]) => (
+                <th scope="col">
+                  <a class="code" href={commit ? links.commit(project, commit) : links.run(run)}>
+                    {pr ? `#${pr}` : shortCommit(name)}
+                  </a>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {jobs.map((job) => (
+              <tr>
+                <th scope="row">{job}</th>
+                {commits.map(([, ofCommit]) => (
+                  <GridCell results={ofCommit.filter((result) => jobOf(result) === job)} />
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <div class="card-foot">
+        {worstFirst.map((state) => (
+          <Badge state={state} />
+        ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+import { useAction } from "../api/hooks";
+import { Problem } from "./states";
+
+export type Fields = Record<string, string>;
+
+/** Its text fields. */
+export function fieldsOf(form: HTMLFormElement): Fields {
+  return Object.fromEntries(
+    [...new FormData(form)].filter(
+      (entry): entry is [string, string] => typeof entry[1] === "string",
+    ),
+  );
+}
+
+export function Field({ label, ...input }: { label: string } & JSX.InputHTMLAttributes) {
+  return (
+    <label class="field">
+      {label}
+      <input {...input} />
+    </label>
+  );
+}
+
+export function ActionButton({ label, work }: { label: string; work: () => Promise<unknown> }) {
+  const action = useAction();
+  return (
+    <>
+      <button disabled={action.isBusy} onClick={() => action.run(work)}>
+        {label}
+      </button>
+      <Problem error={action.error} />
+    </>
+  );
+}
+
+interface DialogProps {
+  label: string;
+  title: string;
+  submit: (fields: Fields) => Promise<unknown>;
+  children: ComponentChildren;
+}
+
+function Dialog({
+  label,
+  title,
+  submit,
+  children,
+  onClose,
+}: DialogProps & { onClose: () => void }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const action = useAction();
+  const close = () => dialog.current?.close();
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          action.run(() => submit(fieldsOf(event.currentTarget)).then(close));
+        }}
+      >
+        <h2>{title}</h2>
+        {children}
+        <Problem error={action.error} />
+        <div class="actions">
+          <button type="button" onClick={close}>
+            Cancel
+          </button>
+          <button class="primary" disabled={action.isBusy}>
+            {label}
+          </button>
+        </div>
+      </form>
+    </dialog>
+  );
+}
+
+/** Opens a form of its children, which stays open with what was typed if the server refuses. */
+export function DialogButton(props: DialogProps) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        {props.label}
+      </button>
+      {isOpen && <Dialog {...props} onClose={() => setOpen(false)} />}
+    </>
+  );
+}

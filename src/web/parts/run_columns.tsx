@@ -1,0 +1,40 @@
+import type { Run } from "../api/types";
+import { firstLine } from "../lib/format";
+import { links } from "../lib/route";
+import { Badge, Branch, Commit, When } from "./marks";
+import type { Column } from "./table";
+
+export const nameOfRun = (run: Run): string => run.job ?? run.file ?? `Run ${run.id}`;
+export const timeOfRun = (run: Run): string => run.started_at ?? run.received_at;
+
+function RunName({ run }: { run: Run }) {
+  return (
+    <>
+      <a href={links.run(run.id)}>{nameOfRun(run)}</a>
+      {run.attempt > 1 && <span class="faint"> attempt {run.attempt}</span>}{" "}
+      {run.partial && <Badge state="partial" />}
+      {run.cause && <div class="code faint one-line">{firstLine(run.cause.message)}</div>}
+    </>
+  );
+}
+
+export const runColumns: Column<Run>[] = [
+  { title: "Run", value: (run) => run.id, cell: null },
+  { title: "Outcome", value: (run) => run.outcome, cell: (run) => <Badge state={run.outcome} /> },
+  { title: "Job", class: "main", value: nameOfRun, cell: (run) => <RunName run={run} /> },
+  { title: "Cause", value: (run) => run.cause?.message ?? null, cell: null },
+  { title: "Failures", class: "number minor", value: (run) => run.failure_count },
+  {
+    title: "Branch",
+    class: "minor",
+    value: (run) => run.branch,
+    cell: (run) => <Branch run={run} />,
+  },
+  {
+    title: "Commit",
+    class: "minor",
+    value: (run) => run.commit,
+    cell: (run) => <Commit {...run} />,
+  },
+  { title: "When", value: timeOfRun, cell: (run) => <When time={timeOfRun(run)} /> },
+];

@@ -1,0 +1,143 @@
+import { useRef, useState } from "preact/hooks";
+
+import { type Query, useApi, useSettled } from "../api/hooks";
+import type { Cluster, List, Test } from "../api/types";
+import { counted } from "../lib/format";
+import { useShortcuts } from "../lib/keys";
+import { groupBy } from "../lib/lists";
+import { go, href, links, useRoute } from "../lib/route";
+
+export interface Match {
+  kind: "test" | "cluster";
+  project: string;
+  title: string;
+  note: string;
+  link: string;
+}
+
+/** Parameter variants fold under their test, unless only one of them matches. */
+function testMatches({ items, next }: List<Test>): Match[] {
+  const families = groupBy(items, ({ project, family }) => `${project}\n${family}`);
+  return [...families.values()].map(([{ project, name, family }, ...others]) =>
+    others.length === 0
+      ? { kind: "test", project, title: name, note: "", link: links.test(project, name) }
+      : {
+          kind: "test",
+          project,
+          title: family,
+          note: `${others.length + 1}${next ? "+" : ""} variants`,
+          link: links.family(project, family),
+        },
+  );
+}
+
+function clusterMatch({ id, project, title, failures }: Cluster): Match {
+  return {
+    kind: "cluster",
+    project,
+    title,
+    note: counted(failures, "failure"),
+    link: links.cluster(id),
+  };
+}
+
+/** Tests whose name holds the text, then clusters whose message is like it. */
+export function useMatches(text: string): Query<Match[]> {
+  // A pasted traceback ends with its error, and a URL has room for only so much.
+  const q = Array.from(text.trim()).slice(-1500).join("");
+  const { project } = useRoute().params;
+  const tests = useApi<List<Test>>(q ? "/tests" : null, { project, q, limit: 2000 });
+  const clusters = useApi<List<Cluster>>(q ? "/similar" : null, { project, q });
+  return {
+    data: tests.data &&
+      clusters.data && [...testMatches(tests.data), ...clusters.data.items.map(clusterMatch)],
+    error: tests.error ?? clusters.error,
+    retry: () => {
+      tests.retry();
+      clusters.retry();
+    },
+  };
+}
+
+function fewOfEachKind(matches: Match[]): Match[] {
+  return [...groupBy(matches, (match) => match.kind).values()].flatMap((ofKind) =>
+    ofKind.slice(0, 6),
+  );
+}
+
+export function SearchBox() {
+  const input = useRef<HTMLInputElement>(null);
+  const [text, setText] = useState("");
+  const [isOpen, setOpen] = useState(false);
+  const [active, setActive] = useState(-1);
+  const query = useMatches(useSettled(text, 120));
+  const matches = fewOfEachKind(query.data ?? []);
+  const isShown = isOpen && text.trim() !== "";
+  const everything = href("/search", { q: text.trim() });
+  useShortcuts({
+    "/": () => {
+      input.current?.focus();
+      input.current?.select();
+    },
+  });
+
+  const open = (link: string) => {
+    input.current?.blur();
+    go(link);
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === "Escape") input.current?.blur();
+    else if (event.key === "Enter" && isShown) open(matches[active]?.link ?? everything);
+    else if (event.key === "ArrowDown") setActive(Math.min(active + 1, matches.length - 1));
+    else if (event.key === "ArrowUp") setActive(Math.max(active - 1, -1));
+    else return;
+    event.preventDefault();
+  };
+  const summary =
+    query.data?.length === 0 ? "Nothing matches. Try a shorter part." : "Enter lists every match.";
+
+  return (
+    <div class="search" role="search">
+      <input
+        ref={input}
+        role="combobox"
+        aria-label="Search tests and errors"
+        aria-autocomplete="list"
+        aria-controls="matches"
+        aria-keyshortcuts="/"
+        aria-expanded={isShown}
+        aria-activedescendant={isShown && matches[active] ? `match-${active}` : undefined}
+        placeholder="Search a test, or paste an error"
+        spellcheck={false}
+        value={text}
+        onInput={(event) => {
+          setText(event.currentTarget.value);
+          setActive(-1);
+        }}
+        onFocus={() => setOpen(true)}
+        onBlur={() => setOpen(false)}
+        onKeyDown={onKeyDown}
+      />
+      <kbd aria-hidden="true">/</kbd>
+      <div class="matches" hidden={!isShown} onMouseDown={(event) => event.preventDefault()}>
+        <div id="matches" role="listbox" aria-label="Matches">
+          {matches.map((match, index) => (
+            <div
+              id={`match-${index}`}
+              role="option"
+              aria-selected={index === active}
+              onClick={() => open(match.link)}
+            >
+              <span class="kind">{match.kind}</span>
+              <span class="code">{match.title}</span>
+              <span class="faint whole">{match.note}</span>
+            </div>
+          ))}
+        </div>
+        <p class="faint" role="status">
+          {query.error?.message ?? (query.data ? summary : "Searching…")}
+        </p>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,135 @@
+// The cause and the verdicts, which a run, a commit and a pull request share.
+
+import { useState } from "preact/hooks";
+
+import type { Check, Failure, Group, Judgement } from "../api/types";
+import { counted, withCommas } from "../lib/format";
+import { links } from "../lib/route";
+import { Card } from "./layout";
+import { Badge, ClusterLink, LineLink, TestLink } from "./marks";
+import { type Column, Table } from "./table";
+
+function Evidence({ evidence }: Judgement) {
+  return (
+    <span class="faint">
+      {evidence.sentence}
+      {evidence.runs.map((run) => (
+        <>
+          {" "}
+          <a class="whole" href={links.run(run)}>
+            Run {run}
+          </a>
+        </>
+      ))}
+    </span>
+  );
+}
+
+interface CauseProps {
+  project: string;
+  run: number;
+  cause: Failure;
+  judgement: Judgement;
+}
+
+export function Cause({ project, run, cause, judgement }: CauseProps) {
+  return (
+    <Card
+      title="Cause"
+      note={cause.confidence === "low" && "a guess: the log states no clear error"}
+      actions={
+        <a class="button primary" href={links.log(run, cause.line)}>
+          Open the log at line {cause.line}
+        </a>
+      }
+    >
+      <div class="card-body">
+        <pre class="message">{cause.message || "The log gives no message."}</pre>
+        <div class="meta">
+          {cause.test && <TestLink project={project} name={cause.test} />}
+          {cause.location && <span class="code">{cause.location}</span>}
+          {cause.step && <span>in {cause.step}</span>}
+          {cause.kind !== "test" && <span class="badge plain">{cause.kind}</span>}
+        </div>
+        <p>
+          <Badge state={judgement.verdict} /> <Evidence {...judgement} />
+        </p>
+        {cause.hint && <p>{cause.hint}</p>}
+        {cause.rerun && <pre class="command">{cause.rerun}</pre>}
+      </div>
+    </Card>
+  );
+}
+
+function Examples({ project, group }: { project: string; group: Group }) {
+  const [count, setCount] = useState(3);
+  const shown = group.examples.slice(0, count);
+  const rest = `and ${withCommas(group.failures - shown.length)} more`;
+  return (
+    <ul class="examples">
+      {shown.map(({ test, job, run, line }) => (
+        <li>
+          {test && <TestLink project={project} name={test} />} <span class="faint">{job}</span>{" "}
+          <LineLink run={run} line={line} />
+        </li>
+      ))}
+      {shown.length < group.failures && (
+        <li class="faint">
+          {shown.length < group.examples.length ? (
+            <button class="quiet" onClick={() => setCount(Infinity)}>
+              {rest}
+            </button>
+          ) : (
+            rest
+          )}
+        </li>
+      )}
+    </ul>
+  );
+}
+
+export function Verdicts({ project, check }: { project: string; check: Check }) {
+  const columns: Column<Group>[] = [
+    {
+      title: "Verdict",
+      value: (group) => group.verdict,
+      cell: (group) => <Badge state={group.verdict} />,
+    },
+    {
+      title: "Cluster",
+      class: "main",
+      value: (group) => group.title,
+      cell: (group) => (
+        <>
+          <ClusterLink id={group.cluster} title={group.title} />
+          <div>
+            <Evidence {...group} />
+          </div>
+          <Examples project={project} group={group} />
+        </>
+      ),
+    },
+    { title: "Evidence", value: (group) => group.evidence.sentence, cell: null },
+    { title: "Failures", class: "number minor", value: (group) => group.failures },
+  ];
+  const failures = check.groups.reduce((sum, group) => sum + group.failures, 0);
+  if (failures === 0) return null;
+  return (
+    <Table
+      title="Problems"
+      note={`${counted(failures, "failure")} in ${counted(check.groups.length, "group")}, new ones first`}
+      columns={columns}
+      rows={check.groups}
+      empty=""
+    />
+  );
+}
+
+export function CheckSummary({ check }: { check: Check }) {
+  const tone = check.result === "passed" ? "good" : check.result === "failed" ? "bad" : "warn";
+  return (
+    <div class={`notice ${tone}`}>
+      <strong>{check.summary}.</strong> {check.doubts.join(" ")}
+    </div>
+  );
+}
