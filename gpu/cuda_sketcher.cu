@@ -101,6 +101,8 @@ class CudaStream final : public Stream {
 
 }  // namespace
 
+bool is_built_in() { return true; }
+
 void require_device() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);

@@ -1,4 +1,3 @@
-// Every function throws Error, with the reason, if there is no device or the build has no CUDA.
 #pragma once
 
 #include <cstddef>
@@ -7,6 +6,10 @@
 #include "sketch/sketcher.h"
 
 namespace faultline::gpu {
+
+bool is_built_in();
+
+// These throw Error, with the reason, if there is no device or the build has no CUDA.
 
 void require_device();
 

@@ -12,6 +12,7 @@ namespace {
 
 }  // namespace
 
+bool is_built_in() { return false; }
 void require_device() { refuse(); }
 std::unique_ptr<Sketcher> make_cuda_sketcher() { refuse(); }
 double seconds_to_copy(std::size_t /*bytes*/) { refuse(); }

@@ -1,5 +1,5 @@
 faultline_module(model
-  PRIVATE fmt::fmt PkgConfig::re2)
+  PRIVATE fmt::fmt PkgConfig::libcrypto PkgConfig::re2)
 
 faultline_module(normalise
   PUBLIC faultline::model
@@ -22,22 +22,25 @@ faultline_module(store
 file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schema/*.sql)
 faultline_embed(store migration_files ${migrations})
 
+faultline_module(client
+  PUBLIC faultline::model
+  PRIVATE PkgConfig::libcurl)
+
 faultline_module(service
   PUBLIC faultline::cluster faultline::parsers faultline::store faultline::verdict
   PRIVATE faultline::gpu spdlog::spdlog Threads::Threads)
 
 faultline_module(http
   PUBLIC faultline::service
-  PRIVATE Boost::json Boost::url simdjson::simdjson spdlog::spdlog)
+  PRIVATE Boost::json Boost::url prometheus-cpp::core simdjson::simdjson spdlog::spdlog)
 add_subdirectory(web)
-faultline_embed(http web_files ${web_files})
+faultline_embed(http web_files ${web_files} ${PROJECT_SOURCE_DIR}/schema/openapi.yaml)
 add_dependencies(faultline_http faultline_web)
-set_source_files_properties(http/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(faultline ${cli_sources})
 target_link_libraries(faultline PRIVATE
-  faultline::http CLI11::CLI11 PkgConfig::libcurl simdjson::simdjson spdlog::spdlog)
-set_source_files_properties(cli/main.cpp PROPERTIES
-  COMPILE_DEFINITIONS FAULTLINE_VERSION="${PROJECT_VERSION}")
+  faultline::client faultline::http Boost::json CLI11::CLI11 simdjson::simdjson spdlog::spdlog
+  tomlplusplus::tomlplusplus)
+target_compile_definitions(faultline PRIVATE FAULTLINE_VERSION="${PROJECT_VERSION}")
 set_target_properties(faultline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -7,7 +7,7 @@ add_executable(unit_tests ${unit_sources} fuzz/targets.cpp)
 target_compile_definitions(unit_tests PRIVATE FAULTLINE_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit_tests PRIVATE
   faultline::gpu faultline::http Boost::json GTest::gmock_main hwy::hwy rapidcheck
-  simdjson::simdjson spdlog::spdlog)
+  PkgConfig::sqlite3 simdjson::simdjson spdlog::spdlog)
 # Unoptimised tests compile in half the time; the code under test is optimised as usual.
 target_compile_options(unit_tests PRIVATE -O0)
 if(NOT CMAKE_UNITY_BUILD)
@@ -35,3 +35,9 @@ add_test(NAME end_to_end
 set_property(TEST end_to_end PROPERTY ENVIRONMENT
   FAULTLINE_BUILD=${PROJECT_BINARY_DIR} FAULTLINE_SANITIZE=${FAULTLINE_SANITIZE}
   PYTHONDONTWRITEBYTECODE=1)
+
+# The dashboard is the same in every build, so one run of these is enough.
+if(NOT FAULTLINE_SANITIZE)
+  add_test(NAME browser
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/browser/run ${PROJECT_BINARY_DIR})
+endif()

@@ -11,7 +11,21 @@ namespace faultline {
 class Error : public std::runtime_error {
  public:
   /// What the edge turns into an HTTP status.
-  enum class Code : std::uint8_t { invalid, not_text, not_found, conflict, too_large, internal };
+  enum class Code : std::uint8_t {
+    invalid,
+    not_text,
+    not_found,
+    conflict,
+    too_large,
+    internal,
+    /// No token, or one that is not known.
+    unauthorised,
+    forbidden,
+    /// It may work later.
+    unavailable,
+    /// The disk is full.
+    no_room,
+  };
 
   Error(Code code, const std::string& message) : std::runtime_error(message), code_(code) {}
 

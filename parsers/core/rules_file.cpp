@@ -182,15 +182,16 @@ toml::table parse_toml(EmbeddedFile file) {
 void read_file(EmbeddedFile file, Author author, std::vector<Rule>& rules, CustomRules& custom) {
   const toml::table document = parse_toml(file);
   for (const auto& [key, value] : document) {
-    if (key == "verdicts") {
-      if (!value.is_table()) refuse(key.source(), "write it as [verdicts]");
-      read_policy(*value.as_table(), custom.policy);
+    if (is_any_of(key.str(), {"verdicts", "options"})) {  // the command line reads the latter
+      if (!value.is_table()) refuse(key.source(), concat({"write it as [", key, "]"}));
+      if (key == "verdicts") read_policy(*value.as_table(), custom.policy);
       continue;
     }
     if (!is_any_of(key.str(), {"ignore", "recovery", "cause", "mask", "group", "separate"})) {
-      refuse(key.source(),
-             concat({"unknown table '", key,
-                     "'; use cause, ignore, recovery, mask, group, separate or verdicts"}));
+      refuse(
+          key.source(),
+          concat({"unknown table '", key,
+                  "'; use cause, ignore, recovery, mask, group, separate, verdicts or options"}));
     }
     if (!value.is_array_of_tables()) refuse(key.source(), concat({"write it as [[", key, "]]"}));
   }

@@ -10,7 +10,8 @@ namespace faultline {
 
 void Archive::Free::operator()(archive* reader) const { archive_read_free(reader); }
 
-Archive::Archive(int descriptor) : reader_(archive_read_new()) {
+Archive::Archive(int descriptor, const ReadingLimits& limits)
+    : reader_(archive_read_new()), limits_(limits) {
   constexpr std::size_t read_bytes = std::size_t{256} * 1024;
   for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_zstd,
                              archive_read_support_filter_xz, archive_read_support_filter_bzip2,
@@ -23,6 +24,8 @@ Archive::Archive(int descriptor) : reader_(archive_read_new()) {
 
 std::optional<std::string> Archive::next_entry() {
   for (;;) {
+    // To skip the rest of an entry in a compressed stream is to unpack it, so that counts too.
+    while (is_compressed() && is_inside_entry_) read();
     archive_entry* entry = nullptr;
     const int status = archive_read_next_header(reader_.get(), &entry);
     if (status == ARCHIVE_EOF) {
@@ -30,6 +33,12 @@ std::optional<std::string> Archive::next_entry() {
       return std::nullopt;
     }
     if (status < ARCHIVE_WARN) fail();
+    is_inside_entry_ = true;
+    if (++entries_seen_ > limits_.entries) {
+      throw Error(Error::Code::too_large,
+                  concat({"the archive has more than ", with_commas(limits_.entries),
+                          " entries, the limit that --max-entries sets"}));
+    }
     if (archive_entry_filetype(entry) != AE_IFREG) continue;
     has_entries_ = true;
     if (archive_format(reader_.get()) == ARCHIVE_FORMAT_RAW) return "";
@@ -46,10 +55,22 @@ std::string_view Archive::read() {
   la_int64_t offset = 0;
   while (size == 0) {
     const int status = archive_read_data_block(reader_.get(), &bytes, &size, &offset);
-    if (status == ARCHIVE_EOF) return {};
+    is_inside_entry_ = status != ARCHIVE_EOF;
+    if (!is_inside_entry_) return {};
     if (status != ARCHIVE_OK) fail();
   }
+  bytes_read_ += size;
+  const bool is_plain = archive_format(reader_.get()) == ARCHIVE_FORMAT_RAW && !is_compressed();
+  if (bytes_read_ > limits_.expanded_bytes && !is_plain) {
+    throw Error(Error::Code::too_large,
+                concat({"it unpacks to more than ", with_commas(limits_.expanded_bytes),
+                        " bytes, the limit that --max-expanded sets"}));
+  }
   return {static_cast<const char*>(bytes), size};
+}
+
+bool Archive::is_compressed() const {
+  return archive_filter_code(reader_.get(), 0) != ARCHIVE_FILTER_NONE;
 }
 
 void Archive::fail() const {

@@ -5,16 +5,18 @@
 #include <string>
 #include <string_view>
 
+#include "model/limits.h"
+
 struct archive;
 
 namespace faultline {
 
 /// The logs in a file: itself, plain or compressed (gzip, zstd, xz, bzip2), or the entries of a
-/// tar or zip archive. Every method throws Error when the data is damaged.
+/// tar or zip archive. Every method throws Error when the data is damaged or passes a limit.
 class Archive {
  public:
   /// Reads from the descriptor's present offset and does not close it.
-  explicit Archive(int descriptor);
+  explicit Archive(int descriptor, const ReadingLimits& limits = {});
 
   /// Moves to the next log. Its name is empty when the file is the log itself.
   std::optional<std::string> next_entry();
@@ -27,10 +29,15 @@ class Archive {
     void operator()(archive* reader) const;
   };
 
+  bool is_compressed() const;
   [[noreturn]] void fail() const;
 
   std::unique_ptr<archive, Free> reader_;
+  ReadingLimits limits_;
+  std::uint64_t entries_seen_ = 0;
+  std::uint64_t bytes_read_ = 0;
   bool has_entries_ = false;
+  bool is_inside_entry_ = false;
 };
 
 }  // namespace faultline

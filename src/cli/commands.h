@@ -17,20 +17,29 @@ struct Options {
   std::string config;
   std::string database;
   std::string server;
+  std::string token;
+  std::uint64_t retries = 4;
 
   std::vector<std::string> logs;
   std::vector<std::string> baselines;
   std::string outcome;
   /// The test, cluster or file that the command is about; or the run, decision or quarantine.
   std::string subject;
-  std::int64_t number = 0;
+  std::uint64_t number = 0;
 
   /// Flags that go to the API as they are.
   http::Parameters parameters;
   std::string project;
-  int limit = 20;
+  std::uint64_t limit = 20;
 
   http::ServerOptions serving;
+  ReadingLimits reading;
+  /// 0 keeps all.
+  std::uint64_t keep_days = 0;
+  std::uint64_t keep_bytes = 0;
+  std::string admin_token;
+  std::string log_format = "text";
+  bool public_read = false;
   std::string recluster_at;
   std::string backend = "auto";
 
@@ -39,8 +48,8 @@ struct Options {
   bool markdown = false;
   bool dry_run = false;
 
-  /// From `config`, else from faultline.toml in the working directory if there is one.
-  Rules load_rules() const;
+  /// Adds those in `config`, if that is set.
+  Rules load_rules() const { return config.empty() ? Rules() : Rules::load(config); }
 };
 
 void run_triage(const Options& options);
@@ -60,7 +69,16 @@ void run_quarantine_suggest(const Options& options);
 void run_quarantine_draft(const Options& options);
 void run_quarantine_export(const Options& options);
 void run_quarantine_import(const Options& options);
-/// Returns the exit status.
+void run_token_create(const Options& options);
+void run_token_list(const Options& options);
+void run_token_revoke(const Options& options);
+void run_delete(const Options& options);
+void run_prune(const Options& options);
+void run_backup(const Options& options);
+void run_manual(const Options& options);
+void run_completions(const Options& options);
+/// These return the exit status.
 int run_check(const Options& options);
+int run_doctor(const Options& options);
 
 }  // namespace faultline::cli

@@ -1,9 +1,12 @@
 #include "cli/endpoint.h"
 
-#include <curl/curl.h>
 #include <simdjson.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <thread>
+
+#include "client/http_client.h"
 #include "faultline/error.h"
 #include "http/api.h"
 
@@ -13,7 +16,7 @@ namespace {
 class LocalEndpoint final : public Endpoint {
  public:
   LocalEndpoint(const Options& options, Store::Access access)
-      : service_(database_of(options), access, options.load_rules()) {}
+      : service_(database_of(options), access, options.load_rules(), options.reading) {}
 
  private:
   http::Response exchange(const http::Request& request) override {
@@ -23,61 +26,77 @@ class LocalEndpoint final : public Endpoint {
   Service service_;
 };
 
+/// A copy of what is left to read, unless the descriptor is a whole file that can be read again.
+std::optional<File> copy_if_stream(int descriptor) {
+  struct stat status{};
+  if (::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+      ::lseek(descriptor, 0, SEEK_CUR) == 0) {
+    return std::nullopt;
+  }
+  File copy = File::temporary(std::filesystem::temp_directory_path());
+  std::string piece(std::size_t{64} * 1024, '\0');
+  for (std::uint64_t size = 0;;) {
+    const ssize_t count = ::read(descriptor, piece.data(), piece.size());
+    if (count < 0) throw Error(Error::Code::invalid, "cannot read it");
+    if (count == 0) return copy;
+    copy.write_at(std::exchange(size, size + count),
+                  {piece.data(), static_cast<std::size_t>(count)});
+  }
+}
+
 class RemoteEndpoint final : public Endpoint {
  public:
-  RemoteEndpoint(std::string_view url, Progress& progress) : progress_(progress) {
-    consume_suffix(url, "/");
-    url_ = url;
-    if (!curl_) throw std::bad_alloc();
-  }
+  RemoteEndpoint(const Options& options, Progress& progress)
+      : options_(options), progress_(progress) {}
 
  private:
-  static constexpr long connect_timeout_seconds = 15;
-
   http::Response exchange(const http::Request& request) override {
-    http::Response response;
-    CURL* const curl = curl_.get();
-    curl_easy_reset(curl);
-    curl_easy_setopt(curl, CURLOPT_URL, (url_ + request.target).c_str());
-    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connect_timeout_seconds);
-    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method.c_str());
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &response.body);
-    body_ = request.body;
-    curl_easy_setopt(curl, CURLOPT_UPLOAD, body_ < 0 ? 0L : 1L);
-    curl_easy_setopt(curl, CURLOPT_READFUNCTION, supply);
-    curl_easy_setopt(curl, CURLOPT_READDATA, this);
-    if (const CURLcode code = curl_easy_perform(curl); code != CURLE_OK) {
-      throw Error(Error::Code::internal,
-                  concat({"no answer from ", url_, ": ", curl_easy_strerror(code)}));
+    constexpr std::chrono::minutes time_to_read_a_large_log(10);
+    std::string_view server = options_.server;
+    consume_suffix(server, "/");
+    const std::optional<File> copy = request.body < 0 ? std::nullopt : copy_if_stream(request.body);
+    Outgoing outgoing{
+        .method = request.method,
+        .url = concat({server, request.target}),
+        .file = copy ? copy->descriptor() : request.body,
+        .on_sent = [this](std::size_t bytes) { progress_.add_bytes("sending", bytes); },
+        .patience = time_to_read_a_large_log};
+    if (!options_.token.empty()) {
+      outgoing.headers.push_back("Authorization: Bearer " + options_.token);
     }
-    long status = 0;
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
-    response.status = static_cast<unsigned>(status);
-    const char* type = nullptr;
-    curl_easy_getinfo(curl, CURLINFO_CONTENT_TYPE, &type);
-    response.content_type = type != nullptr ? type : "";
-    return response;
+    try {
+      // The same body sent twice is stored once.
+      Incoming answer = send(outgoing, request.body < 0 ? 0 : options_.retries);
+      return {answer.status, std::string(answer.header("content-type")), std::move(answer.body)};
+    } catch (const Error& error) {
+      throw Error(error.code(), concat({"no answer from ", server, ": ", error.what()}));
+    }
   }
 
-  static std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t size, void* body) {
-    static_cast<std::string*>(body)->append(bytes, size);
-    return size;
+  Incoming send(const Outgoing& outgoing, std::uint64_t retries) {
+    constexpr std::chrono::milliseconds longest_pause = std::chrono::minutes(1);
+    for (std::chrono::milliseconds pause(500);;
+         pause = std::min(2 * pause, longest_pause), --retries) {
+      std::string trouble;
+      try {
+        Incoming answer = client_.send(outgoing);
+        const bool may_pass = answer.status == 408 || answer.status == 429 || answer.status >= 500;
+        if (!may_pass || retries == 0) return answer;
+        pause = std::clamp<std::chrono::milliseconds>(
+            answer.retry_after().value_or(std::chrono::seconds(0)), pause, longest_pause);
+        trouble = "status " + std::to_string(answer.status);
+      } catch (const Error& error) {
+        if (retries == 0) throw;
+        trouble = error.what();
+      }
+      print_error(trouble + "; trying again");
+      std::this_thread::sleep_for(pause);
+    }
   }
 
-  static std::size_t supply(char* bytes, std::size_t /*one*/, std::size_t size, void* context) {
-    auto& self = *static_cast<RemoteEndpoint*>(context);
-    const ssize_t count = ::read(self.body_, bytes, size);
-    if (count < 0) return CURL_READFUNC_ABORT;
-    self.progress_.add_bytes("sending", count);
-    return count;
-  }
-
-  std::string url_;
+  const Options& options_;
   Progress& progress_;
-  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{curl_easy_init(), curl_easy_cleanup};
-  int body_ = -1;
+  HttpClient client_;
 };
 
 }  // namespace
@@ -89,7 +108,7 @@ std::string database_of(const Options& options) {
 std::unique_ptr<Endpoint> Endpoint::open(const Options& options, Store::Access access,
                                          Progress& progress) {
   if (options.server.empty()) return std::make_unique<LocalEndpoint>(options, access);
-  return std::make_unique<RemoteEndpoint>(options.server, progress);
+  return std::make_unique<RemoteEndpoint>(options, progress);
 }
 
 http::Response Endpoint::call(const http::Request& request) {

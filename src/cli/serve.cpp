@@ -1,22 +1,62 @@
 #include <spdlog/spdlog.h>
+#include <csignal>
 
 #include "cli/commands.h"
 #include "cli/endpoint.h"
-#include "service/daily_schedule.h"
+#include "cli/server_log.h"
+#include "service/schedule.h"
 
 namespace faultline::cli {
+namespace {
+
+Schedule schedule_retention(Service& service, const Options& options) {
+  constexpr std::chrono::seconds period(5);
+  RetentionPolicy policy;
+  if (options.keep_days > 0) policy.age = std::chrono::days(options.keep_days);
+  if (options.keep_bytes > 0) policy.bytes = options.keep_bytes;
+  return {"retention", [=] { return now() + period; },
+          [&service, policy](const std::stop_token& stop) {
+            const std::uint64_t removed = service.retention().enforce(policy, stop);
+            if (removed > 0) spdlog::info("retention removed {}", counted(removed, "run"));
+          }};
+}
+
+Schedule schedule_reclustering(Service& service, std::chrono::seconds time_of_day) {
+  const auto next_time = [time_of_day] {
+    const Time due = next_occurrence(time_of_day, now());
+    spdlog::info("the next re-clustering is at {}", format_time(due));
+    return due;
+  };
+  return {"starting the daily re-clustering", next_time,
+          [&service](const std::stop_token& /*stop*/) { service.recluster_job().start({}); }};
+}
+
+}  // namespace
 
 void run_serve(const Options& options) {
-  spdlog::set_level(spdlog::level::info);
+  start_server_log(options.log_format);
+  std::signal(SIGPIPE, SIG_IGN);  // whoever reads the log may go away
   const auto time_of_day = options.recluster_at.empty()
                                ? std::nullopt
                                : std::optional(parse_time_of_day(options.recluster_at));
-  Service service(database_of(options), Store::Access::write, options.load_rules());
-  http::Server server(service, options.serving);
-  std::optional<DailySchedule> schedule;
-  if (time_of_day) schedule.emplace(*time_of_day, [&] { service.recluster_job().start({}); });
-  print(concat({"Serving ", database_of(options), " at ", server.url(), "\n"}));
-  server.run();
+  Service service(database_of(options), Store::Access::write, options.load_rules(),
+                  options.reading);
+  if (!options.admin_token.empty()) {
+    service.keyring().adopt(options.admin_token);
+    if (!service.keyring().find(options.admin_token)) {
+      spdlog::warn("FAULTLINE_ADMIN_TOKEN has been revoked; set a new one");
+    }
+  }
+  http::Site site{.service = service, .is_public = options.public_read};
+  http::Server server(site, options.serving);
+  {
+    std::vector<Schedule> schedules;
+    schedules.push_back(schedule_retention(service, options));
+    if (time_of_day) schedules.push_back(schedule_reclustering(service, *time_of_day));
+    print(concat({"Serving ", database_of(options), " at ", server.url(), "\n"}));
+    server.run();
+  }
+  service.recluster_job().wait();
 }
 
 }  // namespace faultline::cli

@@ -17,7 +17,8 @@
 namespace faultline::cli {
 namespace {
 
-std::vector<LogReport> read_input(const Input& input, const ParseOptions& options) {
+std::vector<LogReport> read_input(const Input& input, const ParseOptions& options,
+                                  const ReadingLimits& limits) {
   std::vector<std::pair<std::string, LogReport>> entries;
   JobLogs job_logs;
   const auto take = [&](const std::string& entry, std::optional<LogReport> report) {
@@ -25,7 +26,7 @@ std::vector<LogReport> read_input(const Input& input, const ParseOptions& option
     if (report) entries.emplace_back(entry, *std::move(report));
   };
   input.open([&](int descriptor) {
-    read_logs(descriptor, {[&](const std::string&) { return options; }, take});
+    read_logs(descriptor, {[&](const std::string&) { return options; }, take}, limits);
   });
 
   std::vector<LogReport> logs;
@@ -38,12 +39,13 @@ std::vector<LogReport> read_input(const Input& input, const ParseOptions& option
 }
 
 /// One file at a time on each core. The result is in the order given.
-std::vector<LogReport> read_inputs(const std::vector<Input>& inputs, const ParseOptions& options) {
+std::vector<LogReport> read_inputs(const std::vector<Input>& inputs, const ParseOptions& options,
+                                   const ReadingLimits& limits) {
   std::vector<std::vector<LogReport>> by_input(inputs.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     for (std::size_t i = next++; i < inputs.size(); i = next++) {
-      by_input[i] = read_input(inputs[i], options);
+      by_input[i] = read_input(inputs[i], options, limits);
     }
   };
   std::vector<std::future<void>> helpers;
@@ -59,13 +61,14 @@ std::vector<LogReport> read_inputs(const std::vector<Input>& inputs, const Parse
   return logs;
 }
 
-Noise learn_baselines(const std::vector<std::string>& baselines, const Rules& rules) {
+Noise learn_baselines(const Options& options, const Rules& rules) {
   Noise noise;
   const auto sketcher = make_simd_sketcher();
   Noise::Learner learner(noise, *sketcher);
-  for (const Input& input : find_inputs(baselines)) {
+  for (const Input& input : find_inputs(options.baselines)) {
     read_input(input,
-               {.rules = rules, .on_line = [&](std::string_view line) { learner.add(line); }});
+               {.rules = rules, .on_line = [&](std::string_view line) { learner.add(line); }},
+               options.reading);
   }
   learner.flush();
   return noise;
@@ -75,7 +78,7 @@ std::vector<LogReport> read_logs_for(const Options& options, const Rules& rules,
                                      ParseOptions parsing = {}) {
   RunFields known;
   known.set("outcome", options.outcome);
-  const Noise noise = learn_baselines(options.baselines, rules);
+  const Noise noise = learn_baselines(options, rules);
   Progress progress;
   parsing.rules = rules;
   parsing.outcome = known.outcome;
@@ -83,7 +86,7 @@ std::vector<LogReport> read_logs_for(const Options& options, const Rules& rules,
   if (noise.size() > 0) {
     parsing.is_noise = [&](std::string_view line) { return noise.contains(line); };
   }
-  return read_inputs(find_inputs(options.logs), parsing);
+  return read_inputs(find_inputs(options.logs), parsing, options.reading);
 }
 
 }  // namespace

@@ -1,27 +1,9 @@
 #include "http/api.h"
 
-#include <spdlog/spdlog.h>
-
-#include "faultline/error.h"
-#include "http/route.h"
+#include "http/access.h"
 
 namespace faultline::http {
 namespace {
-
-Response get_health(const Call& /*call*/) { return ok("{\"status\":\"ok\"}\n"); }
-
-const std::vector<Route>& all_routes() {
-  static const std::vector<Route> routes = [] {
-    std::vector<Route> all{{"GET", "/healthz", "", get_health}};
-    for (const auto some :
-         {run_routes(), log_routes(), cluster_routes(), decision_routes(), recluster_routes(),
-          test_routes(), check_routes(), quarantine_routes(), file_routes()}) {
-      all.insert(all.end(), some.begin(), some.end());
-    }
-    return all;
-  }();
-  return routes;
-}
 
 /// What stands for `{}`, if the path fits the pattern.
 std::optional<std::string_view> match_path(std::string_view pattern, std::string_view path) {
@@ -33,93 +15,63 @@ std::optional<std::string_view> match_path(std::string_view pattern, std::string
   return fits && !path.empty() && !contains(path, "/") ? std::optional(path) : std::nullopt;
 }
 
-unsigned status_for(Error::Code code) {
-  switch (code) {
-    case Error::Code::invalid:
-      return 400;
-    case Error::Code::not_found:
-      return 404;
-    case Error::Code::conflict:
-      return 409;
-    case Error::Code::too_large:
-      return 413;
-    case Error::Code::not_text:
-      return 415;
-    case Error::Code::internal:
-      break;
-  }
-  return 500;
-}
-
-/// Finds the route and calls `proceed(route, query, id)`, unless the request earns a refusal.
-template <typename Proceed>
-std::optional<Response> route(const Request& request, Proceed proceed) try {
-  const Query query(request.target);
-  std::string_view path = query.path();
-  if (path.size() > 1) consume_suffix(path, "/");
-  std::string methods;
-  for (const Route& candidate : all_routes()) {
-    const auto id = match_path(candidate.path, path);
-    if (!id) continue;
-    extend(methods, ", ", candidate.method);
-    if (candidate.method != (request.method == "HEAD" ? "GET" : request.method)) continue;
-    if (candidate.parameters != any_parameters) query.allow_only(candidate.parameters);
-    return proceed(candidate, query, *id);
-  }
+Response no_such_route(std::string_view path, const std::string& methods) {
   if (methods.empty()) {
-    return problem(
-        404, concat({"there is no route ", path,
-                     "; the API is under /api/v1: runs, clusters, tests, check, quarantines"}));
+    return problem(404, concat({"there is no route ", path, "; /openapi.yaml lists them"}));
   }
   Response refusal = problem(405, concat({path, " takes ", methods}));
   refusal.headers.emplace_back("Allow", methods);
   return refusal;
-} catch (const Error& error) {
-  if (error.code() == Error::Code::internal) spdlog::error("{}", error.what());
-  return problem(status_for(error.code()), error.what());
+}
+
+/// `identify(route)` gives the caller, or throws.
+template <typename Identify>
+std::variant<Admission, Response> admit_as(const Request& request, Identify identify) try {
+  Query query(request.target);
+  std::string_view path = query.path();
+  if (path.size() > 1) consume_suffix(path, "/");
+  std::string methods;
+  for (const Route& route : all_routes()) {
+    const auto id = match_path(route.path, path);
+    if (!id) continue;
+    extend(methods, ", ", route.method);
+    if (route.method != (request.method == "HEAD" ? "GET" : request.method)) continue;
+
+    const AccessToken caller = identify(route);
+    if (route.parameters != any_parameters) query.allow_only(route.parameters);
+    if (!caller.grant.project.empty()) query.confine_to(caller.grant.project);
+    if (route.body == Route::Body::log) fields_of_upload(request, query, caller.grant);
+    return Admission{route, query, std::string(*id), caller};
+  }
+  return no_such_route(path, methods);
 } catch (const std::exception& error) {
-  spdlog::error("{}", error.what());
-  return problem(500, error.what());
+  return problem(error);
 }
 
 }  // namespace
 
-RowId Call::row_id(std::string_view of_what) const {
-  const auto number = to_number<RowId>(id);
-  if (!number) throw Error(Error::Code::not_found, concat({"there is no ", of_what, " ", id}));
-  return *number;
+std::variant<Admission, Response> admit(const Site& site, const Request& request) {
+  return admit_as(request, [&](const Route& route) { return authorise(site, request, route); });
 }
 
-std::uint64_t Call::cluster_id() const {
-  const auto number = parse_id(id);
-  if (!number) throw Error(Error::Code::not_found, concat({"there is no cluster ", id}));
-  return *number;
-}
-
-std::string Call::project() const {
-  RunFields fields;
-  fields.set("project", query.text("project"));
-  return fields.project;
-}
-
-Stamp Call::stamp() const {
-  const std::string author = query.text("by");
-  return {author.empty() ? "anonymous" : author, now()};
+Response answer(Site& site, const Request& request, const Admission& admission,
+                Deadline deadline) try {
+  const Call call{site,         site.service,     request, admission.query,
+                  admission.id, admission.caller, deadline};
+  require_own_project(call, admission.route);
+  return admission.route.answer(call);
+} catch (const std::exception& error) {
+  return problem(error);
 }
 
 Response handle(Service& service, const Request& request) {
-  return route(request,
-               [&](const Route& found, const Query& query, std::string_view id) {
-                 return found.answer({service, request, query, id});
-               })
-      .value_or(Response{});
-}
-
-std::optional<Response> refuse_early(const Request& request) {
-  return route(request, [&](const Route& found, const Query& query, std::string_view /*id*/) {
-    if (found.method == "POST" && found.path == "/api/v1/runs") fields_of_upload(request, query);
-    return std::nullopt;
+  Site site{service};
+  auto verdict = admit_as(request, [](const Route& /*route*/) {
+    return AccessToken{.grant = Grant::of_scopes("admin")};
   });
+  const auto* const admission = std::get_if<Admission>(&verdict);
+  return admission != nullptr ? answer(site, request, *admission)
+                              : std::get<Response>(std::move(verdict));
 }
 
 }  // namespace faultline::http

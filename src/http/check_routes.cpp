@@ -23,7 +23,7 @@ object group_json(const Gate::Group* group) {
 }
 
 Response get_check(const Call& call) {
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.read();
   std::vector<RowId> runs = call.query.positives("run");
   if (runs.empty()) runs = runs_to_check(*snapshot, call.query.run_filter());
   const Gate gate = check_runs(*snapshot, runs, call.service.policy());
@@ -41,7 +41,7 @@ Response get_comparison(const Call& call) {
   if (!older || !newer) {
     throw Error(Error::Code::invalid, "'old' and 'new' must each be the id of a run");
   }
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.read();
   const StoredRun before = load_whole_run(*snapshot, *older);
   StoredRun after = load_whole_run(*snapshot, *newer);
   if (before.heading.fields.project != after.heading.fields.project) {
@@ -56,8 +56,9 @@ Response get_comparison(const Call& call) {
 
 std::span<const Route> check_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"GET", "/api/v1/check", "project run commit pr job platform", get_check},
-      {"GET", "/api/v1/compare", "project old new", get_comparison},
+      {"GET", "/api/v1/check", Need::read_or_ingest, "project run commit pr job platform",
+       get_check},
+      {"GET", "/api/v1/compare", Need::read, "project old new", get_comparison},
   });
   return routes;
 }

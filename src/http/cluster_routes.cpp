@@ -62,13 +62,13 @@ Response cluster_page(Connection& database, const Page<StoredCluster>& page) {
 }
 
 Response get_clusters(const Call& call) {
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.read();
   return cluster_page(*snapshot,
                       list_clusters(*snapshot, call.query.run_filter(), call.query.page()));
 }
 
 Response get_cluster(const Call& call) {
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.read();
   const StoredCluster found = load_cluster(*snapshot, call.cluster_id());
   const auto examples =
       load_cluster_failures(*snapshot, found.row, call.query.page(examples_per_page));
@@ -105,7 +105,7 @@ Response get_cluster_history(const Call& call) {
                   {"passes_with", trait.passes_with},
                   {"passes", trait.passes}};
   };
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.read();
   const StoredCluster found = load_cluster(*snapshot, call.cluster_id());
   const ClusterNotes notes = notes_on(found, load_cluster_notes(*snapshot));
   const ClusterHistory history =
@@ -123,7 +123,7 @@ Response get_cluster_history(const Call& call) {
 }
 
 Response get_cluster_explanation(const Call& call) {
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.read();
   const StoredCluster found = load_cluster(*snapshot, call.cluster_id());
   const Message message = load_title_message(*snapshot, found.row);
   const Reach reach = load_reach(*snapshot, found, {});
@@ -135,7 +135,7 @@ Response get_cluster_explanation(const Call& call) {
 
 Response get_similar_clusters(const Call& call) {
   constexpr std::size_t default_limit = 20;
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.read();
   return cluster_page(*snapshot, {find_similar_clusters(*snapshot, call.query.text("project"),
                                                         call.query.required("q"),
                                                         call.query.page(default_limit).limit)});
@@ -144,7 +144,7 @@ Response get_similar_clusters(const Call& call) {
 Response get_overview(const Call& call) {
   constexpr std::size_t default_limit = 10;
   constexpr std::size_t names_listed = 3;
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.read();
   const AllNotes notes = load_cluster_notes(*snapshot);
   const Overview overview =
       make_overview(*snapshot, call.query.run_filter(), call.query.page(default_limit).limit,
@@ -164,12 +164,12 @@ Response get_overview(const Call& call) {
 
 std::span<const Route> cluster_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"GET", "/api/v1/clusters", list_filters, get_clusters},
-      {"GET", "/api/v1/clusters/{}", "project limit cursor", get_cluster},
-      {"GET", "/api/v1/clusters/{}/history", "project limit", get_cluster_history},
-      {"GET", "/api/v1/clusters/{}/explain", "project limit", get_cluster_explanation},
-      {"GET", "/api/v1/similar", "project q limit", get_similar_clusters},
-      {"GET", "/api/v1/overview", "project job branch platform label since until limit",
+      {"GET", "/api/v1/clusters", Need::read, list_filters, get_clusters},
+      {"GET", "/api/v1/clusters/{}", Need::read, "project limit cursor", get_cluster},
+      {"GET", "/api/v1/clusters/{}/history", Need::read, "project limit", get_cluster_history},
+      {"GET", "/api/v1/clusters/{}/explain", Need::read, "project limit", get_cluster_explanation},
+      {"GET", "/api/v1/similar", Need::read, "project q limit", get_similar_clusters},
+      {"GET", "/api/v1/overview", Need::read, "project job branch platform label since until limit",
        get_overview},
   });
   return routes;

@@ -26,10 +26,9 @@ Response post_decision(const Call& call) {
 }
 
 Response get_decisions(const Call& call) {
-  return ok(
-      document(page_json(list_decisions(*call.service.store().read(), call.query.text("project"),
-                                        call.query.cluster("cluster"), call.query.page()),
-                         decision_json)));
+  return ok(document(page_json(list_decisions(*call.read(), call.query.text("project"),
+                                              call.query.cluster("cluster"), call.query.page()),
+                               decision_json)));
 }
 
 Response delete_decision(const Call& call) {
@@ -40,9 +39,10 @@ Response delete_decision(const Call& call) {
 
 std::span<const Route> decision_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"POST", "/api/v1/clusters/{}/decisions", "project action value by", post_decision},
-      {"GET", "/api/v1/decisions", "project cluster limit cursor", get_decisions},
-      {"DELETE", "/api/v1/decisions/{}", "project by", delete_decision},
+      {"POST", "/api/v1/clusters/{}/decisions", Need::admin, "project action value by",
+       post_decision},
+      {"GET", "/api/v1/decisions", Need::read, "project cluster limit cursor", get_decisions},
+      {"DELETE", "/api/v1/decisions/{}", Need::admin, "project by", delete_decision},
   });
   return routes;
 }

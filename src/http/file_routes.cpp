@@ -34,10 +34,11 @@ Response get_file(const Call& call) {
 
 std::span<const Route> file_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"GET", "/", any_parameters, get_file},
-      {"GET", "/app.js", any_parameters, get_file},
-      {"GET", "/app.css", any_parameters, get_file},
-      {"GET", "/icon.svg", any_parameters, get_file},
+      {"GET", "/", Need::nothing, any_parameters, get_file},
+      {"GET", "/app.js", Need::nothing, any_parameters, get_file},
+      {"GET", "/app.css", Need::nothing, any_parameters, get_file},
+      {"GET", "/icon.svg", Need::nothing, any_parameters, get_file},
+      {"GET", "/openapi.yaml", Need::nothing, any_parameters, get_file},
   });
   return routes;
 }

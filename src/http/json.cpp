@@ -1,34 +1,8 @@
 #include "http/json.h"
 
 #include "http/json_values.h"
-#include "http/message.h"
 
 namespace faultline::http {
-namespace {
-
-std::string_view title_of_status(unsigned status) {
-  switch (status) {
-    case 400:
-      return "Bad Request";
-    case 404:
-      return "Not Found";
-    case 405:
-      return "Method Not Allowed";
-    case 409:
-      return "Conflict";
-    case 413:
-      return "Content Too Large";
-    case 415:
-      return "Unsupported Media Type";
-    case 431:
-      return "Request Header Fields Too Large";
-    default:
-      return "Internal Server Error";
-  }
-}
-
-}  // namespace
-
 object failure_json(const Failure& failure) {
   return {{"test", or_null(failure.test)},
           {"kind", name_of(failure.kind)},
@@ -117,14 +91,6 @@ object judgement_json(const Judgement& judgement) {
 value stamp_json(const std::optional<Stamp>& stamp) {
   if (!stamp) return {};
   return object{{"by", stamp->author}, {"at", format_time(stamp->at)}};
-}
-
-Response problem(unsigned status, std::string_view detail) {
-  return {status, "application/problem+json",
-          document({{"type", "about:blank"},
-                    {"title", title_of_status(status)},
-                    {"status", status},
-                    {"detail", detail}})};
 }
 
 std::string to_json(std::span<const LogReport> logs, std::span<const Cluster> clusters) {

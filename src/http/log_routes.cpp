@@ -15,7 +15,7 @@ RowId run_of(const Call& call, Connection& database) {
 
 Response get_log(const Call& call) {
   Store& store = call.service.store();
-  const RowId run = run_of(call, *call.service.store().read());
+  const RowId run = run_of(call, *call.read());
   const std::int64_t first = call.query.positive("from").value_or(1);
   const std::int64_t last = call.query.positive("to").value_or(INT64_MAX);
   if (last < first) throw Error(Error::Code::invalid, "'to' must not be less than 'from'");
@@ -29,7 +29,7 @@ Response get_log(const Call& call) {
 }
 
 Response get_outline(const Call& call) {
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.read();
   const RowId run = run_of(call, *snapshot);
   const auto step_json = [](const LogStep& step) {
     return object{{"name", step.name}, {"line", step.line}};
@@ -40,7 +40,7 @@ Response get_outline(const Call& call) {
 }
 
 Response get_matches(const Call& call) {
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.read();
   const PageRequest request = call.query.page();
   const LineNumber first =
       request.after ? std::max<std::int64_t>(request.after->minor, 0) + LineNumber{1} : 1;
@@ -56,9 +56,9 @@ Response get_matches(const Call& call) {
 
 std::span<const Route> log_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"GET", "/api/v1/runs/{}/log", "project from to plain", get_log},
-      {"GET", "/api/v1/runs/{}/outline", "project", get_outline},
-      {"GET", "/api/v1/runs/{}/matches", "project q limit cursor", get_matches},
+      {"GET", "/api/v1/runs/{}/log", Need::read, "project from to plain", get_log},
+      {"GET", "/api/v1/runs/{}/outline", Need::read, "project", get_outline},
+      {"GET", "/api/v1/runs/{}/matches", Need::read, "project q limit cursor", get_matches},
   });
   return routes;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,6 +17,11 @@ struct Request {
   std::string content_encoding;
   /// A file that holds the body and that the caller owns, or -1 if there is none.
   int body = -1;
+  std::vector<std::pair<std::string, std::string>> headers;
+  bool is_http_1_0 = false;
+
+  /// The first with this name, which is given in lower case.
+  std::optional<std::string_view> header(std::string_view name) const;
 };
 
 struct Response {
@@ -29,5 +35,7 @@ struct Response {
 
 /// An RFC 9457 problem document.
 Response problem(unsigned status, std::string_view detail);
+/// It also logs an error that is the server's own.
+Response problem(const std::exception& error);
 
 }  // namespace faultline::http

@@ -4,7 +4,6 @@
 #include "faultline/error.h"
 #include "http/json_values.h"
 #include "http/route.h"
-#include "parsers/input/archive.h"
 #include "service/suggestions.h"
 #include "store/quarantines.h"
 #include "store/tests.h"
@@ -42,8 +41,8 @@ Time expiry_in(const Call& call) {
 
 Response get_quarantines(const Call& call) {
   const auto active_at = call.query.flag("all") ? std::nullopt : std::optional(now());
-  return ok(describe_quarantines(
-      list_quarantines(*call.service.store().read(), call.query.text("project"), active_at)));
+  return ok(
+      describe_quarantines(list_quarantines(*call.read(), call.query.text("project"), active_at)));
 }
 
 Response post_quarantine(const Call& call) {
@@ -73,23 +72,9 @@ Response delete_quarantine(const Call& call) {
   return ok(document(quarantine_json(load_quarantine(*call.service.store().read(), id))));
 }
 
-std::string whole_body(const Request& request) {
-  constexpr std::size_t max_bytes = 64'000'000;
-  if (request.body < 0) throw Error(Error::Code::invalid, "the body is empty");
-  Archive file(request.body);
-  file.next_entry();
-  std::string body;
-  for (std::string_view bytes; !(bytes = file.read()).empty(); body += bytes) {
-    if (body.size() > max_bytes) {
-      throw Error(Error::Code::too_large, "an import may be at most 64 MB");
-    }
-  }
-  return body;
-}
-
 /// Adds those that are not active already, so that it can be repeated.
 Response post_import(const Call& call) {
-  const std::vector<Quarantine> listed = parse_disabled_tests(whole_body(call.request));
+  const std::vector<Quarantine> listed = parse_disabled_tests(call.document());
   std::vector<Quarantine> added;
   call.service.store().write([&](Connection& database) {
     added.clear();
@@ -113,8 +98,7 @@ Response post_import(const Call& call) {
 Response get_export(const Call& call) {
   const std::string format = call.query.text("format");
   const std::string platform = call.query.text("platform");
-  std::vector<Quarantine> skipped =
-      list_quarantines(*call.service.store().read(), call.project(), now());
+  std::vector<Quarantine> skipped = list_quarantines(*call.read(), call.project(), now());
   // A test that is excused for one error must still run, to show any other.
   std::erase_if(skipped, [](const Quarantine& quarantine) { return quarantine.cluster != 0; });
   if (format == "pytorch") {
@@ -134,7 +118,7 @@ Response get_export(const Call& call) {
 }
 
 Response get_suggestions(const Call& call) {
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.read();
   const auto flaky = suggest_quarantines(*snapshot, call.project(), call.service.policy());
   const auto flaky_json = [](const Suggestion& suggestion) {
     return merged(subject_json(suggestion.quarantine),
@@ -157,13 +141,15 @@ Response get_suggestions(const Call& call) {
 
 std::span<const Route> quarantine_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"GET", "/api/v1/quarantines", "project all", get_quarantines},
-      {"POST", "/api/v1/quarantines", "project test platform cluster reason link expires by",
-       post_quarantine},
-      {"POST", "/api/v1/quarantines/import", "project expires by", post_import},
-      {"GET", "/api/v1/quarantines/export", "project format platform", get_export},
-      {"GET", "/api/v1/quarantines/suggestions", "project", get_suggestions},
-      {"DELETE", "/api/v1/quarantines/{}", "project by", delete_quarantine},
+      {"GET", "/api/v1/quarantines", Need::read, "project all", get_quarantines},
+      {"POST", "/api/v1/quarantines", Need::admin,
+       "project test platform cluster reason link expires by", post_quarantine},
+      {"POST", "/api/v1/quarantines/import", Need::admin, "project expires by", post_import,
+       Route::Body::document},
+      {"GET", "/api/v1/quarantines/export", Need::read_or_ingest, "project format platform",
+       get_export},
+      {"GET", "/api/v1/quarantines/suggestions", Need::read, "project", get_suggestions},
+      {"DELETE", "/api/v1/quarantines/{}", Need::admin, "project by", delete_quarantine},
   });
   return routes;
 }

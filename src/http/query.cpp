@@ -45,6 +45,16 @@ Query::Query(std::string_view target) : path_(decode(before(target, "?"))) {
   }
 }
 
+void Query::confine_to(const std::string& project) {
+  std::erase_if(parameters_, [&](const auto& parameter) {
+    if (parameter.first != "project") return false;
+    if (is_any_of(parameter.second, {"", project})) return true;
+    throw Error(Error::Code::forbidden,
+                fmt::format("this token is only for the project '{}'", project));
+  });
+  parameters_.emplace_back("project", project);
+}
+
 void Query::allow_only(std::string_view names) const {
   const auto allowed = split(names, " ");
   for (const auto& [name, value] : parameters_) {
@@ -134,11 +144,15 @@ std::string format_cursor(Cursor cursor) {
   return fmt::format("{}_{}", cursor.major, cursor.minor);
 }
 
+std::string escape(std::string_view text) {
+  return boost::urls::encode(text, boost::urls::unreserved_chars);
+}
+
 std::string make_target(std::string_view path, const Parameters& parameters) {
   std::string query;
   for (const auto& [name, value] : parameters) {
     if (!value.empty()) {
-      extend(query, "&", name + "=" + boost::urls::encode(value, boost::urls::unreserved_chars));
+      extend(query, "&", name + "=" + escape(value));
     }
   }
   return concat({path, query.empty() ? "" : "?", query});

@@ -22,6 +22,9 @@ class Query {
   const std::string& path() const { return path_; }
   const Parameters& parameters() const { return parameters_; }
 
+  /// Makes `project` this one. Throws Error if it is given as another.
+  void confine_to(const std::string& project);
+
   /// Refuses parameters other than these, separated by spaces, so that a typo is not ignored.
   void allow_only(std::string_view names) const;
 
@@ -47,6 +50,9 @@ class Query {
 };
 
 std::string format_cursor(Cursor cursor);
+
+/// For any part of a URL.
+std::string escape(std::string_view text);
 
 /// `path?name=value&...`, escaped.
 std::string make_target(std::string_view path, const Parameters& parameters);

@@ -39,8 +39,8 @@ Response get_recluster(const Call& call) {
 
 std::span<const Route> recluster_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"POST", "/api/v1/recluster", "project backend dry_run", post_recluster},
-      {"GET", "/api/v1/recluster", "", get_recluster},
+      {"POST", "/api/v1/recluster", Need::admin_all, "project backend dry_run", post_recluster},
+      {"GET", "/api/v1/recluster", Need::read_all, "", get_recluster},
   });
   return routes;
 }

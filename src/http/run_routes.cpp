@@ -52,13 +52,18 @@ object whole_run_json(Connection& database, RowId id, const PageRequest& request
 }
 
 Response post_run(const Call& call) {
-  const RunFields fields = fields_of_upload(call.request, call.query);
+  const RunFields fields = fields_of_upload(call.request, call.query, call.caller.grant);
   if (call.request.body < 0) {
     throw Error(Error::Code::invalid,
                 "the body is empty; send the log itself, as curl --data-binary @FILE does");
   }
+  if (call.caller.grant.pull_requests_only &&
+      has_branch_run(*call.read(), fields.project, fields.commit)) {
+    throw Error(Error::Code::forbidden,
+                "this token is for pull requests, and that commit has runs on a branch");
+  }
   const Service::Upload upload = call.service.ingest(call.request.body, fields);
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.service.store().read();  // it is stored, so no deadline
   const array runs = list_of(upload.runs, [&](const Receipt& receipt) {
     return whole_run_json(*snapshot, receipt.run, {.limit = failures_per_page},
                           call.service.policy());
@@ -74,13 +79,18 @@ Response post_run(const Call& call) {
 
 Response get_runs(const Call& call) {
   return ok(document(
-      page_json(list_runs(*call.service.store().read(), call.query.run_filter(), call.query.page()),
-                run_json)));
+      page_json(list_runs(*call.read(), call.query.run_filter(), call.query.page()), run_json)));
 }
 
 Response get_run(const Call& call) {
-  return ok(document(whole_run_json(*call.service.store().read(), call.row_id("run"),
+  return ok(document(whole_run_json(*call.read(), call.row_id("run"),
                                     call.query.page(failures_per_page), call.service.policy())));
+}
+
+Response delete_run(const Call& call) {
+  const RowId run = call.row_id("run");
+  call.service.retention().erase(run);
+  return ok(document({{"id", run}, {"deleted", true}}));
 }
 
 Response get_explanation(const Call& call) {
@@ -88,7 +98,7 @@ Response get_explanation(const Call& call) {
 }
 
 Response get_projects(const Call& call) {
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.read();
   Page<Project> projects{list_projects(*snapshot)};
   if (const std::string only = call.query.text("project"); !only.empty()) {
     std::erase_if(projects.items, [&](const Project& project) { return project.name != only; });
@@ -110,16 +120,17 @@ constexpr std::string_view run_fields =
 
 std::span<const Route> run_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"POST", "/api/v1/runs", run_fields, post_run},
-      {"GET", "/api/v1/runs", list_filters, get_runs},
-      {"GET", "/api/v1/runs/{}", "project limit cursor", get_run},
-      {"GET", "/api/v1/runs/{}/explain", "project test", get_explanation},
-      {"GET", "/api/v1/projects", "project", get_projects},
+      {"POST", "/api/v1/runs", Need::ingest, run_fields, post_run, Route::Body::log},
+      {"GET", "/api/v1/runs", Need::read, list_filters, get_runs},
+      {"GET", "/api/v1/runs/{}", Need::read, "project limit cursor", get_run},
+      {"DELETE", "/api/v1/runs/{}", Need::admin, "project", delete_run},
+      {"GET", "/api/v1/runs/{}/explain", Need::read, "project test", get_explanation},
+      {"GET", "/api/v1/projects", Need::read, "project", get_projects},
   });
   return routes;
 }
 
-RunFields fields_of_upload(const Request& request, const Query& query) {
+RunFields fields_of_upload(const Request& request, const Query& query, const Grant& grant) {
   // These are recognised by their first bytes, as they are in a file.
   if (!is_any_of(to_lower(request.content_encoding),
                  {"", "identity", "gzip", "x-gzip", "zstd", "xz", "bzip2"})) {
@@ -127,6 +138,12 @@ RunFields fields_of_upload(const Request& request, const Query& query) {
   }
   RunFields fields;
   for (const auto& [name, value] : query.parameters()) fields.set(name, value);
+  if (!grant.pull_requests_only) return fields;
+  if (!fields.pr) {
+    throw Error(Error::Code::forbidden, "this token is for pull requests, so 'pr' is needed");
+  }
+  // They would place the commit in trunk's order, should it be merged as it is.
+  fields.started_at = fields.commit_time = std::nullopt;
   return fields;
 }
 

@@ -50,14 +50,13 @@ StoredTest test_named_in(const Query& query, Connection& database) {
 }
 
 Response get_tests(const Call& call) {
-  return ok(
-      document(page_json(search_tests(*call.service.store().read(), call.query.text("project"),
-                                      call.query.text("q"), call.query.page()),
-                         test_json)));
+  return ok(document(page_json(search_tests(*call.read(), call.query.text("project"),
+                                            call.query.text("q"), call.query.page()),
+                               test_json)));
 }
 
 Response get_history(const Call& call) {
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.read();
   const StoredTest test = test_named_in(call.query, *snapshot);
   return ok(document(
       merged(test_json(test),
@@ -65,7 +64,7 @@ Response get_history(const Call& call) {
 }
 
 Response get_summary(const Call& call) {
-  const Store::Snapshot snapshot = call.service.store().read();
+  const Store::Snapshot snapshot = call.read();
   const StoredTest test = test_named_in(call.query, *snapshot);
   const TestSummary summary =
       summarise_test(test_history(*snapshot, test.id, call.query.page(results_summarised)).items,
@@ -82,9 +81,8 @@ Response get_summary(const Call& call) {
 Response get_family(const Call& call) {
   constexpr std::size_t default_runs = 500;
   const std::string name = call.query.required("name");
-  const FamilyHistory history =
-      load_family_history(*call.service.store().read(), call.query.text("project"), name,
-                          call.query.page(default_runs).limit);
+  const FamilyHistory history = load_family_history(*call.read(), call.query.text("project"), name,
+                                                    call.query.page(default_runs).limit);
   const auto variant_json = [](const FamilyHistory::Variant& variant) {
     return object{{"name", variant.name}, {"passed", variant.passed}, {"failed", variant.failed}};
   };
@@ -95,8 +93,7 @@ Response get_family(const Call& call) {
 }
 
 Response get_flaky(const Call& call) {
-  Page<FlakyTest> tests{
-      list_flaky_tests(*call.service.store().read(), call.project(), call.service.policy())};
+  Page<FlakyTest> tests{list_flaky_tests(*call.read(), call.project(), call.service.policy())};
   tests.items.resize(std::min(tests.items.size(), call.query.page().limit));
   return ok(document(page_json(tests, [](const FlakyTest& test) {
     return object{{"name", test.latest.test},
@@ -110,7 +107,7 @@ Response get_flaky(const Call& call) {
 
 Response get_ranking(const Call& call) {
   const Page<RankedTest> tests{
-      rank_tests(*call.service.store().read(), call.query.run_filter(), call.query.page().limit)};
+      rank_tests(*call.read(), call.query.run_filter(), call.query.page().limit)};
   return ok(document(page_json(tests, [](const RankedTest& ranked) {
     return merged(test_json(ranked.test),
                   {{"runs_broken", ranked.runs_broken}, {"flakes", ranked.flakes}});
@@ -121,12 +118,12 @@ Response get_ranking(const Call& call) {
 
 std::span<const Route> test_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"GET", "/api/v1/tests", "project q limit cursor", get_tests},
-      {"GET", "/api/v1/tests/history", "project name limit cursor", get_history},
-      {"GET", "/api/v1/tests/summary", "project name limit", get_summary},
-      {"GET", "/api/v1/tests/family", "project name limit", get_family},
-      {"GET", "/api/v1/tests/flaky", "project limit", get_flaky},
-      {"GET", "/api/v1/tests/ranking", list_filters, get_ranking},
+      {"GET", "/api/v1/tests", Need::read, "project q limit cursor", get_tests},
+      {"GET", "/api/v1/tests/history", Need::read, "project name limit cursor", get_history},
+      {"GET", "/api/v1/tests/summary", Need::read, "project name limit", get_summary},
+      {"GET", "/api/v1/tests/family", Need::read, "project name limit", get_family},
+      {"GET", "/api/v1/tests/flaky", Need::read, "project limit", get_flaky},
+      {"GET", "/api/v1/tests/ranking", Need::read, list_filters, get_ranking},
   });
   return routes;
 }

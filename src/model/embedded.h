@@ -15,7 +15,7 @@ struct EmbeddedFile {
 std::span<const EmbeddedFile> catalogue_files();
 /// schema/*.sql, in the order of their names.
 std::span<const EmbeddedFile> migration_files();
-/// The dashboard, as it is served.
+/// The dashboard and schema/openapi.yaml, as they are served.
 std::span<const EmbeddedFile> web_files();
 
 }  // namespace faultline

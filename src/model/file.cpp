@@ -12,11 +12,16 @@ namespace {
 
 [[noreturn]] void throw_errno(const std::string& action) {
   const int number = errno;
-  throw Error(number == ENOENT ? Error::Code::not_found : Error::Code::internal,
-              action + ": " + std::generic_category().message(number));
+  const std::string message = action + ": " + std::generic_category().message(number);
+  if (means_no_room(number)) throw Error(Error::Code::no_room, message);
+  throw Error(number == ENOENT ? Error::Code::not_found : Error::Code::internal, message);
 }
 
 }  // namespace
+
+bool means_no_room(int error_number) {
+  return error_number == ENOSPC || error_number == EDQUOT || error_number == EFBIG;
+}
 
 File File::open(const std::filesystem::path& path, int flags) {
   const int descriptor = ::open(path.c_str(), flags | O_CLOEXEC, 0644);
@@ -52,6 +57,10 @@ std::string File::read_at(std::uint64_t offset, std::size_t size) const {
     throw_errno("cannot read a temporary file");
   }
   return bytes;
+}
+
+void File::sync() const {
+  if (::fsync(descriptor_) != 0) throw_errno("cannot write to the disk");
 }
 
 }  // namespace faultline

@@ -8,6 +8,9 @@
 
 namespace faultline {
 
+/// Whether an errno says that a disk, a quota or a limit on file size is used up.
+bool means_no_room(int error_number);
+
 /// An open file descriptor. Every operation throws Error with the system's reason.
 class File {
  public:
@@ -27,6 +30,7 @@ class File {
   /// Neither moves the file's own offset.
   void write_at(std::uint64_t offset, std::string_view bytes) const;
   std::string read_at(std::uint64_t offset, std::size_t size) const;
+  void sync() const;
 
  private:
   explicit File(int descriptor) : descriptor_(descriptor) {}

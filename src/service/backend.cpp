@@ -16,6 +16,10 @@ Backend backend_named(std::string_view name) {
               concat({"'backend' must be auto, cuda, simd or scalar, not '", name, "'"}));
 }
 
+std::string_view built_in_backends() {
+  return gpu::is_built_in() ? "scalar, simd, cuda" : "scalar, simd";
+}
+
 std::unique_ptr<Sketcher> make_sketcher(Backend backend) {
   // Below this, one core is done before a launch and its copies would be.
   constexpr std::size_t lines_worth_a_launch = 4096;

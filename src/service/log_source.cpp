@@ -21,18 +21,30 @@ std::optional<LogReport> parse_entry(Archive& archive, const std::string& entry,
     return parser.finish();
   } catch (const Error& error) {
     // An archive of logs often holds other things too.
-    if (entry.empty() || !is_parsing || error.code() == Error::Code::internal) throw;
+    const bool is_no_log =
+        error.code() == Error::Code::not_text || error.code() == Error::Code::invalid;
+    if (entry.empty() || !is_parsing || !is_no_log) throw;
     return std::nullopt;
   }
 }
 
 }  // namespace
 
-void read_logs(int descriptor, const LogVisitor& visitor) {
-  Archive archive(descriptor);
+void read_logs(int descriptor, const LogVisitor& visitor, const ReadingLimits& limits) {
+  Archive archive(descriptor, limits);
+  std::uint64_t results = 0;
   bool found_any = false;
   while (const std::optional<std::string> entry = archive.next_entry()) {
-    std::optional<LogReport> report = parse_entry(archive, *entry, visitor.options_for(*entry));
+    ParseOptions options = visitor.options_for(*entry);
+    options.max_failures = limits.failures;
+    options.max_xml_depth = limits.xml_depth;
+    std::optional<LogReport> report = parse_entry(archive, *entry, std::move(options));
+    if (report && !entry->empty()) results += report->failures.size() + report->results.size();
+    if (results > limits.archive_results) {
+      throw Error(Error::Code::too_large,
+                  concat({"the archive holds more than ", counted(limits.archive_results, "result"),
+                          ", the limit that --max-archive-results sets"}));
+    }
     found_any = found_any || report.has_value();
     visitor.take(*entry, std::move(report));
   }

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "faultline/log_parser.h"
+#include "model/limits.h"
 
 namespace faultline {
 
@@ -16,9 +17,9 @@ struct LogVisitor {
   std::function<void(const std::string& entry, std::optional<LogReport> report)> take;
 };
 
-/// Parses each log in a plain, compressed or archived file. Throws Error if it is damaged or holds
-/// no log at all.
-void read_logs(int descriptor, const LogVisitor& visitor);
+/// Parses each log in a plain, compressed or archived file. Throws Error if it is damaged, passes
+/// a limit or holds no log at all.
+void read_logs(int descriptor, const LogVisitor& visitor, const ReadingLimits& limits = {});
 
 /// GitHub's zip of a run holds each job whole, as `0_build.txt`, and again by step, under `build/`.
 class JobLogs {

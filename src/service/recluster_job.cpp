@@ -76,6 +76,7 @@ class ReclusterJob::Pass {
     const Signature signature = sign(cause.message, job_.rules_.book().custom());
     cause.signature = signature.id;
     store_.write([&](Connection& database) {
+      if (load_candidates(database, run).empty()) return;  // it has been removed meanwhile
       write_candidates(database, run, after);
       if (!is_new_cause) return;
       replace_cause(database, run, cause, signature, job_.placement_.signing());
@@ -138,6 +139,11 @@ ReclusterStatus ReclusterJob::status() const {
   return status_;
 }
 
+void ReclusterJob::wait() {
+  std::unique_lock lock(mutex_);
+  finished_.wait(lock, [this] { return status_.state != ReclusterStatus::State::running; });
+}
+
 void ReclusterJob::run(const std::stop_token& stop, Sketcher& sketcher, ReclusterStatus status) {
   try {
     Pass(*this, stop, sketcher, status).run();
@@ -153,6 +159,7 @@ void ReclusterJob::run(const std::stop_token& stop, Sketcher& sketcher, Recluste
   status.finished_at = now();
   const std::scoped_lock lock(mutex_);
   status_ = std::move(status);
+  finished_.notify_all();
 }
 
 }  // namespace faultline

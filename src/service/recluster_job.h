@@ -1,5 +1,6 @@
 #pragma once
 
+#include <condition_variable>
 #include <cstdint>
 #include <mutex>
 #include <optional>
@@ -57,6 +58,12 @@ class ReclusterJob {
   /// Only the clustering of one project, on the caller's thread: what a merge or split needs.
   void regroup_now(const std::string& name);
 
+  /// Returns once it is not running.
+  void wait();
+
+  /// While this is held no clustering is planned or applied, so messages may be removed.
+  std::unique_lock<std::mutex> hold_regrouping() { return std::unique_lock(regrouping_mutex_); }
+
  private:
   class Pass;
 
@@ -68,6 +75,7 @@ class ReclusterJob {
   ArrivalPlacement& placement_;
   std::mutex regrouping_mutex_;  // a plan must be applied to the clustering that it was made from
   mutable std::mutex mutex_;
+  std::condition_variable finished_;
   ReclusterStatus status_;
   std::jthread thread_;
 };

@@ -33,8 +33,9 @@ std::function<bool(std::string_view)> noise_test(Store& store, const RunFields& 
 
 }  // namespace
 
-Service::Service(const std::filesystem::path& database, Store::Access access, Rules rules)
-    : store_(database, access), rules_(std::move(rules)) {}
+Service::Service(const std::filesystem::path& database, Store::Access access, Rules rules,
+                 ReadingLimits limits)
+    : store_(database, access), rules_(std::move(rules)), limits_(limits) {}
 
 Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
   Spool spool(store_.directory());
@@ -56,7 +57,7 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
     runs.push_back({own, policy().key_of_job(own.job), *std::move(report), std::move(signatures),
                     std::move(text)});
   };
-  read_logs(descriptor, {options_for, take});
+  read_logs(descriptor, {options_for, take}, limits_);
   std::erase_if(runs,
                 [&](const NewRun& run) { return job_logs.is_repeated_by_one(run.fields.file); });
 
@@ -65,6 +66,7 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
     upload.runs.clear();
     for (const NewRun& run : runs) {
       upload.runs.push_back(write_run(database, run, spool, placement_.signing()));
+      upload.holds.push_back(retention_.hold(upload.runs.back().run));
     }
     // Once for each job at the commit: an archive may hold a thousand parts of one.
     std::set<std::string_view> jobs;

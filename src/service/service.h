@@ -4,11 +4,14 @@
 #include <vector>
 
 #include "faultline/rules.h"
+#include "model/limits.h"
 #include "model/policy.h"
 #include "model/run_fields.h"
 #include "service/arrival.h"
 #include "service/explanation.h"
+#include "service/keyring.h"
 #include "service/recluster_job.h"
+#include "service/retention.h"
 #include "store/decisions.h"
 #include "store/store.h"
 
@@ -21,9 +24,11 @@ class Service {
     std::vector<Receipt> runs;
     /// It was an archive that held several logs.
     bool is_list = false;
+    std::vector<Retention::Hold> holds;
   };
 
-  Service(const std::filesystem::path& database, Store::Access access, Rules rules = {});
+  Service(const std::filesystem::path& database, Store::Access access, Rules rules = {},
+          ReadingLimits limits = {});
 
   /// Stores every log in the file, or none. They are on disk when it returns.
   Upload ingest(int descriptor, const RunFields& fields);
@@ -38,6 +43,8 @@ class Service {
 
   const Policy& policy() const;
   Store& store() { return store_; }
+  Keyring& keyring() { return keyring_; }
+  Retention& retention() { return retention_; }
   ReclusterJob& recluster_job() { return recluster_job_; }
 
  private:
@@ -45,8 +52,11 @@ class Service {
 
   Store store_;
   Rules rules_;
+  ReadingLimits limits_;
+  Keyring keyring_{store_};
   ArrivalPlacement placement_{store_, rules_};
   ReclusterJob recluster_job_{store_, rules_, placement_};
+  Retention retention_{store_, recluster_job_, placement_};
 };
 
 }  // namespace faultline

@@ -4,18 +4,33 @@
 #include <sqlite3.h>
 
 #include "faultline/error.h"
+#include "model/file.h"
 
 namespace faultline {
 namespace {
 
+[[noreturn]] void throw_translated(const SQLite::Exception& error) {
+  const int code = error.getErrorCode() & 0xFF;  // without its extension
+  // To SQLite a quota is an I/O error, and after a failed commit it does not say which.
+  if (code == SQLITE_FULL || (code == SQLITE_IOERR && means_no_room(errno))) {
+    throw Error(Error::Code::no_room, "the database's disk is full");
+  }
+  if (code == SQLITE_INTERRUPT) {
+    throw Error(
+        Error::Code::unavailable,
+        "the query took longer than the limit that --query-seconds sets; narrow it, or try again");
+  }
+  throw Error(code == SQLITE_NOTADB ? Error::Code::invalid : Error::Code::internal,
+              concat({"database: ", error.what()}));
+}
+
 template <typename Call>
 decltype(auto) translating_errors(Call call) {
+  errno = 0;
   try {
     return call();
   } catch (const SQLite::Exception& error) {
-    throw Error(
-        error.getErrorCode() == SQLITE_NOTADB ? Error::Code::invalid : Error::Code::internal,
-        concat({"database: ", error.what()}));
+    throw_translated(error);
   }
 }
 
@@ -108,6 +123,16 @@ RowId Connection::insert(std::string_view sql, Values values) {
 
 void Connection::run_script(const std::string& sql) {
   translating_errors([&] { return database_->exec(sql); });
+}
+
+void Connection::set_deadline(Deadline deadline) {
+  constexpr int steps_between_looks = 1000;
+  const auto has_passed = [](void* time) -> int {
+    return static_cast<int>(std::chrono::steady_clock::now() > **static_cast<Deadline*>(time));
+  };
+  deadline_ = deadline;
+  sqlite3_progress_handler(database_->getHandle(), deadline ? steps_between_looks : 0, has_passed,
+                           &deadline_);
 }
 
 bool Connection::in_transaction() const {

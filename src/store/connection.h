@@ -22,6 +22,7 @@ class Statement;
 namespace faultline {
 
 using RowId = std::int64_t;
+using Deadline = std::optional<std::chrono::steady_clock::time_point>;
 
 struct Blob {
   std::string_view bytes;
@@ -92,12 +93,15 @@ class Connection {
   RowId insert(std::string_view sql, Values values);
   /// Runs several statements that have no parameters.
   void run_script(const std::string& sql);
+  /// From then on, statements throw Error.
+  void set_deadline(Deadline deadline);
   bool in_transaction() const;
 
  private:
   std::unique_ptr<SQLite::Database> database_;
   std::unordered_map<std::string, std::unique_ptr<SQLite::Statement>, TextHash, std::equal_to<>>
       prepared_;
+  Deadline deadline_;
 };
 
 /// A WHERE clause of only the filters that were given, so that SQLite can use their indexes.

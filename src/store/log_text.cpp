@@ -32,6 +32,8 @@ void Spool::Free::operator()(ZSTD_CCtx_s* context) const { ZSTD_freeCCtx(context
 Spool::Spool(const std::filesystem::path& directory)
     : file_(File::temporary(directory)), zstd_(ZSTD_createCCtx()) {
   if (!zstd_) throw std::bad_alloc();
+  checked(ZSTD_CCtx_setParameter(zstd_.get(), ZSTD_c_compressionLevel, compression_level));
+  checked(ZSTD_CCtx_setParameter(zstd_.get(), ZSTD_c_checksumFlag, 1));
 }
 
 void Spool::append(std::string_view lines) {
@@ -51,9 +53,8 @@ void Spool::take_pending() {
 void Spool::write_frame() {
   digest_.add(frame_);
   compressed_.resize(std::max(compressed_.size(), ZSTD_compressBound(frame_.size())));
-  const std::size_t size =
-      checked(ZSTD_compressCCtx(zstd_.get(), compressed_.data(), compressed_.size(), frame_.data(),
-                                frame_.size(), compression_level));
+  const std::size_t size = checked(ZSTD_compress2(
+      zstd_.get(), compressed_.data(), compressed_.size(), frame_.data(), frame_.size()));
   file_.write_at(file_size_, {compressed_.data(), size});
   frames_.push_back({next_line_, file_size_, size});
   file_size_ += size;

@@ -52,14 +52,14 @@ void migrate(Connection& database, const std::filesystem::path& name) {
   }
 }
 
-void require_current_schema(Connection& database, const std::filesystem::path& name) {
-  const std::size_t version = schema_version(database, name);
-  if (version == migration_files().size()) return;
-  throw Error(
-      Error::Code::invalid,
-      version == 0
-          ? name.string() + " is empty: nothing has been stored in it"
-          : name.string() + " is from an older faultline; `faultline recluster --db` upgrades it");
+void require_readable_schema(Connection& database, const std::filesystem::path& name) {
+  if (schema_version(database, name) == 0) {
+    throw Error(Error::Code::invalid, name.string() + " is empty: nothing has been stored in it");
+  }
+}
+
+bool has_table(Connection& database, std::string_view table) {
+  return database.integer("SELECT 1 FROM sqlite_schema WHERE name = ?", {table}).has_value();
 }
 
 }  // namespace faultline

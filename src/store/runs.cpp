@@ -151,6 +151,16 @@ Page<StoredRun> list_runs(Connection& database, const RunFilter& filter,
   return page.take();
 }
 
+bool has_branch_run(Connection& database, const std::string& project, const std::string& commit) {
+  Conditions conditions = RunFilter{.project = project, .commit = commit}.conditions();
+  conditions.add("r.pr IS NULL", {});
+  return !commit.empty() && conditions.query(database, "SELECT 1 FROM runs r", "").next();
+}
+
+std::uint64_t count_runs(Connection& database) {
+  return database.integer("SELECT count(*) FROM runs").value();
+}
+
 Page<Failure> load_failures(Connection& database, RowId run, const PageRequest& request) {
   PageBuilder<Failure> page(request);
   for (std::int64_t seen = request.after ? request.after->minor : 0;; ++seen) {

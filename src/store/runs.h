@@ -57,6 +57,10 @@ std::vector<RowId> find_runs(Connection& database, const RunFilter& filter, std:
 Page<StoredRun> list_runs(Connection& database, const RunFilter& filter,
                           const PageRequest& request);
 
+/// Whether the commit has a run outside any pull request.
+bool has_branch_run(Connection& database, const std::string& project, const std::string& commit);
+std::uint64_t count_runs(Connection& database);
+
 Page<Failure> load_failures(Connection& database, RowId run, const PageRequest& request);
 /// Distinct, and in order.
 std::vector<LineNumber> load_failure_lines(Connection& database, RowId run);

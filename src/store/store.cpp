@@ -8,7 +8,7 @@
 
 namespace faultline {
 
-Store::Snapshot::Snapshot(Store& store) : store_(store) {
+Store::Snapshot::Snapshot(Store& store, Deadline deadline) : store_(store) {
   {
     const std::scoped_lock lock(store.readers_mutex_);
     if (!store.idle_readers_.empty()) {
@@ -18,10 +18,12 @@ Store::Snapshot::Snapshot(Store& store) : store_(store) {
   }
   if (!connection_) connection_ = std::make_unique<Connection>(store.file_, Access::read);
   connection_->execute("BEGIN");
+  connection_->set_deadline(deadline);
 }
 
 Store::Snapshot::~Snapshot() {
   try {
+    connection_->set_deadline({});
     connection_->execute("ROLLBACK");
     const std::scoped_lock lock(store_.readers_mutex_);
     store_.idle_readers_.push_back(std::move(connection_));
@@ -36,7 +38,7 @@ Store::Store(const std::filesystem::path& file, Access access)
     if (!std::filesystem::is_regular_file(file_)) {
       throw Error(Error::Code::not_found, "there is no database at " + file.string());
     }
-    require_current_schema(*read(), file);
+    require_readable_schema(*read(), file);
     return;
   }
   lock_ = File::open(file, O_RDWR | O_CREAT);
@@ -48,7 +50,7 @@ Store::Store(const std::filesystem::path& file, Access access)
   migrate(*writer_, file);
   writer_->run_script(
       "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -32768;"
-      "PRAGMA journal_size_limit = 67108864");
+      "PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = ON; PRAGMA busy_timeout = 2000");
 }
 
 void Store::write(const std::function<void(Connection&)>& work) {
@@ -69,6 +71,11 @@ void Store::write(const std::function<void(Connection&)>& work) {
     commit(batch);
   }
   if (own.error) std::rethrow_exception(own.error);
+}
+
+bool Store::checkpoint() {
+  const std::scoped_lock writing(writer_mutex_);
+  return writer_->integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0;
 }
 
 void Store::commit(const std::vector<Write*>& batch) {

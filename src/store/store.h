@@ -22,7 +22,7 @@ class Store {
   /// A consistent view of the database, for one thread.
   class Snapshot {
    public:
-    explicit Snapshot(Store& store);
+    Snapshot(Store& store, Deadline deadline);
     ~Snapshot();
     Snapshot(const Snapshot&) = delete;
     Snapshot& operator=(const Snapshot&) = delete;
@@ -38,12 +38,16 @@ class Store {
   /// untouched, if it is not ours, is from a newer release, or has another writer.
   Store(const std::filesystem::path& file, Access access);
 
-  Snapshot read() { return Snapshot(*this); }
+  Snapshot read(Deadline deadline = {}) { return {*this, deadline}; }
 
   /// Runs `work` atomically, perhaps on another thread, and returns once it is on disk. Writes that
   /// wait together share one fsync. If `work` throws, nothing of it is kept; if a neighbour
   /// throws, `work` is undone and run again.
   void write(const std::function<void(Connection&)>& work);
+
+  /// Moves the write-ahead log into the database and empties it, so that what was deleted leaves
+  /// the disk. False if a reader was in the way.
+  bool checkpoint();
 
   /// Changes whenever a write is undone, so that what `work` keeps in memory can be dropped too.
   /// Call it only from `work`.

@@ -1,9 +1,11 @@
 """Runs the real binary, and the real tools whose output it reads."""
 
+import http.client
 import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -12,6 +14,26 @@ FAULTLINE = BUILD / "faultline"
 GTEST = BUILD / "tests/failing_gtest"
 EXAMPLES = ROOT / "examples"
 IS_SANITIZED = bool(os.environ.get("FAULTLINE_SANITIZE"))
+# scripts/soak runs the long form of some tests.
+IS_SOAK = bool(os.environ.get("FAULTLINE_SOAK"))
+
+
+def eventually(holds, seconds=90):
+    """The first true result of `holds`."""
+    deadline = time.monotonic() + seconds
+    while not (result := holds()):
+        assert time.monotonic() < deadline, "it never came to hold"
+        time.sleep(0.05)
+    return result
+
+
+def failing_log(*messages, tests=None):
+    """pytest's summary, with a test for each message."""
+    names = tests or [f"test_{i}" for i in range(len(messages))]
+    lines = [
+        f"FAILED t.py::{name} - {message}\n" for name, message in zip(names, messages, strict=True)
+    ]
+    return "".join([*lines, f"==== {len(lines)} failed in 1.00s ====\n"]).encode()
 
 
 def output_of(*command, **environment):
@@ -55,7 +77,9 @@ class Server:
         command = [FAULTLINE, "serve", "--db", "ci.db", "--listen", "127.0.0.1:0", *options]
         with open("server.log", "ab") as log:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True)
-        self.url = self.process.stdout.readline().split()[-1]
+        greeting = self.process.stdout.readline()
+        assert greeting, Path("server.log").read_text()
+        self.url = greeting.split()[-1]
         self.port = int(self.url.rsplit(":", 1)[1])
 
     def stop(self):
@@ -74,6 +98,27 @@ class Server:
             command += ["--data-binary", "@-"]
         answer = subprocess.check_output([*command, f"{self.url}/api/v1{path}"], input=body)
         return int(answer[-3:]), answer[:-3]
+
+    def request(self, method, path, body=None, token=None, headers=()):
+        """Any path, not only below /api/v1. The response has been read into its `body`."""
+        client = http.client.HTTPConnection("127.0.0.1", self.port, timeout=600)
+        try:
+            credentials = {"Authorization": f"Bearer {token}"} if token else {}
+            client.request(method, path, body, credentials | dict(headers))
+            response = client.getresponse()
+            response.body = response.read()
+            return response
+        finally:
+            client.close()
+
+    def memory(self, field="VmRSS"):
+        """In bytes."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.split(f"{field}:")[1].split()[0]) * 1024
+
+    def restart(self, *options):
+        self.stop()
+        self.start(*options)
 
     def get(self, path):
         status, answer = self.curl(path)

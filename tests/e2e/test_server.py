@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import GTEST, faultline, output_of, pytest_output
+from harness import GTEST, eventually, faultline, output_of, pytest_output
 
 LOG = b"kiln.c:7:3: error: 'heat' undeclared\n"
 
@@ -90,13 +90,8 @@ def test_a_connection_serves_one_request_after_another(server):
 
 
 def test_the_daily_schedule_starts_the_job(server):
-    server.stop()
-    server.start("--recluster-at", time.strftime("%H:%M:%S", time.localtime(time.time() + 5)))
-    for _ in range(600):
-        if server.get("/recluster")["state"] == "done":
-            break
-        time.sleep(0.1)
-    assert server.get("/recluster")["state"] == "done"
+    server.restart("--recluster-at", time.strftime("%H:%M:%S", time.localtime(time.time() + 5)))
+    eventually(lambda: server.get("/recluster")["state"] == "done")
 
 
 def test_a_port_in_use_is_named(server):

@@ -1,7 +1,7 @@
 #include <thread>
 
 #include "faultline/error.h"
-#include "service/daily_schedule.h"
+#include "service/schedule.h"
 #include "tests/support/api.h"
 
 namespace faultline {

@@ -34,6 +34,15 @@ TEST_F(Storage, AWriteThatThrowsLeavesNothing) {
   EXPECT_EQ((*service().store().read()).integer("SELECT count(*) FROM projects"), 0);
 }
 
+TEST_F(Storage, AQueryPastItsDeadlineStopsAndTheNextOneWorks) {
+  constexpr std::string_view long_query =
+      "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 9999) SELECT max(i) FROM n";
+  EXPECT_THAT(
+      [&] { (*service().store().read(std::chrono::steady_clock::now())).integer(long_query); },
+      testing::ThrowsMessage<Error>(HasSubstr("--query-seconds")));
+  EXPECT_EQ((*service().store().read()).integer(long_query), 9999);
+}
+
 TEST_F(Storage, RefusesOtherFilesUntouched) {
   const auto notes = folder() / "notes.txt";
   std::ofstream(notes) << progress_lines(50);

@@ -1,4 +1,4 @@
-#include "service/daily_schedule.h"
+#include "service/schedule.h"
 
 #include <spdlog/spdlog.h>
 
@@ -40,20 +40,20 @@ Time next_occurrence(std::chrono::seconds time_of_day, Time after) {
   }
 }
 
-DailySchedule::DailySchedule(std::chrono::seconds time_of_day, std::function<void()> task)
-    : thread_([time_of_day, run = std::move(task)](const std::stop_token& stop) {
+Schedule::Schedule(std::string name, std::function<Time()> next_time,
+                   std::function<void(const std::stop_token&)> task)
+    : thread_([title = std::move(name), due = std::move(next_time),
+               run = std::move(task)](const std::stop_token& stop) {
         std::mutex mutex;
         std::condition_variable_any never;
         std::unique_lock lock(mutex);
         for (;;) {
-          const Time due = next_occurrence(time_of_day, now());
-          spdlog::info("the next re-clustering is at {}", format_time(due));
-          never.wait_until(lock, stop, due, [] { return false; });
+          never.wait_until(lock, stop, due(), [] { return false; });
           if (stop.stop_requested()) return;
           try {
-            run();
+            run(stop);
           } catch (const std::exception& error) {
-            spdlog::warn("the daily job did not start: {}", error.what());
+            spdlog::warn("{} failed: {}", title, error.what());
           }
         }
       }) {}

@@ -1,0 +1,1404 @@
+openapi: 3.1.0
+info:
+  title: faultline
+  version: '1'
+  description: Later releases only add to these answers. Until a token exists, a client on the same machine needs
+    none.
+  license: {name: MIT, identifier: MIT}
+servers: [{url: .}]
+paths:
+  /api/v1/runs:
+    post:
+      summary: Store a log
+      security: [{token: [ingest]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/commit'}
+      - {$ref: '#/components/parameters/branch'}
+      - {$ref: '#/components/parameters/pr'}
+      - {$ref: '#/components/parameters/base'}
+      - {$ref: '#/components/parameters/attempt'}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/outcome'}
+      - {$ref: '#/components/parameters/started_at'}
+      - {$ref: '#/components/parameters/commit_time'}
+      - {$ref: '#/components/parameters/url'}
+      - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/file'}
+      requestBody:
+        required: true
+        description: The log itself, plain, compressed or in an archive.
+        content: {'*/*': {}}
+      responses:
+        '201':
+          description: It is on disk
+          content: {application/json: {schema: {$ref: '#/components/schemas/Upload'}}}
+        '200':
+          description: It was stored before
+          content: {application/json: {schema: {$ref: '#/components/schemas/Upload'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      summary: List runs, newest first
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/commit'}
+      - {$ref: '#/components/parameters/branch'}
+      - {$ref: '#/components/parameters/pr'}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/outcome'}
+      - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/since'}
+      - {$ref: '#/components/parameters/until'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {$ref: '#/components/schemas/ListedRun'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/runs/{id}:
+    get:
+      summary: A run, with a page of its failures and their verdicts
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content: {application/json: {schema: {$ref: '#/components/schemas/Run'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      summary: Erase a run and all that only it said
+      security: [{token: [admin]}]
+      parameters:
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/project'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id, deleted]
+                properties: {id: {type: integer}, deleted: {type: boolean}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/runs/{id}/log:
+    get:
+      summary: The stored lines
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/from'}
+      - {$ref: '#/components/parameters/to'}
+      - {$ref: '#/components/parameters/plain'}
+      responses:
+        '200': {description: OK, content: {text/plain: {}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/runs/{id}/outline:
+    get:
+      summary: Where its steps begin, and the lines of its failures
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/project'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [failures, steps]
+                properties:
+                  failures: {type: array, items: {type: integer}}
+                  steps:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, line]
+                      properties: {name: {type: string}, line: {type: integer}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/runs/{id}/matches:
+    get:
+      summary: The numbers of the lines that hold some text
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/project'}
+      - {name: q, in: query, required: true, schema: {type: string}}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {type: integer}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/runs/{id}/explain:
+    get:
+      summary: Why its cause was chosen, and how a failure was signed
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/test'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [failure, signature, choices]
+                properties:
+                  failure: {oneOf: [{$ref: '#/components/schemas/Failure'}, {type: 'null'}]}
+                  signature: {oneOf: [{$ref: '#/components/schemas/Signature'}, {type: 'null'}]}
+                  choices:
+                    type: array
+                    items:
+                      allOf:
+                      - {$ref: '#/components/schemas/Failure'}
+                      - type: object
+                        required: [reason]
+                        properties: {reason: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/projects:
+    get:
+      summary: Projects, and what their latest 2,000 runs can be filtered by
+      security: [{token: [read]}]
+      parameters: [{$ref: '#/components/parameters/project'}]
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, example, branches, jobs, platforms]
+                      properties:
+                        name: {type: string}
+                        example: {type: boolean}
+                        branches: {type: array, items: {type: string}}
+                        jobs: {type: array, items: {type: string}}
+                        platforms: {type: array, items: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/overview:
+    get:
+      summary: What is broken on trunk, new and largest
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/branch'}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/since'}
+      - {$ref: '#/components/parameters/until'}
+      - {$ref: '#/components/parameters/limit'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [trunk_runs, trunk_runs_failed, broken, new, largest]
+                properties:
+                  trunk_runs: {type: integer}
+                  trunk_runs_failed: {type: integer}
+                  broken: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
+                  new: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
+                  largest: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/clusters:
+    get:
+      summary: List clusters, largest first, counted within the filter
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/commit'}
+      - {$ref: '#/components/parameters/branch'}
+      - {$ref: '#/components/parameters/pr'}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/outcome'}
+      - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/since'}
+      - {$ref: '#/components/parameters/until'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {$ref: '#/components/schemas/Cluster'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/similar:
+    get:
+      summary: Clusters whose title is like a message
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {name: q, in: query, required: true, schema: {type: string}}
+      - {$ref: '#/components/parameters/limit'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {$ref: '#/components/schemas/Cluster'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/clusters/{id}:
+    get:
+      summary: A cluster, with a page of its failures
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content: {application/json: {schema: {$ref: '#/components/schemas/WholeCluster'}}}
+        '307':
+          description: It was merged into this one
+          content: {application/json: {schema: {$ref: '#/components/schemas/WholeCluster'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/clusters/{id}/history:
+    get:
+      summary: When it began, and what its failures share
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/limit'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                allOf:
+                - {$ref: '#/components/schemas/Cluster'}
+                - type: object
+                  required: [first_seen, last_seen, last_good, first_bad, came_back, signatures, shared]
+                  properties:
+                    first_seen: {type: [string, 'null'], format: date-time}
+                    last_seen: {type: [string, 'null'], format: date-time}
+                    last_good: {type: [string, 'null']}
+                    first_bad: {type: [string, 'null']}
+                    came_back: {type: boolean}
+                    signatures:
+                      type: array
+                      items:
+                        type: object
+                        required: [id, title]
+                        properties:
+                          id: {type: string, pattern: '^[0-9a-f]{16}$'}
+                          title: {type: string}
+                    shared:
+                      type: array
+                      items:
+                        type: object
+                        required: [kind, value, failures_with, failures, passes_with, passes]
+                        properties:
+                          kind: {type: string}
+                          value: {type: string}
+                          failures_with: {type: integer}
+                          failures: {type: integer}
+                          passes_with: {type: integer}
+                          passes: {type: integer}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/clusters/{id}/explain:
+    get:
+      summary: Its message, what varies in it, and its tests and jobs
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/limit'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                allOf:
+                - {$ref: '#/components/schemas/Reach'}
+                - type: object
+                  required: [message, location, signature]
+                  properties:
+                    message: {type: string}
+                    location: {type: [string, 'null']}
+                    signature: {$ref: '#/components/schemas/Signature'}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/clusters/{id}/decisions:
+    post:
+      summary: Decide something about a cluster
+      security: [{token: [admin]}]
+      parameters:
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/project'}
+      - name: action
+        in: query
+        required: true
+        schema: {type: string, enum: [title, note, link, resolve, merge, split]}
+      - {$ref: '#/components/parameters/value'}
+      - {$ref: '#/components/parameters/by'}
+      responses:
+        '201':
+          description: It has taken effect
+          content: {application/json: {schema: {$ref: '#/components/schemas/Decision'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/decisions:
+    get:
+      summary: List decisions, newest first
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {$ref: '#/components/schemas/Decision'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/decisions/{id}:
+    delete:
+      summary: Undo a decision
+      security: [{token: [admin]}]
+      parameters:
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/by'}
+      responses:
+        '200':
+          description: OK
+          content: {application/json: {schema: {$ref: '#/components/schemas/Decision'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/recluster:
+    post:
+      summary: Start re-clustering all projects
+      security: [{token: [admin]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/backend'}
+      - {$ref: '#/components/parameters/dry_run'}
+      responses:
+        '202':
+          description: It has started
+          content: {application/json: {schema: {$ref: '#/components/schemas/Reclustering'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    get:
+      summary: The state of re-clustering
+      security: [{token: [read]}]
+      responses:
+        '200':
+          description: OK
+          content: {application/json: {schema: {$ref: '#/components/schemas/Reclustering'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tests:
+    get:
+      summary: Tests whose name holds some text
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/q'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {$ref: '#/components/schemas/Test'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tests/history:
+    get:
+      summary: A test's results, newest first
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {name: name, in: query, required: true, schema: {type: string}}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                allOf:
+                - {$ref: '#/components/schemas/Test'}
+                - type: object
+                  required: [items, next]
+                  properties:
+                    items: {type: array, items: {$ref: '#/components/schemas/Result'}}
+                    next: {type: [string, 'null']}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tests/family:
+    get:
+      summary: The results of all a test's parameter variants, one for each run
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {name: name, in: query, required: true, schema: {type: string}}
+      - {$ref: '#/components/parameters/limit'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name, items, next, variants]
+                properties:
+                  name: {type: string}
+                  items: {type: array, items: {$ref: '#/components/schemas/Result'}}
+                  next: {type: [string, 'null']}
+                  variants:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, passed, failed]
+                      properties:
+                        name: {type: string}
+                        passed: {type: integer}
+                        failed: {type: integer}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tests/summary:
+    get:
+      summary: A test's rates, by job too, and its errors
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {name: name, in: query, required: true, schema: {type: string}}
+      - {$ref: '#/components/parameters/limit'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                allOf:
+                - {$ref: '#/components/schemas/Test'}
+                - {$ref: '#/components/schemas/Figures'}
+                - type: object
+                  required: [clusters, jobs]
+                  properties:
+                    clusters: {type: array, items: {$ref: '#/components/schemas/ClusterCount'}}
+                    jobs:
+                      type: array
+                      items:
+                        allOf:
+                        - {$ref: '#/components/schemas/Figures'}
+                        - type: object
+                          required: [job, platform]
+                          properties: {job: {type: [string, 'null']}, platform: {type: [string, 'null']}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tests/flaky:
+    get:
+      summary: Tests that have flaked lately, the most often first
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/limit'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, flakes, last_at, run, cluster, title]
+                      properties:
+                        name: {type: string}
+                        flakes: {type: integer}
+                        last_at: {type: string, format: date-time}
+                        run: {type: integer}
+                        cluster: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
+                        title: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tests/ranking:
+    get:
+      summary: Tests by the runs that they broke
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/commit'}
+      - {$ref: '#/components/parameters/branch'}
+      - {$ref: '#/components/parameters/pr'}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/outcome'}
+      - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/since'}
+      - {$ref: '#/components/parameters/until'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items:
+                    type: array
+                    items:
+                      allOf:
+                      - {$ref: '#/components/schemas/Test'}
+                      - type: object
+                        required: [runs_broken, flakes]
+                        properties: {runs_broken: {type: integer}, flakes: {type: integer}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/check:
+    get:
+      summary: Whether every failure of some runs, a commit or a pull request is excused
+      security: [{token: [read]}, {token: [ingest]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/run'}
+      - {$ref: '#/components/parameters/commit'}
+      - {$ref: '#/components/parameters/pr'}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/platform'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [result, summary, runs, doubts, markdown, groups]
+                properties:
+                  result: {type: string, enum: [passed, failed, unknown]}
+                  summary: {type: string}
+                  runs: {type: array, items: {type: integer}}
+                  doubts: {type: array, items: {type: string}}
+                  markdown: {type: string}
+                  groups:
+                    type: array
+                    items:
+                      allOf:
+                      - {$ref: '#/components/schemas/Judgement'}
+                      - type: object
+                        required: [cluster, title, failures, examples]
+                        properties:
+                          cluster: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
+                          title: {type: string}
+                          failures: {type: integer}
+                          examples:
+                            type: array
+                            items:
+                              allOf:
+                              - {$ref: '#/components/schemas/Failure'}
+                              - type: object
+                                required: [run, job]
+                                properties: {run: {type: integer}, job: {type: [string, 'null']}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/compare:
+    get:
+      summary: How the failures of two runs differ
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {name: old, in: query, required: true, schema: {type: integer}}
+      - {name: new, in: query, required: true, schema: {type: integer}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [new, fixed, unchanged, not_run]
+                properties:
+                  new: {type: array, items: {$ref: '#/components/schemas/Failure'}}
+                  fixed: {type: array, items: {$ref: '#/components/schemas/Failure'}}
+                  unchanged: {type: array, items: {$ref: '#/components/schemas/Failure'}}
+                  not_run: {type: array, items: {$ref: '#/components/schemas/Failure'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/quarantines:
+    get:
+      summary: List the active quarantines
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/all'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {$ref: '#/components/schemas/Quarantine'}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      summary: Quarantine a test
+      security: [{token: [admin]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {name: test, in: query, required: true, schema: {type: string}}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {name: reason, in: query, required: true, schema: {type: string}}
+      - {$ref: '#/components/parameters/link'}
+      - {$ref: '#/components/parameters/expires'}
+      - {$ref: '#/components/parameters/by'}
+      responses:
+        '201':
+          description: Made
+          content: {application/json: {schema: {$ref: '#/components/schemas/Quarantine'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/quarantines/import:
+    post:
+      summary: Read PyTorch's disabled tests
+      security: [{token: [admin]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/expires'}
+      - {$ref: '#/components/parameters/by'}
+      requestBody:
+        required: true
+        description: PyTorch's DISABLED issues, or its file of them.
+        content: {'*/*': {}}
+      responses:
+        '201':
+          description: Those that were added
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {$ref: '#/components/schemas/Quarantine'}}
+        '200':
+          description: All were active already
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {$ref: '#/components/schemas/Quarantine'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/quarantines/export:
+    get:
+      summary: What makes a runner skip them
+      security: [{token: [read]}, {token: [ingest]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - name: format
+        in: query
+        required: true
+        schema: {type: string, enum: [pytest, gtest, pytorch]}
+      - {$ref: '#/components/parameters/platform'}
+      responses:
+        '200': {description: OK, content: {text/plain: {}, application/json: {}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/quarantines/suggestions:
+    get:
+      summary: Tests to quarantine and to release
+      security: [{token: [read]}]
+      parameters: [{$ref: '#/components/parameters/project'}]
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [release, quarantine, drafts]
+                properties:
+                  release: {type: array, items: {$ref: '#/components/schemas/Quarantine'}}
+                  quarantine:
+                    type: array
+                    items:
+                      allOf:
+                      - {$ref: '#/components/schemas/QuarantineSubject'}
+                      - type: object
+                        required: [cluster, cause]
+                        properties:
+                          cluster: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
+                          cause: {type: string}
+                  drafts:
+                    type: array
+                    items:
+                      type: object
+                      required: [title, body]
+                      properties: {title: {type: string}, body: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/quarantines/{id}:
+    delete:
+      summary: Release a quarantine
+      security: [{token: [admin]}]
+      parameters:
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/by'}
+      responses:
+        '200':
+          description: OK
+          content: {application/json: {schema: {$ref: '#/components/schemas/Quarantine'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/access:
+    get:
+      summary: What the caller may do
+      security: [{token: []}]
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                allOf:
+                - {$ref: '#/components/schemas/Grant'}
+                - type: object
+                  required: [token, is_open]
+                  properties: {token: {type: [string, 'null']}, is_open: {type: boolean}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tokens:
+    get:
+      summary: List tokens
+      security: [{token: [admin]}]
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {$ref: '#/components/schemas/Token'}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      summary: Make a token
+      security: [{token: [admin]}]
+      parameters:
+      - {$ref: '#/components/parameters/name'}
+      - name: scope
+        in: query
+        required: true
+        schema: {type: array, items: {type: string, enum: [read, ingest, admin]}}
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/pull_requests_only'}
+      responses:
+        '201':
+          description: The secret is shown only here
+          content:
+            application/json:
+              schema:
+                allOf:
+                - {$ref: '#/components/schemas/Token'}
+                - type: object
+                  required: [secret]
+                  properties: {secret: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tokens/{id}:
+    delete:
+      summary: Revoke a token, by its number or name
+      security: [{token: [admin]}]
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '200':
+          description: OK
+          content: {application/json: {schema: {$ref: '#/components/schemas/Token'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/prune:
+    post:
+      summary: Remove old runs now
+      security: [{token: [admin]}]
+      parameters:
+      - {$ref: '#/components/parameters/keep_days'}
+      - {$ref: '#/components/parameters/keep_bytes'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [runs_removed, bytes]
+                properties: {runs_removed: {type: integer}, bytes: {type: integer}}
+        default: {$ref: '#/components/responses/Problem'}
+  /healthz:
+    get:
+      summary: Liveness
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status]
+                properties: {status: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /metrics:
+    get:
+      summary: Prometheus metrics
+      security: [{token: [read]}]
+      responses:
+        '200': {description: OK, content: {text/plain: {}}}
+        default: {$ref: '#/components/responses/Problem'}
+components:
+  securitySchemes: {token: {type: http, scheme: bearer}}
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    project:
+      name: project
+      in: query
+      description: Where it only filters, absent means all; elsewhere `default`.
+      schema: {type: string}
+    job:
+      name: job
+      in: query
+      description: The CI job's name.
+      schema: {type: string}
+    commit:
+      name: commit
+      in: query
+      description: The commit that was tested.
+      schema: {type: string}
+    branch:
+      name: branch
+      in: query
+      description: Its branch.
+      schema: {type: string}
+    pr:
+      name: pr
+      in: query
+      description: The pull request's number.
+      schema: {type: integer}
+    base:
+      name: base
+      in: query
+      description: The commit that the pull request is based on.
+      schema: {type: string}
+    attempt:
+      name: attempt
+      in: query
+      description: 1 for the first try.
+      schema: {type: integer}
+    platform:
+      name: platform
+      in: query
+      description: Such as `linux`.
+      schema: {type: string}
+    outcome:
+      name: outcome
+      in: query
+      description: '`failed` or `passed`.'
+      schema: {type: string}
+    started_at:
+      name: started_at
+      in: query
+      description: ISO 8601, or seconds since 1970.
+      schema: {type: string}
+    commit_time:
+      name: commit_time
+      in: query
+      description: ISO 8601, or seconds since 1970.
+      schema: {type: string}
+    url:
+      name: url
+      in: query
+      description: A link to the job.
+      schema: {type: string}
+    label:
+      name: label
+      in: query
+      description: Any tag. An upload may repeat it.
+      schema: {type: string}
+    file:
+      name: file
+      in: query
+      description: A name to show.
+      schema: {type: string}
+    since:
+      name: since
+      in: query
+      description: Runs that started at this time or later.
+      schema: {type: string}
+    until:
+      name: until
+      in: query
+      description: Runs that started before this time.
+      schema: {type: string}
+    limit:
+      name: limit
+      in: query
+      description: Items in a page; at most 10,000.
+      schema: {type: integer}
+    cursor:
+      name: cursor
+      in: query
+      description: The `next` of the page before.
+      schema: {type: string}
+    from:
+      name: from
+      in: query
+      description: The first line.
+      schema: {type: integer}
+    to:
+      name: to
+      in: query
+      description: The last line.
+      schema: {type: integer}
+    plain:
+      name: plain
+      in: query
+      description: Without colour, redraws and carriage returns.
+      schema: {type: boolean}
+    q:
+      name: q
+      in: query
+      description: What to look for, in any letter case.
+      schema: {type: string}
+    test:
+      name: test
+      in: query
+      description: A test's name in any spelling, or the end of it if that is unique.
+      schema: {type: string}
+    name:
+      name: name
+      in: query
+      description: A test's name, as for `test`; or a token's.
+      schema: {type: string}
+    value:
+      name: value
+      in: query
+      description: The text, the cluster to merge with, or the signature to split off.
+      schema: {type: string}
+    by:
+      name: by
+      in: query
+      description: The author; by default the token's name.
+      schema: {type: string}
+    cluster:
+      name: cluster
+      in: query
+      description: A cluster's id.
+      schema: {type: string, pattern: '^[0-9a-f]{16}$'}
+    backend:
+      name: backend
+      in: query
+      description: What sketches the lines.
+      schema: {type: string, enum: [auto, cuda, simd, scalar]}
+    dry_run:
+      name: dry_run
+      in: query
+      description: Change nothing.
+      schema: {type: boolean}
+    run:
+      name: run
+      in: query
+      description: Runs to check.
+      schema: {type: array, items: {type: integer}}
+    all:
+      name: all
+      in: query
+      description: Expired and released ones too.
+      schema: {type: boolean}
+    link:
+      name: link
+      in: query
+      description: An http or https link.
+      schema: {type: string}
+    expires:
+      name: expires
+      in: query
+      description: When it ends.
+      schema: {type: string}
+    pull_requests_only:
+      name: pull_requests_only
+      in: query
+      description: Its uploads cannot change trunk's history.
+      schema: {type: boolean}
+    keep_days:
+      name: keep_days
+      in: query
+      description: Remove runs that started longer ago.
+      schema: {type: integer}
+    keep_bytes:
+      name: keep_bytes
+      in: query
+      description: Remove the oldest runs while the database is larger.
+      schema: {type: integer}
+  responses:
+    Problem:
+      description: An RFC 9457 problem, whose detail names the cause
+      content: {application/problem+json: {schema: {$ref: '#/components/schemas/Problem'}}}
+  schemas:
+    Problem:
+      type: object
+      required: [type, title, status, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+    Stamp:
+      type: object
+      required: [by, at]
+      properties: {by: {type: string}, at: {type: string, format: date-time}}
+    Failure:
+      type: object
+      required: [test, kind, line, message, location, step, confidence, duration_ms, rerun, hint, flaky, signature,
+        cluster, inferred]
+      properties:
+        test: {type: [string, 'null']}
+        kind:
+          type: string
+          enum: [test, crash, timeout, build, lint, dependency, infrastructure, other]
+        line: {type: integer}
+        message: {type: string}
+        location: {type: [string, 'null']}
+        step: {type: [string, 'null']}
+        confidence: {type: string, enum: [low, medium, high]}
+        duration_ms: {type: [integer, 'null']}
+        rerun: {type: [string, 'null']}
+        hint: {type: [string, 'null']}
+        flaky: {type: boolean}
+        signature: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
+        cluster: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
+        inferred: {type: boolean}
+    Judgement:
+      type: object
+      required: [verdict, evidence]
+      properties:
+        verdict:
+          type: string
+          enum: [new, unknown, broken-trunk, flaky, infrastructure, quarantined, tolerated]
+        evidence:
+          type: object
+          required: [sentence, runs]
+          properties:
+            sentence: {type: string}
+            runs: {type: array, items: {type: integer}}
+    JudgedFailure:
+      allOf:
+      - {$ref: '#/components/schemas/Failure'}
+      - {$ref: '#/components/schemas/Judgement'}
+    RunFields:
+      type: object
+      required: [project, job, commit, branch, pr, base, attempt, platform, started_at, commit_time, received_at,
+        url, labels]
+      properties:
+        project: {type: string}
+        job: {type: [string, 'null']}
+        commit: {type: [string, 'null']}
+        branch: {type: [string, 'null']}
+        pr: {type: [integer, 'null']}
+        base: {type: [string, 'null']}
+        attempt: {type: integer}
+        platform: {type: [string, 'null']}
+        started_at: {type: [string, 'null'], format: date-time}
+        commit_time: {type: [string, 'null'], format: date-time}
+        received_at: {type: string, format: date-time}
+        url: {type: [string, 'null']}
+        labels: {type: array, items: {type: string}}
+    RunHeading:
+      allOf:
+      - {$ref: '#/components/schemas/RunFields'}
+      - type: object
+        required: [id, file, outcome, formats, lines, partial, unshown, failure_count, reported, build]
+        properties:
+          id: {type: integer}
+          file: {type: [string, 'null']}
+          outcome: {type: string, enum: [failed, passed, unknown]}
+          formats: {type: array, items: {type: string}}
+          lines: {type: integer}
+          partial: {type: boolean}
+          unshown: {type: integer}
+          failure_count: {type: integer}
+          reported:
+            type: [object, 'null']
+            required: [passed, failed, errors, skipped]
+            properties:
+              passed: {type: integer}
+              failed: {type: integer}
+              errors: {type: integer}
+              skipped: {type: integer}
+          build:
+            type: [object, 'null']
+            required: [software, version, failed_command]
+            properties:
+              software: {type: [string, 'null']}
+              version: {type: [string, 'null']}
+              failed_command: {type: [string, 'null']}
+    ListedRun:
+      allOf:
+      - {$ref: '#/components/schemas/RunHeading'}
+      - type: object
+        required: [cause]
+        properties: {cause: {oneOf: [{$ref: '#/components/schemas/Failure'}, {type: 'null'}]}}
+    Run:
+      allOf:
+      - {$ref: '#/components/schemas/RunHeading'}
+      - type: object
+        required: [cause, clusters, failures, next]
+        properties:
+          cause: {oneOf: [{$ref: '#/components/schemas/JudgedFailure'}, {type: 'null'}]}
+          clusters: {type: array, items: {$ref: '#/components/schemas/ClusterCount'}}
+          failures: {type: array, items: {$ref: '#/components/schemas/JudgedFailure'}}
+          next: {type: [string, 'null']}
+    Upload:
+      description: A list if the body was an archive of several logs.
+      oneOf:
+      - {$ref: '#/components/schemas/Run'}
+      - type: object
+        required: [next, items]
+        properties:
+          next: {type: [string, 'null']}
+          items: {type: array, items: {$ref: '#/components/schemas/Run'}}
+    Signature:
+      type: object
+      required: [id, version, text, site, notes, parts]
+      properties:
+        id: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
+        version: {type: integer}
+        text: {type: string}
+        site: {type: array, items: {type: string}}
+        notes: {type: array, items: {type: string}}
+        parts:
+          type: array
+          items:
+            type: object
+            required: [text, mask]
+            properties: {text: {type: string}, mask: {type: [string, 'null']}}
+    ClusterCount:
+      type: object
+      required: [id, title, failures, inferred]
+      properties:
+        id: {type: string, pattern: '^[0-9a-f]{16}$'}
+        title: {type: string}
+        failures: {type: integer}
+        inferred: {type: integer}
+    Cluster:
+      allOf:
+      - {$ref: '#/components/schemas/ClusterCount'}
+      - type: object
+        required: [project, note, link, resolved_at]
+        properties:
+          project: {type: string}
+          note: {type: [string, 'null']}
+          link: {type: [string, 'null']}
+          resolved_at: {type: [string, 'null'], format: date-time}
+    WholeCluster:
+      allOf:
+      - {$ref: '#/components/schemas/Cluster'}
+      - type: object
+        required: [days, next, examples]
+        properties:
+          days: {type: array, items: {$ref: '#/components/schemas/Day'}}
+          next: {type: [string, 'null']}
+          examples:
+            type: array
+            items:
+              allOf:
+              - {$ref: '#/components/schemas/Failure'}
+              - type: object
+                required: [run, job, commit, at]
+                properties:
+                  run: {type: integer}
+                  job: {type: [string, 'null']}
+                  commit: {type: [string, 'null']}
+                  at: {type: string, format: date-time}
+    Day:
+      type: object
+      required: [day, failures]
+      properties: {day: {type: string, format: date}, failures: {type: integer}}
+    Count:
+      type: object
+      required: [name, failures]
+      properties: {name: {type: string}, failures: {type: integer}}
+    Reach:
+      type: object
+      required: [failures, last_seen, days, test_count, tests, job_count, jobs, sampled]
+      properties:
+        failures: {type: integer}
+        last_seen: {type: [string, 'null'], format: date-time}
+        days: {type: array, items: {$ref: '#/components/schemas/Day'}}
+        test_count: {type: integer}
+        tests: {type: array, items: {$ref: '#/components/schemas/Count'}}
+        job_count: {type: integer}
+        jobs: {type: array, items: {$ref: '#/components/schemas/Count'}}
+        sampled: {type: boolean}
+    ClusterWithReach:
+      allOf:
+      - {$ref: '#/components/schemas/Cluster'}
+      - {$ref: '#/components/schemas/Reach'}
+    Decision:
+      type: object
+      required: [id, project, cluster, action, value, made, undone]
+      properties:
+        id: {type: integer}
+        project: {type: string}
+        cluster: {type: string, pattern: '^[0-9a-f]{16}$'}
+        action: {type: string, enum: [title, note, link, resolve, merge, split]}
+        value: {type: [string, 'null']}
+        made: {$ref: '#/components/schemas/Stamp'}
+        undone: {oneOf: [{$ref: '#/components/schemas/Stamp'}, {type: 'null'}]}
+    Reclustering:
+      type: object
+      required: [state, dry_run, started_at, finished_at, detail, backend, signatures, clusters, messages_signed_again,
+        signatures_moved, clusters_merged, clusters_created, lines_sketched, causes_changed]
+      properties:
+        state: {type: string, enum: [never-run, running, done, failed]}
+        dry_run: {type: boolean}
+        started_at: {type: [string, 'null'], format: date-time}
+        finished_at: {type: [string, 'null'], format: date-time}
+        detail: {type: [string, 'null']}
+        backend: {type: [string, 'null']}
+        signatures: {type: integer}
+        clusters: {type: integer}
+        messages_signed_again: {type: integer}
+        signatures_moved: {type: integer}
+        clusters_merged: {type: integer}
+        clusters_created: {type: integer}
+        lines_sketched: {type: integer}
+        causes_changed: {type: integer}
+    Test:
+      type: object
+      required: [id, project, name, family]
+      properties:
+        id: {type: integer}
+        project: {type: string}
+        name: {type: string}
+        family: {type: string}
+    Result:
+      allOf:
+      - {$ref: '#/components/schemas/RunFields'}
+      - type: object
+        required: [run, outcome, at, flake, duration_ms, failure]
+        properties:
+          run: {type: integer}
+          outcome: {type: string, enum: [passed, failed, skipped]}
+          at: {type: string, format: date-time}
+          flake: {type: boolean}
+          duration_ms: {type: [integer, 'null']}
+          failure: {oneOf: [{$ref: '#/components/schemas/Failure'}, {type: 'null'}]}
+    Figures:
+      type: object
+      required: [results, passed, failed, flakes, skipped, failure_rate, flake_rate, median_ms, slowest_ms]
+      properties:
+        results: {type: integer}
+        passed: {type: integer}
+        failed: {type: integer}
+        flakes: {type: integer}
+        skipped: {type: integer}
+        failure_rate: {type: [number, 'null']}
+        flake_rate: {type: [number, 'null']}
+        median_ms: {type: [integer, 'null']}
+        slowest_ms: {type: [integer, 'null']}
+    QuarantineSubject:
+      type: object
+      required: [project, test, platforms, reason]
+      properties:
+        project: {type: string}
+        test: {type: string}
+        platforms: {type: array, items: {type: string}}
+        reason: {type: string}
+    Quarantine:
+      allOf:
+      - {$ref: '#/components/schemas/QuarantineSubject'}
+      - type: object
+        required: [id, cluster, link, made, expires_at, released]
+        properties:
+          id: {type: integer}
+          cluster: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
+          link: {type: [string, 'null']}
+          made: {$ref: '#/components/schemas/Stamp'}
+          expires_at: {type: string, format: date-time}
+          released: {oneOf: [{$ref: '#/components/schemas/Stamp'}, {type: 'null'}]}
+    Grant:
+      type: object
+      required: [scopes, project, pull_requests_only]
+      properties:
+        scopes: {type: array, items: {type: string, enum: [read, ingest, admin]}}
+        project: {type: [string, 'null']}
+        pull_requests_only: {type: boolean}
+    Token:
+      allOf:
+      - {$ref: '#/components/schemas/Grant'}
+      - type: object
+        required: [id, name, created_at, revoked_at]
+        properties:
+          id: {type: integer}
+          name: {type: string}
+          created_at: {type: string, format: date-time}
+          revoked_at: {type: [string, 'null'], format: date-time}

@@ -1,0 +1,58 @@
+#include "http/route.h"
+
+#include "faultline/error.h"
+#include "parsers/input/archive.h"
+
+namespace faultline::http {
+
+RowId Call::row_id(std::string_view of_what) const {
+  const auto number = to_number<RowId>(id);
+  if (!number) throw Error(Error::Code::not_found, concat({"there is no ", of_what, " ", id}));
+  return *number;
+}
+
+std::uint64_t Call::cluster_id() const {
+  const auto number = parse_id(id);
+  if (!number) throw Error(Error::Code::not_found, concat({"there is no cluster ", id}));
+  return *number;
+}
+
+std::string Call::project() const {
+  RunFields fields;
+  fields.set("project", query.text("project"));
+  return fields.project;
+}
+
+Stamp Call::stamp() const {
+  std::string author = query.text("by");
+  if (author.empty()) author = caller.name.empty() ? "anonymous" : caller.name;
+  return {author, now()};
+}
+
+std::string Call::document() const {
+  if (request.body < 0) throw Error(Error::Code::invalid, "the body is empty");
+  Archive file(request.body);
+  file.next_entry();
+  std::string body;
+  for (std::string_view bytes; !(bytes = file.read()).empty(); body += bytes) {
+    if (body.size() > Route::max_document_bytes) {
+      throw Error(Error::Code::too_large, "a document may be at most 64 MB");
+    }
+  }
+  return body;
+}
+
+std::span<const Route> all_routes() {
+  static const std::vector<Route> routes = [] {
+    std::vector<Route> all;
+    for (const auto some : {run_routes(), log_routes(), cluster_routes(), decision_routes(),
+                            recluster_routes(), test_routes(), check_routes(), quarantine_routes(),
+                            token_routes(), upkeep_routes(), file_routes()}) {
+      all.insert(all.end(), some.begin(), some.end());
+    }
+    return all;
+  }();
+  return routes;
+}
+
+}  // namespace faultline::http

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace faultline {
+
+/// Raw bytes, as is each below.
+std::string sha256(std::string_view text);
+std::string random_bytes(std::size_t count);
+
+std::string to_hex(std::string_view bytes);
+
+/// The time that it takes does not show where they differ.
+bool equal_secrets(std::string_view a, std::string_view b);
+
+}  // namespace faultline

@@ -1,0 +1,166 @@
+"""Holds the real answers of every route against schema/openapi.yaml."""
+
+import json
+from urllib.parse import quote
+
+import jsonschema
+import yaml
+from harness import EXAMPLES, ROOT, eventually, failing_log
+
+TEXT = (ROOT / "schema/openapi.yaml").read_bytes()
+SPEC = yaml.safe_load(TEXT)
+OPERATIONS = {
+    (method.upper(), path): operation
+    for path, methods in SPEC["paths"].items()
+    for method, operation in methods.items()
+}
+
+
+def closed(node):
+    """With references followed and each `allOf` made one object, which allows no other field."""
+    if isinstance(node, list):
+        return [closed(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    if "$ref" in node:
+        _, _, section, name = node["$ref"].split("/")
+        return closed(SPEC["components"][section][name])
+    if "allOf" in node:
+        properties = {
+            name: schema
+            for part in closed(node["allOf"])
+            for name, schema in part["properties"].items()
+        }
+        node = {"type": "object", "properties": properties, "required": list(properties)}
+    result = {key: closed(value) for key, value in node.items()}
+    return result | {"additionalProperties": False} if "properties" in node else result
+
+
+class Checker:
+    def __init__(self, server):
+        self.server = server
+        self.token = None
+        self.succeeded = set()
+
+    def __call__(self, method, path, query="", subject="", body=None, status=None):
+        path = path if (method, path) in OPERATIONS else "/api/v1" + path
+        target = path.replace("{id}", str(subject)) + "?" + quote(query, safe="=&")
+        response = self.server.request(method, target, body, self.token)
+        assert response.status == status if status else response.status < 400, response.body
+        responses = closed(OPERATIONS[method, path]["responses"])
+        content = responses[str(response.status) if response.status < 400 else "default"]["content"]
+        media = content[response.getheader("Content-Type").split(";")[0]]
+        if response.status < 400:
+            self.succeeded.add((method, path))
+        if "schema" not in media:
+            return response.body
+        answer = json.loads(response.body)
+        jsonschema.validate(answer, media["schema"], jsonschema.Draft202012Validator)
+        return answer
+
+
+def test_every_route_answers_as_described(server):
+    call = Checker(server)
+    flake = failing_log("OSError: busy", tests=["test_a[1]"])
+    for commit in "abc":
+        fields = f"job=unit&branch=main&commit={commit}"
+        call("POST", "/runs", fields, body=flake, status=201)
+        call(
+            "POST",
+            "/runs",
+            fields + "&attempt=2",
+            body=b"t.py::test_a[1] PASSED\n==== 1 passed in 1.00s ====\n",
+        )
+    call("POST", "/runs", fields, body=flake, status=200)
+    for log in sorted(EXAMPLES.glob("*.log")):
+        run = call("POST", "/runs", f"job={log.stem}&branch=main&commit=c", body=log.read_bytes())[
+            "id"
+        ]
+        for route in ("", "/log", "/outline", "/explain"):
+            call("GET", "/runs/{id}" + route, subject=run)
+    call("GET", "/runs/{id}/matches", "q=rate", run)
+    call("GET", "/runs/{id}", subject=999, status=404)
+
+    first, second, *_ = (cluster["id"] for cluster in call("GET", "/clusters")["items"])
+    for route in ("", "/history", "/explain"):
+        call("GET", "/clusters/{id}" + route, subject=first)
+    decision = call("POST", "/clusters/{id}/decisions", f"action=merge&value={second}", first)
+    call(
+        "GET",
+        "/clusters/{id}",
+        subject=second if decision["cluster"] == first else first,
+        status=307,
+    )
+    call("DELETE", "/decisions/{id}", subject=decision["id"])
+    call("POST", "/recluster")
+    eventually(lambda: call("GET", "/recluster")["state"] == "done")
+
+    assert call("GET", "/quarantines/suggestions")["quarantine"]
+    quarantine = call("POST", "/quarantines", "test=test_a[1]&reason=races")
+    call("POST", "/quarantines/import", body=b"DISABLED test_x (__main__.TestY)")
+    for route in (
+        "/runs",
+        "/decisions",
+        "/quarantines",
+        "/tests",
+        "/tests/flaky",
+        "/tests/ranking",
+        "/projects",
+    ):
+        assert call("GET", route)["items"]
+    for route, query in {
+        "/overview": "",
+        "/similar": "q=rate",
+        "/tests/history": "name=test_a[1]",
+        "/tests/summary": "name=test_a[1]",
+        "/tests/family": "name=t.py::test_a",
+        "/check": "commit=c",
+        "/compare": f"old=1&new={run}",
+        "/quarantines/export": "format=pytest",
+        "/healthz": "",
+        "/metrics": "",
+    }.items():
+        call("GET", route, query)
+    call("DELETE", "/quarantines/{id}", subject=quarantine["id"])
+    call("DELETE", "/runs/{id}", subject=run)
+    call("POST", "/prune", "keep_days=1")
+
+    secret = call("POST", "/tokens", "name=ada&scope=admin")["secret"]
+    call("GET", "/access", status=401)
+    call.token = secret
+    call("GET", "/access")
+    call("GET", "/tokens")
+    call("DELETE", "/tokens/{id}", subject="ada")
+    assert call.succeeded == set(OPERATIONS)
+
+
+def test_every_route_takes_the_parameters_described(server):
+    for (method, path), operation in OPERATIONS.items():
+        refusal = json.loads(server.request(method, path.replace("{id}", "1") + "?zz=1").body)
+        described = [
+            item["name"]
+            for item in closed(operation.get("parameters", []))
+            if item["in"] == "query"
+        ]
+        assert refusal["detail"].endswith(" takes " + (", ".join(described) or "none")), path
+
+
+def test_every_route_needs_the_scope_described(server):
+    def secret(scope, token=None):
+        return json.loads(
+            server.request("POST", f"/api/v1/tokens?scope={scope}", token=token).body
+        )["secret"]
+
+    admin = secret("admin")
+    tokens = {None: None, "read": secret("read", admin), "ingest": secret("ingest", admin)}
+    for (method, path), operation in OPERATIONS.items():
+        needs = [need["token"] for need in operation["security"]]
+        for scope, token in tokens.items():
+            # The unknown parameter is refused only once the caller has been let in.
+            status = server.request(method, path.replace("{id}", "1") + "?zz=1", token=token).status
+            is_let_in = not needs or (scope and ([scope] in needs or [] in needs))
+            assert status == (400 if is_let_in else 403 if scope else 401), (method, path, scope)
+
+
+def test_it_is_served(server):
+    assert server.request("GET", "/openapi.yaml").body == TEXT
