@@ -32,6 +32,7 @@ export function useApi<Answer>(path: string | null, params?: Params): Query<Answ
 }
 
 /** Every item of a paged answer, which `itemsOf` picks out. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it types `itemsOf`
 export async function allPages<Answer extends { next: string | null }, Item>(
   path: string,
   params: Params,

@@ -1,4 +1,4 @@
-import type { ComponentChildren, JSX } from "preact";
+import type { ComponentChildren, InputHTMLAttributes } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { useAction } from "../api/hooks";
@@ -15,7 +15,7 @@ export function fieldsOf(form: HTMLFormElement): Fields {
   );
 }
 
-export function Field({ label, ...input }: { label: string } & JSX.InputHTMLAttributes) {
+export function Field({ label, ...input }: { label: string } & InputHTMLAttributes) {
   return (
     <label class="field">
       {label}

@@ -10,7 +10,9 @@ export const timeOfRun = (run: Run): string => run.started_at ?? run.received_at
 function RunName({ run }: { run: Run }) {
   return (
     <>
-      <a href={links.run(run.id)}>{nameOfRun(run)}</a>
+      <a class="title" href={links.run(run.id)}>
+        {nameOfRun(run)}
+      </a>
       {run.attempt > 1 && <span class="faint"> attempt {run.attempt}</span>}{" "}
       {run.partial && <Badge state="partial" />}
       {run.cause && <div class="code faint one-line">{firstLine(run.cause.message)}</div>}
