@@ -1,0 +1,50 @@
+# cmake --install, and the packages that scripts/package makes with CPack.
+
+include(GNUInstallDirs)
+
+foreach(output "manual;faultline.1" "completions bash;faultline.bash" "completions zsh;_faultline"
+               "completions fish;faultline.fish")
+  list(POP_BACK output file)
+  separate_arguments(output)
+  add_custom_command(OUTPUT ${file} COMMAND faultline ${output} > ${file} DEPENDS faultline)
+  list(APPEND generated ${file})
+endforeach()
+add_custom_target(faultline_documents ALL DEPENDS ${generated})
+
+set(here ${CMAKE_CURRENT_BINARY_DIR})
+set(share ${CMAKE_INSTALL_DATADIR})
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME shared)
+install(FILES ${here}/faultline.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${here}/faultline.bash DESTINATION ${share}/bash-completion/completions
+  RENAME faultline)
+install(FILES ${here}/_faultline DESTINATION ${share}/zsh/vendor-completions)
+install(FILES ${here}/faultline.fish DESTINATION ${share}/fish/vendor_completions.d)
+install(FILES ../README.md ../LICENSE TYPE DOC)
+install(DIRECTORY ../docs TYPE DOC)
+
+# On the system's own libraries. The unit names the prefix, which is known only when installing.
+install(TARGETS faultline COMPONENT system)
+install(CODE "
+  set(binary \${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/faultline)
+  configure_file(\"${CMAKE_CURRENT_SOURCE_DIR}/faultline.service.in\" \"${here}/faultline.service\" @ONLY)"
+  COMPONENT system)
+install(FILES ${here}/faultline.service DESTINATION lib/systemd/system COMPONENT system)
+
+# With every library, and the loader, so that it runs on an older system too.
+set(bundled COMPONENT bundled EXCLUDE_FROM_ALL)
+install(PROGRAMS $<TARGET_FILE:faultline> DESTINATION lib/faultline ${bundled})
+install(PROGRAMS launcher DESTINATION bin RENAME faultline ${bundled})
+install(CODE "set(binary \"$<TARGET_FILE:faultline>\")" ${bundled})
+install(SCRIPT BundleLibraries.cmake ${bundled})
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Finds, clusters and judges the failures in CI logs")
+set(CPACK_PACKAGE_DESCRIPTION "Reads raw CI logs, groups the failures that are one problem, and says which a change caused.")
+set(CPACK_PACKAGE_CONTACT "The faultline project")
+set(CPACK_PACKAGE_FILE_NAME faultline-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/PerGenerator.cmake)
+include(CPack)
