@@ -21,6 +21,7 @@ install(FILES ${here}/_faultline DESTINATION ${share}/zsh/vendor-completions)
 install(FILES ${here}/faultline.fish DESTINATION ${share}/fish/vendor_completions.d)
 install(FILES ../README.md ../LICENSE TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)
+install(FILES ../integrations/easybuild/faultline_hooks.py DESTINATION ${share}/faultline)
 
 # On the system's own libraries. The unit names the prefix, which is known only when installing.
 install(TARGETS faultline COMPONENT system)

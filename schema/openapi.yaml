@@ -50,6 +50,7 @@ paths:
       - {$ref: '#/components/parameters/platform'}
       - {$ref: '#/components/parameters/outcome'}
       - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/url'}
       - {$ref: '#/components/parameters/since'}
       - {$ref: '#/components/parameters/until'}
       - {$ref: '#/components/parameters/limit'}
@@ -251,6 +252,7 @@ paths:
       - {$ref: '#/components/parameters/platform'}
       - {$ref: '#/components/parameters/outcome'}
       - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/url'}
       - {$ref: '#/components/parameters/since'}
       - {$ref: '#/components/parameters/until'}
       - {$ref: '#/components/parameters/limit'}
@@ -592,6 +594,7 @@ paths:
       - {$ref: '#/components/parameters/platform'}
       - {$ref: '#/components/parameters/outcome'}
       - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/url'}
       - {$ref: '#/components/parameters/since'}
       - {$ref: '#/components/parameters/until'}
       - {$ref: '#/components/parameters/limit'}
@@ -893,6 +896,62 @@ paths:
                 required: [runs_removed, bytes]
                 properties: {runs_removed: {type: integer}, bytes: {type: integer}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/deliveries:
+    get:
+      summary: List the work with GitHub and chat, newest first
+      security: [{token: [admin]}]
+      parameters:
+      - {$ref: '#/components/parameters/state'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {$ref: '#/components/schemas/Delivery'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/deliveries/{id}/retry:
+    post:
+      summary: Queue a failed delivery again
+      security: [{token: [admin]}]
+      parameters: [{$ref: '#/components/parameters/id'}]
+      responses:
+        '202':
+          description: It is queued
+          content: {application/json: {schema: {$ref: '#/components/schemas/Delivery'}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /webhooks/github:
+    post:
+      summary: Take one of GitHub's events, signed in X-Hub-Signature-256
+      security: []
+      requestBody:
+        required: true
+        description: The payload, as JSON or a form.
+        content: {'*/*': {}}
+      responses:
+        '202':
+          description: Its work is queued
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [queued]
+                properties: {queued: {type: boolean}}
+        '200':
+          description: It calls for none
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [queued]
+                properties: {queued: {type: boolean}}
+        default: {$ref: '#/components/responses/Problem'}
   /healthz:
     get:
       summary: Liveness
@@ -1098,6 +1157,11 @@ components:
       in: query
       description: Remove the oldest runs while the database is larger.
       schema: {type: integer}
+    state:
+      name: state
+      in: query
+      description: Only those in this state.
+      schema: {type: string, enum: [pending, done, failed]}
   responses:
     Problem:
       description: An RFC 9457 problem, whose detail names the cause
@@ -1402,3 +1466,14 @@ components:
           name: {type: string}
           created_at: {type: string, format: date-time}
           revoked_at: {type: [string, 'null'], format: date-time}
+    Delivery:
+      type: object
+      required: [id, kind, subject, state, attempts, at, note]
+      properties:
+        id: {type: integer}
+        kind: {type: string}
+        subject: {type: string}
+        state: {type: string, enum: [pending, done, failed]}
+        attempts: {type: integer}
+        at: {type: string, format: date-time}
+        note: {type: [string, 'null']}

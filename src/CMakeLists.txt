@@ -26,9 +26,13 @@ faultline_module(client
   PUBLIC faultline::model
   PRIVATE PkgConfig::libcurl)
 
+faultline_module(github
+  PUBLIC faultline::client simdjson::simdjson
+  PRIVATE Boost::json fmt::fmt)
+
 faultline_module(service
-  PUBLIC faultline::cluster faultline::parsers faultline::store faultline::verdict
-  PRIVATE faultline::gpu spdlog::spdlog Threads::Threads)
+  PUBLIC faultline::cluster faultline::github faultline::parsers faultline::store faultline::verdict
+  PRIVATE faultline::gpu Boost::json spdlog::spdlog Threads::Threads)
 
 faultline_module(http
   PUBLIC faultline::service
@@ -40,7 +44,7 @@ add_dependencies(faultline_http faultline_web)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(faultline ${cli_sources})
 target_link_libraries(faultline PRIVATE
-  faultline::client faultline::http Boost::json CLI11::CLI11 simdjson::simdjson spdlog::spdlog
+  faultline::http Boost::json CLI11::CLI11 simdjson::simdjson spdlog::spdlog
   tomlplusplus::tomlplusplus)
 target_compile_definitions(faultline PRIVATE FAULTLINE_VERSION="${PROJECT_VERSION}")
 set_target_properties(faultline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -25,6 +25,8 @@ class Error : public std::runtime_error {
     unavailable,
     /// The disk is full.
     no_room,
+    /// It was there once.
+    gone,
   };
 
   Error(Code code, const std::string& message) : std::runtime_error(message), code_(code) {}

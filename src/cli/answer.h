@@ -1,23 +1,16 @@
 // Asking the API, and reading what it answers.
 #pragma once
 
-#include <simdjson.h>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 #include "cli/commands.h"
 #include "http/message.h"
+#include "model/json.h"
 
 namespace faultline::cli {
 
-using Json = simdjson::dom::element;
-
-/// Empty for null.
-inline std::string_view text_at(Json json, const char* pointer) {
-  std::string_view text;
-  return json.at_pointer(pointer).get(text) == simdjson::SUCCESS ? text : "";
-}
 inline std::uint64_t count_at(Json json, const char* key) { return json[key].get_uint64(); }
 inline simdjson::dom::array list_at(Json json, const char* key) { return json[key]; }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/answer.h"
+#include "cli/ci_environment.h"
 #include "cli/terminal.h"
 
 namespace faultline::cli {
@@ -56,6 +57,10 @@ int run_check(const Options& options) {
   http::Parameters subject;
   if (options.logs.empty()) {
     subject = options.parameters;
+    if (subject.empty() && options.number == 0 && !options.ignores_ci) {
+      subject = with_fields_of_ci({});
+      std::erase_if(subject, [](const auto& field) { return field.first != "commit"; });
+    }
   } else {
     store_logs(options, [&](const http::Response& response) {
       for (const Json run : runs_in(parser.parse(response.body))) {

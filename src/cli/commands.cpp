@@ -22,7 +22,10 @@ Flags number_argument(std::string name) {
 
 Commands commands_without_a_database() {
   const Flags reading =
-      json_flag() + log_flags(some) +
+      json_flag() + github_account_flags() +
+      log_flags(
+          some,
+          "Logs, archives, folders, or links to GitHub's runs and jobs; - is standard input") +
       Flags{{"--outcome", "failed|passed", "What the CI system already knows",
              text(&Options::outcome)},
             {"--baseline", "PASSING_LOG", "A passing log; what it prints is not a cause",
@@ -31,14 +34,21 @@ Commands commands_without_a_database() {
       {"--all", "", "List every cluster and test, not one screen of them", on(&Options::all)}};
   return {
       {"triage", "Find and cluster the failures in logs, with no database",
-       "--baseline green.log red.log", doing(run_triage), all + reading},
+       "--baseline green.log red.log", doing(run_triage),
+       all +
+           Flags{
+               {"--markdown", "", "Print a summary for a CI system's page", on(&Options::markdown)},
+               {"--annotations", "", "Print GitHub Actions' error annotations",
+                on(&Options::annotations)}} +
+           reading},
       {"explain", "Show why a log's cause was chosen, and how it was signed",
        "--test test_total job.log", doing(run_explain),
        Flags{{"--test", "NAME", "Show this failed test's signature, not the cause's",
               text(&Options::subject)}} +
            reading},
       {"compare", "Show new, fixed and unchanged failures, with no database", "gcc12.log gcc14.log",
-       doing(run_compare), json_flag() + all + log_flags(two, "The old log and the new one")},
+       doing(run_compare),
+       json_flag() + all + github_account_flags() + log_flags(two, "The old log and the new one")},
   };
 }
 
@@ -46,7 +56,8 @@ Commands commands_on_runs() {
   return {
       {"serve", "Store logs, and serve them and the dashboard over HTTP",
        "--db ci.db --recluster-at 02:00", doing(run_serve),
-       database_flag() + serving_flags() + retention_flags() + reading_limit_flags()},
+       database_flag() + serving_flags() + integration_flags() + retention_flags() +
+           reading_limit_flags()},
       {"ingest", "Store logs",
        "--server http://127.0.0.1:8750 --job linux --commit 4f2a9c1 job.log", doing(run_ingest),
        project_flags() + upload_flags() + log_flags(some)},
@@ -124,6 +135,24 @@ Commands quarantine_commands() {
   };
 }
 
+Commands integration_commands() {
+  return {
+      {"github", "Work with GitHub Actions", "import octo/shop --since 2026-01-31"},
+      {"github import", "Store the logs of a repository's past runs; run it again to resume",
+       "octo/shop --since 2026-01-31", doing(run_github_import),
+       project_flags() + github_account_flags() + reading_limit_flags() +
+           Flags{{"OWNER/REPO", "", "It is also the project, unless one is named",
+                  text(&Options::subject), one},
+                 {"--since", "DATE", "Such as 2026-01-31", text(&Options::since), one}}},
+      {"delivery", "See the server's work with GitHub and chat", "list"},
+      {"delivery list", "List those that failed", "--all", doing(run_delivery_list),
+       place_flags() + limit_flag() +
+           Flags{{"--all", "", "Pending and finished ones too", on(&Options::all)}}},
+      {"delivery retry", "Queue one that failed again", "12", doing(run_delivery_retry),
+       place_flags() + number_argument("DELIVERY")},
+  };
+}
+
 Commands upkeep_commands() {
   return {
       {"token", "Let clients in", "list"},
@@ -164,7 +193,7 @@ std::span<const Command> all_commands() {
   static const Commands commands = [] {
     Commands all;
     for (const auto group : {commands_without_a_database, commands_on_runs, commands_on_clusters,
-                             quarantine_commands, upkeep_commands}) {
+                             quarantine_commands, integration_commands, upkeep_commands}) {
       std::ranges::move(group(), std::back_inserter(all));
     }
     for (Command& command : all) {

@@ -7,6 +7,7 @@
 #include "faultline/rules.h"
 #include "http/query.h"
 #include "http/server.h"
+#include "service/github_options.h"
 
 namespace faultline::cli {
 
@@ -41,12 +42,18 @@ struct Options {
   std::string log_format = "text";
   bool public_read = false;
   std::string recluster_at;
+  GithubOptions github;
+  std::string since;
+  std::string public_url;
+  std::string notify_url;
   std::string backend = "auto";
 
   bool json = false;
   bool all = false;
   bool markdown = false;
   bool dry_run = false;
+  bool annotations = false;
+  bool ignores_ci = false;
 
   /// Adds those in `config`, if that is set.
   Rules load_rules() const { return config.empty() ? Rules() : Rules::load(config); }
@@ -75,6 +82,9 @@ void run_token_revoke(const Options& options);
 void run_delete(const Options& options);
 void run_prune(const Options& options);
 void run_backup(const Options& options);
+void run_github_import(const Options& options);
+void run_delivery_list(const Options& options);
+void run_delivery_retry(const Options& options);
 void run_manual(const Options& options);
 void run_completions(const Options& options);
 /// These return the exit status.

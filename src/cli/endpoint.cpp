@@ -80,8 +80,7 @@ class RemoteEndpoint final : public Endpoint {
       std::string trouble;
       try {
         Incoming answer = client_.send(outgoing);
-        const bool may_pass = answer.status == 408 || answer.status == 429 || answer.status >= 500;
-        if (!may_pass || retries == 0) return answer;
+        if (!answer.may_pass() || retries == 0) return answer;
         pause = std::clamp<std::chrono::milliseconds>(
             answer.retry_after().value_or(std::chrono::seconds(0)), pause, longest_pause);
         trouble = "status " + std::to_string(answer.status);

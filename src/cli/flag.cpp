@@ -41,6 +41,11 @@ std::uint64_t to_positive(const std::string& value) {
   return number;
 }
 
+std::string to_link(const std::string& value) {
+  if (!is_web_link(value)) throw Error(Error::Code::invalid, "must start with http:// or https://");
+  return value;
+}
+
 std::uint64_t to_size(const std::string& value) {
   static const Pattern size(R"(^(\d{1,15}(?:\.\d+)?) ?([kmgt]?)i?b?$)");
   constexpr double largest = 1e18;

@@ -60,6 +60,8 @@ std::span<const Command> all_commands();
 bool to_switch(const std::string& value);
 std::uint64_t to_count(const std::string& value);
 std::uint64_t to_positive(const std::string& value);
+/// http or https. It may be a secret, so the message does not repeat it.
+std::string to_link(const std::string& value);
 /// Bytes, or with a unit such as KB, MB, GB or TB, each 1024 of the last.
 std::uint64_t to_size(const std::string& value);
 

@@ -77,6 +77,8 @@ Flags reading_limit_flags() {
 Flags upload_flags() {
   Flags flags = settings({{"--retries", "N", "How often an upload is tried again [4]",
                            into(to_count, &Options::retries)}});
+  flags.push_back(
+      {"--no-ci", "", "Take no field from the CI system's environment", on(&Options::ignores_ci)});
   for (const auto& [name, help] : std::initializer_list<std::pair<std::string, std::string>>{
            {"job", "The CI job's name"},
            {"commit", "The commit that was tested"},
@@ -134,6 +136,37 @@ Flags serving_flags() {
               server(to_size, &ServerOptions::min_bytes_per_second)},
              {"--query-seconds", "N", "How long a query may take [30]",
               server(to_positive, &ServerOptions::query_seconds)},
+         });
+}
+
+Flags github_account_flags() {
+  using github::Account;
+  const auto account = [](auto member) {
+    return into(std::identity{}, &Options::github, &GithubOptions::account, member);
+  };
+  return settings(
+             {{"--github-api", "URL", "GitHub's API [$GITHUB_API_URL, or https://api.github.com]",
+               account(&Account::api_url)}}) +
+         secret("--github-token", "What is shown to GitHub [$GH_TOKEN, or $GITHUB_TOKEN]",
+                account(&Account::token));
+}
+
+Flags integration_flags() {
+  const auto github = [](auto convert, auto member) {
+    return into(convert, &Options::github, member);
+  };
+  return github_account_flags() +
+         secret("--github-webhook-secret", "Turns /webhooks/github on",
+                github(std::identity{}, &GithubOptions::webhook_secret)) +
+         secret("--notify-url", "A Slack-compatible webhook, for what is new on trunk",
+                into(to_link, &Options::notify_url)) +
+         settings({
+             {"--github-comments", "", "Keep one comment on each pull request that fails",
+              github(to_switch, &GithubOptions::comments)},
+             {"--github-login", "NAME", "Whose the token is, if an app's, such as my-app[bot]",
+              github(std::identity{}, &GithubOptions::login)},
+             {"--public-url", "URL", "Where people reach the dashboard, for links to it",
+              into(to_link, &Options::public_url)},
          });
 }
 

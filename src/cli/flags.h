@@ -41,5 +41,7 @@ Flags reading_limit_flags();
 Flags upload_flags();
 Flags retention_flags();
 Flags serving_flags();
+Flags github_account_flags();
+Flags integration_flags();
 
 }  // namespace faultline::cli

@@ -33,8 +33,10 @@ std::vector<std::string> files_below(const std::string& folder) {
 }  // namespace
 
 bool Input::open(const std::function<void(int)>& read) const {
-  const std::optional<File> file =
-      path == "-" ? std::nullopt : std::optional(File::open(path, O_RDONLY));
+  std::optional<File> file;
+  if (downloaded || path != "-") {
+    file = downloaded ? File::duplicate(downloaded->descriptor()) : File::open(path, O_RDONLY);
+  }
   try {
     read(file ? file->descriptor() : STDIN_FILENO);
     return true;

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
+
+#include "model/file.h"
 
 namespace faultline::cli {
 
@@ -12,6 +15,8 @@ struct Input {
   std::string path;
   /// It was found in a folder, where not everything is a log.
   bool is_optional = false;
+  /// If set, `path` is only its name.
+  std::shared_ptr<const File> downloaded;
 
   /// Calls `read` with its descriptor. An Error gains the file's name; one that only says that an
   /// optional input is no log is printed instead. Returns whether it was read.

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
+#include "cli/ci_environment.h"
 #include "cli/settings.h"
 #include "cli/terminal.h"
 #include "faultline/error.h"
@@ -41,6 +42,7 @@ void declare(CLI::App& app, const Command& command) {
 
 Options options_from(const CLI::App& parsed, const Command& command) {
   Options options;
+  options.github.account = github_account_in_environment();
   std::set<std::string> given;
   for (const Flag& flag : command.flags) {
     if (flag.source == Flag::Source::secret) continue;
@@ -50,7 +52,10 @@ Options options_from(const CLI::App& parsed, const Command& command) {
     }
     if (flag.name == "--by" && !given.contains(flag.name)) flag.set(options, environment("USER"));
   }
-  for (const auto& [one, other] : {std::pair("--db", "--server"), {"--json", "--markdown"}}) {
+  for (const auto& [one, other] : {std::pair("--db", "--server"),
+                                   {"--json", "--markdown"},
+                                   {"--json", "--annotations"},
+                                   {"--markdown", "--annotations"}}) {
     if (given.contains(one) && given.contains(other)) {
       throw Error(Error::Code::invalid, concat({one, " excludes ", other}));
     }

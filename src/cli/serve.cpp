@@ -4,6 +4,8 @@
 #include "cli/commands.h"
 #include "cli/endpoint.h"
 #include "cli/server_log.h"
+#include "service/github_events.h"
+#include "service/notices.h"
 #include "service/schedule.h"
 
 namespace faultline::cli {
@@ -31,6 +33,30 @@ Schedule schedule_reclustering(Service& service, std::chrono::seconds time_of_da
           [&service](const std::stop_token& /*stop*/) { service.recluster_job().start({}); }};
 }
 
+Schedule schedule_deliveries(Store& store, DeliveryHandlers handlers) {
+  return {"the queue of deliveries", [] { return now() + std::chrono::seconds(1); },
+          [&store, own = std::move(handlers)](const std::stop_token& stop) {
+            deliver_what_is_due(store, own, stop);
+          }};
+}
+
+/// Each has a thread, so that GitHub's rate limit holds up no notice.
+void start_integrations(Service& service, const Options& options,
+                        std::vector<Schedule>& schedules) {
+  if (!options.github.webhook_secret.empty()) {
+    if (options.github.account.token.empty()) {
+      spdlog::warn("GitHub gives no logs without FAULTLINE_GITHUB_TOKEN");
+    }
+    schedules.push_back(schedule_deliveries(
+        service.store(), github_handlers({service, options.github, options.public_url,
+                                          options.serving.max_body_bytes})));
+  }
+  if (!options.notify_url.empty()) {
+    schedules.push_back(schedule_deliveries(
+        service.store(), notice_handlers(service, options.notify_url, options.public_url)));
+  }
+}
+
 }  // namespace
 
 void run_serve(const Options& options) {
@@ -47,12 +73,20 @@ void run_serve(const Options& options) {
       spdlog::warn("FAULTLINE_ADMIN_TOKEN has been revoked; set a new one");
     }
   }
-  http::Site site{.service = service, .is_public = options.public_read};
+  if (!options.notify_url.empty()) {
+    service.watch_runs([&](Connection& database, RowId run) {
+      queue_look_for_news(database, run, service.policy());
+    });
+  }
+  http::Site site{.service = service,
+                  .is_public = options.public_read,
+                  .github_webhook_secret = options.github.webhook_secret};
   http::Server server(site, options.serving);
   {
     std::vector<Schedule> schedules;
     schedules.push_back(schedule_retention(service, options));
     if (time_of_day) schedules.push_back(schedule_reclustering(service, *time_of_day));
+    start_integrations(service, options, schedules);
     print(concat({"Serving ", database_of(options), " at ", server.url(), "\n"}));
     server.run();
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/answer.h"
+#include "cli/ci_environment.h"
 #include "cli/endpoint.h"
 #include "cli/inputs.h"
 #include "faultline/error.h"
@@ -41,15 +42,17 @@ std::string describe_reclustering(Json status) {
 }  // namespace
 
 void store_logs(const Options& options, const std::function<void(const http::Response&)>& take) {
+  const http::Parameters given =
+      options.ignores_ci ? options.parameters : with_fields_of_ci(options.parameters);
   // Checked here too, so that a bad flag makes no database.
   RunFields fields;
-  for (const auto& [name, value] : options.parameters) fields.set(name, value);
+  for (const auto& [name, value] : given) fields.set(name, value);
   const std::vector<Input> inputs = find_inputs(options.logs);
 
   std::optional<Progress> progress(std::in_place);
   const auto endpoint = Endpoint::open(options, Store::Access::write, *progress);
   for (const Input& input : inputs) {
-    http::Parameters parameters = options.parameters;
+    http::Parameters parameters = given;
     parameters.insert(parameters.end(), {{"project", options.project}, {"file", input.path}});
     progress->show("storing " + input.path);
     input.open([&](int descriptor) {
@@ -62,10 +65,7 @@ void store_logs(const Options& options, const std::function<void(const http::Res
 }
 
 std::vector<Json> runs_in(Json answer) {
-  if (!answer["items"].is_array()) return {answer};
-  std::vector<Json> runs;
-  for (const Json run : list_at(answer, "items")) runs.push_back(run);
-  return runs;
+  return answer["items"].is_array() ? items_at(answer, "/items") : std::vector{answer};
 }
 
 void run_ingest(const Options& options) {

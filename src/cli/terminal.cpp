@@ -72,6 +72,14 @@ void Progress::show(std::string_view text) {
   std::cerr << "\r\x1b[K" + fit(text, 1);
 }
 
+void Progress::announce(std::string_view text) {
+  if (::isatty(STDERR_FILENO) != 0) return show(text);
+  const std::scoped_lock lock(mutex_);
+  if (Clock::now() < next_announcement_) return;
+  next_announcement_ = Clock::now() + std::chrono::seconds(30);
+  print_error(text);
+}
+
 void Progress::add_bytes(std::string_view verb, std::uint64_t bytes) {
   constexpr std::uint64_t megabyte = 1'000'000;
   const std::uint64_t total = bytes_ += bytes;

@@ -33,6 +33,8 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
 
   void show(std::string_view text);
+  /// The same; and where it is no terminal, a whole line at first and then every half minute.
+  void announce(std::string_view text);
   /// Shows the megabytes so far.
   void add_bytes(std::string_view verb, std::uint64_t bytes);
 
@@ -42,6 +44,7 @@ class Progress {
   std::mutex mutex_;
   Clock::time_point due_ = Clock::now() + std::chrono::milliseconds(400);
   std::atomic<std::uint64_t> bytes_ = 0;
+  Clock::time_point next_announcement_;
   bool is_shown_ = false;
 };
 

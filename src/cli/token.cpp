@@ -3,6 +3,7 @@
 #include "cli/answer.h"
 #include "cli/endpoint.h"
 #include "cli/terminal.h"
+#include "client/http_client.h"
 
 namespace faultline::cli {
 namespace {
@@ -43,7 +44,7 @@ void run_token_list(const Options& options) {
 }
 
 void run_token_revoke(const Options& options) {
-  show(options, ask(options, "DELETE", "/tokens/" + http::escape(options.subject), {}),
+  show(options, ask(options, "DELETE", "/tokens/" + escape_in_url(options.subject), {}),
        describe_token);
 }
 

@@ -5,8 +5,10 @@
 #include <future>
 
 #include "cli/commands.h"
+#include "cli/github.h"
 #include "cli/inputs.h"
 #include "cli/report.h"
+#include "cli/step_output.h"
 #include "cli/terminal.h"
 #include "cluster/noise.h"
 #include "faultline/error.h"
@@ -61,11 +63,21 @@ std::vector<LogReport> read_inputs(const std::vector<Input>& inputs, const Parse
   return logs;
 }
 
+std::vector<Input> inputs_named(const std::vector<std::string>& arguments, const Options& options) {
+  std::vector<Input> inputs;
+  for (const std::string& argument : arguments) {
+    std::ranges::move(is_web_link(argument) ? inputs_at_github(argument, options.github.account)
+                                            : find_inputs({argument}),
+                      std::back_inserter(inputs));
+  }
+  return inputs;
+}
+
 Noise learn_baselines(const Options& options, const Rules& rules) {
   Noise noise;
   const auto sketcher = make_simd_sketcher();
   Noise::Learner learner(noise, *sketcher);
-  for (const Input& input : find_inputs(options.baselines)) {
+  for (const Input& input : inputs_named(options.baselines, options)) {
     read_input(input,
                {.rules = rules, .on_line = [&](std::string_view line) { learner.add(line); }},
                options.reading);
@@ -86,7 +98,7 @@ std::vector<LogReport> read_logs_for(const Options& options, const Rules& rules,
   if (noise.size() > 0) {
     parsing.is_noise = [&](std::string_view line) { return noise.contains(line); };
   }
-  return read_inputs(find_inputs(options.logs), parsing, options.reading);
+  return read_inputs(inputs_named(options.logs, options), parsing, options.reading);
 }
 
 }  // namespace
@@ -95,6 +107,8 @@ void run_triage(const Options& options) {
   const Rules rules = options.load_rules();
   std::vector<LogReport> logs = read_logs_for(options, rules);
   const std::vector<Cluster> clusters = triage(logs, rules);
+  if (options.markdown) return print(summary_in_markdown(logs, clusters));
+  if (options.annotations) return print(annotations_for(logs, clusters));
   print(options.json ? http::to_json(logs, clusters)
                      : format_triage(logs, options.all ? Detail::everything : Detail::one_screen));
 }

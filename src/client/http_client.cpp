@@ -78,6 +78,14 @@ std::optional<std::chrono::seconds> Incoming::retry_after() const {
   return seconds ? std::optional(std::chrono::seconds(*seconds)) : std::nullopt;
 }
 
+std::string escape_in_url(std::string_view text) {
+  if (text.empty()) return "";  // to libcurl, a length of 0 means a C string
+  const std::unique_ptr<char, void (*)(void*)> escaped(
+      curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
+  if (!escaped) throw std::bad_alloc();
+  return escaped.get();
+}
+
 HttpClient::HttpClient(std::stop_token stop)
     : curl_(curl_easy_init(), curl_easy_cleanup), stop_(std::move(stop)) {
   if (!curl_) throw std::bad_alloc();

@@ -41,7 +41,12 @@ struct Incoming {
   /// From `Retry-After`, if that gives seconds.
   std::optional<std::chrono::seconds> retry_after() const;
   bool is_success() const { return status / 100 == 2; }
+  /// It is a refusal that the same request may not get later.
+  bool may_pass() const { return status == 408 || status == 429 || status >= 500; }
 };
+
+/// For any part of a URL.
+std::string escape_in_url(std::string_view text);
 
 /// libcurl, keeping connections open between requests. It follows no redirect. For one thread.
 class HttpClient {

@@ -26,7 +26,8 @@ Response no_such_route(std::string_view path, const std::string& methods) {
 
 /// `identify(route)` gives the caller, or throws.
 template <typename Identify>
-std::variant<Admission, Response> admit_as(const Request& request, Identify identify) try {
+std::variant<Admission, Response> admit_as(const Site& site, const Request& request,
+                                           Identify identify) try {
   Query query(request.target);
   std::string_view path = query.path();
   if (path.size() > 1) consume_suffix(path, "/");
@@ -40,7 +41,7 @@ std::variant<Admission, Response> admit_as(const Request& request, Identify iden
     const AccessToken caller = identify(route);
     if (route.parameters != any_parameters) query.allow_only(route.parameters);
     if (!caller.grant.project.empty()) query.confine_to(caller.grant.project);
-    if (route.body == Route::Body::log) fields_of_upload(request, query, caller.grant);
+    if (route.screen != nullptr) route.screen(site, request, query, caller.grant);
     return Admission{route, query, std::string(*id), caller};
   }
   return no_such_route(path, methods);
@@ -51,7 +52,8 @@ std::variant<Admission, Response> admit_as(const Request& request, Identify iden
 }  // namespace
 
 std::variant<Admission, Response> admit(const Site& site, const Request& request) {
-  return admit_as(request, [&](const Route& route) { return authorise(site, request, route); });
+  return admit_as(site, request,
+                  [&](const Route& route) { return authorise(site, request, route); });
 }
 
 Response answer(Site& site, const Request& request, const Admission& admission,
@@ -66,7 +68,7 @@ Response answer(Site& site, const Request& request, const Admission& admission,
 
 Response handle(Service& service, const Request& request) {
   Site site{service};
-  auto verdict = admit_as(request, [](const Route& /*route*/) {
+  auto verdict = admit_as(site, request, [](const Route& /*route*/) {
     return AccessToken{.grant = Grant::of_scopes("admin")};
   });
   const auto* const admission = std::get_if<Admission>(&verdict);

@@ -12,8 +12,9 @@ namespace {
 unsigned status_for(Error::Code code) {
   using enum Error::Code;
   static const std::map<Error::Code, unsigned> statuses{
-      {invalid, 400},   {unauthorised, 401}, {forbidden, 403}, {not_found, 404},   {conflict, 409},
-      {too_large, 413}, {not_text, 415},     {internal, 500},  {unavailable, 503}, {no_room, 507}};
+      {invalid, 400},  {unauthorised, 401}, {forbidden, 403}, {not_found, 404},
+      {conflict, 409}, {gone, 404},         {too_large, 413}, {not_text, 415},
+      {internal, 500}, {unavailable, 503},  {no_room, 507}};
   return statuses.at(code);
 }
 

@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 
-#include <boost/url/encode.hpp>
 #include <boost/url/pct_string_view.hpp>
-#include <boost/url/rfc/unreserved_chars.hpp>
 
+#include "client/http_client.h"
 #include "faultline/error.h"
 
 namespace faultline::http {
@@ -136,23 +135,20 @@ RunFilter Query::run_filter() const {
   if (!outcome.empty() && !outcome_named(outcome)) {
     refuse_value("outcome", "passed, failed or unknown", outcome);
   }
-  return {text("project"), text("job"),   text("commit"), text("branch"), text("platform"),
-          outcome,         text("label"), positive("pr"), time("since"),  time("until")};
+  return {text("project"),  text("job"),   text("commit"), text("branch"),
+          text("platform"), outcome,       text("label"),  positive("pr"),
+          time("since"),    time("until"), text("url")};
 }
 
 std::string format_cursor(Cursor cursor) {
   return fmt::format("{}_{}", cursor.major, cursor.minor);
 }
 
-std::string escape(std::string_view text) {
-  return boost::urls::encode(text, boost::urls::unreserved_chars);
-}
-
 std::string make_target(std::string_view path, const Parameters& parameters) {
   std::string query;
   for (const auto& [name, value] : parameters) {
     if (!value.empty()) {
-      extend(query, "&", name + "=" + escape(value));
+      extend(query, "&", name + "=" + escape_in_url(value));
     }
   }
   return concat({path, query.empty() ? "" : "?", query});

@@ -51,9 +51,6 @@ class Query {
 
 std::string format_cursor(Cursor cursor);
 
-/// For any part of a URL.
-std::string escape(std::string_view text);
-
 /// `path?name=value&...`, escaped.
 std::string make_target(std::string_view path, const Parameters& parameters);
 

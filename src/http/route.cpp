@@ -47,7 +47,7 @@ std::span<const Route> all_routes() {
     std::vector<Route> all;
     for (const auto some : {run_routes(), log_routes(), cluster_routes(), decision_routes(),
                             recluster_routes(), test_routes(), check_routes(), quarantine_routes(),
-                            token_routes(), upkeep_routes(), file_routes()}) {
+                            token_routes(), delivery_routes(), upkeep_routes(), file_routes()}) {
       all.insert(all.end(), some.begin(), some.end());
     }
     return all;

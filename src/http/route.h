@@ -17,6 +17,8 @@ struct Site {
   Service& service;
   /// Reading needs no token.
   bool is_public = false;
+  /// Without one, there is no route for them.
+  std::string github_webhook_secret;
   Metrics metrics;
 };
 
@@ -69,12 +71,14 @@ struct Route {
   std::string_view parameters;
   Response (*answer)(const Call&);
   Body body = Body::ignored;
+  /// Throws Error if the request will be refused whatever its body is. It must not block.
+  void (*screen)(const Site&, const Request&, const Query&, const Grant&) = nullptr;
 };
 
 /// For pages, whose links other sites add to.
 constexpr std::string_view any_parameters = "*";
 constexpr std::string_view list_filters =
-    "project job commit branch pr platform outcome label since until limit cursor";
+    "project job commit branch pr platform outcome label url since until limit cursor";
 
 inline Response ok(std::string json) { return {.body = std::move(json)}; }
 
@@ -90,10 +94,8 @@ std::span<const Route> test_routes();
 std::span<const Route> check_routes();
 std::span<const Route> quarantine_routes();
 std::span<const Route> token_routes();
+std::span<const Route> delivery_routes();
 std::span<const Route> upkeep_routes();
 std::span<const Route> file_routes();
-
-/// Throws Error if an upload will be refused whatever its body is.
-RunFields fields_of_upload(const Request& request, const Query& query, const Grant& grant);
 
 }  // namespace faultline::http

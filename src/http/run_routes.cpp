@@ -51,6 +51,28 @@ object whole_run_json(Connection& database, RowId id, const PageRequest& request
   return json;
 }
 
+RunFields fields_of_upload(const Request& request, const Query& query, const Grant& grant) {
+  // These are recognised by their first bytes, as they are in a file.
+  if (!is_any_of(to_lower(request.content_encoding),
+                 {"", "identity", "gzip", "x-gzip", "zstd", "xz", "bzip2"})) {
+    throw Error(Error::Code::not_text, "Content-Encoding must be gzip, zstd, xz or bzip2");
+  }
+  RunFields fields;
+  for (const auto& [name, value] : query.parameters()) fields.set(name, value);
+  if (!grant.pull_requests_only) return fields;
+  if (!fields.pr) {
+    throw Error(Error::Code::forbidden, "this token is for pull requests, so 'pr' is needed");
+  }
+  // They would place the commit in trunk's order, should it be merged as it is.
+  fields.started_at = fields.commit_time = std::nullopt;
+  return fields;
+}
+
+void screen_upload(const Site& /*site*/, const Request& request, const Query& query,
+                   const Grant& grant) {
+  fields_of_upload(request, query, grant);
+}
+
 Response post_run(const Call& call) {
   const RunFields fields = fields_of_upload(call.request, call.query, call.caller.grant);
   if (call.request.body < 0) {
@@ -120,7 +142,7 @@ constexpr std::string_view run_fields =
 
 std::span<const Route> run_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"POST", "/api/v1/runs", Need::ingest, run_fields, post_run, Route::Body::log},
+      {"POST", "/api/v1/runs", Need::ingest, run_fields, post_run, Route::Body::log, screen_upload},
       {"GET", "/api/v1/runs", Need::read, list_filters, get_runs},
       {"GET", "/api/v1/runs/{}", Need::read, "project limit cursor", get_run},
       {"DELETE", "/api/v1/runs/{}", Need::admin, "project", delete_run},
@@ -128,23 +150,6 @@ std::span<const Route> run_routes() {
       {"GET", "/api/v1/projects", Need::read, "project", get_projects},
   });
   return routes;
-}
-
-RunFields fields_of_upload(const Request& request, const Query& query, const Grant& grant) {
-  // These are recognised by their first bytes, as they are in a file.
-  if (!is_any_of(to_lower(request.content_encoding),
-                 {"", "identity", "gzip", "x-gzip", "zstd", "xz", "bzip2"})) {
-    throw Error(Error::Code::not_text, "Content-Encoding must be gzip, zstd, xz or bzip2");
-  }
-  RunFields fields;
-  for (const auto& [name, value] : query.parameters()) fields.set(name, value);
-  if (!grant.pull_requests_only) return fields;
-  if (!fields.pr) {
-    throw Error(Error::Code::forbidden, "this token is for pull requests, so 'pr' is needed");
-  }
-  // They would place the commit in trunk's order, should it be merged as it is.
-  fields.started_at = fields.commit_time = std::nullopt;
-  return fields;
 }
 
 }  // namespace faultline::http

@@ -3,6 +3,7 @@
 #include "faultline/error.h"
 #include "http/json_values.h"
 #include "http/route.h"
+#include "store/deliveries.h"
 #include "store/removal.h"
 
 namespace faultline::http {
@@ -18,6 +19,10 @@ Response get_metrics(const Call& call) {
   metrics.set("faultline_database_bytes", "Bytes that the database uses", bytes_in_use(*snapshot));
   metrics.set("faultline_disk_free_bytes", "Bytes free beside the database",
               std::filesystem::space(call.service.store().directory()).available);
+  metrics.set("faultline_deliveries_pending", "Deliveries that wait",
+              count_deliveries(*snapshot, Delivery::pending));
+  metrics.set("faultline_deliveries_failed", "Deliveries that were given up",
+              count_deliveries(*snapshot, Delivery::failed));
   if (job.state == ReclusterStatus::State::done && !job.dry_run) {
     metrics.set("faultline_recluster_success_timestamp_seconds", "When re-clustering last finished",
                 job.finished_at.value().time_since_epoch().count());

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <openssl/crypto.h>
+#include <openssl/hmac.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 #include <span>
@@ -26,6 +27,13 @@ std::string sha256(std::string_view text) {
   std::string hash(SHA256_DIGEST_LENGTH, '\0');
   require_openssl(SHA256(bytes_of(text), text.size(), room_in(hash)) != nullptr);
   return hash;
+}
+
+std::string hmac_sha256(std::string_view key, std::string_view text) {
+  std::string code(SHA256_DIGEST_LENGTH, '\0');
+  require_openssl(HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()), bytes_of(text),
+                       text.size(), room_in(code), nullptr) != nullptr);
+  return code;
 }
 
 std::string random_bytes(std::size_t count) {

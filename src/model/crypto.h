@@ -8,6 +8,7 @@ namespace faultline {
 
 /// Raw bytes, as is each below.
 std::string sha256(std::string_view text);
+std::string hmac_sha256(std::string_view key, std::string_view text);
 std::string random_bytes(std::size_t count);
 
 std::string to_hex(std::string_view bytes);

@@ -1,6 +1,7 @@
 #include "model/file.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <system_error>
@@ -37,6 +38,12 @@ File File::temporary(const std::filesystem::path& directory) {
   return File(descriptor);
 }
 
+File File::duplicate(int descriptor) {
+  const int copy = ::fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  if (copy < 0) throw_errno("cannot open a temporary file");
+  return File(copy);
+}
+
 File::~File() {
   if (descriptor_ >= 0) ::close(descriptor_);
 }
@@ -57,6 +64,16 @@ std::string File::read_at(std::uint64_t offset, std::size_t size) const {
     throw_errno("cannot read a temporary file");
   }
   return bytes;
+}
+
+std::uint64_t File::size() const {
+  struct stat status{};
+  if (::fstat(descriptor_, &status) != 0) throw_errno("cannot read a temporary file");
+  return status.st_size;
+}
+
+void File::rewind() const {
+  if (::lseek(descriptor_, 0, SEEK_SET) != 0) throw_errno("cannot read a temporary file");
 }
 
 void File::sync() const {

@@ -18,6 +18,8 @@ class File {
   static File open(const std::filesystem::path& path, int flags);
   /// A file with no name, which goes when it is closed or the process dies.
   static File temporary(const std::filesystem::path& directory);
+  /// Another descriptor of a file that someone else owns.
+  static File duplicate(int descriptor);
 
   File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
   File& operator=(File&& other) noexcept {
@@ -30,6 +32,9 @@ class File {
   /// Neither moves the file's own offset.
   void write_at(std::uint64_t offset, std::string_view bytes) const;
   std::string read_at(std::uint64_t offset, std::size_t size) const;
+  std::uint64_t size() const;
+  /// Moves it to the start.
+  void rewind() const;
   void sync() const;
 
  private:

@@ -81,6 +81,27 @@ void RunFields::set(std::string_view name, std::string_view value) {
   }
 }
 
+std::vector<std::pair<std::string, std::string>> RunFields::parameters() const {
+  const auto time = [](std::optional<Time> moment) { return moment ? format_time(*moment) : ""; };
+  std::vector<std::pair<std::string, std::string>> all{
+      {"project", project},
+      {"job", job},
+      {"commit", commit},
+      {"branch", branch},
+      {"pr", pr ? std::to_string(*pr) : ""},
+      {"base", base},
+      {"attempt", std::to_string(attempt)},
+      {"platform", platform},
+      {"outcome", std::string(outcome == Outcome::unknown ? "" : name_of(outcome))},
+      {"started_at", time(started_at)},
+      {"commit_time", time(commit_time)},
+      {"url", url},
+      {"file", file}};
+  for (const std::string& label : labels) all.emplace_back("label", label);
+  std::erase_if(all, [](const auto& parameter) { return parameter.second.empty(); });
+  return all;
+}
+
 std::string RunFields::identity() const {
   std::string identity;
   const auto add = [&](std::string_view field) {

@@ -5,6 +5,8 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "faultline/report.h"
 #include "model/time.h"
@@ -32,6 +34,9 @@ struct RunFields {
   /// Sets a field from a query parameter or a flag. An empty value, which is what an unset CI
   /// variable gives, is no value. Throws Error for an unknown name or a bad value.
   void set(std::string_view name, std::string_view value);
+
+  /// What `set` takes, for each field that has a value.
+  std::vector<std::pair<std::string, std::string>> parameters() const;
 
   /// Differs for any two that differ, `file` aside.
   std::string identity() const;

@@ -2,6 +2,8 @@
 
 #include <fmt/chrono.h>
 
+#include <condition_variable>
+
 #include "model/pattern.h"
 #include "model/text.h"
 
@@ -37,5 +39,12 @@ std::string format_time(Time time) {
 }
 
 Time now() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
+
+bool sleep_until(Time time, const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_until(lock, stop, time, [] { return false; });
+  return !stop.stop_requested();
+}
 
 }  // namespace faultline

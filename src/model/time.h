@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -16,5 +17,8 @@ std::optional<Time> parse_time(std::string_view text);
 std::string format_time(Time time);
 
 Time now();
+
+/// Returns early, and false, if a stop is requested.
+bool sleep_until(Time time, const std::stop_token& stop);
 
 }  // namespace faultline

@@ -2,7 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include <condition_variable>
 #include <ctime>
 
 #include "faultline/error.h"
@@ -44,12 +43,7 @@ Schedule::Schedule(std::string name, std::function<Time()> next_time,
                    std::function<void(const std::stop_token&)> task)
     : thread_([title = std::move(name), due = std::move(next_time),
                run = std::move(task)](const std::stop_token& stop) {
-        std::mutex mutex;
-        std::condition_variable_any never;
-        std::unique_lock lock(mutex);
-        for (;;) {
-          never.wait_until(lock, stop, due(), [] { return false; });
-          if (stop.stop_requested()) return;
+        while (sleep_until(due(), stop)) {
           try {
             run(stop);
           } catch (const std::exception& error) {

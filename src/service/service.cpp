@@ -72,6 +72,7 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
     std::set<std::string_view> jobs;
     for (std::size_t i = 0; i < runs.size(); ++i) {
       if (!upload.runs[i].is_new) continue;
+      if (watcher_) watcher_(database, upload.runs[i].run);
       if (jobs.insert(runs[i].job_key).second || fields.commit.empty()) {
         update_flakes(database, upload.runs[i].run);
       }

@@ -33,6 +33,11 @@ class Service {
   /// Stores every log in the file, or none. They are on disk when it returns.
   Upload ingest(int descriptor, const RunFields& fields);
 
+  /// `watcher` is called for each new run, in the transaction that stores it. Set it before any is.
+  void watch_runs(std::function<void(Connection&, RowId)> watcher) {
+    watcher_ = std::move(watcher);
+  }
+
   Explanation explain(RowId run, std::string_view test);
   /// Only its signature and the trace.
   Explanation explain(const Message& message) const;
@@ -53,6 +58,7 @@ class Service {
   Store store_;
   Rules rules_;
   ReadingLimits limits_;
+  std::function<void(Connection&, RowId)> watcher_;
   Keyring keyring_{store_};
   ArrivalPlacement placement_{store_, rules_};
   ReclusterJob recluster_job_{store_, rules_, placement_};

@@ -159,6 +159,23 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> load_breakages(Connection& 
   return clusters;
 }
 
+std::optional<Time> earlier_trunk_sighting(Connection& database, RowId cluster, RowId run,
+                                           Time recent, const Policy& policy) {
+  static const std::string sql = fmt::format(R"(
+      SELECT (SELECT r.at FROM failures f CROSS JOIN runs r ON r.id = f.run_id
+              WHERE f.basis_id = m.id AND f.run_id < ?3 AND r.outcome = 'failed' AND {}
+              ORDER BY f.run_id DESC)
+      FROM (SELECT m.id FROM signatures s CROSS JOIN messages m ON m.signature_id = s.id
+            WHERE s.cluster_id = ?2 ORDER BY m.id DESC) m)",
+                                             on_trunk);
+  std::optional<Time> latest;
+  for (Rows row = database.query(sql, {trunk_list(policy), cluster, run});
+       latest < recent && row.next();) {
+    latest = std::max(latest, row.optional_time());
+  }
+  return latest;
+}
+
 std::vector<TestId> load_failed_tests(Connection& database, RowId run) {
   return read_ids(
       database.query("SELECT test_id FROM failures WHERE run_id = ? ORDER BY ordinal", {run}));

@@ -40,6 +40,11 @@ std::vector<RowId> latest_trunk_runs(Connection& database, RowId project, const 
 std::vector<std::pair<std::uint64_t, std::uint64_t>> load_breakages(Connection& database,
                                                                     RowId run);
 
+/// When the cluster was last seen on trunk in a run stored before `run`. The search ends at any
+/// time from `recent` on.
+std::optional<Time> earlier_trunk_sighting(Connection& database, RowId cluster, RowId run,
+                                           Time recent, const Policy& policy);
+
 /// The tests of a run's failures, by ordinal.
 std::vector<TestId> load_failed_tests(Connection& database, RowId run);
 /// Whether the run has a failure, or shares its job and commit with one that does.

@@ -64,6 +64,7 @@ Conditions RunFilter::conditions() const {
   all.add_if("r.platform = ?", platform);
   all.add_if("r.outcome = ?", outcome);
   all.add_if("EXISTS (SELECT 1 FROM run_labels WHERE run_id = r.id AND label = ?)", label);
+  all.add_if("r.url = ?", url);
   all.add_if("r.pr = ?", pr);
   all.add_if("r.at >= ?", since);
   all.add_if("r.at < ?", until);
@@ -71,7 +72,8 @@ Conditions RunFilter::conditions() const {
 }
 
 bool RunFilter::filters_only_project() const {
-  return concat({job, commit, branch, platform, outcome, label}).empty() && !pr && !since && !until;
+  return concat({job, commit, branch, platform, outcome, label, url}).empty() && !pr && !since &&
+         !until;
 }
 
 RunHeading load_heading(Connection& database, RowId id) {

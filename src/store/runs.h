@@ -43,6 +43,7 @@ struct RunFilter {
   std::optional<std::int64_t> pr;
   std::optional<Time> since;
   std::optional<Time> until;
+  std::string url;
 
   /// For a query that calls the runs table `r`.
   Conditions conditions() const;

@@ -28,16 +28,27 @@ std::string as_prose(std::string_view text) {
   return escaped;
 }
 
-std::string describe_group(const Gate::Group& group) {
+std::string describe_line(RunId run, LineNumber line, const CommentParts& parts) {
+  const std::string place = fmt::format("line {} of run {}", line, run);
+  const std::string url = parts.link_to ? parts.link_to(run, line) : "";
+  const bool is_safe = is_web_link(url) && url.find_first_of("<>\\ \t\r\n") == npos;
+  return is_safe ? fmt::format("[{}](<{}>)", place, url) : place;
+}
+
+std::string describe_group(const Gate::Group& group, const CommentParts& parts) {
   constexpr std::size_t max_listed = 5;
   std::string text = fmt::format("- **{}** ({}) {}\n  {}\n", name_of(group.judgement.verdict),
                                  with_commas(group.failures), code_span(group.title()),
                                  as_prose(group.judgement.sentence));
+  const std::string& message = group.examples.front().failure.message.text;
+  if (!is_excused(group.judgement.verdict) && contains(message, "\n")) {
+    text += code_block(message, "  ");
+  }
   for (const auto& [run, job, failure] :
        std::span(group.examples).first(std::min(group.examples.size(), max_listed))) {
-    text += fmt::format("  - {}line {} of run {}{}\n",
-                        failure.test.empty() ? "" : code_span(failure.test) + ", ", failure.line,
-                        run, job.empty() ? "" : ", " + code_span(job));
+    text += fmt::format("  - {}{}{}\n", failure.test.empty() ? "" : code_span(failure.test) + ", ",
+                        describe_line(run, failure.line, parts),
+                        job.empty() ? "" : ", " + code_span(job));
   }
   if (group.failures > max_listed) {
     text += fmt::format("  - and {} more\n", with_commas(group.failures - max_listed));
@@ -55,9 +66,42 @@ std::string code_span(std::string_view text) {
   return concat({fence, gap, line, gap, fence});
 }
 
-std::string to_markdown(const Gate& gate) {
-  constexpr std::size_t room_for_the_end = 200;
-  std::string text = fmt::format("### faultline: {}\n\n", gate.summary());
+std::string code_block(std::string_view text, std::string_view indent) {
+  constexpr int max_lines = 8;
+  std::string lines;
+  for (int count = 0; count < max_lines && !text.empty(); ++count) {
+    lines += concat({indent, one_line(consume_until(text, "\n")), "\n"});
+  }
+  std::string fence = "```";
+  while (contains(lines, fence)) fence += '`';
+  return concat({indent, fence, "text\n", lines, indent, fence, "\n"});
+}
+
+std::string headline_of(const Gate& gate) {
+  std::size_t added = 0;
+  std::size_t unknown = 0;
+  std::size_t unrelated = 0;
+  for (const Gate::Group* group : gate.groups()) {
+    const Verdict verdict = group->judgement.verdict;
+    added += verdict == Verdict::is_new ? group->failures : 0;
+    unknown += verdict == Verdict::unknown ? group->failures : 0;
+    unrelated += is_excused(verdict) ? group->failures : 0;
+  }
+  std::string headline = added > 0 ? counted(added, "new failure") : "";
+  if (unknown > 0) extend(headline, ", ", counted(unknown, "failure") + " with no history");
+  if (headline.empty() && gate.result() == Gate::Result::failed) {
+    headline = "A job failed for a reason that its log does not show";
+  }
+  if (headline.empty()) headline = unrelated > 0 ? "No new failures" : "No failures";
+  return unrelated > 0 ? fmt::format("{}, {} unrelated", headline, with_commas(unrelated))
+                       : headline;
+}
+
+std::string to_markdown(const Gate& gate, const CommentParts& parts) {
+  constexpr std::size_t room_for_the_end = 300;
+  std::string text =
+      fmt::format("### faultline: {}\n\n{}",
+                  parts.headline.empty() ? gate.summary() : parts.headline, parts.preamble);
   std::size_t left_out = 0;
   const auto add = [&](const std::string& item) {
     const bool fits =
@@ -67,11 +111,15 @@ std::string to_markdown(const Gate& gate) {
   const auto groups = gate.groups();
   const auto excused = std::ranges::find_if(
       groups, [](const Gate::Group* group) { return is_excused(group->judgement.verdict); });
-  for (const Gate::Group* group : std::span(groups.begin(), excused)) add(describe_group(*group));
+  for (const Gate::Group* group : std::span(groups.begin(), excused)) {
+    add(describe_group(*group, parts));
+  }
   for (const std::string& doubt : gate.doubts()) add("- " + as_prose(doubt) + "\n");
   if (excused != groups.end()) {
     text += "\n<details><summary>Excused</summary>\n\n";
-    for (const Gate::Group* group : std::span(excused, groups.end())) add(describe_group(*group));
+    for (const Gate::Group* group : std::span(excused, groups.end())) {
+      add(describe_group(*group, parts));
+    }
     text += "\n</details>\n";
   }
   if (left_out > 0) text += fmt::format("\n{} more did not fit.\n", with_commas(left_out));

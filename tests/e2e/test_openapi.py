@@ -6,6 +6,7 @@ from urllib.parse import quote
 import jsonschema
 import yaml
 from harness import EXAMPLES, ROOT, eventually, failing_log
+from stand_in_github import REPOSITORY, SECRET, GitHub, signed
 
 TEXT = (ROOT / "schema/openapi.yaml").read_bytes()
 SPEC = yaml.safe_load(TEXT)
@@ -42,10 +43,10 @@ class Checker:
         self.token = None
         self.succeeded = set()
 
-    def __call__(self, method, path, query="", subject="", body=None, status=None):
+    def __call__(self, method, path, query="", subject="", body=None, status=None, headers=()):
         path = path if (method, path) in OPERATIONS else "/api/v1" + path
         target = path.replace("{id}", str(subject)) + "?" + quote(query, safe="=&")
-        response = self.server.request(method, target, body, self.token)
+        response = self.server.request(method, target, body, self.token, headers)
         assert response.status == status if status else response.status < 400, response.body
         responses = closed(OPERATIONS[method, path]["responses"])
         content = responses[str(response.status) if response.status < 400 else "default"]["content"]
@@ -59,7 +60,12 @@ class Checker:
         return answer
 
 
-def test_every_route_answers_as_described(server):
+def test_every_route_answers_as_described(server, monkeypatch, request):
+    github = GitHub()
+    request.addfinalizer(github.close)
+    monkeypatch.setenv("FAULTLINE_GITHUB_API", github.api)
+    monkeypatch.setenv("FAULTLINE_GITHUB_WEBHOOK_SECRET", SECRET)
+    server.restart()
     call = Checker(server)
     flake = failing_log("OSError: busy", tests=["test_a[1]"])
     for commit in "abc":
@@ -124,6 +130,13 @@ def test_every_route_answers_as_described(server):
     call("DELETE", "/quarantines/{id}", subject=quarantine["id"])
     call("DELETE", "/runs/{id}", subject=run)
     call("POST", "/prune", "keep_days=1")
+
+    event = json.dumps(
+        {"action": "completed", "repository": REPOSITORY, "workflow_job": {"id": 1, "run_id": 1}}
+    ).encode()
+    call("POST", "/webhooks/github", body=event, headers=signed("workflow_job", event))
+    (failed,) = eventually(lambda: call("GET", "/deliveries", "state=failed")["items"])
+    call("POST", "/deliveries/{id}/retry", subject=failed["id"])
 
     secret = call("POST", "/tokens", "name=ada&scope=admin")["secret"]
     call("GET", "/access", status=401)

@@ -12,6 +12,8 @@ export type Verdict =
 export interface Access {
   token: string | null;
   is_open: boolean;
+  scopes: string[];
+  project: string | null;
 }
 
 export interface Project {
@@ -239,4 +241,12 @@ export interface Reclustering {
   clusters_merged: number;
   clusters_created: number;
   causes_changed: number;
+}
+
+export interface Delivery {
+  id: number;
+  kind: string;
+  subject: string;
+  at: string;
+  note: string | null;
 }

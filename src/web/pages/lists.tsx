@@ -2,6 +2,7 @@
 
 import type { Cluster, List, Run } from "../api/types";
 import { useRoute } from "../lib/route";
+import { FailedDeliveries } from "../parts/deliveries";
 import { asOptions, Choice, Filters, useFilter } from "../parts/filters";
 import { Heading } from "../parts/layout";
 import { ClusterLink } from "../parts/marks";
@@ -55,6 +56,7 @@ export function RunsPage() {
           </>
         }
       />
+      <FailedDeliveries />
       <PagedTable
         title="Runs"
         note="newest first"

@@ -1,0 +1,92 @@
+#include "github/actions.h"
+
+#include "faultline/error.h"
+#include "model/pattern.h"
+
+namespace faultline::github {
+
+Job Job::from(Json json) {
+  Job job{.id = number_at(json, "/id").value_or(0),
+          .run_id = number_at(json, "/run_id").value_or(0),
+          .attempt = number_at(json, "/run_attempt").value_or(1),
+          .workflow = std::string(text_at(json, "/workflow_name")),
+          .name = std::string(text_at(json, "/name")),
+          .conclusion = std::string(text_at(json, "/conclusion")),
+          .url = std::string(text_at(json, "/html_url")),
+          .started_at = std::string(text_at(json, "/started_at")),
+          .json = simdjson::minify(json)};
+  for (const Json label : items_at(json, "/labels")) extend(job.labels, " ", text_at(label, ""));
+  if (job.id <= 0 || job.run_id <= 0) {
+    throw Error(Error::Code::invalid, "the job has no 'id' or no 'run_id'");
+  }
+  return job;
+}
+
+WorkflowRun WorkflowRun::from(Json json, std::string_view repository) {
+  WorkflowRun run{.id = number_at(json, "/id").value_or(0),
+                  .event = std::string(text_at(json, "/event")),
+                  .is_completed = text_at(json, "/status") == "completed",
+                  .commit = std::string(text_at(json, "/head_sha")),
+                  .commit_time = std::string(text_at(json, "/head_commit/timestamp")),
+                  .branch = std::string(text_at(json, "/head_branch"))};
+  const std::string_view own_name = text_at(json, "/repository/full_name");
+  const std::string_view head = text_at(json, "/head_repository/full_name");
+  if (head != own_name && to_lower(head) != to_lower(repository)) {
+    run.fork_owner = before(head, "/");
+  }
+  if (!run.is_for_pull_request()) return run;
+
+  // The list is of all open ones from this branch, even those into a fork.
+  for (const Json pull : items_at(json, "/pull_requests")) {
+    const auto target = number_at(pull, "/base/repo/id");
+    if (target && target != number_at(json, "/repository/id")) continue;
+    run.pr = number_at(pull, "/number");
+    run.base = text_at(pull, "/base/sha");
+    break;
+  }
+  return run;
+}
+
+std::string branch_to_file(std::string_view event, std::string_view fork_owner,
+                           std::string_view branch) {
+  if (!fork_owner.empty()) return concat({fork_owner, ":", branch});
+  const bool is_own_name = is_any_of(event, {"push", "schedule", "workflow_dispatch"}) ||
+                           branch.starts_with("gh-readonly-queue/");
+  return is_own_name ? std::string(branch) : concat({event, ":", branch});
+}
+
+std::string platform_of_runner(std::string_view labels) {
+  const std::string lower = to_lower(labels);
+  if (contains(lower, "windows")) return "windows";
+  if (contains(lower, "macos")) return "macos";
+  return contains_any(lower, {"linux", "ubuntu"}) ? "linux" : "";
+}
+
+RunFields fields_of_job(std::string_view repository, const WorkflowRun& run, const Job& job,
+                        std::string_view log_start) {
+  static const Pattern merge(R"(Merge [0-9a-f]{40} into ([0-9a-f]{40}))");
+  static const Pattern queue(R"(^gh-readonly-queue/.+/pr-\d+-([0-9a-f]{40})$)");
+  RunFields fields{.project = std::string(repository),
+                   .job = job_in_workflow(job.workflow, job.name),
+                   .commit = run.commit,
+                   .branch = run.pr && run.fork_owner.empty()
+                                 ? run.branch
+                                 : branch_to_file(run.event, run.fork_owner, run.branch),
+                   .pr = run.pr,
+                   .base = run.base,
+                   .attempt = job.attempt,
+                   .platform = platform_of_runner(job.labels),
+                   .outcome = job.conclusion == "success" ? Outcome::passed : Outcome::failed,
+                   .started_at = parse_time(job.started_at),
+                   .commit_time = parse_time(run.commit_time),
+                   .url = job.url};
+  // The API gives the base as it is now, and the log as it was tested.
+  if (const auto found =
+          run.is_for_pull_request() ? merge.find(log_start) : queue.find(run.branch)) {
+    fields.base = (*found)[1];
+  }
+  if (job.conclusion == "cancelled") fields.labels.insert("cancelled");
+  return fields;
+}
+
+}  // namespace faultline::github

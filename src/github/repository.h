@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "github/actions.h"
+#include "github/api.h"
+#include "model/time.h"
+
+namespace faultline::github {
+
+/// Throws Error unless it is OWNER/REPO, and so safe in a path.
+std::string checked_repository_name(std::string_view name);
+
+/// One repository's part of the API. It throws as Api does.
+class Repository {
+ public:
+  enum class Attempts : std::uint8_t { latest, all };
+
+  Repository(Api& api, std::string_view name)
+      : api_(api), name_(checked_repository_name(name)), path_("/repos/" + name_) {}
+
+  const std::string& name() const { return name_; }
+
+  WorkflowRun run(std::int64_t id);
+  /// Completed ones that were created from `first` to `last`, oldest first.
+  std::vector<WorkflowRun> runs_between(Time first, Time last);
+  std::vector<WorkflowRun> runs_at(std::string_view commit);
+  /// Looks up a fork's pull request, if the run is for one and does not name it.
+  void find_pull_request(WorkflowRun& run);
+
+  Job job(std::int64_t id);
+  std::vector<Job> jobs_of(std::int64_t run, Attempts attempts);
+  void download_log(const Job& job, const File& file, std::uint64_t max_bytes);
+
+  std::string head_of_pull_request(std::int64_t number);
+
+  struct Comment {
+    std::int64_t id;
+    std::string body;
+  };
+  /// The first by `author` that starts with `marker`, which anyone else can type too.
+  std::optional<Comment> find_comment(std::int64_t pr, std::string_view author,
+                                      std::string_view marker);
+  void add_comment(std::int64_t pr, std::string_view body);
+  void edit_comment(std::int64_t id, std::string_view body);
+
+  struct Issue {
+    std::string author;
+    std::string title;
+    std::string body;
+    bool is_open;
+  };
+  /// Absent if it has been deleted.
+  std::optional<Issue> issue(std::int64_t number);
+  bool can_write(std::string_view user);
+
+ private:
+  std::vector<WorkflowRun> runs(const std::string& query);
+
+  Api& api_;
+  std::string name_;
+  std::string path_;
+};
+
+}  // namespace faultline::github

@@ -1,0 +1,41 @@
+import { write } from "../api/client";
+import { useApi } from "../api/hooks";
+import type { Access, Delivery, List } from "../api/types";
+import { ActionButton } from "./forms";
+import { When } from "./marks";
+import { type Column, Table } from "./table";
+
+const columns: Column<Delivery>[] = [
+  {
+    title: "Delivery",
+    class: "main",
+    value: ({ kind, subject }) => `${kind} ${subject}`,
+    cell: ({ kind, subject, note }) => (
+      <>
+        <span class="code">
+          {kind} {subject}
+        </span>
+        <div class="faint">{note}</div>
+      </>
+    ),
+  },
+  { title: "Reason", value: ({ note }) => note, cell: null },
+  { title: "When", class: "minor", value: ({ at }) => at, cell: ({ at }) => <When time={at} /> },
+  {
+    title: "Action",
+    cell: ({ id }) => (
+      <ActionButton label="Retry" work={() => write("POST", `/deliveries/${id}/retry`)} />
+    ),
+  },
+];
+
+/** Nothing, unless there are some and the reader may see them. */
+export function FailedDeliveries() {
+  const access = useApi<Access>("/access").data;
+  const isAdministrator = access?.scopes.includes("admin") && access.project === null;
+  const failed = useApi<List<Delivery>>(isAdministrator ? "/deliveries" : null, { state: "failed" })
+    .data?.items;
+  return failed?.length ? (
+    <Table title="Failed deliveries" columns={columns} rows={failed} firstRows={3} empty="" />
+  ) : null;
+}

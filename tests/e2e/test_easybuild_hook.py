@@ -1,0 +1,47 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from harness import ROOT, faultline
+
+
+def easybuild(*builds, **variables):
+    command = [
+        sys.executable,
+        Path(__file__).parent / "projects/easybuild_session.py",
+        ROOT / "integrations/easybuild/faultline_hooks.py",
+        *builds,
+    ]
+    return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    ("ending", "outcome"),
+    [
+        ("ok", "passed"),
+        ("fails", "failed"),
+        ("crashes", "failed"),
+        ("cancelled", None),
+        ("dry", None),
+    ],
+)
+def test_each_build_that_ends_is_posted(server, ending, outcome):
+    easybuild("zlib:ok", "glaze:fails-on", f"kiln:{ending}", FAULTLINE_SERVER=server.url)
+    runs = {run["job"]: run for run in server.get("/runs?project=easybuild")["items"]}
+    expected = {"zlib": "passed", "glaze": "failed"} | ({"kiln": outcome} if outcome else {})
+    assert {job: run["outcome"] for job, run in runs.items()} == expected
+    assert runs["glaze"]["labels"] == ["software:glaze", "toolchain:foss-2023a", "version:1.0"]
+    assert "undeclared" in runs["glaze"]["cause"]["message"] and runs["zlib"]["lines"] == 2
+
+
+def test_a_refusal_is_told_and_breaks_no_build(server):
+    token = faultline("token", "create", "--server", server.url, "--scope", "ingest")
+    for variables, complaint in [
+        ({}, "FAULTLINE_SERVER"),
+        ({"FAULTLINE_SERVER": server.url}, "401"),
+    ]:
+        done = easybuild("zlib:ok", "kiln:ok", **variables)
+        assert done.returncode == 0 and complaint in done.stderr
+    assert easybuild("zlib:ok", FAULTLINE_SERVER=server.url, FAULTLINE_TOKEN=token).stderr == ""
