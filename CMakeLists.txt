@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(faultline VERSION 0.1.0 LANGUAGES C CXX)
+project(faultline VERSION 0.2.0 LANGUAGES C CXX)
 
 option(FAULTLINE_TESTS "Build the tests" ON)
 option(FAULTLINE_WERROR "Treat warnings as errors" OFF)

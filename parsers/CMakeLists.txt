@@ -1,25 +1,24 @@
-# Each name is a file in formats/ that defines <name>_format(). Within a layer, earlier ones see a
-# line first.
+# Within a layer, earlier formats see a line first, and any that are not named here last.
 set(formats
   github_actions azure gitlab travis jenkins docker easybuild junit_xml bazel ctest
   sanitizer faulthandler traceback
   pytest gtest unittest go_test cargo_test jest surefire gradle catch2 doctest)
 
-list(TRANSFORM formats REPLACE "(.+)" "formats/\\1.cpp" OUTPUT_VARIABLE format_sources)
+# A format is a file in formats/ that defines <name>_format().
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  file(STRINGS ${source} definition REGEX "^Format ${name}_format\\(")
+  if(definition AND NOT name IN_LIST formats)
+    list(APPEND formats ${name})
+  endif()
+endforeach()
 list(TRANSFORM formats REPLACE "(.+)" "FAULTLINE_FORMAT(\\1)\n" OUTPUT_VARIABLE format_list)
 list(JOIN format_list "" format_list)
 file(CONFIGURE OUTPUT formats.inc CONTENT "${format_list}")
 
 faultline_module(parsers
-  SOURCES
-    input/archive.cpp input/decoder.cpp input/envelopes.cpp input/line_reader.cpp
-    input/prefilter.cpp input/secrets.cpp input/terminal.cpp
-    core/clue.cpp core/clue_list.cpp core/conclusion.cpp core/findings.cpp core/lane.cpp
-    core/log_parser.cpp core/ranking.cpp core/rule_book.cpp core/rules_file.cpp core/sink.cpp
-    errors/gtest_assertions.cpp errors/parameters.cpp errors/python_error.cpp
-    errors/report_text.cpp errors/stack_error.cpp
-    formats/formats.cpp formats/pytest_evidence.cpp formats/pytest_lines.cpp
-    formats/pytest_session.cpp formats/wrapped_tests.cpp ${format_sources}
+  SOURCES ${sources}
   PUBLIC faultline::model
   PRIVATE
     PkgConfig::expat PkgConfig::icu-uc PkgConfig::libarchive

@@ -434,6 +434,7 @@ paths:
       - {$ref: '#/components/parameters/project'}
       - {$ref: '#/components/parameters/backend'}
       - {$ref: '#/components/parameters/dry_run'}
+      - {$ref: '#/components/parameters/distributed'}
       responses:
         '202':
           description: It has started
@@ -952,6 +953,93 @@ paths:
                 required: [queued]
                 properties: {queued: {type: boolean}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/workers/seal:
+    get:
+      summary: The version and rules that a worker must have
+      security: [{token: [admin]}]
+      parameters: [{$ref: '#/components/parameters/project'}]
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [seal]
+                properties: {seal: {type: string}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/workers/bundles:
+    post:
+      summary: Store logs that a worker has parsed
+      security: [{token: [admin]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/source'}
+      requestBody:
+        required: true
+        description: What `faultline worker bundle` printed.
+        content: {'*/*': {}}
+      responses:
+        '201':
+          description: They are on disk
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [runs, new]
+                properties:
+                  runs: {type: array, items: {type: integer}}
+                  new: {type: integer}
+        '200':
+          description: They were stored before
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [runs, new]
+                properties:
+                  runs: {type: array, items: {type: integer}}
+                  new: {type: integer}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/workers/sources:
+    post:
+      summary: Which of some files are stored
+      security: [{token: [admin]}]
+      parameters: [{$ref: '#/components/parameters/project'}]
+      requestBody:
+        required: true
+        description: Their keys, one a line.
+        content: {'*/*': {}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [stored]
+                properties: {stored: {type: array, items: {type: string}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/workers/shards:
+    post:
+      summary: Take a shard of a distributed re-clustering; empty if none waits
+      security: [{token: [admin]}]
+      responses:
+        '200': {description: OK, content: {application/octet-stream: {}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/workers/results:
+    post:
+      summary: Return a shard's result
+      security: [{token: [admin]}]
+      requestBody:
+        required: true
+        description: What `faultline worker shard` printed.
+        content: {'*/*': {}}
+      responses:
+        '200':
+          description: OK
+          content: {application/json: {schema: {type: object}}}
+        default: {$ref: '#/components/responses/Problem'}
   /healthz:
     get:
       summary: Liveness
@@ -1162,6 +1250,16 @@ components:
       in: query
       description: Only those in this state.
       schema: {type: string, enum: [pending, done, failed]}
+    source:
+      name: source
+      in: query
+      description: The driver's key for the file, by which /workers/sources knows it.
+      schema: {type: string}
+    distributed:
+      name: distributed
+      in: query
+      description: Hand the work out as shards.
+      schema: {type: boolean}
   responses:
     Problem:
       description: An RFC 9457 problem, whose detail names the cause

@@ -34,6 +34,8 @@ faultline_module(service
   PUBLIC faultline::cluster faultline::github faultline::parsers faultline::store faultline::verdict
   PRIVATE faultline::gpu Boost::json spdlog::spdlog Threads::Threads)
 
+target_compile_definitions(faultline_service PUBLIC FAULTLINE_VERSION="${PROJECT_VERSION}")
+
 faultline_module(http
   PUBLIC faultline::service
   PRIVATE Boost::json Boost::url prometheus-cpp::core simdjson::simdjson spdlog::spdlog)
@@ -46,5 +48,4 @@ add_executable(faultline ${cli_sources})
 target_link_libraries(faultline PRIVATE
   faultline::http Boost::json CLI11::CLI11 simdjson::simdjson spdlog::spdlog
   tomlplusplus::tomlplusplus)
-target_compile_definitions(faultline PRIVATE FAULTLINE_VERSION="${PROJECT_VERSION}")
 set_target_properties(faultline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,4 +1,4 @@
-// What a format implements. docs/extending.md walks through adding one.
+// What a format implements. CONTRIBUTING.md walks through adding one.
 #pragma once
 
 #include <cstdint>

@@ -4,7 +4,7 @@
 
 namespace faultline {
 
-// formats.inc, which CMake writes, has FAULTLINE_FORMAT(name) for each format in CMakeLists.txt.
+// formats.inc, which CMake writes, has FAULTLINE_FORMAT(name) for each format.
 #define FAULTLINE_FORMAT(name) Format name##_format();
 #include "formats.inc"
 #undef FAULTLINE_FORMAT

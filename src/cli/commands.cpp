@@ -153,6 +153,27 @@ Commands integration_commands() {
   };
 }
 
+Commands worker_commands() {
+  return {
+      {"worker", "The steps that faultline_dask spreads over machines", "seal"},
+      {"worker seal", "Print the version and rules, which must be the writer's",
+       "--config faultline.toml", doing(run_worker_seal)},
+      {"worker files",
+       "List what ingest would take from a folder, each ending in NUL",
+       "logs",
+       doing(run_worker_files),
+       {{"FOLDER", "", "Of logs", each(&Options::logs), one}}},
+      {"worker bundle", "Parse and compress a file, for the writer to store",
+       "--job linux job.log > job.bundle", doing(run_worker_bundle),
+       Flags{{"--project", "NAME", "The run's", passed_as("project")}} + run_field_flags() +
+           log_flags(one, "A log or an archive")},
+      {"worker shard", "Do one shard of a re-clustering, from standard input", "< shard > result",
+       doing(run_worker_shard)},
+      {"worker relay", "Make the API calls that standard input lists", "--db ci.db",
+       doing(run_worker_relay), place_flags()},
+  };
+}
+
 Commands upkeep_commands() {
   return {
       {"token", "Let clients in", "list"},
@@ -192,8 +213,9 @@ Commands upkeep_commands() {
 std::span<const Command> all_commands() {
   static const Commands commands = [] {
     Commands all;
-    for (const auto group : {commands_without_a_database, commands_on_runs, commands_on_clusters,
-                             quarantine_commands, integration_commands, upkeep_commands}) {
+    for (const auto group :
+         {commands_without_a_database, commands_on_runs, commands_on_clusters, quarantine_commands,
+          integration_commands, worker_commands, upkeep_commands}) {
       std::ranges::move(group(), std::back_inserter(all));
     }
     for (Command& command : all) {

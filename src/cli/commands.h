@@ -85,6 +85,11 @@ void run_backup(const Options& options);
 void run_github_import(const Options& options);
 void run_delivery_list(const Options& options);
 void run_delivery_retry(const Options& options);
+void run_worker_seal(const Options& options);
+void run_worker_files(const Options& options);
+void run_worker_bundle(const Options& options);
+void run_worker_shard(const Options& options);
+void run_worker_relay(const Options& options);
 void run_manual(const Options& options);
 void run_completions(const Options& options);
 /// These return the exit status.

@@ -112,7 +112,8 @@ std::unique_ptr<Endpoint> Endpoint::open(const Options& options, Store::Access a
 
 http::Response Endpoint::call(const http::Request& request) {
   http::Response response = exchange(request);
-  if (response.status / 100 == 2 && response.content_type.starts_with("text/plain")) {
+  if (response.status / 100 == 2 &&
+      starts_with_any(response.content_type, {"text/plain", "application/octet-stream"})) {
     return response;
   }
   simdjson::dom::parser parser;

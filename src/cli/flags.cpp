@@ -63,7 +63,7 @@ Flags reading_limit_flags() {
   return settings({
       {"--max-expanded", "SIZE", "What a compressed file or an archive may unpack to [16GB]",
        limit(to_size, &ReadingLimits::expanded_bytes)},
-      {"--max-entries", "N", "Entries in an archive [10000]",
+      {"--max-entries", "N", "Entries in an archive [100000]",
        limit(to_positive, &ReadingLimits::entries)},
       {"--max-archive-results", "N", "Test results in an archive [5000000]",
        limit(to_positive, &ReadingLimits::archive_results)},
@@ -74,11 +74,8 @@ Flags reading_limit_flags() {
   });
 }
 
-Flags upload_flags() {
-  Flags flags = settings({{"--retries", "N", "How often an upload is tried again [4]",
-                           into(to_count, &Options::retries)}});
-  flags.push_back(
-      {"--no-ci", "", "Take no field from the CI system's environment", on(&Options::ignores_ci)});
+Flags run_field_flags() {
+  Flags flags;
   for (const auto& [name, help] : std::initializer_list<std::pair<std::string, std::string>>{
            {"job", "The CI job's name"},
            {"commit", "The commit that was tested"},
@@ -96,6 +93,14 @@ Flags upload_flags() {
         {"--" + replace_all(name, "_", "-"), "TEXT", help, passed_as(name), Flag::Count::any});
   }
   return flags;
+}
+
+Flags upload_flags() {
+  return run_field_flags() +
+         Flags{{"--no-ci", "", "Take no field from the CI system's environment",
+                on(&Options::ignores_ci)}} +
+         settings({{"--retries", "N", "How often an upload is tried again [4]",
+                    into(to_count, &Options::retries)}});
 }
 
 Flags retention_flags() {

@@ -45,11 +45,10 @@ bool completes(const Signature& other, const Signature& signature) {
 
 template <typename Visit>
 void Clustering::sketch_each(std::span<const Signature* const> signatures, Visit visit) {
-  constexpr std::size_t batch_size = std::size_t{1} << 13U;
   LineBatch lines;
   std::vector<Sketch> sketches;
   while (!signatures.empty()) {
-    const auto batch = signatures.first(std::min(signatures.size(), batch_size));
+    const auto batch = signatures.first(std::min(signatures.size(), sketcher_.batch_lines()));
     signatures = signatures.subspan(batch.size());
     lines.clear();
     for (const Signature* signature : batch) lines.add(signature->text);

@@ -23,11 +23,7 @@ void screen_webhook(const Site& site, const Request& request, const Query& /*que
 }
 
 Response post_webhook(const Call& call) {
-  std::string body;
-  if (call.request.body >= 0) {
-    const File file = File::duplicate(call.request.body);
-    body = file.read_at(0, file.size());
-  }
+  std::string body = call.request.body < 0 ? "" : call.body().read_all();
   if (!github::is_signed(body, call.request.header(signature_header).value(),
                          call.site.github_webhook_secret)) {
     throw Error(Error::Code::unauthorised, "the signature is wrong; check the webhook's secret");

@@ -27,7 +27,7 @@ std::string describe_job(const ReclusterStatus& status) {
 Response post_recluster(const Call& call) {
   const std::string backend = call.query.text("backend");
   const ReclusterOptions options{backend_named(backend.empty() ? "auto" : backend),
-                                 call.query.flag("dry_run")};
+                                 call.query.flag("dry_run"), call.query.flag("distributed")};
   return {.status = 202, .body = describe_job(call.service.recluster_job().start(options))};
 }
 
@@ -39,7 +39,8 @@ Response get_recluster(const Call& call) {
 
 std::span<const Route> recluster_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"POST", "/api/v1/recluster", Need::admin_all, "project backend dry_run", post_recluster},
+      {"POST", "/api/v1/recluster", Need::admin_all, "project backend dry_run distributed",
+       post_recluster},
       {"GET", "/api/v1/recluster", Need::read_all, "", get_recluster},
   });
   return routes;

@@ -29,25 +29,31 @@ Stamp Call::stamp() const {
   return {author, now()};
 }
 
-std::string Call::document() const {
+File Call::body() const {
   if (request.body < 0) throw Error(Error::Code::invalid, "the body is empty");
-  Archive file(request.body);
+  return File::duplicate(request.body);
+}
+
+std::string Call::document() const {
+  const File sent = body();
+  Archive file(sent.descriptor());
   file.next_entry();
-  std::string body;
-  for (std::string_view bytes; !(bytes = file.read()).empty(); body += bytes) {
-    if (body.size() > Route::max_document_bytes) {
+  std::string text;
+  for (std::string_view bytes; !(bytes = file.read()).empty(); text += bytes) {
+    if (text.size() > Route::max_document_bytes) {
       throw Error(Error::Code::too_large, "a document may be at most 64 MB");
     }
   }
-  return body;
+  return text;
 }
 
 std::span<const Route> all_routes() {
   static const std::vector<Route> routes = [] {
     std::vector<Route> all;
-    for (const auto some : {run_routes(), log_routes(), cluster_routes(), decision_routes(),
-                            recluster_routes(), test_routes(), check_routes(), quarantine_routes(),
-                            token_routes(), delivery_routes(), upkeep_routes(), file_routes()}) {
+    for (const auto some :
+         {run_routes(), log_routes(), cluster_routes(), decision_routes(), recluster_routes(),
+          test_routes(), check_routes(), quarantine_routes(), token_routes(), delivery_routes(),
+          worker_routes(), upkeep_routes(), file_routes()}) {
       all.insert(all.end(), some.begin(), some.end());
     }
     return all;

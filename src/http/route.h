@@ -44,6 +44,8 @@ struct Call {
   std::string project() const;
   /// From `by`, or the token's name.
   Stamp stamp() const;
+  /// As it was sent. Throws Error if it is empty.
+  File body() const;
   /// Unpacked. Throws Error if it is empty, or longer than a document may be.
   std::string document() const;
 };
@@ -95,6 +97,7 @@ std::span<const Route> check_routes();
 std::span<const Route> quarantine_routes();
 std::span<const Route> token_routes();
 std::span<const Route> delivery_routes();
+std::span<const Route> worker_routes();
 std::span<const Route> upkeep_routes();
 std::span<const Route> file_routes();
 

@@ -32,6 +32,7 @@ class File {
   /// Neither moves the file's own offset.
   void write_at(std::uint64_t offset, std::string_view bytes) const;
   std::string read_at(std::uint64_t offset, std::size_t size) const;
+  std::string read_all() const { return read_at(0, size()); }
   std::uint64_t size() const;
   /// Moves it to the start.
   void rewind() const;

@@ -6,19 +6,28 @@
 
 namespace faultline {
 
+std::vector<RowId> runs_to_learn_from(Connection& database, RowId job) {
+  constexpr std::size_t count = 3;
+  return recent_passing_runs(database, job, count);
+}
+
+std::uint64_t learn_log(Noise::Learner& learner,
+                        const std::function<std::string_view()>& next_lines) {
+  Peeler peeler;
+  for (std::string_view lines; !(lines = next_lines()).empty();) {
+    peeler.peel(lines, [&](const Line& line) { learner.add(line.text); });
+  }
+  return peeler.count();
+}
+
 JobNoise learn_noise(Store& store, RowId job, Sketcher& sketcher) {
-  constexpr std::size_t runs_to_learn_from = 3;
   JobNoise learnt{.job = job};
   Noise::Learner learner(learnt.noise, sketcher);
   const Store::Snapshot snapshot = store.read();
-  for (const RowId run : recent_passing_runs(*snapshot, job, runs_to_learn_from)) {
+  for (const RowId run : runs_to_learn_from(*snapshot, job)) {
     if (learnt.newest_run == 0) learnt.newest_run = run;
-    Peeler peeler;
     LogText text(run, 1, INT64_MAX);
-    for (std::string_view lines; !(lines = text.read(*snapshot)).empty();) {
-      peeler.peel(lines, [&](const Line& line) { learner.add(line.text); });
-    }
-    learnt.lines_read += peeler.count();
+    learnt.lines_read += learn_log(learner, [&] { return text.read(*snapshot); });
   }
   learner.flush();
   return learnt;

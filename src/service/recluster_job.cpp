@@ -6,6 +6,7 @@
 #include "parsers/core/rule_book.h"
 #include "service/known_noise.h"
 #include "service/regrouping_plan.h"
+#include "service/shards.h"
 #include "service/verdicts.h"
 #include "store/jobs.h"
 #include "store/runs.h"
@@ -15,22 +16,23 @@ namespace faultline {
 /// One run of the job.
 class ReclusterJob::Pass {
  public:
-  Pass(ReclusterJob& job, std::stop_token stop, Sketcher& sketcher, ReclusterStatus& status)
-      : job_(job),
-        store_(job.store_),
-        stop_(std::move(stop)),
-        sketcher_(sketcher),
-        status_(status) {}
+  Pass(ReclusterJob& job, std::stop_token stop, Crew& crew, ReclusterStatus& status)
+      : job_(job), store_(job.store_), stop_(std::move(stop)), crew_(crew), status_(status) {}
 
   void run() {
     for (const Project& project : list_projects(*store_.read())) {
       // Causes first, since a new cause may bring a new signature.
       const std::vector<RowId> jobs = list_jobs(*store_.read(), project.id);
-      for (std::size_t i = 0; i < jobs.size(); ++i) {
-        announce(fmt::format("{}: reading the passing logs of job {} of {}", project.name, i + 1,
+      std::size_t done = 0;
+      const auto report = [&] {
+        announce(fmt::format("{}: read the passing logs of {} of {} jobs", project.name, done++,
                              jobs.size()));
-        rank_again(jobs[i]);
-      }
+      };
+      report();
+      crew_.learn_noise(store_, jobs, [&](const JobNoise& learnt) {
+        rank_again(learnt);
+        report();
+      });
       regroup(project);
     }
   }
@@ -43,15 +45,14 @@ class ReclusterJob::Pass {
     job_.status_ = status_;
   }
 
-  void rank_again(RowId job) {
+  void rank_again(const JobNoise& learnt) {
     constexpr std::size_t runs_per_batch = 256;
-    const JobNoise learnt = learn_noise(store_, job, sketcher_);
     status_.lines_sketched += learnt.lines_read;
     if (learnt.noise.size() == 0) return;
     if (!status_.dry_run) remember_noise(store_, learnt);
     for (RowId last = 0; !stop_.stop_requested();) {
       const std::vector<RowId> runs =
-          runs_with_candidates(*store_.read(), job, last, runs_per_batch);
+          runs_with_candidates(*store_.read(), learnt.job, last, runs_per_batch);
       if (runs.empty()) return;
       for (const RowId run : runs) rank_again(run, learnt.noise);
       last = runs.back();
@@ -86,13 +87,13 @@ class ReclusterJob::Pass {
 
   void regroup(const Project& project) {
     announce(project.name + ": clustering");
-    job_.regroup(project, sketcher_, status_);
+    job_.regroup(project, crew_, status_);
   }
 
   ReclusterJob& job_;
   Store& store_;
   std::stop_token stop_;
-  Sketcher& sketcher_;
+  Crew& crew_;
   ReclusterStatus& status_;
 };
 
@@ -104,15 +105,20 @@ ReclusterStatus ReclusterJob::start(const ReclusterOptions& options) {
   std::unique_ptr<Sketcher> sketcher = make_sketcher(options.backend);
   status_ = {
       .state = ReclusterStatus::State::running, .dry_run = options.dry_run, .started_at = now()};
-  thread_ = std::jthread([this, status = status_, kernel = std::move(sketcher)](
-                             const std::stop_token& stop) { run(stop, *kernel, status); });
+  thread_ = std::jthread([this, options, status = status_,
+                          kernel = std::move(sketcher)](const std::stop_token& stop) mutable {
+    run(stop,
+        options.is_distributed ? make_remote_crew(rules_, board_, stop)
+                               : make_local_crew(rules_, std::move(kernel)),
+        status);
+  });
   return status_;
 }
 
-void ReclusterJob::regroup(const Project& project, Sketcher& sketcher, ReclusterStatus& status) {
+void ReclusterJob::regroup(const Project& project, Crew& crew, ReclusterStatus& status) {
   const std::scoped_lock lock(regrouping_mutex_);
   const CustomRules& rules = rules_.book().custom();
-  const RegroupingPlan plan(store_, project.id, rules, sketcher);
+  const RegroupingPlan plan(store_, project.id, rules, crew);
   status.signatures += plan.signature_count();
   status.clusters += plan.cluster_count();
   status.messages_signed_again += plan.changes().relinks.size();
@@ -130,7 +136,9 @@ void ReclusterJob::regroup_now(const std::string& name) {
   ReclusterStatus unreported;
   const std::vector<Project> projects = list_projects(*store_.read());
   for (const Project& project : projects) {
-    if (project.name == name) regroup(project, *make_simd_sketcher(), unreported);
+    if (project.name == name) {
+      regroup(project, *make_local_crew(rules_, make_simd_sketcher()), unreported);
+    }
   }
 }
 
@@ -144,9 +152,10 @@ void ReclusterJob::wait() {
   finished_.wait(lock, [this] { return status_.state != ReclusterStatus::State::running; });
 }
 
-void ReclusterJob::run(const std::stop_token& stop, Sketcher& sketcher, ReclusterStatus status) {
+void ReclusterJob::run(const std::stop_token& stop, std::unique_ptr<Crew> crew,
+                       ReclusterStatus status) {
   try {
-    Pass(*this, stop, sketcher, status).run();
+    Pass(*this, stop, *crew, status).run();
     status.state = ReclusterStatus::State::done;
     status.detail.clear();
     spdlog::info("re-clustered {} signatures into {} clusters", status.signatures, status.clusters);
@@ -155,7 +164,8 @@ void ReclusterJob::run(const std::stop_token& stop, Sketcher& sketcher, Recluste
     status.detail = error.what();
     spdlog::error("re-clustering failed: {}", error.what());
   }
-  status.backend = sketcher.name();
+  status.backend = crew->sketcher().name();
+  crew.reset();  // before another can be started
   status.finished_at = now();
   const std::scoped_lock lock(mutex_);
   status_ = std::move(status);

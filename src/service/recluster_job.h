@@ -11,6 +11,8 @@
 #include "model/time.h"
 #include "service/arrival.h"
 #include "service/backend.h"
+#include "service/crew.h"
+#include "service/shard_board.h"
 #include "store/store.h"
 
 namespace faultline {
@@ -19,6 +21,8 @@ struct ReclusterOptions {
   Backend backend = Backend::automatic;
   /// Report what would change, and change nothing.
   bool dry_run = false;
+  /// Workers do what they can, through the job's board, each on a backend of its own.
+  bool is_distributed = false;
 };
 
 struct ReclusterStatus {
@@ -58,6 +62,8 @@ class ReclusterJob {
   /// Only the clustering of one project, on the caller's thread: what a merge or split needs.
   void regroup_now(const std::string& name);
 
+  ShardBoard& board() { return board_; }
+
   /// Returns once it is not running.
   void wait();
 
@@ -67,8 +73,8 @@ class ReclusterJob {
  private:
   class Pass;
 
-  void regroup(const Project& project, Sketcher& sketcher, ReclusterStatus& status);
-  void run(const std::stop_token& stop, Sketcher& sketcher, ReclusterStatus status);
+  void regroup(const Project& project, Crew& crew, ReclusterStatus& status);
+  void run(const std::stop_token& stop, std::unique_ptr<Crew> crew, ReclusterStatus status);
 
   Store& store_;
   const Rules& rules_;
@@ -77,6 +83,7 @@ class ReclusterJob {
   mutable std::mutex mutex_;
   std::condition_variable finished_;
   ReclusterStatus status_;
+  ShardBoard board_;
   std::jthread thread_;
 };
 

@@ -4,15 +4,15 @@
 
 namespace faultline {
 
-RegroupingPlan::RegroupingPlan(Store& store, RowId project, const CustomRules& rules,
-                               Sketcher& sketcher) {
-  load(*store.read(), project, rules);
-  std::vector<std::uint64_t> groups = Clustering(sketcher).place(stored_.signatures);
+RegroupingPlan::RegroupingPlan(Store& store, RowId project, const CustomRules& rules, Crew& crew) {
+  load(*store.read(), project, rules, crew);
+  std::vector<std::uint64_t> groups = Clustering(crew.sketcher()).place(stored_.signatures);
   if (!stored_.corrections.empty()) correct(groups);
   assign_clusters(groups);
 }
 
-void RegroupingPlan::load(Connection& database, RowId project, const CustomRules& rules) {
+void RegroupingPlan::load(Connection& database, RowId project, const CustomRules& rules,
+                          Crew& crew) {
   const std::uint64_t signing = signing_digest(rules);
   stored_ = load_grouping(database, project, signing);
   index_of_.reserve(stored_.signatures.size());
@@ -21,14 +21,16 @@ void RegroupingPlan::load(Connection& database, RowId project, const CustomRules
   }
 
   std::unordered_map<RowId, std::uint64_t> signed_again;
-  for_each_stale_message(database, project, signing, [&](RowId id, const Message& message) {
-    Signature signature = sign(message, rules);
-    changes_.relinks.push_back({id, signature.id});
-    signed_again.emplace(id, signature.id);
-    if (!index_of_.emplace(signature.id, index_of_.size()).second) return;
-    stored_.signature_clusters.push_back(
-        cluster_of_signature(database, project, signature.id).value_or(0));
-    stored_.signatures.push_back(std::move(signature));
+  for_each_stale_batch(database, project, signing, [&](const StaleMessages& batch) {
+    auto id = batch.ids.begin();
+    for (Signature& signature : crew.sign(batch.messages)) {
+      changes_.relinks.push_back({*id, signature.id});
+      signed_again.emplace(*id++, signature.id);
+      if (!index_of_.emplace(signature.id, index_of_.size()).second) continue;
+      stored_.signature_clusters.push_back(
+          cluster_of_signature(database, project, signature.id).value_or(0));
+      stored_.signatures.push_back(std::move(signature));
+    }
   });
   const auto update = [&](StoredGrouping::Example& example) {
     if (const auto found = signed_again.find(example.message); found != signed_again.end()) {

@@ -2,21 +2,12 @@
 
 #include "parsers/core/rule_book.h"
 #include "service/known_noise.h"
-#include "service/log_source.h"
-#include "service/signing.h"
 #include "service/verdicts.h"
 #include "store/jobs.h"
 #include "store/runs.h"
 
 namespace faultline {
 namespace {
-
-RunFields fields_of_entry(RunFields fields, const std::string& entry) {
-  if (entry.empty()) return fields;
-  fields.file = entry;
-  if (fields.job.empty()) fields.job = entry;
-  return fields;
-}
 
 /// Looks the job's noise up only if it is asked, which a log that passed never does.
 std::function<bool(std::string_view)> noise_test(Store& store, const RunFields& fields,
@@ -38,34 +29,18 @@ Service::Service(const std::filesystem::path& database, Store::Access access, Ru
     : store_(database, access), rules_(std::move(rules)), limits_(limits) {}
 
 Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
-  Spool spool(store_.directory());
-  std::vector<NewRun> runs;
-  JobLogs job_logs;
-  const auto options_for = [&](const std::string& entry) {
-    return ParseOptions{.rules = rules_,
-                        .outcome = fields.outcome,
-                        .keep_results = true,
-                        .is_noise = noise_test(store_, fields_of_entry(fields, entry), policy()),
-                        .on_text = [&](std::string_view lines) { spool.append(lines); }};
-  };
-  const auto take = [&](const std::string& entry, std::optional<LogReport> report) {
-    Spool::Log text = spool.finish_log();
-    if (!report) return;
-    job_logs.add(entry);
-    std::vector<Signature> signatures = sign_and_cluster({&*report, 1}, rules_);
-    const RunFields own = fields_of_entry(fields, entry);
-    runs.push_back({own, policy().key_of_job(own.job), *std::move(report), std::move(signatures),
-                    std::move(text)});
-  };
-  read_logs(descriptor, {options_for, take}, limits_);
-  std::erase_if(runs,
-                [&](const NewRun& run) { return job_logs.is_repeated_by_one(run.fields.file); });
+  const auto noise_of = [this](const RunFields& run) { return noise_test(store_, run, policy()); };
+  return ingest(Bundle::make(descriptor, fields, {rules_, limits_, store_.directory(), noise_of}));
+}
 
+Service::Upload Service::ingest(const Bundle& bundle, std::string_view source) {
+  const std::vector<NewRun>& runs = bundle.runs;
   Upload upload{.is_list = runs.size() > 1};
   store_.write([&](Connection& database) {
     upload.runs.clear();
     for (const NewRun& run : runs) {
-      upload.runs.push_back(write_run(database, run, spool, placement_.signing()));
+      upload.runs.push_back(write_run(database, run, bundle.text, placement_.signing()));
+      if (!source.empty()) note_source(database, upload.runs.back().run, source);
       upload.holds.push_back(retention_.hold(upload.runs.back().run));
     }
     // Once for each job at the commit: an archive may hold a thousand parts of one.
@@ -73,7 +48,7 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
     for (std::size_t i = 0; i < runs.size(); ++i) {
       if (!upload.runs[i].is_new) continue;
       if (watcher_) watcher_(database, upload.runs[i].run);
-      if (jobs.insert(runs[i].job_key).second || fields.commit.empty()) {
+      if (jobs.insert(runs[i].job_key).second || runs[i].fields.commit.empty()) {
         update_flakes(database, upload.runs[i].run);
       }
     }

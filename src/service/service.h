@@ -8,6 +8,7 @@
 #include "model/policy.h"
 #include "model/run_fields.h"
 #include "service/arrival.h"
+#include "service/bundle.h"
 #include "service/explanation.h"
 #include "service/keyring.h"
 #include "service/recluster_job.h"
@@ -32,6 +33,8 @@ class Service {
 
   /// Stores every log in the file, or none. They are on disk when it returns.
   Upload ingest(int descriptor, const RunFields& fields);
+  /// `source` is a backfill's key for the file, or empty.
+  Upload ingest(const Bundle& bundle, std::string_view source = {});
 
   /// `watcher` is called for each new run, in the transaction that stores it. Set it before any is.
   void watch_runs(std::function<void(Connection&, RowId)> watcher) {
@@ -46,6 +49,7 @@ class Service {
   Decision decide(const Decision& decision);
   Decision undo(RowId decision, const Stamp& stamp);
 
+  const Rules& rules() const { return rules_; }
   const Policy& policy() const;
   Store& store() { return store_; }
   Keyring& keyring() { return keyring_; }

@@ -74,6 +74,8 @@ class Sketcher {
 
   /// Such as "simd (AVX2)".
   virtual std::string name() const = 0;
+  /// How many lines it is best given at once.
+  virtual std::size_t batch_lines() const { return std::size_t{1} << 13U; }
   /// Replaces `sketches`.
   virtual void sketch(const LineBatch& lines, Keep keep, std::vector<Sketch>& sketches) = 0;
 };

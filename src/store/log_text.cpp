@@ -69,11 +69,27 @@ Spool::Log Spool::finish_log() {
   return {std::exchange(frames_, {}), std::exchange(digest_, {}).hex()};
 }
 
-void Spool::copy_to(Connection& database, RowId run, const Log& log) const {
-  for (const Frame& frame : log.frames) {
+void write_log_text(Connection& database, RowId run, const Spool::Log& log, const File& file) {
+  for (const Spool::Frame& frame : log.frames) {
     database.execute("INSERT INTO log_frames VALUES (?, ?, ?)",
-                     {run, frame.first_line, Blob{file_.read_at(frame.offset, frame.size)}});
+                     {run, frame.first_line, Blob{file.read_at(frame.offset, frame.size)}});
   }
+}
+
+std::vector<std::string> load_frames(Connection& database, RowId run) {
+  std::vector<std::string> frames;
+  for (Rows row = database.query("SELECT data FROM log_frames WHERE run_id = ? ORDER BY first_line",
+                                 {run});
+       row.next();) {
+    frames.push_back(row.text());
+  }
+  return frames;
+}
+
+void unpack_frame(std::string_view frame, std::string& lines) {
+  lines.resize(
+      std::min<std::size_t>(ZSTD_getFrameContentSize(frame.data(), frame.size()), 4 * frame_bytes));
+  checked(ZSTD_decompress(lines.data(), lines.size(), frame.data(), frame.size()));
 }
 
 std::string_view LogText::read(Connection& database) {
@@ -87,10 +103,7 @@ std::string_view LogText::read(Connection& database) {
       {run_, next_});
   if (!row.next()) return {};
   const auto first_line = static_cast<LineNumber>(row.integer());
-  const std::string_view data = row.bytes();
-  frame_.resize(
-      std::min<std::size_t>(ZSTD_getFrameContentSize(data.data(), data.size()), 4 * frame_bytes));
-  checked(ZSTD_decompress(frame_.data(), frame_.size(), data.data(), data.size()));
+  unpack_frame(row.bytes(), frame_);
 
   std::string_view wanted = frame_;
   skip_lines(wanted, next_ - first_line);

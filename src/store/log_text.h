@@ -38,7 +38,8 @@ class Spool {
   /// Ends the present log and starts the next.
   Log finish_log();
 
-  void copy_to(Connection& database, RowId run, const Log& log) const;
+  /// Call after the last log is finished.
+  File take_file() && { return std::move(file_); }
 
  private:
   struct Free {
@@ -59,6 +60,13 @@ class Spool {
   Digest digest_;
   std::future<void> writing_;
 };
+
+/// `file` is what the frames point into.
+void write_log_text(Connection& database, RowId run, const Spool::Log& log, const File& file);
+
+/// A stored log as it is kept, and the whole lines that one such frame holds.
+std::vector<std::string> load_frames(Connection& database, RowId run);
+void unpack_frame(std::string_view frame, std::string& lines);
 
 /// Reads a range of a stored log's lines, a frame at a time.
 class LogText {

@@ -129,15 +129,19 @@ StoredGrouping load_grouping(Connection& database, RowId project, std::uint64_t 
   return grouping;
 }
 
-void for_each_stale_message(Connection& database, RowId project, std::uint64_t signing,
-                            const std::function<void(RowId, const Message&)>& visit) {
+void for_each_stale_batch(Connection& database, RowId project, std::uint64_t signing,
+                          const std::function<void(const StaleMessages&)>& visit) {
   static const std::string sql = concat({"SELECT m.id, ", message_columns, R"(
       FROM messages m INDEXED BY messages_by_signature
       WHERE m.signature_id > 0 AND m.signing != ? AND m.project_id = ?)"});
+  constexpr std::size_t batch_size = 65'536;
+  StaleMessages batch;
   for (Rows row = database.query(sql, {signing, project}); row.next();) {
-    const RowId id = row.integer();
-    visit(id, read_message(row));
+    batch.ids.push_back(row.integer());
+    batch.messages.push_back(read_message(row));
+    if (batch.ids.size() == batch_size) visit(std::exchange(batch, {}));
   }
+  visit(batch);
 }
 
 void apply_regrouping(Connection& database, const Project& project, const Regrouping& changes,

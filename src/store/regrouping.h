@@ -43,9 +43,13 @@ struct StoredGrouping {
 
 StoredGrouping load_grouping(Connection& database, RowId project, std::uint64_t signing);
 
+struct StaleMessages {
+  std::vector<RowId> ids;
+  std::vector<Message> messages;
+};
 /// Visits the placed messages that another version, or other rules, signed.
-void for_each_stale_message(Connection& database, RowId project, std::uint64_t signing,
-                            const std::function<void(RowId, const Message&)>& visit);
+void for_each_stale_batch(Connection& database, RowId project, std::uint64_t signing,
+                          const std::function<void(const StaleMessages&)>& visit);
 
 /// Only what changes. A group is known by its representative's hash.
 struct Regrouping {

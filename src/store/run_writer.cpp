@@ -206,7 +206,7 @@ class FailureWriter {
 
 }  // namespace
 
-Receipt write_run(Connection& database, const NewRun& run, const Spool& spool,
+Receipt write_run(Connection& database, const NewRun& run, const File& text,
                   const Signing& signing) {
   const std::string identity = Digest::of(run.fields.identity() + run.text.digest);
   if (const auto stored = database.integer("SELECT id FROM runs WHERE identity = ?", {identity})) {
@@ -214,7 +214,7 @@ Receipt write_run(Connection& database, const NewRun& run, const Spool& spool,
   }
 
   const RunKey key = insert_run(database, run, identity);
-  spool.copy_to(database, key.id, run.text);
+  write_log_text(database, key.id, run.text, text);
   FailureWriter failures(database, key, run.report.failures);
   failures.place(run.signatures, signing);
   std::vector<StoredResult> results = failures.write(0);
@@ -225,6 +225,10 @@ Receipt write_run(Connection& database, const NewRun& run, const Spool& spool,
   write_results(database, key.id, key.at, std::move(results));
   write_candidates(database, key.id, run.report.candidates);
   return {key.id, true};
+}
+
+void note_source(Connection& database, RowId run, std::string_view key) {
+  database.execute("INSERT OR IGNORE INTO sources VALUES (?, ?)", {key, run});
 }
 
 void replace_cause(Connection& database, RowId run, const Failure& cause,

@@ -32,8 +32,12 @@ struct Signing {
   Placer placer;
 };
 
-Receipt write_run(Connection& database, const NewRun& run, const Spool& spool,
+/// `text` holds its frames.
+Receipt write_run(Connection& database, const NewRun& run, const File& text,
                   const Signing& signing);
+
+/// A backfill's key for the file that the run came from.
+void note_source(Connection& database, RowId run, std::string_view key);
 
 /// Makes `cause` the only failure outside tests of a stored run, in place of those it has.
 void replace_cause(Connection& database, RowId run, const Failure& cause,

@@ -159,6 +159,14 @@ bool has_branch_run(Connection& database, const std::string& project, const std:
   return !commit.empty() && conditions.query(database, "SELECT 1 FROM runs r", "").next();
 }
 
+bool has_source(Connection& database, const std::string& project, std::string_view key) {
+  Conditions conditions = RunFilter{.project = project}.conditions();
+  conditions.add("s.key = ?", {key});
+  return conditions
+      .query(database, "SELECT 1 FROM sources s CROSS JOIN runs r ON r.id = s.run_id", "")
+      .next();
+}
+
 std::uint64_t count_runs(Connection& database) {
   return database.integer("SELECT count(*) FROM runs").value();
 }

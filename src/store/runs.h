@@ -60,6 +60,8 @@ Page<StoredRun> list_runs(Connection& database, const RunFilter& filter,
 
 /// Whether the commit has a run outside any pull request.
 bool has_branch_run(Connection& database, const std::string& project, const std::string& commit);
+/// Whether the project has a run from the file that a backfill gives this key.
+bool has_source(Connection& database, const std::string& project, std::string_view key);
 std::uint64_t count_runs(Connection& database);
 
 Page<Failure> load_failures(Connection& database, RowId run, const PageRequest& request);

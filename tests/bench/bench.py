@@ -12,6 +12,7 @@ from pathlib import Path
 
 import generate
 import peers
+import scaling
 from driving import FAULTLINE, KERNELS, ONE_CORE, Client, best_seconds, run, serving
 
 MEGABYTE = 1_000_000
@@ -200,9 +201,34 @@ def bench_growth(_: list[Path], scratch: Path) -> None:
             ("The cluster list", "/clusters", "items"),
             ("One cluster", f"/clusters/{top}", "examples"),
             ("The run list", "/runs?job=unit", "items"),
+            ("The overview", "/overview", "largest"),
+            ("The overview of one job", "/overview?job=unit", "largest"),
+            ("Similar messages", "/similar?q=worker+gave+no+heartbeat", "items"),
+            ("A cluster's history", f"/clusters/{top}/history", "signatures"),
         ]:
             assert few.call(path)[items] and many.call(path)[items]
-            compare(work, best_seconds(partial(few.call, path), partial(many.call, path), runs=20))
+            compare(work, best_seconds(partial(few.call, path), partial(many.call, path), runs=10))
+
+
+def bench_dask(logs: list[Path], scratch: Path) -> None:
+    """With logs as they are, and with each repeated to 40 times its length."""
+    for copies in (1, 40):
+        folder = scratch / str(copies)
+        chosen = logs_up_to(200 * MEGABYTE, logs) if copies == 1 else logs
+        for number, log in enumerate(chosen):
+            path = folder / f"logs/job{number % 20}/{number}.log"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(log.read_bytes() * copies + b"\nrun %d\n" % number)
+        size = copies * sum(log.stat().st_size for log in chosen) / MEGABYTE
+        for command, seconds in scaling.measure(folder / "logs", folder):
+            parts = ", ".join(f"{part} {time:.1f} s" for part, time in seconds.items())
+            busiest = max(time for part, time in seconds.items() if part != "workers")
+            row(
+                f"Dask `{command}`, {len(chosen)} logs, {size:.0f} MB",
+                parts,
+                seconds["workers"] / busiest,
+                "the busiest single process",
+            )
 
 
 BENCHES: dict[str, Callable[[list[Path], Path], None]] = {
@@ -213,6 +239,7 @@ BENCHES: dict[str, Callable[[list[Path], Path], None]] = {
     "recluster": bench_recluster,
     "verdicts": bench_verdicts,
     "growth": bench_growth,
+    "dask": bench_dask,
 }
 
 

@@ -74,7 +74,8 @@ class Server:
         self.start(*options)
 
     def start(self, *options):
-        command = [FAULTLINE, "serve", "--db", "ci.db", "--listen", "127.0.0.1:0", *options]
+        database = [] if "--db" in options else ["--db", "ci.db"]
+        command = [FAULTLINE, "serve", *database, "--listen", "127.0.0.1:0", *options]
         with open("server.log", "ab") as log:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True)
         greeting = self.process.stdout.readline()

@@ -56,7 +56,7 @@ class StandIn:
         self.http.server_close()
 
     def once(self, pattern, trick):
-        """The next "METHOD path" that matches gets this reply, or what this makes of the real one."""
+        """The next matching "METHOD path" gets this reply, or this function of the real one."""
         self.tricks.append((pattern, trick))
 
     def reply_to(self, request):

@@ -52,7 +52,7 @@ def pull_request(monkeypatch):
 
 
 def run_action(log, **given):
-    """The step's exit status, its result, the commands that a runner would obey, and the summary."""
+    """The step's status, its result, the commands that a runner would obey, and the summary."""
     action = yaml.safe_load((ACTION / "action.yml").read_text())
     (step,) = action["runs"]["steps"]
     Path("tests.log").write_bytes(log)

@@ -1,11 +1,12 @@
 """Holds the real answers of every route against schema/openapi.yaml."""
 
 import json
+import subprocess
 from urllib.parse import quote
 
 import jsonschema
 import yaml
-from harness import EXAMPLES, ROOT, eventually, failing_log
+from harness import EXAMPLES, FAULTLINE, ROOT, eventually, failing_log
 from stand_in_github import REPOSITORY, SECRET, GitHub, signed
 
 TEXT = (ROOT / "schema/openapi.yaml").read_bytes()
@@ -137,6 +138,17 @@ def test_every_route_answers_as_described(server, monkeypatch, request):
     call("POST", "/webhooks/github", body=event, headers=signed("workflow_job", event))
     (failed,) = eventually(lambda: call("GET", "/deliveries", "state=failed")["items"])
     call("POST", "/deliveries/{id}/retry", subject=failed["id"])
+
+    def worker(*arguments, given=b""):
+        return subprocess.check_output([FAULTLINE, "worker", *arguments], input=given)
+
+    assert call("GET", "/workers/seal")["seal"] == worker("seal").decode()
+    call("POST", "/workers/bundles", "source=a", body=worker("bundle", "-", given=flake))
+    assert call("POST", "/workers/sources", body=b"a\nb")["stored"] == ["a"]
+    call("POST", "/recluster", "distributed=true")
+    while call("GET", "/recluster")["state"] == "running":
+        if shard := call("POST", "/workers/shards"):
+            call("POST", "/workers/results", body=worker("shard", given=shard))
 
     secret = call("POST", "/tokens", "name=ada&scope=admin")["secret"]
     call("GET", "/access", status=401)
