@@ -24,12 +24,14 @@ install(DIRECTORY ../docs TYPE DOC)
 install(FILES ../integrations/easybuild/faultline_hooks.py DESTINATION ${share}/faultline)
 
 # On the system's own libraries. The unit names the prefix, which is known only when installing.
-install(TARGETS faultline COMPONENT system)
-install(CODE "
-  set(binary \${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/faultline)
-  configure_file(\"${CMAKE_CURRENT_SOURCE_DIR}/faultline.service.in\" \"${here}/faultline.service\" @ONLY)"
+install(TARGETS faultline DESTINATION bin COMPONENT system)
+install(CODE "set(template \"${CMAKE_CURRENT_SOURCE_DIR}/faultline.service.in\")" COMPONENT system)
+install(CODE [[
+  set(binary ${CMAKE_INSTALL_PREFIX}/bin/faultline)
+  set(unit ${CMAKE_INSTALL_PREFIX}/lib/systemd/system/faultline.service)
+  configure_file(${template} $ENV{DESTDIR}${unit} @ONLY)
+  list(APPEND CMAKE_INSTALL_MANIFEST_FILES ${unit})]]
   COMPONENT system)
-install(FILES ${here}/faultline.service DESTINATION lib/systemd/system COMPONENT system)
 
 # With every library, and the loader, so that it runs on an older system too.
 set(bundled COMPONENT bundled EXCLUDE_FROM_ALL)

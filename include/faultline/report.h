@@ -58,6 +58,8 @@ struct Message {
 
   /// Adds a line to `text`, as far as the caps allow.
   void append(std::string_view line);
+  /// The same, as the second line.
+  void insert_below_headline(std::string_view line);
   std::string_view headline() const;
   /// One line that stands for the message in a list.
   std::string title() const;

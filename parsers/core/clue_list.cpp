@@ -49,11 +49,7 @@ void ClueList::make_room() {
 
 void ClueList::name_root_cause(std::string_view text, std::uint64_t position) {
   if (clues_.empty() || clues_.back().position != position) return;
-  Message& message = clues_.back().message;
-  const Message outer = message;
-  message.text = outer.headline();
-  message.append(text);
-  for (const std::string_view rest : split(after(outer.text, "\n"), "\n")) message.append(rest);
+  clues_.back().message.insert_below_headline(text);
 }
 
 bool ClueList::continue_latest(const Line& line) {

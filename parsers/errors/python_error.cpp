@@ -152,10 +152,7 @@ Message PythonError::message() const {
   Message message = exception_.text.empty() ? remarks_ : exception_;
   message.gist = gist_of(message.text);
   if (!root_cause_.empty() && root_cause_ != message.headline()) {
-    const Message last = std::exchange(message, {.gist = message.gist});
-    message.append(last.headline());
-    message.append("Caused by: " + root_cause_);
-    for (const std::string_view rest : split(after(last.text, "\n"), "\n")) message.append(rest);
+    message.insert_below_headline("Caused by: " + root_cause_);
   }
   if (frame_.file.empty()) return message;
 

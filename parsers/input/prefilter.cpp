@@ -52,8 +52,6 @@ int rarity(std::string_view gram) {
   return is_run ? 0 : sum;
 }
 
-char lower(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
-
 /// `gram` in every mix of upper and lower case.
 std::vector<std::string> case_variants(std::string_view gram) {
   std::vector<std::string> variants{to_lower(gram)};
@@ -141,8 +139,9 @@ void Prefilter::confirm(std::string_view text, std::size_t offset, std::uint32_t
     if (entry.gram != gram || entry.lead > offset) continue;
     const auto& [literal, any_case] = literals_[entry.literal];
     const std::string_view found = text.substr(offset - entry.lead, literal.size());
-    if (lower(found.back()) != lower(literal.back())) continue;
-    if (any_case ? std::ranges::equal(found, literal, {}, lower, lower) : found == literal) {
+    if (lower_case(found.back()) != lower_case(literal.back())) continue;
+    if (any_case ? std::ranges::equal(found, literal, {}, lower_case, lower_case)
+                 : found == literal) {
       hits.push_back({static_cast<std::uint32_t>(offset), entry.literal});
     }
   }

@@ -32,6 +32,7 @@ struct Flag {
   Setter set;
   Count count = Count::optional;
   Source source = Source::command_line;
+  std::string alias;
 
   bool is_argument() const { return !name.starts_with('-'); }
   /// Such as "max_upload" and "FAULTLINE_MAX_UPLOAD".

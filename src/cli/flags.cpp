@@ -91,6 +91,7 @@ Flags run_field_flags() {
            {"label", "Any tag, such as toolchain:foss-2023a; may be repeated"}}) {
     flags.push_back(
         {"--" + replace_all(name, "_", "-"), "TEXT", help, passed_as(name), Flag::Count::any});
+    if (contains(name, "_")) flags.back().alias = "--" + name;
   }
   return flags;
 }

@@ -14,7 +14,7 @@ namespace {
 CLI::Option* declare(CLI::App& command, const Flag& flag) {
   using enum Flag::Count;
   std::string names = flag.name;
-  if (!flag.is_argument() && contains(flag.key(), "_")) names += ",--" + flag.key();
+  if (!flag.alias.empty()) names += "," + flag.alias;
   if (!flag.is_argument() && flag.value.empty()) {
     return command.add_flag(names)->description(flag.help);
   }

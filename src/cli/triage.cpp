@@ -5,7 +5,7 @@
 #include <future>
 
 #include "cli/commands.h"
-#include "cli/github.h"
+#include "cli/github_links.h"
 #include "cli/inputs.h"
 #include "cli/report.h"
 #include "cli/step_output.h"

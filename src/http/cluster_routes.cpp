@@ -5,6 +5,7 @@
 #include "service/cluster_history.h"
 #include "service/message_search.h"
 #include "service/overview.h"
+#include "store/failures.h"
 
 namespace faultline::http {
 namespace {

@@ -3,7 +3,6 @@
 #include <spdlog/spdlog.h>
 #include <boost/asio/as_tuple.hpp>
 #include <boost/asio/co_spawn.hpp>
-#include <boost/asio/steady_timer.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -16,6 +15,7 @@
 
 #include "faultline/error.h"
 #include "http/api.h"
+#include "http/watchdog.h"
 
 namespace faultline::http {
 namespace {
@@ -49,34 +49,6 @@ class Place {
  private:
   std::uint64_t& count_;
   std::uint64_t number_;
-};
-
-/// Shuts one direction of a socket if it is not called off in time. The other stays open, so a
-/// client that was too slow to send can still be told so.
-class Watchdog {
- public:
-  explicit Watchdog(tcp::socket& socket) : state_(std::make_shared<State>(socket)) {}
-
-  void set(Clock::duration patience, tcp::socket::shutdown_type direction) {
-    state_->timer.expires_after(patience);
-    state_->timer.async_wait([weak = std::weak_ptr(state_), direction](beast::error_code error) {
-      const auto state = weak.lock();
-      if (error || !state || state->timer.expiry() > Clock::now()) return;
-      state->has_bitten = true;
-      std::ignore = state->socket.shutdown(direction, error);
-    });
-  }
-  void call_off() { state_->timer.expires_at(Clock::time_point::max()); }
-  bool has_bitten() const { return state_->has_bitten; }
-
- private:
-  struct State {
-    explicit State(tcp::socket& watched) : socket(watched), timer(watched.get_executor()) {}
-    tcp::socket& socket;
-    asio::steady_timer timer;
-    bool has_bitten = false;
-  };
-  std::shared_ptr<State> state_;
 };
 
 Request request_in(const RequestParser::value_type& header) {

@@ -4,6 +4,7 @@
 #include "http/json_values.h"
 #include "http/route.h"
 #include "service/log_reading.h"
+#include "store/failures.h"
 #include "store/log_text.h"
 
 namespace faultline::http {

@@ -6,6 +6,7 @@
 #include "http/route.h"
 #include "service/verdicts.h"
 #include "store/facets.h"
+#include "store/failures.h"
 
 namespace faultline::http {
 namespace {

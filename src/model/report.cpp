@@ -54,6 +54,13 @@ void Message::append(std::string_view line) {
   extend(text, "\n", clip(line, max_bytes - text.size() - 1));
 }
 
+void Message::insert_below_headline(std::string_view line) {
+  const std::string rest(after(text, "\n"));
+  text.resize(headline().size());
+  append(line);
+  for (const std::string_view later : split(rest, "\n")) append(later);
+}
+
 std::string_view Message::headline() const { return before(text, "\n"); }
 
 std::string Message::title() const {

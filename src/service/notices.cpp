@@ -7,7 +7,7 @@
 #include "client/http_client.h"
 #include "faultline/error.h"
 #include "service/links.h"
-#include "store/evidence.h"
+#include "store/trunk.h"
 
 namespace faultline {
 namespace {

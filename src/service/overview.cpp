@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "store/evidence.h"
 #include "store/placement.h"
+#include "store/trunk.h"
 
 namespace faultline {
 namespace {

@@ -8,6 +8,7 @@
 #include "service/regrouping_plan.h"
 #include "service/shards.h"
 #include "service/verdicts.h"
+#include "store/failures.h"
 #include "store/jobs.h"
 #include "store/runs.h"
 
@@ -154,19 +155,24 @@ void ReclusterJob::wait() {
 
 void ReclusterJob::run(const std::stop_token& stop, std::unique_ptr<Crew> crew,
                        ReclusterStatus status) {
+  const auto finish = [&](ReclusterStatus::State state, std::string detail) {
+    status.state = state;
+    status.detail = std::move(detail);
+    status.backend = crew->sketcher().name();
+    status.finished_at = now();
+  };
   try {
     Pass(*this, stop, *crew, status).run();
-    status.state = ReclusterStatus::State::done;
-    status.detail.clear();
+    finish(ReclusterStatus::State::done, "");
+    if (!status.dry_run) {
+      store_.write([&](Connection& database) { save_recluster_status(database, status); });
+    }
     spdlog::info("re-clustered {} signatures into {} clusters", status.signatures, status.clusters);
   } catch (const std::exception& error) {
-    status.state = ReclusterStatus::State::failed;
-    status.detail = error.what();
+    finish(ReclusterStatus::State::failed, error.what());
     spdlog::error("re-clustering failed: {}", error.what());
   }
-  status.backend = crew->sketcher().name();
   crew.reset();  // before another can be started
-  status.finished_at = now();
   const std::scoped_lock lock(mutex_);
   status_ = std::move(status);
   finished_.notify_all();

@@ -13,6 +13,7 @@
 #include "service/backend.h"
 #include "service/crew.h"
 #include "service/shard_board.h"
+#include "store/recluster_status.h"
 #include "store/store.h"
 
 namespace faultline {
@@ -23,28 +24,6 @@ struct ReclusterOptions {
   bool dry_run = false;
   /// Workers do what they can, through the job's board, each on a backend of its own.
   bool is_distributed = false;
-};
-
-struct ReclusterStatus {
-  enum class State : std::uint8_t { never_run, running, done, failed };
-
-  State state = State::never_run;
-  bool dry_run = false;
-  std::optional<Time> started_at;
-  std::optional<Time> finished_at;
-  /// What it is doing, or why it failed.
-  std::string detail;
-  /// The kernels that did the sketching.
-  std::string backend;
-
-  std::uint64_t signatures = 0;
-  std::uint64_t clusters = 0;
-  std::uint64_t messages_signed_again = 0;
-  std::uint64_t signatures_moved = 0;
-  std::uint64_t clusters_merged = 0;
-  std::uint64_t clusters_created = 0;
-  std::uint64_t lines_sketched = 0;
-  std::uint64_t causes_changed = 0;
 };
 
 /// The batch job. It works from a snapshot and swaps each project's clustering in with one
@@ -82,7 +61,7 @@ class ReclusterJob {
   std::mutex regrouping_mutex_;  // a plan must be applied to the clustering that it was made from
   mutable std::mutex mutex_;
   std::condition_variable finished_;
-  ReclusterStatus status_;
+  ReclusterStatus status_ = load_recluster_status(*store_.read());
   ShardBoard board_;
   std::jthread thread_;
 };

@@ -5,7 +5,7 @@
 
 #include "model/policy.h"
 #include "model/quarantine.h"
-#include "store/evidence.h"
+#include "store/flakes.h"
 #include "verdict/pytorch.h"
 
 namespace faultline {

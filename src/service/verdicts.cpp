@@ -5,6 +5,8 @@
 
 #include "faultline/error.h"
 #include "store/evidence.h"
+#include "store/failures.h"
+#include "store/flakes.h"
 #include "store/quarantines.h"
 #include "verdict/standing.h"
 

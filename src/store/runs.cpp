@@ -1,43 +1,11 @@
 #include "store/runs.h"
 
-#include <fmt/core.h>
-
 #include "faultline/error.h"
-#include "store/messages.h"
+#include "store/failures.h"
 #include "store/results.h"
 
 namespace faultline {
 namespace {
-
-Kind read_kind(Rows& row) { return kind_named(row.bytes()).value_or(Kind::other); }
-Confidence read_confidence(Rows& row) {
-  return confidence_named(row.bytes()).value_or(Confidence::low);
-}
-
-std::optional<Failure> load_failure(Connection& database, RowId run, std::int64_t ordinal) {
-  static const std::string sql = fmt::format(R"(
-      SELECT f.test, f.kind, f.line, {}, f.step, f.rerun, f.hint, f.duration_ms, f.confidence,
-        f.flaky, f.tolerated, s.hash, c.public_id, f.inferred
-      FROM failures f JOIN messages m ON m.id = f.message_id {}
-      WHERE f.run_id = ? AND f.ordinal = ?)",
-                                             message_columns, cluster_of_failure);
-  Rows row = database.query(sql, {run, ordinal});
-  if (!row.next()) return std::nullopt;
-  return Failure{.test = row.text(),
-                 .kind = read_kind(row),
-                 .line = row.hash(),
-                 .message = read_message(row),
-                 .step = row.text(),
-                 .rerun = row.text(),
-                 .hint = row.text(),
-                 .duration = Duration(row.optional_integer()),
-                 .confidence = read_confidence(row),
-                 .flaky = row.flag(),
-                 .tolerated = row.flag(),
-                 .signature = row.hash(),
-                 .cluster = row.hash(),
-                 .inferred = row.flag()};
-}
 
 void read_report(Rows& row, LogReport& report) {
   report.outcome = outcome_named(row.bytes()).value_or(Outcome::unknown);
@@ -55,7 +23,7 @@ void read_report(Rows& row, LogReport& report) {
 
 }  // namespace
 
-Conditions RunFilter::conditions() const {
+Conditions RunFilter::conditions() const& {
   Conditions all;
   all.add_if("r.project_id = (SELECT id FROM projects WHERE name = ?)", project);
   all.add_if("r.job = ?", job);
@@ -154,13 +122,15 @@ Page<StoredRun> list_runs(Connection& database, const RunFilter& filter,
 }
 
 bool has_branch_run(Connection& database, const std::string& project, const std::string& commit) {
-  Conditions conditions = RunFilter{.project = project, .commit = commit}.conditions();
+  const RunFilter filter{.project = project, .commit = commit};
+  Conditions conditions = filter.conditions();
   conditions.add("r.pr IS NULL", {});
   return !commit.empty() && conditions.query(database, "SELECT 1 FROM runs r", "").next();
 }
 
 bool has_source(Connection& database, const std::string& project, std::string_view key) {
-  Conditions conditions = RunFilter{.project = project}.conditions();
+  const RunFilter filter{.project = project};
+  Conditions conditions = filter.conditions();
   conditions.add("s.key = ?", {key});
   return conditions
       .query(database, "SELECT 1 FROM sources s CROSS JOIN runs r ON r.id = s.run_id", "")
@@ -171,27 +141,6 @@ std::uint64_t count_runs(Connection& database) {
   return database.integer("SELECT count(*) FROM runs").value();
 }
 
-Page<Failure> load_failures(Connection& database, RowId run, const PageRequest& request) {
-  PageBuilder<Failure> page(request);
-  for (std::int64_t seen = request.after ? request.after->minor : 0;; ++seen) {
-    std::optional<Failure> failure = load_failure(database, run, seen);
-    if (!failure || !page.offer(*std::move(failure), {0, seen + 1})) return page.take();
-  }
-}
-
-std::vector<LineNumber> load_failure_lines(Connection& database, RowId run) {
-  const std::vector<RowId> lines = read_ids(database.query(
-      "SELECT DISTINCT line FROM failures WHERE run_id = ? AND line ORDER BY line", {run}));
-  return {lines.begin(), lines.end()};
-}
-
-std::optional<Failure> load_test_failure(Connection& database, RowId run, RowId test) {
-  const auto ordinal = database.integer(
-      "SELECT ordinal FROM failures INDEXED BY failures_by_test WHERE test_id = ? AND run_id = ?",
-      {test, run});
-  return ordinal ? load_failure(database, run, *ordinal) : std::nullopt;
-}
-
 std::vector<TestResult> load_named_results(Connection& database, RowId run) {
   std::vector<TestResult> results;
   for (const StoredResult& result : load_results(database, run)) {
@@ -200,66 +149,6 @@ std::vector<TestResult> load_named_results(Connection& database, RowId run) {
     if (row.next()) results.push_back({row.text(), result.status});
   }
   return results;
-}
-
-std::vector<Candidate> load_candidates(Connection& database, RowId run) {
-  static const std::string sql = fmt::format(R"(
-      SELECT k.kind, k.line, {}, k.step, k.hint, k.confidence, k.score, k.is_noise, k.rule, k.reason
-      FROM candidates k JOIN messages m ON m.id = k.message_id
-      WHERE k.run_id = ?
-      ORDER BY k.ordinal)",
-                                             message_columns);
-  std::vector<Candidate> candidates;
-  for (Rows row = database.query(sql, {run}); row.next();) {
-    candidates.push_back({.failure = {.kind = read_kind(row),
-                                      .line = row.hash(),
-                                      .message = read_message(row),
-                                      .step = row.text(),
-                                      .hint = row.text(),
-                                      .confidence = read_confidence(row)},
-                          .score = static_cast<int>(row.integer()),
-                          .is_noise = row.flag(),
-                          .rule = row.text(),
-                          .reason = row.text()});
-  }
-  return candidates;
-}
-
-std::vector<Cluster> load_run_clusters(Connection& database, RowId run, std::size_t limit) {
-  static const std::string sql = fmt::format(R"(
-      SELECT c.public_id, c.title, count(*) AS size, sum(f.inferred)
-      FROM failures f {}
-      WHERE f.run_id = ? AND c.id IS NOT NULL
-      GROUP BY c.id
-      ORDER BY size DESC, c.title LIMIT ?)",
-                                             cluster_of_failure);
-  std::vector<Cluster> clusters;
-  for (Rows row = database.query(sql, {run, limit}); row.next();) {
-    clusters.push_back({row.hash(), row.text(), row.hash(), row.hash()});
-  }
-  return clusters;
-}
-
-Page<RunFailure> load_cluster_failures(Connection& database, RowId cluster,
-                                       const PageRequest& request) {
-  const Cursor after = request.after.value_or(Cursor{INT64_MAX, 0});
-  PageBuilder<RunFailure> page(request);
-  constexpr std::string_view sql = R"(
-      SELECT f.run_id, f.ordinal
-      FROM signatures s
-      CROSS JOIN messages m ON m.signature_id = s.id
-      CROSS JOIN failures f ON f.basis_id = m.id
-      WHERE s.cluster_id = ?1 AND f.counted AND f.run_id <= ?2
-        AND (f.run_id < ?2 OR f.ordinal > ?3)
-      ORDER BY f.run_id DESC, f.ordinal LIMIT ?4)";
-  for (Rows rows = database.query(sql, {cluster, after.major, after.minor, request.limit + 1});
-       rows.next();) {
-    const Cursor position{rows.integer(), rows.integer()};
-    if (auto failure = load_failure(database, position.major, position.minor)) {
-      page.offer({position.major, *std::move(failure)}, position);
-    }
-  }
-  return page.take();
 }
 
 }  // namespace faultline

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "faultline/report.h"
-#include "faultline/triage.h"
 #include "model/run_fields.h"
 #include "store/connection.h"
 #include "store/page.h"
@@ -45,8 +44,9 @@ struct RunFilter {
   std::optional<Time> until;
   std::string url;
 
-  /// For a query that calls the runs table `r`.
-  Conditions conditions() const;
+  /// For a query that calls the runs table `r`. They view this filter.
+  Conditions conditions() const&;
+  Conditions conditions() const&& = delete;
   bool filters_only_project() const;
 };
 
@@ -64,24 +64,7 @@ bool has_branch_run(Connection& database, const std::string& project, const std:
 bool has_source(Connection& database, const std::string& project, std::string_view key);
 std::uint64_t count_runs(Connection& database);
 
-Page<Failure> load_failures(Connection& database, RowId run, const PageRequest& request);
-/// Distinct, and in order.
-std::vector<LineNumber> load_failure_lines(Connection& database, RowId run);
-std::optional<Failure> load_test_failure(Connection& database, RowId run, RowId test);
 /// Passed and skipped ones, without durations.
 std::vector<TestResult> load_named_results(Connection& database, RowId run);
-/// Best first.
-std::vector<Candidate> load_candidates(Connection& database, RowId run);
-/// The clusters of a run's failures, counted within the run, largest first.
-std::vector<Cluster> load_run_clusters(Connection& database, RowId run, std::size_t limit);
-
-struct RunFailure {
-  RowId run = 0;
-  Failure failure;
-};
-
-/// A cluster's failures, from the latest upload back.
-Page<RunFailure> load_cluster_failures(Connection& database, RowId cluster,
-                                       const PageRequest& request);
 
 }  // namespace faultline

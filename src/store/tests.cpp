@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "faultline/error.h"
+#include "store/failures.h"
 
 namespace faultline {
 namespace {

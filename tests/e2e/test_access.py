@@ -166,7 +166,7 @@ def nginx(server):
         f" http {{ access_log off; {folders} {site} }}"
     )
     process = subprocess.Popen(
-        ["/usr/sbin/nginx", "-p", Path.cwd(), "-c", "nginx.conf", "-e", "stderr"]
+        [ROOT / "build-nginx/usr/sbin/nginx", "-p", Path.cwd(), "-c", "nginx.conf", "-e", "stderr"]
     )
     eventually(Path("nginx.pid").exists, 20)
     yield f"https://127.0.0.1:{port}"

@@ -84,7 +84,7 @@ def write_logs():
         folder = Path(f"logs/main/c{commit}")
         folder.mkdir(parents=True)
         (folder / "unit.log").write_bytes(
-            failing_log("KeyError: 'rate'", f"OSError: shelf {'abcdefgh'[commit] * 4} is full")
+            failing_log("KeyError: 'rate'", f"OSError: shelf {'hjklmnpq'[commit] * 4} is full")
         )
         (folder / "lint.log.gz").write_bytes(
             gzip.compress(b"error: no cache\n==== %d passed in 1.00s ====\n" % (commit + 1))

@@ -34,7 +34,7 @@ class Workers:
             return self._client.submit(self._command(step, arguments, given), pure=False)
 
     def threads(self) -> int:
-        return max(1, sum(self._client.nthreads().values()))
+        return max(1, int(sum(self._client.nthreads().values())))
 
     def require_seal(self, seal: str) -> None:
         """A worker that joins later is refused by the writer, at its first result."""

@@ -104,7 +104,7 @@ function ProjectFlakes({ project, suffix }: { project: string; suffix: string })
 }
 
 function ReclusteringState({ job }: { job: Reclustering }) {
-  if (job.state === "never-run") return <>It has not run since the server started.</>;
+  if (job.state === "never-run") return <>It has never run.</>;
   if (job.state === "running") return <>Running… {job.detail}</>;
   if (job.state === "failed")
     return (

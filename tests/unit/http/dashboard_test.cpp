@@ -1,3 +1,4 @@
+#include "store/trunk.h"
 #include "tests/support/api.h"
 
 namespace faultline {

@@ -77,6 +77,17 @@ TEST_F(Recluster, LosesNothingThatArrivesMeanwhile) {
   EXPECT_THAT(get("/clusters").each("/failures"), ElementsAre("60"));
 }
 
+TEST_F(Recluster, TheLastThatWasSavedOutlivesARestart) {
+  post_lockout("ash");
+  post_lockout("elm");
+  restart(mask_tenants);
+  EXPECT_EQ(get("/recluster")["/state"], "never-run");
+  const std::string saved = recluster().body;
+  recluster("dry_run=true");
+  restart(mask_tenants);
+  EXPECT_EQ(get("/recluster").body, saved);
+}
+
 TEST_F(Recluster, RunsOneAtATime) {
   post_lockout("ash");
   restart(mask_tenants);

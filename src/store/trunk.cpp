@@ -1,0 +1,77 @@
+#include "store/trunk.h"
+
+#include <fmt/core.h>
+#include <map>
+
+#include "store/messages.h"
+
+namespace faultline {
+
+std::vector<RowId> latest_trunk_runs(Connection& database, RowId project, const RunFilter& filter,
+                                     const Policy& policy) {
+  constexpr std::chrono::days retirement(7);
+  constexpr std::string_view sql = R"(
+      SELECT k.trunk_order, k.id, r.job_id, r.job, r.attempt, r.id
+      FROM commits k CROSS JOIN runs r INDEXED BY runs_by_commit ON r.commit_id = k.id)";
+  const std::string trunk = trunk_list(policy);
+  Conditions conditions;
+  conditions.add(on_trunk, {trunk});
+  conditions.add("k.project_id = ?", {project});
+  conditions.add(filter.conditions());
+
+  std::optional<Time> newest;
+  std::map<RowId, RowId> commit_of_job;
+  std::map<std::pair<RowId, std::string>, std::map<std::int64_t, std::vector<RowId>>> attempts;
+  for (Rows row = conditions.query(database, sql, "ORDER BY k.trunk_order DESC, k.id DESC");
+       row.next();) {
+    const Time time = row.time();
+    if (!newest) newest = time;
+    if (time < *newest - retirement) break;
+    const RowId commit = row.integer();
+    const RowId job = row.integer();
+    if (commit_of_job.emplace(job, commit).first->second != commit) continue;
+    auto& of_shard = attempts[{job, row.text()}];
+    std::vector<RowId>& of_attempt = of_shard[row.integer()];
+    of_attempt.push_back(row.integer());
+  }
+  std::vector<RowId> runs;
+  for (const auto& [shard, by_attempt] : attempts) {
+    std::ranges::copy(by_attempt.rbegin()->second, std::back_inserter(runs));
+  }
+  return runs;
+}
+
+std::vector<std::pair<std::uint64_t, std::uint64_t>> load_breakages(Connection& database,
+                                                                    RowId run) {
+  static const std::string sql = fmt::format(R"(
+      SELECT c.public_id, sum(f.counted) AS size
+      FROM runs r CROSS JOIN failures f ON f.run_id = r.id {}
+      WHERE r.id = ? AND r.outcome = 'failed' AND c.id AND NOT f.flaky AND NOT f.tolerated
+      GROUP BY c.id ORDER BY size DESC)",
+                                             cluster_of_failure);
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> clusters;
+  for (Rows row = database.query(sql, {run}); row.next();) {
+    const std::uint64_t cluster = row.hash();
+    clusters.emplace_back(cluster, row.hash());
+  }
+  return clusters;
+}
+
+std::optional<Time> earlier_trunk_sighting(Connection& database, RowId cluster, RowId run,
+                                           Time recent, const Policy& policy) {
+  static const std::string sql = fmt::format(R"(
+      SELECT (SELECT r.at FROM failures f CROSS JOIN runs r ON r.id = f.run_id
+              WHERE f.basis_id = m.id AND f.run_id < ?3 AND r.outcome = 'failed' AND {}
+              ORDER BY f.run_id DESC)
+      FROM (SELECT m.id FROM signatures s CROSS JOIN messages m ON m.signature_id = s.id
+            WHERE s.cluster_id = ?2 ORDER BY m.id DESC) m)",
+                                             on_trunk);
+  std::optional<Time> latest;
+  for (Rows row = database.query(sql, {trunk_list(policy), cluster, run});
+       latest < recent && row.next();) {
+    latest = std::max(latest, row.optional_time());
+  }
+  return latest;
+}
+
+}  // namespace faultline
