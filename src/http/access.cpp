@@ -93,9 +93,8 @@ AccessToken authorise(const Site& site, const Request& request, const Route& rou
   const std::optional<AccessToken> token = token_in(request, site.service.keyring());
   AccessToken anyone{.grant = {.read = site.is_public}};
   // No token allows less than none does.
-  if (satisfies(anyone.grant, route.need) && !(token && route.need == Need::any_token)) {
-    return anyone;
-  }
+  const bool asks_for_own_token = token && route.need == Need::any_token;
+  if (satisfies(anyone.grant, route.need) && !asks_for_own_token) return anyone;
   if (!token) {
     throw Error(
         Error::Code::unauthorised,

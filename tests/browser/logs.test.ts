@@ -30,7 +30,7 @@ test("logs of one's own", (suite) =>
             await page.getByText("Drop logs here").waitFor();
             const dataTransfer = await page.evaluateHandle(() => {
               const data = new DataTransfer();
-              data.items.add(new File([new Uint8Array(999)], "core"));
+              data.items.add(new File(["\x7fELF", new Uint8Array(999)], "core"));
               return data;
             });
             await page.getByText("Drop logs here").dispatchEvent("drop", { dataTransfer });

@@ -110,7 +110,8 @@ def test_with_a_worker_killed_it_stores_what_one_process_does(server):
         fields = ["--branch", "main", "--commit", log.parent.name, "--job", log.name.split(".")[0]]
         faultline("ingest", "--server", server.url, "--project", "shop", *fields, log)
     server.restart("--config", "rules.toml")
-    faultline("recluster", "--server", server.url)
+    merged = json.loads(faultline("recluster", "--server", server.url, "--json"))["clusters_merged"]
+    assert merged >= 7
     expected = contents(server)
 
     # One worker's faultline kills that worker, in the middle of its third bundle.
@@ -134,7 +135,7 @@ def test_with_a_worker_killed_it_stores_what_one_process_does(server):
             "backfill", "logs", *PATTERN, *place
         )
         report = driver("recluster", *place, "--config", "rules.toml")
-        assert "7 clusters merged" in report and "backend workers: simd" in report
+        assert f"{merged} clusters merged" in report and "backend workers: simd" in report
     server.restart("--db", "spread.db", "--config", "rules.toml")
     assert contents(server) == expected
 
