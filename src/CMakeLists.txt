@@ -39,6 +39,8 @@ target_compile_definitions(faultline_service PUBLIC FAULTLINE_VERSION="${PROJECT
 faultline_module(http
   PUBLIC faultline::service
   PRIVATE Boost::json Boost::url prometheus-cpp::core simdjson::simdjson spdlog::spdlog)
+# g++ warns of a coroutine's frame with local types, unless it is in the file being compiled.
+set_source_files_properties(http/conversation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_subdirectory(web)
 faultline_embed(http web_files ${web_files} ${PROJECT_SOURCE_DIR}/schema/openapi.yaml)
 add_dependencies(faultline_http faultline_web)
