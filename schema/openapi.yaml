@@ -972,9 +972,7 @@ paths:
     post:
       summary: Store logs that a worker has parsed
       security: [{token: [admin]}]
-      parameters:
-      - {$ref: '#/components/parameters/project'}
-      - {$ref: '#/components/parameters/source'}
+      parameters: [{$ref: '#/components/parameters/project'}]
       requestBody:
         required: true
         description: What `faultline worker bundle` printed.
@@ -1250,11 +1248,6 @@ components:
       in: query
       description: Only those in this state.
       schema: {type: string, enum: [pending, done, failed]}
-    source:
-      name: source
-      in: query
-      description: The driver's key for the file, by which /workers/sources knows it.
-      schema: {type: string}
     distributed:
       name: distributed
       in: query

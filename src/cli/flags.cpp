@@ -74,7 +74,7 @@ Flags reading_limit_flags() {
   });
 }
 
-Flags run_field_flags() {
+Flags upload_flags() {
   Flags flags;
   for (const auto& [name, help] : std::initializer_list<std::pair<std::string, std::string>>{
            {"job", "The CI job's name"},
@@ -93,11 +93,7 @@ Flags run_field_flags() {
         {"--" + replace_all(name, "_", "-"), "TEXT", help, passed_as(name), Flag::Count::any});
     if (contains(name, "_")) flags.back().alias = "--" + name;
   }
-  return flags;
-}
-
-Flags upload_flags() {
-  return run_field_flags() +
+  return flags +
          Flags{{"--no-ci", "", "Take no field from the CI system's environment",
                 on(&Options::ignores_ci)}} +
          settings({{"--retries", "N", "How often an upload is tried again [4]",

@@ -38,7 +38,6 @@ Flags project_flags();
 Flags log_flags(Flag::Count count,
                 std::string help = "Logs, archives or folders of them; - is standard input");
 Flags reading_limit_flags();
-Flags run_field_flags();
 Flags upload_flags();
 Flags retention_flags();
 Flags serving_flags();

@@ -6,11 +6,25 @@
 
 #include "cli/endpoint.h"
 #include "cli/inputs.h"
+#include "faultline/error.h"
 #include "service/bundle.h"
 #include "service/seal.h"
 #include "service/shards.h"
 
 namespace faultline::cli {
+namespace {
+
+void add_listed_file(const http::Query& listing, Bundler& bundler) {
+  Input{listing.required("file")}.open([&](int descriptor) {
+    RunFields fields;
+    for (const auto& [name, value] : listing.parameters()) {
+      if (name != "source") fields.set(name, value);
+    }
+    bundler.add(descriptor, fields, listing.text("source"));
+  });
+}
+
+}  // namespace
 
 void run_worker_seal(const Options& options) { print(seal_of(options.load_rules())); }
 
@@ -20,16 +34,18 @@ void run_worker_files(const Options& options) {
   print(list);
 }
 
+/// Each line in is a query: a `file`, its `source` and its run fields.
 void run_worker_bundle(const Options& options) {
   const Rules rules = options.load_rules();
-  const Input input{options.logs.front()};
-  RunFields fields{.file = input.path};
-  for (const auto& [name, value] : options.parameters) fields.set(name, value);
-  input.open([&](int descriptor) {
-    Bundle::make(descriptor, fields,
-                 {rules, options.reading, std::filesystem::temp_directory_path()})
-        .write(rules, print);
-  });
+  Bundler bundler(rules, options.reading, std::filesystem::temp_directory_path());
+  for (std::string line; std::getline(std::cin, line);) {
+    try {
+      add_listed_file(http::Query("?" + line), bundler);
+    } catch (const Error& error) {
+      print_error(concat({"skipped ", error.what()}));
+    }
+  }
+  std::move(bundler).finish().write(rules, print);
 }
 
 void run_worker_shard(const Options& options) {

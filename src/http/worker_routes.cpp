@@ -21,7 +21,7 @@ Response post_bundle(const Call& call) {
           bundle.runs, [&](const NewRun& run) { return run.fields.project != call.project(); })) {
     throw Error(Error::Code::conflict, "the bundle is not for the project " + call.project());
   }
-  const Service::Upload upload = call.service.ingest(bundle, call.query.text("source"));
+  const Service::Upload upload = call.service.ingest(bundle);
   const auto added = std::ranges::count_if(upload.runs, &Receipt::is_new);
   return {.status = added > 0 ? 201U : 200U,
           .body = document(
@@ -53,8 +53,7 @@ Response post_result(const Call& call) {
 std::span<const Route> worker_routes() {
   static constexpr auto routes = std::to_array<Route>({
       {"GET", "/api/v1/workers/seal", Need::admin, "project", get_seal},
-      {"POST", "/api/v1/workers/bundles", Need::admin, "project source", post_bundle,
-       Route::Body::log},
+      {"POST", "/api/v1/workers/bundles", Need::admin, "project", post_bundle, Route::Body::log},
       {"POST", "/api/v1/workers/sources", Need::admin, "project", post_sources,
        Route::Body::document},
       {"POST", "/api/v1/workers/shards", Need::admin_all, "", take_shard},

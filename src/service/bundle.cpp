@@ -24,31 +24,30 @@ struct BundleSizes {
 
 }  // namespace
 
-Bundle Bundle::make(int descriptor, const RunFields& fields, const Recipe& recipe) {
-  Spool spool(recipe.folder);
+void Bundler::add(int descriptor, const RunFields& fields, const std::string& source) {
   std::vector<NewRun> runs;
   JobLogs job_logs;
   const auto options_for = [&](const std::string& entry) {
-    return ParseOptions{
-        .rules = recipe.rules,
-        .outcome = fields.outcome,
-        .keep_results = true,
-        .is_noise = recipe.noise_of ? recipe.noise_of(fields_of_entry(fields, entry)) : nullptr,
-        .on_text = [&](std::string_view lines) { spool.append(lines); }};
+    return ParseOptions{.rules = rules_,
+                        .outcome = fields.outcome,
+                        .keep_results = true,
+                        .is_noise = noise_of_ ? noise_of_(fields_of_entry(fields, entry)) : nullptr,
+                        .on_text = [&](std::string_view lines) { spool_.append(lines); }};
   };
   const auto take = [&](const std::string& entry, std::optional<LogReport> report) {
-    Spool::Log text = spool.finish_log();
+    Spool::Log text = spool_.finish_log();
     if (!report) return;
     job_logs.add(entry);
-    std::vector<Signature> signatures = sign_and_cluster({&*report, 1}, recipe.rules);
+    std::vector<Signature> signatures = sign_and_cluster({&*report, 1}, rules_);
     const RunFields own = fields_of_entry(fields, entry);
-    runs.push_back({own, recipe.rules.book().custom().policy.key_of_job(own.job),
-                    *std::move(report), std::move(signatures), std::move(text)});
+    runs.push_back({own, rules_.book().custom().policy.key_of_job(own.job), *std::move(report),
+                    std::move(signatures), std::move(text), source});
   };
-  read_logs(descriptor, {options_for, take}, recipe.limits);
-  std::erase_if(runs,
-                [&](const NewRun& run) { return job_logs.is_repeated_by_one(run.fields.file); });
-  return {std::move(runs), std::move(spool).take_file()};
+  spool_.finish_log();  // whatever a file that threw has left
+  read_logs(descriptor, {options_for, take}, limits_);
+  for (NewRun& run : runs) {
+    if (!job_logs.is_repeated_by_one(run.fields.file)) runs_.push_back(std::move(run));
+  }
 }
 
 void Bundle::write(const Rules& rules, const std::function<void(std::string_view)>& put) const {

@@ -29,26 +29,30 @@ Service::Service(const std::filesystem::path& database, Store::Access access, Ru
     : store_(database, access), rules_(std::move(rules)), limits_(limits) {}
 
 Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
-  const auto noise_of = [this](const RunFields& run) { return noise_test(store_, run, policy()); };
-  return ingest(Bundle::make(descriptor, fields, {rules_, limits_, store_.directory(), noise_of}));
+  Bundler bundler(rules_, limits_, store_.directory(),
+                  [this](const RunFields& run) { return noise_test(store_, run, policy()); });
+  bundler.add(descriptor, fields);
+  return ingest(std::move(bundler).finish());
 }
 
-Service::Upload Service::ingest(const Bundle& bundle, std::string_view source) {
+Service::Upload Service::ingest(const Bundle& bundle) {
   const std::vector<NewRun>& runs = bundle.runs;
   Upload upload{.is_list = runs.size() > 1};
   store_.write([&](Connection& database) {
     upload.runs.clear();
     for (const NewRun& run : runs) {
       upload.runs.push_back(write_run(database, run, bundle.text, placement_.signing()));
-      if (!source.empty()) note_source(database, upload.runs.back().run, source);
+      if (!run.source.empty()) note_source(database, upload.runs.back().run, run.source);
       upload.holds.push_back(retention_.hold(upload.runs.back().run));
     }
     // Once for each job at the commit: an archive may hold a thousand parts of one.
-    std::set<std::string_view> jobs;
+    std::set<std::array<std::string_view, 3>> jobs;
     for (std::size_t i = 0; i < runs.size(); ++i) {
       if (!upload.runs[i].is_new) continue;
       if (watcher_) watcher_(database, upload.runs[i].run);
-      if (jobs.insert(runs[i].job_key).second || runs[i].fields.commit.empty()) {
+      const RunFields& fields = runs[i].fields;
+      if (fields.commit.empty() ||
+          jobs.insert({runs[i].job_key, fields.platform, fields.commit}).second) {
         update_flakes(database, upload.runs[i].run);
       }
     }

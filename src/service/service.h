@@ -33,8 +33,8 @@ class Service {
 
   /// Stores every log in the file, or none. They are on disk when it returns.
   Upload ingest(int descriptor, const RunFields& fields);
-  /// `source` is a backfill's key for the file, or empty.
-  Upload ingest(const Bundle& bundle, std::string_view source = {});
+  /// Its runs must be of one project.
+  Upload ingest(const Bundle& bundle);
 
   /// `watcher` is called for each new run, in the transaction that stores it. Set it before any is.
   void watch_runs(std::function<void(Connection&, RowId)> watcher) {

@@ -11,19 +11,43 @@ namespace {
 
 enum class ShardSort : std::uint8_t { noise, signatures, sketches };
 
-/// Logs, each as its stored frames.
-using NoiseInput = std::vector<std::vector<std::string>>;
+struct NoiseInput {
+  RowId job = 0;
+  RowId newest_run = 0;
+  /// Each as its stored frames.
+  std::vector<std::vector<std::string>> logs;
+};
+
 struct NoiseOutput {
+  RowId job = 0;
+  RowId newest_run = 0;
   std::string noise;
   std::uint64_t lines_read = 0;
 };
 
-NoiseOutput learn_from_frames(const NoiseInput& logs, Sketcher& sketcher) {
+/// Removes from `jobs` enough for one shard, since a task for each small job would cost more than
+/// its work. Adds the size of their logs to `bytes`.
+std::vector<NoiseInput> load_noise_inputs(Connection& database, std::span<const RowId>& jobs,
+                                          std::size_t& bytes) {
+  constexpr std::size_t bytes_per_shard = 4'000'000;
+  std::vector<NoiseInput> inputs;
+  for (; !jobs.empty() && bytes < bytes_per_shard; jobs = jobs.subspan(1)) {
+    NoiseInput& input = inputs.emplace_back(NoiseInput{jobs.front()});
+    for (const RowId run : runs_to_learn_from(database, input.job)) {
+      if (input.newest_run == 0) input.newest_run = run;
+      input.logs.push_back(load_frames(database, run));
+      for (const std::string& frame : input.logs.back()) bytes += frame.size();
+    }
+  }
+  return inputs;
+}
+
+NoiseOutput learn_from_frames(const NoiseInput& input, Sketcher& sketcher) {
   Noise noise;
   Noise::Learner learner(noise, sketcher);
-  NoiseOutput output;
+  NoiseOutput output{input.job, input.newest_run};
   std::string lines;
-  for (const std::vector<std::string>& frames : logs) {
+  for (const std::vector<std::string>& frames : input.logs) {
     output.lines_read += learn_log(learner, [&, next = frames.begin()]() mutable {
       if (next == frames.end()) return std::string_view();
       unpack_frame(*next++, lines);
@@ -33,6 +57,14 @@ NoiseOutput learn_from_frames(const NoiseInput& logs, Sketcher& sketcher) {
   learner.flush();
   output.noise = noise.serialise();
   return output;
+}
+
+std::vector<NoiseOutput> learn_from_frames(const std::vector<NoiseInput>& inputs,
+                                           Sketcher& sketcher) {
+  std::vector<NoiseOutput> outputs;
+  outputs.reserve(inputs.size());
+  for (const NoiseInput& input : inputs) outputs.push_back(learn_from_frames(input, sketcher));
+  return outputs;
 }
 
 std::vector<Sketch> sketch_lines(const std::vector<std::string>& lines, Sketcher& sketcher) {
@@ -54,36 +86,21 @@ class RemoteCrew final : public Crew, public Sketcher {
   void learn_noise(Store& store, std::span<const RowId> jobs,
                    const std::function<void(const JobNoise&)>& take) override {
     struct Sent {
-      RowId job;
-      RowId newest_run;
-      std::size_t bytes;
-      ShardBoard::Ticket ticket;
+      std::size_t bytes = 0;
+      ShardBoard::Ticket ticket = 0;
     };
-    constexpr std::size_t max_shards_out = 256;
-    constexpr std::size_t max_bytes_out = 512'000'000;
+    constexpr std::size_t max_bytes_out = 256'000'000;
     std::deque<Sent> out;
-    std::size_t bytes_out = 0;
-    for (auto next = jobs.begin(); next != jobs.end() || !out.empty(); out.pop_front()) {
-      for (; next != jobs.end() && out.size() < max_shards_out && bytes_out < max_bytes_out;
-           ++next) {
-        const Store::Snapshot snapshot = store.read();
-        const std::vector<RowId> runs = runs_to_learn_from(*snapshot, *next);
-        NoiseInput logs;
-        std::size_t bytes = 0;
-        for (const RowId run : runs) {
-          for (const std::string& frame : logs.emplace_back(load_frames(*snapshot, run))) {
-            bytes += frame.size();
-          }
-        }
-        out.push_back({*next, runs.empty() ? 0 : runs.front(), bytes,
-                       runs.empty() ? 0 : send(ShardSort::noise, logs)});
-        bytes_out += bytes;
+    for (std::size_t bytes_out = 0; !jobs.empty() || !out.empty(); out.pop_front()) {
+      while (!jobs.empty() && bytes_out < max_bytes_out) {
+        Sent& sent = out.emplace_back();
+        sent.ticket = send(ShardSort::noise, load_noise_inputs(*store.read(), jobs, sent.bytes));
+        bytes_out += sent.bytes;
       }
-      const Sent& first = out.front();
-      const NoiseOutput output =
-          first.ticket == 0 ? NoiseOutput() : receive<NoiseOutput>(first.ticket);
-      take({first.job, first.newest_run, Noise(output.noise), output.lines_read});
-      bytes_out -= first.bytes;
+      for (const NoiseOutput& output : receive<std::vector<NoiseOutput>>(out.front().ticket)) {
+        take({output.job, output.newest_run, Noise(output.noise), output.lines_read});
+      }
+      bytes_out -= out.front().bytes;
     }
   }
 
@@ -167,7 +184,7 @@ std::string work_on_shard(std::string_view shard, const Rules& rules,
   std::string output;
   switch (unpack<ShardSort>(shard)) {
     case ShardSort::noise:
-      pack(learn_from_frames(unpack<NoiseInput>(shard), crew->sketcher()), output);
+      pack(learn_from_frames(unpack<std::vector<NoiseInput>>(shard), crew->sketcher()), output);
       break;
     case ShardSort::signatures:
       pack(crew->sign(unpack<std::vector<Message>>(shard)), output);

@@ -69,6 +69,11 @@ Spool::Log Spool::finish_log() {
   return {std::exchange(frames_, {}), std::exchange(digest_, {}).hex()};
 }
 
+File Spool::take_file() && {
+  take_pending();
+  return std::move(file_);
+}
+
 void write_log_text(Connection& database, RowId run, const Spool::Log& log, const File& file) {
   for (const Spool::Frame& frame : log.frames) {
     database.execute("INSERT INTO log_frames VALUES (?, ?, ?)",

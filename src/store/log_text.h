@@ -38,8 +38,8 @@ class Spool {
   /// Ends the present log and starts the next.
   Log finish_log();
 
-  /// Call after the last log is finished.
-  File take_file() && { return std::move(file_); }
+  /// A log that is not finished is dropped.
+  File take_file() &&;
 
  private:
   struct Free {

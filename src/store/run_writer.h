@@ -18,6 +18,8 @@ struct NewRun {
   /// Those of the report's failures.
   std::vector<Signature> signatures;
   Spool::Log text;
+  /// A backfill's key for the file that it came from, or empty.
+  std::string source;
 };
 
 struct Receipt {

@@ -214,21 +214,17 @@ def bench_dask(logs: list[Path], scratch: Path) -> None:
     """With logs as they are, and with each repeated to 40 times its length."""
     for copies in (1, 40):
         folder = scratch / str(copies)
-        chosen = logs_up_to(200 * MEGABYTE, logs) if copies == 1 else logs
+        chosen = logs_up_to(1000 * MEGABYTE // copies, logs)
         for number, log in enumerate(chosen):
-            path = folder / f"logs/job{number % 20}/{number}.log"
+            path = folder / f"logs/{'passed' if number % 4 else 'failed'}/job{number}.log"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(log.read_bytes() * copies + b"\nrun %d\n" % number)
-        size = copies * sum(log.stat().st_size for log in chosen) / MEGABYTE
-        for command, seconds in scaling.measure(folder / "logs", folder):
+        for command, alone, seconds in scaling.measure(folder / "logs", folder):
             parts = ", ".join(f"{part} {time:.1f} s" for part, time in seconds.items())
             busiest = max(time for part, time in seconds.items() if part != "workers")
-            row(
-                f"Dask `{command}`, {len(chosen)} logs, {size:.0f} MB",
-                parts,
-                seconds["workers"] / busiest,
-                "the busiest single process",
-            )
+            work = f"Dask `{command}`, 1 GB in {len(chosen):,} logs"
+            row(work, f"alone {alone:.1f} s; {parts}", alone / busiest, "the busiest serial part")
+        shutil.rmtree(folder)
 
 
 BENCHES: dict[str, Callable[[list[Path], Path], None]] = {

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 from harness import BUILD, EXAMPLES, FAULTLINE, ROOT, eventually, failing_log, faultline
@@ -130,7 +131,7 @@ def test_with_a_worker_killed_it_stores_what_one_process_does(server):
         place = ["--db", "spread.db", "--scheduler", address]
         report = driver("backfill", "logs", *PATTERN, *place)
         assert [worker.poll() for worker in workers] == [None, -9]
-        assert "Stored 19 runs" in report and "core.log" in report and "notes.txt" in report
+        assert "Stored 19 new runs" in report and "core.log" in report and "notes.txt" in report
         assert "0 files; 19 were stored before, and 2 could not be" in driver(
             "backfill", "logs", *PATTERN, *place
         )
@@ -138,6 +139,34 @@ def test_with_a_worker_killed_it_stores_what_one_process_does(server):
         assert f"{merged} clusters merged" in report and "backend workers: simd" in report
     server.restart("--db", "spread.db", "--config", "rules.toml")
     assert contents(server) == expected
+
+
+def test_a_bad_file_in_a_bundle_costs_only_itself(server):
+    for number in range(32):
+        Path(f"logs/main/c{number // 2:02}").mkdir(parents=True, exist_ok=True)
+        log = (
+            b"t.py::test_a PASSED\n"
+            if number % 2
+            else failing_log("OSError: busy", tests=["test_a"])
+        )
+        Path(f"logs/main/c{number // 2:02}/unit.log.{number:02}").write_bytes(log)
+    Path("logs/main/c00/unit.log.00").write_bytes(
+        gzip.compress(os.urandom(10**6).hex("\n", 30).encode())[:-99]
+    )
+    Path("fragile").mkdir()
+    Path("fragile/faultline").write_text(
+        f'#!/bin/sh\n[ $2 = bundle ] || exec {FAULTLINE} "$@"\n'
+        f'cat >listing; ! grep -q log.31 listing || kill -SEGV $$; exec {FAULTLINE} "$@" <listing\n'
+    )
+    Path("fragile/faultline").chmod(0o755)
+    with cluster({"PATH": f"{Path('fragile').resolve()}:{os.environ['PATH']}"}) as (address, _):
+        report = driver(
+            "backfill", "logs", *PATTERN, "--server", server.url, "--scheduler", address
+        )
+    assert "30 new runs from 30 files" in report and "and 2 could not be" in report
+    assert "unit.log.00: cannot read it" in report and "unit.log.31: faultline ended" in report
+    assert server.curl("/runs/1/log") == (200, b"t.py::test_a PASSED\n")
+    assert server.get("/tests/flaky?project=shop")["items"][0]["flakes"] == 14
 
 
 def test_a_worker_with_other_rules_is_refused():
@@ -151,7 +180,8 @@ def test_a_worker_with_other_rules_is_refused():
 
 
 def test_a_bundle_of_another_version_or_cut_short_is_refused(server):
-    bundle = subprocess.check_output([FAULTLINE, "worker", "bundle", EXAMPLES / "gtest.log"])
+    listing = urlencode({"file": EXAMPLES / "gtest.log"}).encode()
+    bundle = subprocess.check_output([FAULTLINE, "worker", "bundle"], input=listing)
     assert (
         server.curl("/workers/bundles", body=bundle.replace(b"faultline 0", b"faultline 9", 1))[0]
         == 409
@@ -167,7 +197,7 @@ def test_local_workers_a_manifest_and_a_server(server):
         b'\xef\xbb\xbf{"file": "./main/c0/unit.log", "PR": 7, "label": ["a", "b"]}\r\n\r\n'
     )
     place = ["--server", server.url, "--workers", "1"]
-    assert "Stored 1 runs" in driver(
+    assert "Stored 1 new runs" in driver(
         "backfill", "logs", "--project", "shop", "--manifest", "runs.jsonl", *place
     )
     (run,) = server.get("/runs")["items"]

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from pathlib import Path
 from urllib.parse import quote
 
 import jsonschema
@@ -143,7 +144,8 @@ def test_every_route_answers_as_described(server, monkeypatch, request):
         return subprocess.check_output([FAULTLINE, "worker", *arguments], input=given)
 
     assert call("GET", "/workers/seal")["seal"] == worker("seal").decode()
-    call("POST", "/workers/bundles", "source=a", body=worker("bundle", "-", given=flake))
+    Path("flake.log").write_bytes(flake)
+    call("POST", "/workers/bundles", body=worker("bundle", given=b"file=flake.log&source=a"))
     assert call("POST", "/workers/sources", body=b"a\nb")["stored"] == ["a"]
     call("POST", "/recluster", "distributed=true")
     while call("GET", "/recluster")["state"] == "running":

@@ -7,7 +7,7 @@ import time
 from distributed import Future
 
 from .console import Progress, Refusal
-from .workers import StepFailed, Workers, output_of
+from .workers import StepFailed, Workers, outcome_of
 from .writer import Writer
 
 PAUSE_SECONDS = 0.05
@@ -21,12 +21,12 @@ def recluster(writer: Writer, workers: Workers) -> str:
     job = writer.json("POST", "/recluster", distributed="true")
     while job["state"] == "running":
         while shard := writer.call("POST", "/workers/shards"):
-            out.append(workers.start("shard", [], shard))
+            out.append(workers.start("shard", shard))
         finished = [step for step in out if step.done()]
         for step in finished:
             out.remove(step)
             try:
-                writer.call("POST", "/workers/results", output_of(step))
+                writer.call("POST", "/workers/results", outcome_of(step).stdout)
             except StepFailed as error:
                 raise Refusal(
                     f"a shard failed, so the clustering stays as it was: {error}"

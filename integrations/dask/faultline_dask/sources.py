@@ -10,6 +10,7 @@ import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlencode
 
 from .console import Refusal
 
@@ -25,13 +26,19 @@ FieldsOf = Callable[[str], "Fields | None"]
 @dataclass(frozen=True)
 class Source:
     path: Path
-    fields: Fields
+    size: int
+    # Changes with the file or its fields.
+    key: str
+    # Its line for `faultline worker bundle`.
+    listing: str
 
-    def key(self) -> str:
-        """Changes with the file or its fields."""
-        status = self.path.stat()
-        facts = [str(self.path), status.st_size, status.st_mtime_ns, self.fields]
-        return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:32]
+    @staticmethod
+    def of(path: Path, fields: Fields) -> Source:
+        status = path.stat()
+        facts = [str(path), status.st_size, status.st_mtime_ns, fields]
+        key = hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:32]
+        listing = urlencode([("file", str(path)), ("source", key), *fields])
+        return Source(path, status.st_size, key, listing)
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -22,16 +22,16 @@ class Workers:
         self._client = client
         self._options = options
 
-    def _command(self, step: str, arguments: list[str], given: bytes = b"") -> partial[object]:
-        command = ["faultline", "worker", step, *self._options, *arguments]
+    def _command(self, step: str, given: bytes = b"") -> partial[object]:
+        command = ["faultline", "worker", step, *self._options]
         return partial(subprocess.run, command, input=given, capture_output=True)
 
-    def start(self, step: str, arguments: list[str], given: bytes = b"") -> Future:
+    def start(self, step: str, given: bytes) -> Future:
         """Dask runs it again elsewhere if its worker dies."""
         with warnings.catch_warnings():
             # Data that is scattered instead would be lost with its worker.
             warnings.filterwarnings("ignore", "Large object|Sending large graph")
-            return self._client.submit(self._command(step, arguments, given), pure=False)
+            return self._client.submit(self._command(step, given), pure=False)
 
     def threads(self) -> int:
         return max(1, int(sum(self._client.nthreads().values())))
@@ -39,7 +39,7 @@ class Workers:
     def require_seal(self, seal: str) -> None:
         """A worker that joins later is refused by the writer, at its first result."""
         self._client.wait_for_workers(1)
-        for address, done in self._client.run(self._command("seal", []), on_error="return").items():
+        for address, done in self._client.run(self._command("seal"), on_error="return").items():
             if isinstance(done, FileNotFoundError):
                 raise Refusal(f"the worker at {address} has no faultline on its PATH")
             if isinstance(done, Exception):
@@ -52,7 +52,7 @@ class Workers:
                 )
 
 
-def output_of(step: Future) -> bytes:
+def outcome_of(step: Future) -> subprocess.CompletedProcess[bytes]:
     """Waits for it."""
     try:
         done: subprocess.CompletedProcess[bytes] = step.result()
@@ -63,7 +63,7 @@ def output_of(step: Future) -> bytes:
             done.stderr.decode(errors="replace").strip()
             or f"faultline ended with status {done.returncode}"
         )
-    return done.stdout
+    return done
 
 
 @contextmanager
