@@ -109,7 +109,7 @@ Commands quarantine_commands() {
       {"quarantine list", "List the active ones", "--all", doing(run_quarantine_list),
        project_flags() + Flags{{"--all", "", "Expired and released ones too", on(&Options::all)}}},
       {"quarantine add", "Quarantine a test",
-       "test_total --platform linux --reason 'races with the cache'", doing(run_quarantine_add),
+       "test_discount --platform linux --reason 'races with the cache'", doing(run_quarantine_add),
        project_flags() + expiry + author_flag() +
            Flags{{"TEST_NAME", "", "Its name, or the end of it if that is unique",
                   passed_as("test"), one},

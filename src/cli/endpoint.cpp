@@ -125,8 +125,10 @@ http::Response Endpoint::call(const http::Request& request) {
         Error::Code::internal,
         "the answer, with status " + std::to_string(response.status) + ", is not faultline's");
   }
-  throw Error(response.status == 415 ? Error::Code::not_text : Error::Code::invalid,
-              std::string(detail));
+  Error::Code code = Error::Code::invalid;
+  if (response.status == 404) code = Error::Code::not_found;
+  if (response.status == 415) code = Error::Code::not_text;
+  throw Error(code, std::string(detail));
 }
 
 }  // namespace faultline::cli

@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from harness import GTEST, failures_by_test, faultline, output_of, pytest_output, triage
+from harness import EXAMPLES, GTEST, failures_by_test, faultline, output_of, pytest_output, triage
 
 STUCK = b"FAILED t.py::test_a - OSError: the door is stuck\n=== 1 failed in 0.1s ===\n"
 CRACKED = STUCK.replace(b"OSError: the door is stuck", b"ValueError: the pot has cracked")
@@ -76,3 +76,11 @@ def test_gtest_skips_exactly_the_quarantined_tests(server):
         set(failures_by_test(triage(output_of(GTEST, f"--gtest_filter={skipping}"))))
         == tests - chosen
     )
+
+
+def test_history_takes_a_name_without_its_parameters():
+    faultline("ingest", EXAMPLES / "pytest.log")
+    assert "48 variants" in faultline("history", "test_total")
+    family = json.loads(faultline("history", "--json", "test_stock.py::test_reserve"))
+    assert [variant["failed"] for variant in family["variants"]] == [1] * 5
+    assert "no test is named 'test_tot'" in faultline("history", "test_tot", status=2)
