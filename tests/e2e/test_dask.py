@@ -194,7 +194,7 @@ def test_a_bundle_of_another_version_or_cut_short_is_refused(server):
 def test_local_workers_a_manifest_and_a_server(server):
     write_logs()
     Path("runs.jsonl").write_bytes(
-        b'\xef\xbb\xbf{"file": "./main/c0/unit.log", "PR": 7, "label": ["a", "b"]}\r\n\r\n'
+        b'\xef\xbb\xbf{"file": "./main/c0/unit.log", "PR": 7.0, "label": ["a", "b"]}\r\n\r\n'
     )
     place = ["--server", server.url, "--workers", "1"]
     assert "Stored 1 new runs" in driver(

@@ -35,7 +35,7 @@ class Source:
     @staticmethod
     def of(path: Path, fields: Fields) -> Source:
         status = path.stat()
-        facts = [str(path), status.st_size, status.st_mtime_ns, fields]
+        facts = [str(path), status.st_size, status.st_mtime_ns, sorted(fields)]
         key = hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:32]
         listing = urlencode([("file", str(path)), ("source", key), *fields])
         return Source(path, status.st_size, key, listing)
@@ -69,6 +69,11 @@ def fields_by_pattern(pattern: str) -> FieldsOf:
     return fields_of
 
 
+def whole(number: str) -> int:
+    """pandas writes 7.0 in a column that has gaps, and fractions of a second do not matter."""
+    return int(float(number))
+
+
 def fields_by_manifest(manifest: Path) -> FieldsOf:
     """JSON Lines: an object for each `file`, with its fields. `label` may be a list."""
     by_file: dict[str, Fields] = {}
@@ -77,9 +82,11 @@ def fields_by_manifest(manifest: Path) -> FieldsOf:
         if not line.strip():
             continue
         try:
-            entry = {name.lower(): value for name, value in json.loads(line).items()}
+            entry = {
+                name.lower(): value for name, value in json.loads(line, parse_float=whole).items()
+            }
             file = Path(entry.pop("file")).as_posix()
-        except (ValueError, KeyError, AttributeError, TypeError):
+        except (ValueError, OverflowError, KeyError, AttributeError, TypeError):
             raise Refusal(
                 f"{where}: each line must be a JSON object with a 'file', in UTF-8"
             ) from None

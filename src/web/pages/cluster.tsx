@@ -207,7 +207,7 @@ function Examples({ cluster: { id, project } }: { cluster: ClusterHistory }) {
 
 export function ClusterPage({ id }: { id: string }) {
   const history = useApi<ClusterHistory>(`/clusters/${id}/history`);
-  const explanation = useApi<ClusterExplanation>(`/clusters/${id}/explain`, { limit: 1000 });
+  const explanation = useApi<ClusterExplanation>(`/clusters/${id}/explain`, { limit: 10_000 });
   const mergedInto = history.data?.id ?? id;
   useEffect(() => {
     if (mergedInto !== id) replace(links.cluster(mergedInto));
