@@ -32,6 +32,19 @@ TEST(Cause, IsInTheStepThatFailed) {
   EXPECT_EQ(cause_of(report).step, "Run ./fire");
 }
 
+TEST(Cause, IsNotTheClosingLinesOfAToolThatNeverSaysError) {
+  for (const auto& [cause, rest] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"/src/build.xml:1: the glaze is missing", "\nTotal time: 0 seconds"},
+           {"rake aborted!", "the glaze is missing\nRakefile:1:in `block'\nTasks: TOP => default"},
+           {"a.lua:1:7: unused variable x", "a.lua:1:11: accessing glaze\nTotal: 2 warnings"},
+           {"a.js: line 1, col 10, Missing semicolon.",
+            "a.js: line 2, col 8, Use '==='.\n\n2 errors"},
+           {"==130== Invalid read of size 4", "==130==    at 0x1: main\n==130== HEAP SUMMARY:"},
+           {"diff k.go.orig k.go", "--- k.go.orig\n+++ k.go\n-func main(){}\n+func main() {}"}}) {
+    EXPECT_EQ(blamed_in(concat({"Checking the kiln\n", cause, "\n", rest, "\n"})), cause);
+  }
+}
+
 TEST(Cause, IsNotTheEchoedScript) {
   EXPECT_EQ(
       blamed_in(actions_step("./fire\necho 'a.c:1:1: error: echoed'", "the door is open\n", 1)),

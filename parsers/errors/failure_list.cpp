@@ -1,0 +1,74 @@
+#include "parsers/errors/failure_list.h"
+
+#include "model/pattern.h"
+#include "model/text.h"
+
+namespace faultline {
+namespace {
+
+/// An assertion is known by its values, which may follow its headline, and not by its matcher's
+/// words. If the values say little, it is one problem only within its test.
+void identify_assertion(Failure& failure) {
+  static const Pattern assertion(
+      R"(^(?:AssertionError|Failed asserting|[Ee]xpected\b|--- expected))");
+  static const Pattern matcher_words(
+      R"(\b(?:ERR_ASSERTION|asserting|strictly|loosely|deeply|deep-equal|identical|matches|eql?)"
+      R"(|truthy|falsy|two|strings|arrays|objects|includes?|contains?|compared|using|empty|least)"
+      R"(|most|above|below|nothing|raised|thrown?|expression|evaluated)\b)");
+  Message& message = failure.message;
+  if (!assertion.matches(message.headline())) return;
+  message.gist = replace_all(clip(message.text, Message::max_bytes / 4), "\n", " ");
+  matcher_words.replace(message.gist, "");
+  message.site =
+      concat({before(message.site, "\n"), "\n", before(failure.test, " with data set ")});
+}
+
+}  // namespace
+
+void FailureList::open(std::string test, std::string rerun) {
+  close();
+  entry_ = Failure{.test = std::move(test), .rerun = std::move(rerun)};
+  start_ = sink_.mark();
+}
+
+void FailureList::add_text(std::string_view text, LineNumber line) {
+  text = trim(text);
+  if (text.empty() || has_frames_) return;
+  if (!has_message()) entry_->line = line;
+  entry_->message.append(text);
+}
+
+void FailureList::add_frame(std::string_view file, std::string_view line,
+                            std::string_view function) {
+  has_frames_ = true;
+  Message& message = entry_->message;
+  if (!message.location.empty() ||
+      contains_any(file, {"node_modules", "node:", "/vendor/", "/gems/"}))
+    return;
+  message.location = concat({file, ":", line});
+  message.site = concat({file_name_of(file), "\n", function});
+}
+
+void FailureList::close() {
+  if (!entry_) return;
+  Message& message = entry_->message;
+  // A bare type says nothing without the line below it.
+  if (message.headline().ends_with(':')) {
+    message.gist = concat({message.headline(), " ", before(after(message.text, "\n"), "\n")});
+  }
+  if (contains(message.headline(), "Error: Timeout of ")) entry_->kind = Kind::timeout;
+  identify_assertion(*entry_);
+  sink_.log().recognise(format_);
+  sink_.claim(start_);
+  sink_.fail_test(*std::exchange(entry_, std::nullopt));
+  has_frames_ = false;
+  ++shown_;
+}
+
+void FailureList::end_run(const Totals& totals) {
+  close();
+  sink_.log().recognise(format_);
+  sink_.log().tally().add(totals, std::exchange(shown_, 0));
+}
+
+}  // namespace faultline

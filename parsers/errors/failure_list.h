@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "parsers/core/sink.h"
+
+namespace faultline {
+
+/// The failures that a runner lists after its tests, each as a name, a message and a stack.
+/// One entry is open at a time.
+class FailureList {
+ public:
+  FailureList(Sink& sink, std::string_view format) : sink_(sink), format_(format) {}
+
+  /// Closes the last one. `rerun` may be empty.
+  void open(std::string test, std::string rerun);
+  bool is_open() const { return entry_.has_value(); }
+  bool has_message() const { return entry_ && !entry_->message.text.empty(); }
+  bool has_frames() const { return has_frames_; }
+
+  // These need an open entry.
+
+  void add_text(std::string_view text, LineNumber line);
+  /// Innermost first. The first outside a library is the location.
+  void add_frame(std::string_view file, std::string_view line, std::string_view function = "");
+
+  void close();
+  void end_run(const Totals& totals);
+
+ private:
+  Sink& sink_;
+  std::string_view format_;
+  std::optional<Failure> entry_;
+  Mark start_;
+  bool has_frames_ = false;
+  std::uint64_t shown_ = 0;
+};
+
+}  // namespace faultline

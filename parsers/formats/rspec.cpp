@@ -1,0 +1,96 @@
+// RSpec. A test is named by its full description.
+
+#include "model/pattern.h"
+#include "model/text.h"
+#include "parsers/core/parser.h"
+#include "parsers/errors/failure_list.h"
+#include "parsers/errors/figures.h"
+
+namespace faultline {
+namespace {
+
+class Rspec final : public Parser {
+ public:
+  using Parser::Parser;
+
+  Next read(const Line& line) override {
+    const std::string_view text = line.text;
+    if (!text.empty() && indent_of(text) == 0 && !continues_message(text)) {
+      read_heading(text);
+    } else if (section_ == Section::failures) {
+      read_failures(line);
+    }
+    if (list_.is_open()) return Next::hold;
+    return section_ == Section::none ? Next::sleep : Next::listen;
+  }
+
+  void finish() override { list_.close(); }
+
+ private:
+  enum class Section : std::uint8_t { none, pending, failures };
+
+  /// An exception's own lines are not always indented.
+  bool continues_message(std::string_view text) {
+    return list_.is_open() && !list_.has_frames() && !text.starts_with("Finished in ") &&
+           ++loose_lines_ < Message::max_lines;
+  }
+
+  void read_heading(std::string_view text) {
+    static const Pattern summary(R"(^[1-9]\d* examples?, \d+ failures?(?:, \d+ pending)?$)");
+    list_.close();
+    if (section_ == Section::pending) sink().claim(section_start_);  // those are meant to fail
+    section_start_ = sink().mark();
+    section_ = Section::none;
+    if (text == "Failures:") section_ = Section::failures;
+    if (text.starts_with("Pending: (Failures listed")) section_ = Section::pending;
+    if (!summary.matches(text)) return;
+    const std::uint64_t failed = count_before(text, " failure");
+    const std::uint64_t skipped = count_before(text, " pending");
+    list_.end_run({.passed = remainder_of(count_before(text, " example"), failed + skipped),
+                   .failed = failed,
+                   .skipped = skipped});
+  }
+
+  void read_failures(const Line& line) {
+    static const Pattern entry(R"(^  \d+\) (.+))");
+    static const Pattern frame(R"(^ +# (\S+):(\d+)(?::in [`'](.*)')?$)");
+    static const Pattern source(R"(^ +(?:\d+\.\d+\) )?Failure/Error:( .*)?$)");
+    static const Pattern aggregate(R"(^ +Got \d+ failures?.*:$)");
+    if (const auto name = entry.find(line.text)) {
+      title_ = (*name)[1];
+      return list_.close();
+    }
+    // Other tools have such a heading and numbers too.
+    const auto quoted = source.find(line.text);
+    if (!title_.empty() && (quoted || aggregate.matches(line.text))) {
+      list_.open(title_, "rspec -e " + shell_quote(title_));
+      title_.clear();
+      loose_lines_ = 0;
+      in_source_ = quoted && (*quoted)[1].empty();
+    } else if (quoted || line.text.empty()) {
+      in_source_ = quoted && (*quoted)[1].empty();
+    } else if (const auto place = list_.is_open() ? frame.find(line.text) : std::nullopt) {
+      list_.add_frame((*place)[1], (*place)[2], (*place)[3]);
+    } else if (list_.is_open() && !in_source_) {
+      list_.add_text(line.text, line.number);
+    }
+  }
+
+  FailureList list_{sink(), "rspec"};
+  Section section_ = Section::none;
+  Mark section_start_;
+  std::string title_;
+  bool in_source_ = false;  // of a failed statement that takes several lines
+  std::size_t loose_lines_ = 0;
+};
+
+}  // namespace
+
+Format rspec_format() {
+  return {"rspec",
+          Layer::runner,
+          {"Failures:", "Pending: (", " example, ", " examples, "},
+          make_parser<Rspec>};
+}
+
+}  // namespace faultline
