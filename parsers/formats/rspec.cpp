@@ -43,7 +43,9 @@ class Rspec final : public Parser {
     section_ = Section::none;
     if (text == "Failures:") section_ = Section::failures;
     if (text.starts_with("Pending: (Failures listed")) section_ = Section::pending;
-    if (!summary.matches(text)) return;
+    // parallel_tests adds up its processes in a line of the same form.
+    const bool follows_time = std::exchange(has_finished_, text.starts_with("Finished in "));
+    if (!follows_time || !summary.matches(text)) return;
     const std::uint64_t failed = count_before(text, " failure");
     const std::uint64_t skipped = count_before(text, " pending");
     list_.end_run({.passed = remainder_of(count_before(text, " example"), failed + skipped),
@@ -79,6 +81,7 @@ class Rspec final : public Parser {
   FailureList list_{sink(), "rspec"};
   Section section_ = Section::none;
   Mark section_start_;
+  bool has_finished_ = false;
   std::string title_;
   bool in_source_ = false;  // of a failed statement that takes several lines
   std::size_t loose_lines_ = 0;
@@ -89,7 +92,7 @@ class Rspec final : public Parser {
 Format rspec_format() {
   return {"rspec",
           Layer::runner,
-          {"Failures:", "Pending: (", " example, ", " examples, "},
+          {"Failures:", "Pending: (", "Finished in ", " example, ", " examples, "},
           make_parser<Rspec>};
 }
 

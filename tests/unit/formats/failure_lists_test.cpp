@@ -94,6 +94,11 @@ Finished in 0.02 seconds
             Outcome::passed);
 }
 
+TEST(Rspec, CountsParallelProcessesOnce) {
+  const std::string process = "Finished in 1 second\n2 examples, 0 failures\n\n";
+  EXPECT_EQ(triaged(process + process + "4 examples, 0 failures\n").reported, Totals{.passed = 4});
+}
+
 TEST(Minitest, ReadsFailuresErrorsAndVerbosePasses) {
   const LogReport report = triaged(R"(
 KilnTest#test_heats = 0.25 s = .
