@@ -74,8 +74,8 @@ def measure(logs: Path, folder: Path) -> Iterator[tuple[str, float, dict[str, fl
             spent = {name: processor_seconds(pid) - before[name] for name, pid in parts.items()}
             return spent | {"driver": own - start_up}
 
-        ingest = [FAULTLINE, "ingest", "--db", folder / "alone.db", "--outcome"]
-        alone = sum(seconds_to_run(*ingest, part.name, part) for part in logs.iterdir())
+        ingest: list[str | Path] = [FAULTLINE, "ingest", "--db", folder / "alone.db", "--outcome"]
+        alone: float = sum(seconds_to_run(*ingest, part.name, part) for part in logs.iterdir())
         yield (
             "backfill",
             alone,
