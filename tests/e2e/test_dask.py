@@ -194,14 +194,14 @@ def test_a_bundle_of_another_version_or_cut_short_is_refused(server):
 def test_local_workers_a_manifest_and_a_server(server):
     write_logs()
     Path("runs.jsonl").write_bytes(
-        b'\xef\xbb\xbf{"file": "./main/c0/unit.log", "PR": 7.0, "label": ["a", "b"]}\r\n\r\n'
+        b'\xef\xbb\xbf{"file": "./main/c0/unit.log", "PR": 7.0, "label": [3.10, "b"]}\r\n\r\n'
     )
     place = ["--server", server.url, "--workers", "1"]
     assert "Stored 1 new runs" in driver(
         "backfill", "logs", "--project", "shop", "--manifest", "runs.jsonl", *place
     )
     (run,) = server.get("/runs")["items"]
-    assert (run["pr"], run["labels"]) == (7, ["a", "b"])
+    assert (run["pr"], run["labels"]) == (7, ["3.10", "b"])
     assert "2 signatures in 2 clusters" in driver("recluster", *place)
     assert "'comit' is not a run field" in driver(
         "backfill", "logs", "--project", "shop", "--pattern", "{comit}", *place, status=2

@@ -69,9 +69,9 @@ def fields_by_pattern(pattern: str) -> FieldsOf:
     return fields_of
 
 
-def whole(number: str) -> int:
-    """pandas writes 7.0 in a column that has gaps, and fractions of a second do not matter."""
-    return int(float(number))
+def as_typed(number: str) -> str:
+    """A label may be 3.10. But pandas writes 7 as 7.0, in a column that has gaps."""
+    return number.removesuffix(".0")
 
 
 def fields_by_manifest(manifest: Path) -> FieldsOf:
@@ -83,10 +83,11 @@ def fields_by_manifest(manifest: Path) -> FieldsOf:
             continue
         try:
             entry = {
-                name.lower(): value for name, value in json.loads(line, parse_float=whole).items()
+                name.lower(): value
+                for name, value in json.loads(line, parse_float=as_typed).items()
             }
             file = Path(entry.pop("file")).as_posix()
-        except (ValueError, OverflowError, KeyError, AttributeError, TypeError):
+        except (ValueError, KeyError, AttributeError, TypeError):
             raise Refusal(
                 f"{where}: each line must be a JSON object with a 'file', in UTF-8"
             ) from None
