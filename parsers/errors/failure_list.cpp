@@ -34,7 +34,7 @@ void FailureList::open(std::string test, std::string rerun) {
 void FailureList::add_text(std::string_view text, LineNumber line) {
   text = trim(text);
   if (text.empty() || has_frames_) return;
-  if (!has_message()) entry_->line = line;
+  if (entry_->message.text.empty()) entry_->line = line;
   entry_->message.append(text);
 }
 

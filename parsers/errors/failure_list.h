@@ -17,7 +17,6 @@ class FailureList {
   /// Closes the last one. `rerun` may be empty.
   void open(std::string test, std::string rerun);
   bool is_open() const { return entry_.has_value(); }
-  bool has_message() const { return entry_ && !entry_->message.text.empty(); }
   bool has_frames() const { return has_frames_; }
 
   // These need an open entry.

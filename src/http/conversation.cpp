@@ -195,7 +195,7 @@ class Conversation {
                         limits_.min_bytes_per_second));
       }
       if (sort != Route::Body::log && size > Route::max_document_bytes) {
-        co_return problem(413, "a document may be at most 64 MB");
+        co_return problem(413, Route::document_too_large);
       }
       if (filled.empty() || sort == Route::Body::ignored) continue;
       try {

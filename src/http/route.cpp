@@ -41,7 +41,7 @@ std::string Call::document() const {
   std::string text;
   for (std::string_view bytes; !(bytes = file.read()).empty(); text += bytes) {
     if (text.size() > Route::max_document_bytes) {
-      throw Error(Error::Code::too_large, "a document may be at most 64 MB");
+      throw Error(Error::Code::too_large, Route::document_too_large);
     }
   }
   return text;

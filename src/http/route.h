@@ -65,6 +65,7 @@ enum class Need : std::uint8_t {
 struct Route {
   enum class Body : std::uint8_t { ignored, document, log };
   static constexpr std::uint64_t max_document_bytes = 64'000'000;
+  static constexpr const char* document_too_large = "a document may be at most 64 MB";
 
   std::string_view method;
   std::string_view path;

@@ -22,6 +22,11 @@ inline Delivery delivery_about(std::string_view kind, std::string_view repositor
           .payload = std::move(payload)};
 }
 
+/// Whether an issue with this title may disable tests.
+inline bool is_disabling(std::string_view title) {
+  return to_lower(trim(title)).starts_with("disabled");
+}
+
 /// Brings the pull request's one comment up to date with its latest commit.
 std::string update_comment(const GithubWork& work, github::Api& api, github::Repository& repository,
                            std::int64_t pr);

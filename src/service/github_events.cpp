@@ -62,9 +62,6 @@ bool accept_github_event(Store& store, std::string_view event, Json payload) {
   const auto repository = [&] {
     return github::checked_repository_name(text_at(payload, "/repository/full_name"));
   };
-  const auto is_disabling = [&](std::string_view title) {
-    return to_lower(trim(text_at(payload, title))).starts_with("disabled");
-  };
 
   if (event == "workflow_job" && text_at(payload, "/action") == "completed") {
     Json described;
@@ -81,7 +78,8 @@ bool accept_github_event(Store& store, std::string_view event, Json payload) {
     });
     return true;
   }
-  if (event == "issues" && (is_disabling("/issue/title") || is_disabling("/changes/title/from"))) {
+  if (event == "issues" && (is_disabling(text_at(payload, "/issue/title")) ||
+                            is_disabling(text_at(payload, "/changes/title/from")))) {
     const auto number = number_at(payload, "/issue/number");
     const std::string url(text_at(payload, "/issue/html_url"));
     if (!number || !is_web_link(url)) {

@@ -8,7 +8,7 @@ namespace {
 
 std::vector<Quarantine> tests_disabled_by(const github::Repository::Issue& issue) try {
   // Any other title could be read as a file of tests.
-  if (!issue.is_open || !to_lower(trim(issue.title)).starts_with("disabled")) return {};
+  if (!issue.is_open || !is_disabling(issue.title)) return {};
   return parse_disabled_tests(issue.title + "\n" + issue.body);
 } catch (const Error&) {
   return {};
