@@ -188,7 +188,10 @@ paths:
     get:
       summary: Projects, and what their latest 2,000 runs can be filtered by
       security: [{token: [read]}]
-      parameters: [{$ref: '#/components/parameters/project'}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
       responses:
         '200':
           description: OK
@@ -277,6 +280,7 @@ paths:
       - {$ref: '#/components/parameters/project'}
       - {name: q, in: query, required: true, schema: {type: string}}
       - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
       responses:
         '200':
           description: OK
@@ -500,6 +504,7 @@ paths:
       - {$ref: '#/components/parameters/project'}
       - {name: name, in: query, required: true, schema: {type: string}}
       - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
       responses:
         '200':
           description: OK
@@ -559,6 +564,7 @@ paths:
       parameters:
       - {$ref: '#/components/parameters/project'}
       - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
       responses:
         '200':
           description: OK
@@ -693,6 +699,8 @@ paths:
       parameters:
       - {$ref: '#/components/parameters/project'}
       - {$ref: '#/components/parameters/all'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
       responses:
         '200':
           description: OK
@@ -835,6 +843,9 @@ paths:
     get:
       summary: List tokens
       security: [{token: [admin]}]
+      parameters:
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
       responses:
         '200':
           description: OK

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <set>
 
 #include "cli/answer.h"
 #include "cli/cluster.h"
@@ -88,22 +87,6 @@ std::string describe_family(Json family) {
   return text + '\n' + describe_results(family);
 }
 
-/// The only test with parameter variants whose name ends in the subject, or else nothing.
-std::string family_meant(const Options& options) {
-  simdjson::dom::parser parser;
-  std::set<std::string_view> families;
-  const std::string found =
-      ask(options, "GET", "/tests", {{"q", options.subject}, {"limit", "10000"}});
-  for (const Json test : list_at(parser.parse(found), "items")) {
-    const std::string_view family = text_at(test, "/family");
-    if (family != text_at(test, "/name") &&
-        test_leaf(test_key(family)) == test_leaf(test_key(options.subject))) {
-      families.insert(family);
-    }
-  }
-  return std::string(families.size() == 1 ? *families.begin() : "");
-}
-
 }  // namespace
 
 void run_history(const Options& options) {
@@ -118,9 +101,8 @@ void run_history(const Options& options) {
     }
     show(options, about("/tests/history", options.subject), describe_results);
   } catch (const Error& error) {
-    const std::string family = error.code() == Error::Code::not_found ? family_meant(options) : "";
-    if (family.empty()) throw;
-    show(options, about("/tests/family", family), describe_family);
+    if (error.code() != Error::Code::not_found) throw;
+    show(options, about("/tests/family", options.subject), describe_family);
   }
 }
 

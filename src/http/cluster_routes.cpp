@@ -137,9 +137,10 @@ Response get_cluster_explanation(const Call& call) {
 Response get_similar_clusters(const Call& call) {
   constexpr std::size_t default_limit = 20;
   const Store::Snapshot snapshot = call.read();
-  return cluster_page(*snapshot, {find_similar_clusters(*snapshot, call.query.text("project"),
-                                                        call.query.required("q"),
-                                                        call.query.page(default_limit).limit)});
+  const PageRequest request = call.query.page(default_limit);
+  std::vector<StoredCluster> best = find_similar_clusters(
+      *snapshot, call.query.text("project"), call.query.required("q"), items_needed(request));
+  return cluster_page(*snapshot, page_by_position(std::move(best), request));
 }
 
 Response get_overview(const Call& call) {
@@ -169,7 +170,7 @@ std::span<const Route> cluster_routes() {
       {"GET", "/api/v1/clusters/{}", Need::read, "project limit cursor", get_cluster},
       {"GET", "/api/v1/clusters/{}/history", Need::read, "project limit", get_cluster_history},
       {"GET", "/api/v1/clusters/{}/explain", Need::read, "project limit", get_cluster_explanation},
-      {"GET", "/api/v1/similar", Need::read, "project q limit", get_similar_clusters},
+      {"GET", "/api/v1/similar", Need::read, "project q limit cursor", get_similar_clusters},
       {"GET", "/api/v1/overview", Need::read, "project job branch platform label since until limit",
        get_overview},
   });

@@ -28,10 +28,6 @@ object quarantine_json(const Quarantine& quarantine) {
                  {"released", stamp_json(quarantine.released)}});
 }
 
-std::string describe_quarantines(std::vector<Quarantine> quarantines) {
-  return document(page_json(Page<Quarantine>{std::move(quarantines)}, quarantine_json));
-}
-
 Time expiry_in(const Call& call) {
   const Time expiry =
       call.query.time("expires").value_or(now() + call.service.policy().quarantine_length);
@@ -41,8 +37,14 @@ Time expiry_in(const Call& call) {
 
 Response get_quarantines(const Call& call) {
   const auto active_at = call.query.flag("all") ? std::nullopt : std::optional(now());
-  return ok(
-      describe_quarantines(list_quarantines(*call.read(), call.query.text("project"), active_at)));
+  const PageRequest request = call.query.page(whole_list);
+  PageBuilder<Quarantine> page(request);
+  for (const Quarantine& quarantine :
+       list_quarantines(*call.read(), call.query.text("project"), active_at)) {
+    if (request.after && quarantine.id <= request.after->minor) continue;
+    if (!page.offer(quarantine, {0, quarantine.id})) break;
+  }
+  return ok(document(page_json(page.take(), quarantine_json)));
 }
 
 Response post_quarantine(const Call& call) {
@@ -50,8 +52,8 @@ Response post_quarantine(const Call& call) {
   if (query.text("test").empty() || query.text("reason").empty()) {
     throw Error(Error::Code::invalid, "a quarantine needs a 'test' and a 'reason'");
   }
-  const StoredTest test =
-      resolve_test(*call.service.store().read(), query.text("project"), query.text("test"));
+  const StoredTest test = resolve_test_or_family(*call.service.store().read(),
+                                                 query.text("project"), query.text("test"));
   Quarantine quarantine{.project = test.project,
                         .test = test.name,
                         .platforms = parse_platforms(query.text("platform")),
@@ -92,7 +94,8 @@ Response post_import(const Call& call) {
       added.push_back(std::move(quarantine));
     }
   });
-  return {.status = added.empty() ? 200U : 201U, .body = describe_quarantines(added)};
+  return {.status = added.empty() ? 200U : 201U,
+          .body = document(page_json(Page<Quarantine>{added}, quarantine_json))};
 }
 
 Response get_export(const Call& call) {
@@ -141,7 +144,7 @@ Response get_suggestions(const Call& call) {
 
 std::span<const Route> quarantine_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"GET", "/api/v1/quarantines", Need::read, "project all", get_quarantines},
+      {"GET", "/api/v1/quarantines", Need::read, "project all limit cursor", get_quarantines},
       {"POST", "/api/v1/quarantines", Need::admin,
        "project test platform cluster reason link expires by", post_quarantine},
       {"POST", "/api/v1/quarantines/import", Need::admin, "project expires by", post_import,

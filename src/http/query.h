@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +14,9 @@
 namespace faultline::http {
 
 using Parameters = std::vector<std::pair<std::string, std::string>>;
+
+/// The default `limit` of the lists that people add to by hand.
+inline constexpr std::size_t whole_list = std::numeric_limits<std::size_t>::max();
 
 /// A request's path and parameters, decoded. Every method throws Error for a bad value.
 class Query {

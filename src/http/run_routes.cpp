@@ -122,11 +122,12 @@ Response get_explanation(const Call& call) {
 
 Response get_projects(const Call& call) {
   const Store::Snapshot snapshot = call.read();
-  Page<Project> projects{list_projects(*snapshot)};
+  std::vector<Project> projects = list_projects(*snapshot);
   if (const std::string only = call.query.text("project"); !only.empty()) {
-    std::erase_if(projects.items, [&](const Project& project) { return project.name != only; });
+    std::erase_if(projects, [&](const Project& project) { return project.name != only; });
   }
-  return ok(document(page_json(projects, [&](const Project& project) {
+  const Page<Project> page = page_by_position(std::move(projects), call.query.page(whole_list));
+  return ok(document(page_json(page, [&](const Project& project) {
     const Facets facets = load_facets(*snapshot, project.id);
     return object{{"name", project.name},
                   {"example", facets.is_example},
@@ -148,7 +149,7 @@ std::span<const Route> run_routes() {
       {"GET", "/api/v1/runs/{}", Need::read, "project limit cursor", get_run},
       {"DELETE", "/api/v1/runs/{}", Need::admin, "project", delete_run},
       {"GET", "/api/v1/runs/{}/explain", Need::read, "project test", get_explanation},
-      {"GET", "/api/v1/projects", Need::read, "project", get_projects},
+      {"GET", "/api/v1/projects", Need::read, "project limit cursor", get_projects},
   });
   return routes;
 }

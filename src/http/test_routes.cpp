@@ -80,21 +80,20 @@ Response get_summary(const Call& call) {
 
 Response get_family(const Call& call) {
   constexpr std::size_t default_runs = 500;
-  const std::string name = call.query.required("name");
-  const FamilyHistory history = load_family_history(*call.read(), call.query.text("project"), name,
-                                                    call.query.page(default_runs).limit);
+  const FamilyHistory history =
+      load_family_history(*call.read(), call.query.text("project"), call.query.required("name"),
+                          call.query.page(default_runs));
   const auto variant_json = [](const FamilyHistory::Variant& variant) {
     return object{{"name", variant.name}, {"passed", variant.passed}, {"failed", variant.failed}};
   };
-  return ok(document({{"name", name},
-                      {"variants", list_of(history.variants, variant_json)},
-                      {"items", list_of(history.runs, history_json)},
-                      {"next", nullptr}}));
+  return ok(document(
+      merged({{"name", history.name}, {"variants", list_of(history.variants, variant_json)}},
+             page_json(history.runs, history_json))));
 }
 
 Response get_flaky(const Call& call) {
-  Page<FlakyTest> tests{list_flaky_tests(*call.read(), call.project(), call.service.policy())};
-  tests.items.resize(std::min(tests.items.size(), call.query.page().limit));
+  const Page<FlakyTest> tests = page_by_position(
+      list_flaky_tests(*call.read(), call.project(), call.service.policy()), call.query.page());
   return ok(document(page_json(tests, [](const FlakyTest& test) {
     return object{{"name", test.latest.test},
                   {"flakes", test.flakes},
@@ -106,8 +105,9 @@ Response get_flaky(const Call& call) {
 }
 
 Response get_ranking(const Call& call) {
-  const Page<RankedTest> tests{
-      rank_tests(*call.read(), call.query.run_filter(), call.query.page().limit)};
+  const PageRequest request = call.query.page();
+  const Page<RankedTest> tests = page_by_position(
+      rank_tests(*call.read(), call.query.run_filter(), items_needed(request)), request);
   return ok(document(page_json(tests, [](const RankedTest& ranked) {
     return merged(test_json(ranked.test),
                   {{"runs_broken", ranked.runs_broken}, {"flakes", ranked.flakes}});
@@ -121,8 +121,8 @@ std::span<const Route> test_routes() {
       {"GET", "/api/v1/tests", Need::read, "project q limit cursor", get_tests},
       {"GET", "/api/v1/tests/history", Need::read, "project name limit cursor", get_history},
       {"GET", "/api/v1/tests/summary", Need::read, "project name limit", get_summary},
-      {"GET", "/api/v1/tests/family", Need::read, "project name limit", get_family},
-      {"GET", "/api/v1/tests/flaky", Need::read, "project limit", get_flaky},
+      {"GET", "/api/v1/tests/family", Need::read, "project name limit cursor", get_family},
+      {"GET", "/api/v1/tests/flaky", Need::read, "project limit cursor", get_flaky},
       {"GET", "/api/v1/tests/ranking", Need::read, list_filters, get_ranking},
   });
   return routes;

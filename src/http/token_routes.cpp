@@ -29,7 +29,8 @@ Response get_access(const Call& call) {
 }
 
 Response get_tokens(const Call& call) {
-  return ok(document(page_json(Page<AccessToken>{call.service.keyring().list()}, token_json)));
+  return ok(document(page_json(
+      page_by_position(call.service.keyring().list(), call.query.page(whole_list)), token_json)));
 }
 
 Response post_token(const Call& call) {
@@ -62,7 +63,7 @@ Response delete_token(const Call& call) {
 std::span<const Route> token_routes() {
   static constexpr auto routes = std::to_array<Route>({
       {"GET", "/api/v1/access", Need::any_token, "", get_access},
-      {"GET", "/api/v1/tokens", Need::admin_all, "", get_tokens},
+      {"GET", "/api/v1/tokens", Need::admin_all, "limit cursor", get_tokens},
       {"POST", "/api/v1/tokens", Need::admin_all, "name scope project pull_requests_only",
        post_token},
       {"DELETE", "/api/v1/tokens/{}", Need::admin_all, "", delete_token},

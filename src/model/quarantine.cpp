@@ -17,7 +17,10 @@ std::string_view usual_spelling(std::string_view platform) {
 
 bool Quarantine::covers_test(std::string_view key) const {
   const std::string own = test_key(test);
-  return key == own || (in_any_module && key.ends_with("." + own));
+  const auto is_own = [&](std::string_view name) {
+    return name == own || (in_any_module && name.ends_with("." + own));
+  };
+  return is_own(key) || is_own(test_family(key));
 }
 
 bool Quarantine::covers_platform(std::string_view platform) const {

@@ -19,6 +19,7 @@ struct Stamp {
 struct Quarantine {
   std::int64_t id = 0;
   std::string project;
+  /// Without parameters, it stands for all its variants.
   std::string test;
   /// `test` is only a class and a method, as PyTorch's issues give it.
   bool in_any_module = false;

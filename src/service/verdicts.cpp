@@ -28,7 +28,7 @@ class StoredHistory final : public History {
     }
     for (Quarantine& quarantine : list_quarantines(database, run_.fields.project, now())) {
       if (!quarantine.covers_platform(run_.fields.platform)) continue;
-      std::string leaf(test_leaf(test_key(quarantine.test)));
+      std::string leaf(test_leaf(test_family(test_key(quarantine.test))));
       quarantines_.emplace(std::move(leaf), std::move(quarantine));
     }
   }
@@ -68,7 +68,8 @@ class StoredHistory final : public History {
   const Quarantine* quarantine_of(const Failure& failure) override {
     if (quarantines_.empty()) return nullptr;
     const std::string key = test_key(failure.test);
-    for (auto [next, end] = quarantines_.equal_range(test_leaf(key)); next != end; ++next) {
+    const std::string_view leaf = test_leaf(test_family(key));
+    for (auto [next, end] = quarantines_.equal_range(leaf); next != end; ++next) {
       const Quarantine& quarantine = next->second;
       if (quarantine.covers_test(key) &&
           (quarantine.cluster == 0 || quarantine.cluster == failure.cluster)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -49,5 +50,23 @@ class PageBuilder {
   Page<Item> page_;
   Cursor last_;
 };
+
+/// How many items of a list that is paged by position are enough to fill the page.
+inline std::size_t items_needed(const PageRequest& request) {
+  return std::size_t(std::max<std::int64_t>(request.after.value_or(Cursor{}).minor, 0)) +
+         request.limit + 1;
+}
+
+/// A page of a list that is worked out afresh for each request, so that its cursor is a position.
+template <typename Item>
+Page<Item> page_by_position(std::vector<Item> items, const PageRequest& request) {
+  PageBuilder<Item> page(request);
+  std::int64_t position = 0;
+  for (Item& item : items) {
+    if (++position <= request.after.value_or(Cursor{}).minor) continue;
+    if (!page.offer(std::move(item), {0, position})) break;
+  }
+  return page.take();
+}
 
 }  // namespace faultline

@@ -1,8 +1,8 @@
 #include "store/test_family.h"
 
+#include <limits>
 #include <map>
 
-#include "faultline/error.h"
 #include "store/results.h"
 
 namespace faultline {
@@ -13,30 +13,30 @@ using Variants = std::map<RowId, FamilyHistory::Variant>;
 using ResultsByRun = std::map<std::pair<Time, RowId>, std::vector<StoredResult>, std::greater<>>;
 
 Variants find_variants(Connection& database, const std::string& project, std::string_view name) {
-  // A variant's key goes on with ' ', '/' or '[', which all sort before '\'.
   constexpr std::string_view sql = R"(
       SELECT t.id, t.name, t.key FROM projects p CROSS JOIN tests t ON t.project_id = p.id
-      WHERE ?1 IN ('', p.name) AND t.key >= ?2 AND t.key < ?2 || '\')";
+      WHERE ?1 IN ('', p.name) AND t.key >= ?2 AND t.key < ?2 || ?3)";
   const std::string key = test_key(name);
   Variants variants;
-  for (Rows row = database.query(sql, {project, key}); row.next();) {
+  for (Rows row = database.query(sql, {project, key, past_parameters}); row.next();) {
     Variants::value_type variant{row.integer(), {row.text()}};
     if (test_family(row.bytes()) == key) variants.insert(std::move(variant));
-  }
-  if (variants.empty()) {
-    throw Error(Error::Code::not_found, concat({"no test is named '", name, "'"}));
   }
   return variants;
 }
 
-ResultsByRun latest_results(Connection& database, const Variants& variants, std::size_t limit) {
+/// Those of the page's runs, and of one more if there is one.
+ResultsByRun latest_results(Connection& database, const Variants& variants,
+                            const PageRequest& request) {
   constexpr std::string_view sql = R"(
       SELECT at, run_id, passed, failed, skipped, durations FROM results
-      WHERE block = ? ORDER BY at DESC, run_id DESC)";
+      WHERE block = ? AND (at, run_id) < (?, ?) ORDER BY at DESC, run_id DESC)";
+  const Cursor start = request.after.value_or(Cursor{std::numeric_limits<std::int64_t>::max()});
+  const std::size_t limit = request.limit + 1;
   ResultsByRun by_run;
   for (auto next = variants.begin(); next != variants.end();) {
     const RowId block = next->first / tests_per_block;
-    for (Rows row = database.query(sql, {block}); row.next();) {
+    for (Rows row = database.query(sql, {block, start.major, start.minor}); row.next();) {
       const ResultsByRun::key_type run{row.time(), row.integer()};
       if (by_run.size() == limit && run < by_run.rbegin()->first) break;
       for (const StoredResult& result : read_block(row, block)) {
@@ -66,10 +66,21 @@ StoredResult folded(const std::vector<StoredResult>& results) {
 }  // namespace
 
 FamilyHistory load_family_history(Connection& database, const std::string& project,
-                                  std::string_view name, std::size_t limit) {
+                                  std::string_view name, const PageRequest& request) {
+  FamilyHistory history{.name = std::string(name)};
   Variants variants = find_variants(database, project, name);
-  FamilyHistory history;
-  for (auto& [key, results] : latest_results(database, variants, limit)) {
+  if (variants.empty()) {
+    const StoredTest meant = resolve_test_or_family(database, project, name);
+    history.name = test_family(meant.name);
+    variants = find_variants(database, meant.project, history.name);
+  }
+  ResultsByRun by_run = latest_results(database, variants, request);
+  if (by_run.size() > request.limit) {
+    by_run.erase(std::prev(by_run.end()));
+    const auto& [at, run] = by_run.rbegin()->first;
+    history.runs.next = Cursor{at.time_since_epoch().count(), run};
+  }
+  for (auto& [key, results] : by_run) {
     const RowId run = key.second;
     std::erase_if(results, [&](const StoredResult& result) {
       return is_repetition(database, run, result.test);
@@ -80,8 +91,8 @@ FamilyHistory load_family_history(Connection& database, const std::string& proje
       variants[result.test].failed += result.status == TestStatus::failed ? 1 : 0;
     }
     const StoredResult all = folded(results);
-    history.runs.push_back(load_history_item(database, run, all));
-    history.runs.back().duration = all.duration;
+    history.runs.items.push_back(load_history_item(database, run, all));
+    history.runs.items.back().duration = all.duration;
   }
   for (auto& [id, variant] : variants) history.variants.push_back(std::move(variant));
   std::ranges::stable_sort(history.variants, std::greater{}, &FamilyHistory::Variant::failed);

@@ -17,14 +17,16 @@ struct FamilyHistory {
     std::uint64_t failed = 0;
   };
 
+  /// Without parameters.
+  std::string name;
   /// Counted within `runs`; the most failures first.
   std::vector<Variant> variants;
   /// Newest first. A run shows its first failed variant, or else the time that all took to pass.
-  std::vector<HistoryItem> runs;
+  Page<HistoryItem> runs;
 };
 
-/// In its latest `limit` runs. `name` is as `test_family` gives it. Throws Error if no test has it.
+/// `name` is as `test_family` gives it, or the end of that if it is unique. Throws Error if not.
 FamilyHistory load_family_history(Connection& database, const std::string& project,
-                                  std::string_view name, std::size_t limit);
+                                  std::string_view name, const PageRequest& request);
 
 }  // namespace faultline

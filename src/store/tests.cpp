@@ -1,6 +1,7 @@
 #include "store/tests.h"
 
 #include <fmt/format.h>
+#include <set>
 
 #include "faultline/error.h"
 #include "store/failures.h"
@@ -30,6 +31,65 @@ std::string as_phrase(std::string_view text) {
 bool ends_with_components(std::string_view key, std::string_view tail) {
   return consume_suffix(key, tail) &&
          (key.ends_with('.') || key.ends_with(':') || key.ends_with('/'));
+}
+
+enum class Naming : std::uint8_t { whole, without_parameters };
+
+/// Those with this name, or if there are none, those whose name ends with it.
+std::vector<StoredTest> tests_named(Connection& database, const std::string& project,
+                                    std::string_view name, Naming naming) {
+  const std::string key = test_key(trim(name));
+  const std::string fragment = key_fragment(trim(name));
+  Conditions conditions;
+  if (naming == Naming::whole) {
+    conditions.add("t.leaf = ?", {test_leaf(key)});
+  } else {
+    conditions.add("t.leaf > ? AND t.leaf < ? || ?",
+                   {test_leaf(key), test_leaf(key), past_parameters});
+  }
+  conditions.add_if("p.name = ?", project);
+  std::set<std::pair<std::string, std::string>> seen;
+  std::vector<StoredTest> exact;
+  std::vector<StoredTest> longer;
+  for (Rows rows = conditions.query(database, concat({select_tests, tests_with_projects}), "");
+       rows.next();) {
+    StoredTest test = read_test(rows);
+    std::string_view stored = rows.bytes();
+    if (naming == Naming::without_parameters) {
+      stored = test_family(stored);
+      test.name = std::string(test_family(test.name));
+    }
+    if (!seen.emplace(test.project, stored).second) continue;
+    if (stored == key) exact.push_back(test);
+    if (ends_with_components(stored, key) || ends_with_components(stored, fragment)) {
+      longer.push_back(test);
+    }
+  }
+  return exact.empty() ? longer : exact;
+}
+
+/// Throws Error, with the names that may have been meant, unless exactly one was found.
+StoredTest the_only(std::vector<StoredTest> found, Connection& database, const std::string& project,
+                    std::string_view name) {
+  if (found.size() == 1) return found.front();
+
+  constexpr std::size_t max_listed = 5;
+  const bool is_ambiguous = !found.empty();
+  if (!is_ambiguous) {
+    found = search_tests(database, project, trim(name), {.limit = max_listed}).items;
+  }
+  std::string listed;
+  for (const StoredTest& test : std::span(found).first(std::min(found.size(), max_listed))) {
+    extend(listed, ", ",
+           project.empty() ? fmt::format("{} (project {})", test.name, test.project) : test.name);
+  }
+  if (is_ambiguous) {
+    throw Error(Error::Code::conflict,
+                fmt::format("{} tests are named '{}': {}", found.size(), name, listed));
+  }
+  throw Error(Error::Code::not_found,
+              fmt::format("no test is named '{}'{}{}", name,
+                          listed.empty() ? "" : "; these hold it: ", listed));
 }
 
 }  // namespace
@@ -85,42 +145,14 @@ Page<StoredTest> search_tests(Connection& database, const std::string& project,
 }
 
 StoredTest resolve_test(Connection& database, const std::string& project, std::string_view name) {
-  const std::string key = test_key(trim(name));
-  const std::string fragment = key_fragment(trim(name));
-  Conditions conditions;
-  conditions.add("t.leaf = ?", {test_leaf(key)});
-  conditions.add_if("p.name = ?", project);
-  std::vector<StoredTest> exact;
-  std::vector<StoredTest> longer;
-  for (Rows rows = conditions.query(database, concat({select_tests, tests_with_projects}), "");
-       rows.next();) {
-    const StoredTest test = read_test(rows);
-    const std::string_view stored = rows.bytes();
-    if (stored == key) exact.push_back(test);
-    if (ends_with_components(stored, key) || ends_with_components(stored, fragment)) {
-      longer.push_back(test);
-    }
-  }
-  std::vector<StoredTest> found = exact.empty() ? longer : exact;
-  if (found.size() == 1) return found.front();
+  return the_only(tests_named(database, project, name, Naming::whole), database, project, name);
+}
 
-  constexpr std::size_t max_listed = 5;
-  const bool is_ambiguous = !found.empty();
-  if (!is_ambiguous) {
-    found = search_tests(database, project, trim(name), {.limit = max_listed}).items;
-  }
-  std::string listed;
-  for (const StoredTest& test : std::span(found).first(std::min(found.size(), max_listed))) {
-    extend(listed, ", ",
-           project.empty() ? fmt::format("{} (project {})", test.name, test.project) : test.name);
-  }
-  if (is_ambiguous) {
-    throw Error(Error::Code::conflict,
-                fmt::format("{} tests are named '{}': {}", found.size(), name, listed));
-  }
-  throw Error(Error::Code::not_found,
-              fmt::format("no test is named '{}'{}{}", name,
-                          listed.empty() ? "" : "; these hold it: ", listed));
+StoredTest resolve_test_or_family(Connection& database, const std::string& project,
+                                  std::string_view name) {
+  std::vector<StoredTest> found = tests_named(database, project, name, Naming::whole);
+  if (found.empty()) found = tests_named(database, project, name, Naming::without_parameters);
+  return the_only(std::move(found), database, project, name);
 }
 
 bool is_repetition(Connection& database, RowId run, RowId test) {
@@ -187,8 +219,8 @@ std::vector<RankedTest> rank_tests(Connection& database, const RunFilter& filter
   // The value belongs to the LIMIT.
   conditions.add("r.outcome = 'failed' AND f.counted AND NOT f.flaky AND NOT f.tolerated", {limit});
   std::vector<RankedTest> tests;
-  for (Rows row =
-           conditions.query(database, sql, "GROUP BY t.id ORDER BY broken DESC, t.name LIMIT ?");
+  for (Rows row = conditions.query(database, sql,
+                                   "GROUP BY t.id ORDER BY broken DESC, t.name, t.id LIMIT ?");
        row.next();) {
     tests.push_back({read_test(row), row.hash(), row.hash()});
   }

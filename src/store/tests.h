@@ -12,6 +12,9 @@
 
 namespace faultline {
 
+/// Sorts after each character that starts a variant's parameters: ' ', '/' and '['.
+inline constexpr std::string_view past_parameters = "\\";
+
 struct StoredTest {
   RowId id = 0;
   std::string project;
@@ -29,6 +32,10 @@ Page<StoredTest> search_tests(Connection& database, const std::string& project,
 /// The test with this name, or the only one whose name ends with it. Throws Error if there is none
 /// or there are several.
 StoredTest resolve_test(Connection& database, const std::string& project, std::string_view name);
+/// The same, but a name that no test has may be that of a test without its parameters. The result
+/// then has that name, and the id of one variant.
+StoredTest resolve_test_or_family(Connection& database, const std::string& project,
+                                  std::string_view name);
 
 struct HistoryItem {
   RunHeading run;

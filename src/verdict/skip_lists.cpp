@@ -39,8 +39,8 @@ def is_quarantined(item):
     path, _, rest = item.nodeid.partition("::")
     name, bracket, parameters = rest.partition("[")
     module = path.rsplit(".", 1)[0].lstrip("./").replace("/", ".")
-    key = module + "." + name.replace("::", ".") + bracket + parameters
-    return key in NAMES or key.endswith(ENDINGS)
+    family = module + "." + name.replace("::", ".")
+    return any(key in NAMES or key.endswith(ENDINGS) for key in (family, family + bracket + parameters))
 
 
 def pytest_collection_modifyitems(config, items):
@@ -57,6 +57,7 @@ std::string gtest_filter(std::span<const Quarantine> quarantines) {
     if (contains(name, ".py::")) continue;
     // A filter has no escapes, so its own characters are matched by the wildcard for one.
     std::ranges::replace_if(name, [](char c) { return c == ':' || c == '*' || c == '\n'; }, '?');
+    if (test_family(name) == name) names.insert(name + "/*");
     names.insert(std::move(name));
   }
   return names.empty() ? "*\n" : "-" + joined(names, ":") + "\n";

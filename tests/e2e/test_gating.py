@@ -47,10 +47,12 @@ def test_pytest_skips_exactly_the_quarantined_tests():
         "@pytest.mark.parametrize('x', ['a b', 'q\"\\'\\\\', 'a/b::c.d', '\\u00e9*{}', 'a b]x'])\n"
         "def test_odd(x): assert 0\n"
         "class TestY:\n    def test_x(self): assert 0\n"
+        "@pytest.mark.parametrize('x', [1, 2])\n"
+        "def test_all(x): assert 0\n"
     )
     run = json.loads(faultline("ingest", "--json", "-", stdin=pytest_output("-v")))
     tests = list(failures_by_test(run))
-    for test in tests[:1] + tests[2:6]:
+    for test in [*tests[:1], *tests[2:6], "test_all"]:
         faultline("quarantine", "add", test, "--reason=odd")
     faultline("quarantine", "add", "test_ab", "--reason=slow there", "--platform=mac")
     faultline("quarantine", "import", "-", stdin=b"DISABLED test_x (__main__.TestY)\n")
@@ -76,6 +78,12 @@ def test_gtest_skips_exactly_the_quarantined_tests(server):
         set(failures_by_test(triage(output_of(GTEST, f"--gtest_filter={skipping}"))))
         == tests - chosen
     )
+
+    faultline("quarantine", "add", *quarantine, "Cones.FailsToMelt", "--reason=all cold")
+    skipping = faultline("quarantine", "export", *quarantine, "gtest").strip()
+    assert set(failures_by_test(triage(output_of(GTEST, f"--gtest_filter={skipping}")))) == {
+        test for test in tests - chosen if "Cones" not in test
+    }
 
 
 def test_history_takes_a_name_without_its_parameters():

@@ -141,7 +141,7 @@ export function TestPage() {
               actions={
                 <>
                   {choice}
-                  {!variants && <QuarantineButton project={project} test={history.name} />}
+                  <QuarantineButton project={project} test={history.name} />
                 </>
               }
             >

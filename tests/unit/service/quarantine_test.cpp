@@ -55,6 +55,28 @@ TEST_F(Quarantines, DraftsPrintedTogetherKeepTheirOwnPlatforms) {
   EXPECT_THAT(added.each("/platforms"), ElementsAre("[]", R"(["mac"])"));
 }
 
+TEST_F(Quarantines, ANameWithoutParametersCoversEveryVariant) {
+  post_log(pytest_log({"test_a[x.y]", "test_a[z]", "test_b[1]", "test_b[2]"}));
+  EXPECT_EQ(call("POST", "/quarantines?reason=slow&test=test_a")["/test"],
+            "tests/test_shop.py::test_a");
+  call("POST", "/quarantines?reason=slow&test=test_b%5B1%5D");
+  const Answer run = post_log(pytest_log({"test_a[new] - KeyError: 1", "test_ab[z] - KeyError: 1",
+                                          "test_b[1] - KeyError: 1", "test_b[2] - KeyError: 1"}));
+  EXPECT_THAT(get("/runs/" + run["/id"]).each("/verdict", "/failures"),
+              ElementsAre("quarantined", "unknown", "quarantined", "unknown"));
+}
+
+TEST_F(Quarantines, AReleaseBetweenPagesHidesNoOther) {
+  post_log(pytest_log({"test_a"}));
+  for (const std::string reason : {"slow", "loud", "late"}) {
+    call("POST", "/quarantines?test=test_a&reason=" + reason);
+  }
+  const Answer first = get("/quarantines?limit=1");
+  call("DELETE", "/quarantines/" + first["/items/0/id"]);
+  EXPECT_THAT(get("/quarantines?cursor=" + first["/next"]).each("/reason"),
+              ElementsAre("loud", "late"));
+}
+
 TEST_F(Quarantines, Expire) {
   post_log(pytest_log({"test_a"}));
   EXPECT_EQ(call("POST", "/quarantines?test=test_a&reason=slow&expires=2020-01-01").status, 400);
