@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "model/pattern.h"
 #include "model/text.h"
 
 namespace faultline {
@@ -20,6 +19,17 @@ Clue make_clue(std::string_view text, LineNumber line, Strength strength, Kind k
   Clue clue{.line = line, .kind = kind, .strength = strength, .rule = rule};
   clue.message.append(trim(text));
   return clue;
+}
+
+bool take_groups(const Pattern& pattern, std::string_view text, Message& message) {
+  const auto groups = pattern.has_named_groups() ? pattern.find(text) : std::nullopt;
+  if (!groups) return false;
+  const std::string_view file = pattern.named(*groups, "file");
+  const std::string_view number = pattern.named(*groups, "line");
+  message.location = concat({file, number.empty() ? "" : ":", number});
+  message.site = file_name_of(file);
+  message.gist = clip(pattern.named(*groups, "gist"), Message::max_bytes);
+  return true;
 }
 
 Clue exit_code_clue(std::string_view text, LineNumber line, std::uint64_t code) {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "faultline/report.h"
+#include "model/pattern.h"
 
 namespace faultline {
 
@@ -13,7 +14,7 @@ namespace faultline {
 enum class Strength : std::uint8_t {
   /// Only that it failed: an exit code, `make: ***`.
   status,
-  /// Nothing; it is merely among the last things printed.
+  /// Next to nothing: it is among the last things printed, or only counts the errors.
   output,
   /// It uses the words of an error.
   vague,
@@ -68,6 +69,10 @@ struct Clue {
 /// A clue whose whole message is `text`.
 Clue make_clue(std::string_view text, LineNumber line, Strength strength, Kind kind,
                std::string_view rule);
+
+/// Sets the location and gist from the groups `file`, `line` and `gist`. False if the pattern names
+/// no group or does not match.
+bool take_groups(const Pattern& pattern, std::string_view text, Message& message);
 
 /// The clue in a line that reports an exit code. The codes that mean a signal or a timeout say
 /// more than the others.

@@ -5,6 +5,22 @@
 #include "model/text.h"
 
 namespace faultline {
+namespace {
+
+/// Most checkers print a place and a complaint. Anywhere in a log that is too common to mean much,
+/// but among a step's last lines it says more than the rest.
+void notice_complaint(Clue& output) {
+  static const Pattern complaint(
+      R"(^(?P<file>(?:[A-Z]:)?[^\s:]*(?:\.[A-Za-z]\w*|file)):(?P<line>\d+)(?::[\d-]+:? *|:? +)(?P<gist>[\w"'`(\[-].* .*[^:])$)");
+  static const Pattern aside(
+      R"(:\d+:? +(warning|note|\w+Warning): |:\d+:in |^[\w.-]+\.(com|org|net|io):)");
+  const std::string text = output.message.text;
+  if (!aside.matches(text) && take_groups(complaint, text, output.message)) {
+    output.strength = Strength::vague;
+  }
+}
+
+}  // namespace
 
 Lane::Lane(LaneId id, Lanes& lanes, Findings& findings, const RuleBook& rules)
     : id_(id), lanes_(lanes), findings_(findings), rules_(rules), parsers_(formats_.size()) {}
@@ -50,7 +66,7 @@ void Lane::apply_rules(const Line& line, const Cues& cues) {
   const Rule* rule = rules_.first_match(line.text, cues);
   const bool is_clue = clues_.has_clue_on(line.number);
   if (rule == nullptr && !is_clue && !line.annotated) return;
-  if (rules_.ignores(line.text, rule)) {
+  if (rules_.ignoring(line.text, rule) != nullptr) {
     if (is_clue) clues_.claim({clues_.mark().tick - 1});
   } else if (is_clue) {
     if (rule != nullptr) refine_latest(*rule);
@@ -159,6 +175,10 @@ void Lane::merge(LaneId lane) {
 
 void Lane::keep_last_output() {
   for (Clue& output : clues_.last_output(step_start_)) {
+    // A warning is no error, but may be all that a failing tool said.
+    const Rule* ignoring = rules_.ignoring(output.message.text, nullptr);
+    if (ignoring != nullptr && ignoring->id != "warning") continue;
+    notice_complaint(output);
     output.step = findings_.step();
     clues_.add(std::move(output), -1);
   }

@@ -18,15 +18,7 @@ Clue Rule::clue_for(const Line& line) const {
   Clue clue = make_clue(line.text, line.number, strength, kind, id);
   clue.hint = hint;
   clue.stands_alone = stands_alone;
-  if (!pattern->has_named_groups()) return clue;
-  if (const auto groups = pattern->find(clip(line.text, max_matched_bytes))) {
-    Message& message = clue.message;
-    const std::string_view file = pattern->named(*groups, "file");
-    const std::string_view number = pattern->named(*groups, "line");
-    message.location = concat({file, number.empty() ? "" : ":", number});
-    message.site = file_name_of(file);
-    message.gist = clip(pattern->named(*groups, "gist"), Message::max_bytes);
-  }
+  take_groups(*pattern, clip(line.text, max_matched_bytes), clue.message);
   return clue;
 }
 
@@ -95,13 +87,15 @@ const Rule* RuleBook::first_match(std::string_view text, const Cues& cues) const
   return nullptr;
 }
 
-bool RuleBook::ignores(std::string_view text, const Rule* match) const {
+const Rule* RuleBook::ignoring(std::string_view text, const Rule* match) const {
   text = clip(text, max_matched_bytes);
   // Valid patterns may make an invalid union, as one with \Q and no \E does.
-  if (any_ignoring_->problem().empty() && !any_ignoring_->matches(text)) return false;
-  return std::ranges::any_of(ignoring_rules_, [&](std::uint32_t index) {
-    return (match == nullptr || &rules_[index] < match) && rules_[index].pattern->matches(text);
-  });
+  if (any_ignoring_->problem().empty() && !any_ignoring_->matches(text)) return nullptr;
+  for (const std::uint32_t index : ignoring_rules_) {
+    const Rule& rule = rules_[index];
+    if ((match == nullptr || &rule < match) && rule.pattern->matches(text)) return &rule;
+  }
+  return nullptr;
 }
 
 }  // namespace faultline

@@ -65,9 +65,9 @@ class RuleBook {
   unsigned secrets_at(Prefilter::Hit hit) const { return meanings_[hit.literal].secrets; }
   /// Null if no rule matches, those that ignore aside.
   const Rule* first_match(std::string_view text, const Cues& cues) const;
-  /// Whether a rule that comes before `match`, or any if that is null, ignores the line. Such rules
-  /// need no literals, since only a line that would otherwise count is put to them.
-  bool ignores(std::string_view text, const Rule* match) const;
+  /// The first rule that ignores the line, among those before `match` unless that is null. Such
+  /// rules need no literals, since only a line that would otherwise count is put to them.
+  const Rule* ignoring(std::string_view text, const Rule* match) const;
 
  private:
   struct Meaning {

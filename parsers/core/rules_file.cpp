@@ -80,7 +80,8 @@ Strength read_strength(const Entry& entry) {
   if (name == "fatal") return Strength::fatal;
   if (name == "error") return Strength::error;
   if (name == "vague") return Strength::vague;
-  if (name != "status") entry.reject("strength", "must be fatal, error, vague or status");
+  if (name == "tally") return Strength::output;
+  if (name != "status") entry.reject("strength", "must be fatal, error, vague, tally or status");
   return Strength::status;
 }
 

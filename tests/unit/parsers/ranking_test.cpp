@@ -96,6 +96,38 @@ TEST(Cause, FallsBackOnTheLastOutputWithLowConfidence) {
   EXPECT_EQ(cause_of(report).confidence, Confidence::low);
 }
 
+TEST(Cause, IsAComplaintAboutAPlaceRatherThanTheLinesAfterIt) {
+  for (const std::string complaint :
+       {"src/Kiln.kt:4:1: Unexpected blank line", "src/kiln.cc:4:  Missing space before {",
+        "kiln.proto:4:10:Field name should be lower case", "Dockerfile:4 DL3008 Pin versions",
+        "docs/kiln.md:4:5 - Unknown word (glase)"}) {
+    const LogReport report = triaged(actions_step(
+        "./lint", complaint + "\nChecking the shelf\n2 files checked\nTotal errors found: 1\n", 1));
+    EXPECT_EQ(cause_of(report).message.text, complaint);
+    EXPECT_THAT(cause_of(report).message.location, testing::EndsWith(":4"));
+  }
+}
+
+TEST(Cause, IsNotAWarningOrAFrameThatNamesAPlace) {
+  for (const std::string aside :
+       {"kiln.c:4:1: warning: unused variable 'cone'", "kiln.py:4: DeprecationWarning: use glaze",
+        "kiln.rb:4:in `fire the kiln'", "example.org:443 is the shop"}) {
+    EXPECT_EQ(blamed_in(aside + "\nthree pots are too heavy\n"), "three pots are too heavy");
+  }
+}
+
+TEST(Cause, IsWhatFailedRatherThanHowMany) {
+  EXPECT_EQ(blamed_in("could not lift the pot\nlifting\nlifting\nlifting\n4 tests, 1 failure\n"),
+            "could not lift the pot");
+  EXPECT_EQ(blamed_in("lifting\n4 tests, 1 failure\n"), "4 tests, 1 failure");
+}
+
+TEST(Cause, IsLastOutputThatIsNotHarmless) {
+  EXPECT_EQ(blamed_in("three pots are too heavy\n  ✓ weighs the vase\n"),
+            "three pots are too heavy");
+  EXPECT_EQ(blamed_in("weighing\nWARNING: pots are heavy\n"), "WARNING: pots are heavy");
+}
+
 TEST(Cause, IsTheExitCodeWhenNothingElseShows) {
   EXPECT_EQ(blamed_in(actions_step("false", "", 1)), "Process completed with exit code 1.");
 }

@@ -14,7 +14,7 @@ std::string rule_for(const RuleBook& book, std::string_view line) {
   Cues cues;
   book.read_cues(hits, cues);
   const Rule* match = book.first_match(line, cues);
-  if (book.ignores(line, match)) return "ignored";
+  if (book.ignoring(line, match) != nullptr) return "ignored";
   return match == nullptr ? "none" : match->id;
 }
 
@@ -55,6 +55,9 @@ TEST(UserRules, IgnoreALine) {
   EXPECT_EQ(blamed_in(log), "a.c:1:1: error: planted on purpose");
   EXPECT_EQ(blamed_in(log, with_rules("[[ignore]]\npattern = 'on purpose'")),
             "error: the glaze ran");
+  EXPECT_EQ(blamed_in("pots are heavy\nWARNING: on purpose\n",
+                      with_rules("[[ignore]]\npattern = 'on purpose'")),
+            "pots are heavy");
 }
 
 TEST(UserRules, AnIgnoreThatQuotesToItsEndLeavesTheOthersWorking) {
