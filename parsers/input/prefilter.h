@@ -3,8 +3,9 @@
 //
 // Each literal is filed under the hash of its rarest four bytes. The scan hashes the four bytes at
 // every offset, sieves the offsets where something is filed by a few more bytes, and compares
-// literals only at those that are left. Unlike an automaton this takes
-// no time to build: Vectorscan spent 90 ms compiling these literals, longer than most logs take.
+// literals only at those that are left. Unlike an automaton this takes no time to build: Vectorscan
+// spent 90 ms compiling these literals, longer than most logs take. Hashing every other offset is
+// no faster, since short literals then need wildcards that let too much through.
 #pragma once
 
 #include <cstdint>
