@@ -18,7 +18,7 @@ struct StrictTool {
 };
 
 std::span<const StrictTool> strict_tools() {
-  static const auto tools = std::array<StrictTool, 8>{{
+  static const auto tools = std::array<StrictTool, 10>{{
       {"(with warnings treated as errors)", Kind::build,  // Sphinx
        Pattern(
            R"(^(?:(?P<file>\S[^:]*)(?::docstring of [^:]+)?:(?P<line>\d*):? )?WARNING: (?P<gist>.+))")},
@@ -36,6 +36,10 @@ std::span<const StrictTool> strict_tools() {
        Pattern(R"(^\[WARNING\] (?P<file>\S+):\[(?P<line>\d+)[\d,]*\] (?P<gist>\(\w+\) \w+: .+))")},
       {". For more details see: ", Kind::lint,  // PMD
        Pattern(R"(^\[WARNING\] PMD Failure: \S+ (?P<gist>.+))")},
+      {"the expected license header", Kind::lint,  // Maven's license plugin
+       Pattern(R"(^\[WARNING\] (?P<gist>Missing header) in: (?P<file>.+))")},
+      {": Dependency problems found", Kind::dependency,  // Maven's dependency:analyze
+       Pattern(R"(^\[WARNING\] {4}(?P<gist>[\w.-]+:[\w.-]+):\S+$)")},
   }};
   return tools;
 }

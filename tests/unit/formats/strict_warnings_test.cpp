@@ -34,7 +34,12 @@ TEST(StrictWarnings, AreTheCauseOnlyOnceTheToolFailsOnThem) {
            {"[WARNING] PMD Failure: shop.Kiln:9 Rule:UnusedLocalVariable Priority:3 Avoid this.",
             "",
             "[ERROR] Failed to execute goal check: You have 1 PMD violation. For more details see: "
-            "/target/pmd.xml -> [Help 1]"}}) {
+            "/target/pmd.xml -> [Help 1]"},
+           {"[WARNING] Missing header in: /src/Kiln.java", "/src/Kiln.java",
+            "[ERROR] Failed to execute goal check: Some files do not have the expected license "
+            "header -> [Help 1]"},
+           {"[WARNING]    org.shop:glaze:jar:1.2:compile", "",
+            "[ERROR] Failed to execute goal analyze: Dependency problems found -> [Help 1]"}}) {
     const std::string start = concat({"Checking\n", warning, "\n", progress_lines(100)});
     const LogReport report = triaged(concat({start, verdict, "\n"}));
     EXPECT_EQ(report.outcome, Outcome::failed) << verdict;

@@ -167,6 +167,23 @@ Caused by: java.lang.NumberFormatException: six
               HasSubstr("no schedule\nCaused by: java.lang.NumberFormatException: six"));
 }
 
+TEST(Cause, IsTheBrokenRuleThatMavenOnlyPointsTo) {
+  const std::string rule =
+      "[WARNING] Rule 0: enforcer.RequireJavaVersion failed with message:\n"
+      "Detected JDK Version: 1.8.0 is not in the allowed range [11,).\n" +
+      progress_lines(20);
+  const LogReport report =
+      triaged(rule + "[ERROR] Failed to execute goal enforce: Some Enforcer rules have failed.\n");
+  EXPECT_THAT(cause_of(report).message.text, HasSubstr("with message:\nDetected JDK Version"));
+  EXPECT_NE(triaged(rule + "[INFO] BUILD SUCCESS\n").outcome, Outcome::failed);
+}
+
+TEST(Cause, IsTheCheckBelowAHeadingThatOnlyAnnouncesIt) {
+  EXPECT_EQ(blamed_in("SystemCheckError: System check identified some issues:\n\nERRORS:\n"
+                      "shop.Pot.kiln: (fields.E304) Reverse accessor clashes.\n"),
+            "shop.Pot.kiln: (fields.E304) Reverse accessor clashes.");
+}
+
 TEST(Cause, TwoMissingJavaSymbolsStayApart) {
   const LogReport report = triaged(
       "[ERROR] /A.java:[3,9] cannot find symbol\n  symbol: class Glaze\n"
