@@ -14,7 +14,7 @@ void notice_complaint(Clue& output) {
       R"(^(?P<file>(?:[A-Z]:)?[^\s:]*(?:\.[A-Za-z]\w*|file)):(?P<line>\d+)(?::[\d-]+:? *|:? +)(?P<gist>[\w"'`(\[-].* .*[^:])$)");
   static const Pattern aside(
       R"(:\d+:? +(warning|note|\w+Warning): |:\d+:in |^[\w.-]+\.(com|org|net|io):)");
-  const std::string text = output.message.text;
+  const std::string_view text = output.message.text;
   if (!aside.matches(text) && take_groups(complaint, text, output.message)) {
     output.strength = Strength::vague;
   }

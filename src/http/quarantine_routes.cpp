@@ -37,14 +37,10 @@ Time expiry_in(const Call& call) {
 
 Response get_quarantines(const Call& call) {
   const auto active_at = call.query.flag("all") ? std::nullopt : std::optional(now());
-  const PageRequest request = call.query.page(whole_list);
-  PageBuilder<Quarantine> page(request);
-  for (const Quarantine& quarantine :
-       list_quarantines(*call.read(), call.query.text("project"), active_at)) {
-    if (request.after && quarantine.id <= request.after->minor) continue;
-    if (!page.offer(quarantine, {0, quarantine.id})) break;
-  }
-  return ok(document(page_json(page.take(), quarantine_json)));
+  const Page<Quarantine> page =
+      page_by_key(list_quarantines(*call.read(), call.query.text("project"), active_at),
+                  call.query.page(whole_list), &Quarantine::id);
+  return ok(document(page_json(page, quarantine_json)));
 }
 
 Response post_quarantine(const Call& call) {

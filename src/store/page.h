@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -57,16 +58,24 @@ inline std::size_t items_needed(const PageRequest& request) {
          request.limit + 1;
 }
 
+/// A page of a list held in memory. `key` is called once for each item in turn, and must give
+/// positive numbers that rise.
+template <typename Item, typename Key>
+Page<Item> page_by_key(std::vector<Item> items, const PageRequest& request, Key key) {
+  PageBuilder<Item> page(request);
+  for (Item& item : items) {
+    const std::int64_t at = std::invoke(key, item);
+    if (at <= request.after.value_or(Cursor{}).minor) continue;
+    if (!page.offer(std::move(item), {0, at})) break;
+  }
+  return page.take();
+}
+
 /// A page of a list that is worked out afresh for each request, so that its cursor is a position.
 template <typename Item>
 Page<Item> page_by_position(std::vector<Item> items, const PageRequest& request) {
-  PageBuilder<Item> page(request);
   std::int64_t position = 0;
-  for (Item& item : items) {
-    if (++position <= request.after.value_or(Cursor{}).minor) continue;
-    if (!page.offer(std::move(item), {0, position})) break;
-  }
-  return page.take();
+  return page_by_key(std::move(items), request, [&](const Item&) { return ++position; });
 }
 
 }  // namespace faultline

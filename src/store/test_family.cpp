@@ -1,6 +1,5 @@
 #include "store/test_family.h"
 
-#include <limits>
 #include <map>
 
 #include "store/results.h"
@@ -31,7 +30,7 @@ ResultsByRun latest_results(Connection& database, const Variants& variants,
   constexpr std::string_view sql = R"(
       SELECT at, run_id, passed, failed, skipped, durations FROM results
       WHERE block = ? AND (at, run_id) < (?, ?) ORDER BY at DESC, run_id DESC)";
-  const Cursor start = request.after.value_or(Cursor{std::numeric_limits<std::int64_t>::max()});
+  const Cursor start = request.after.value_or(Cursor{INT64_MAX, 0});
   const std::size_t limit = request.limit + 1;
   ResultsByRun by_run;
   for (auto next = variants.begin(); next != variants.end();) {
