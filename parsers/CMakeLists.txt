@@ -1,6 +1,7 @@
 # Within a layer, earlier formats see a line first, and any that are not named here last.
 set(formats
-  github_actions azure gitlab travis jenkins docker easybuild junit_xml bazel ctest
+  github_actions azure gitlab travis jenkins docker easybuild easybuild_report tox junit_xml
+  bazel ctest gtest_parallel
   sanitizer faulthandler traceback
   pytest gtest unittest go_test cargo_test jest surefire gradle catch2 doctest)
 

@@ -643,12 +643,16 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [result, summary, runs, doubts, markdown, groups]
+                required: [result, summary, runs, doubts, notes, markdown, groups]
                 properties:
                   result: {type: string, enum: [passed, failed, unknown]}
                   summary: {type: string}
                   runs: {type: array, items: {type: integer}}
                   doubts: {type: array, items: {type: string}}
+                  notes:
+                    description: What did not run, or was not tested, where the settings excuse it
+                    type: array
+                    items: {type: string}
                   markdown: {type: string}
                   groups:
                     type: array
@@ -667,8 +671,13 @@ paths:
                               allOf:
                               - {$ref: '#/components/schemas/Failure'}
                               - type: object
-                                required: [run, job]
-                                properties: {run: {type: integer}, job: {type: [string, 'null']}}
+                                required: [run, job, needs_scope]
+                                properties:
+                                  run: {type: integer}
+                                  job: {type: [string, 'null']}
+                                  needs_scope:
+                                    description: Only its scope tells it from another failure of its run
+                                    type: boolean
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/compare:
     get:
@@ -1284,7 +1293,7 @@ components:
     Failure:
       type: object
       required: [test, kind, line, message, location, step, confidence, duration_ms, rerun, hint, flaky, signature,
-        cluster, inferred]
+        cluster, inferred, scope]
       properties:
         test: {type: [string, 'null']}
         kind:
@@ -1294,6 +1303,7 @@ components:
         message: {type: string}
         location: {type: [string, 'null']}
         step: {type: [string, 'null']}
+        scope: {type: [string, 'null']}
         confidence: {type: string, enum: [low, medium, high]}
         duration_ms: {type: [integer, 'null']}
         rerun: {type: [string, 'null']}
@@ -1341,7 +1351,7 @@ components:
       allOf:
       - {$ref: '#/components/schemas/RunFields'}
       - type: object
-        required: [id, file, outcome, formats, lines, partial, unshown, failure_count, reported, build]
+        required: [id, file, outcome, formats, lines, partial, unshown, early_stops, failure_count, reported, build]
         properties:
           id: {type: integer}
           file: {type: [string, 'null']}
@@ -1350,6 +1360,17 @@ components:
           lines: {type: integer}
           partial: {type: boolean}
           unshown: {type: integer}
+          early_stops:
+            type: array
+            items:
+              type: object
+              required: [scope, line, failure_line, planned, not_run]
+              properties:
+                scope: {type: [string, 'null']}
+                line: {type: integer}
+                failure_line: {type: [integer, 'null']}
+                planned: {type: [integer, 'null']}
+                not_run: {type: [integer, 'null']}
           failure_count: {type: integer}
           reported:
             type: [object, 'null']
@@ -1482,7 +1503,7 @@ components:
     Reclustering:
       type: object
       required: [state, dry_run, started_at, finished_at, detail, backend, signatures, clusters, messages_signed_again,
-        signatures_moved, clusters_merged, clusters_created, lines_sketched, causes_changed]
+        signatures_moved, clusters_merged, clusters_created, lines_sketched, causes_changed, runs_read_again]
       properties:
         state: {type: string, enum: [never-run, running, done, failed]}
         dry_run: {type: boolean}
@@ -1498,6 +1519,7 @@ components:
         clusters_created: {type: integer}
         lines_sketched: {type: integer}
         causes_changed: {type: integer}
+        runs_read_again: {type: integer}
     Test:
       type: object
       required: [id, project, name, family]

@@ -9,6 +9,10 @@
 
 namespace faultline {
 
+/// Goes up whenever a log may give another report. Runs that were stored under a lower one are read
+/// again.
+constexpr int parser_version = 2;
+
 struct ParseOptions {
   Rules rules;
   /// What the CI system already knows. It overrides what the log suggests.

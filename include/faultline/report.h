@@ -84,7 +84,7 @@ struct Failure {
   Duration duration;
   /// Low when the log shows only that something failed.
   Confidence confidence = Confidence::high;
-  /// It failed, then passed on a retry in the same log.
+  /// It failed, then passed on a retry in the same log. A pass in another program is no retry.
   bool flaky = false;
   /// Its step passed all the same, and another one failed.
   bool tolerated = false;
@@ -94,6 +94,10 @@ struct Failure {
   std::uint64_t cluster = 0;
   /// It was placed by a cut or missing message.
   bool inferred = false;
+
+  /// The job, step and programs that it happened in, outermost first: "Run tox > py312". It has no
+  /// paths, times or long numbers, so that it is the same in every run.
+  std::string scope;
 
   bool operator==(const Failure&) const = default;
 };
@@ -144,6 +148,42 @@ struct Build {
   bool operator==(const Build&) const = default;
 };
 
+/// A program that stopped before it had run all its tests, or whose end the log does not show.
+struct EarlyStop {
+  /// As Failure::scope.
+  std::string scope;
+  /// The program's last line.
+  LineNumber line = 0;
+  /// The line of the failure that it stopped at. It is 0 if the log shows none, or if the log may
+  /// have lost other failures of the program.
+  LineNumber failure_line = 0;
+  /// How many tests it meant to run, and how many of them it did not. Both are 0 if the log does
+  /// not say.
+  std::uint64_t planned = 0;
+  std::uint64_t not_run = 0;
+
+  /// "458 of 475 tests did not run", or what can be said without the figures.
+  std::string describe() const;
+
+  bool operator==(const EarlyStop&) const = default;
+};
+
+/// An error in a failed part of a log that is not listed as a failure, because it may be only an
+/// echo of one. A gate must not excuse the log unless the runs that it compares with have it too.
+struct UnlistedError {
+  LineNumber line = 0;
+  std::string text;
+  /// High for a specific error, medium for a line that is worded as one, and low for a wrapper's
+  /// remark that something in it failed.
+  Confidence confidence = Confidence::high;
+  /// Set if it is a further error of a test that has already failed, as a second subtest's is.
+  std::string test;
+  /// How often that test gave it.
+  std::uint64_t times = 1;
+
+  bool operator==(const UnlistedError&) const = default;
+};
+
 struct LogReport {
   std::string file;
   Outcome outcome = Outcome::unknown;
@@ -157,7 +197,7 @@ struct LogReport {
   bool ends_early = false;
   std::optional<Build> build;
 
-  /// One entry per test, in the order of the log.
+  /// One entry for each test and scope, in the order of the log; then those outside tests.
   std::vector<Failure> failures;
   /// Filled only when ParseOptions::keep_results asks for it.
   std::vector<TestResult> results;
@@ -166,7 +206,11 @@ struct LogReport {
   /// The index in `failures` of what to read first.
   std::optional<std::size_t> cause;
 
-  bool partial() const { return unshown > 0 || ends_early; }
+  /// Both are in the order of the log. The errors are empty unless the log failed.
+  std::vector<EarlyStop> early_stops;
+  std::vector<UnlistedError> unlisted_errors;
+
+  bool partial() const { return unshown > 0 || ends_early || !early_stops.empty(); }
 
   bool operator==(const LogReport&) const = default;
 };

@@ -50,6 +50,7 @@ Clue exit_code_clue(std::string_view text, LineNumber line, std::uint64_t code) 
     clue.kind = found->kind;
     clue.hint = found->hint;
   }
+  clue.is_verdict = !clue.is_death();
   return clue;
 }
 
@@ -58,14 +59,14 @@ Failure failure_from(const Clue& clue) {
           .kind = clue.kind,
           .line = clue.line,
           .message = clue.message,
-          .step = clue.step ? clue.step->name : "",
+          .step = clue.span ? clue.span->step().name : "",
           .hint = std::string(clue.hint),
-          .confidence = confidence_in(clue.strength)};
+          .confidence = confidence_in(clue.strength),
+          .scope = clue.span ? clue.span->scope() : ""};
 }
 
 void explain(Failure& failure, const Clue& clue) {
   const bool is_specific = clue.strength >= Strength::error;
-  const bool stopped_it = clue.kind == Kind::crash || clue.kind == Kind::timeout;
   const bool says_more = failure.message.text.empty() || clue.overrules_pass ||
                          (is_specific && states_exit_status(failure.message.headline()));
   if (!says_more) return;
@@ -73,7 +74,7 @@ void explain(Failure& failure, const Clue& clue) {
   failure.line = clue.line;
   failure.hint = clue.hint;
   failure.confidence = confidence_in(clue.strength);
-  if (stopped_it) failure.kind = clue.kind;
+  if (clue.is_death()) failure.kind = clue.kind;
 }
 
 }  // namespace faultline

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 
 #include "faultline/report.h"
 #include "model/pattern.h"
+#include "parsers/core/span.h"
 
 namespace faultline {
 
@@ -24,19 +24,6 @@ enum class Strength : std::uint8_t {
   fatal,
 };
 
-/// A stretch of a log that a carrier names.
-struct Step {
-  enum class State : std::uint8_t { open, passed, failed };
-
-  std::string name;
-  State state = State::open;
-  bool is_cleanup = false;
-  /// Positions (see Clue) of its start, and of its failure or end.
-  std::uint64_t start = 0;
-  std::uint64_t end = 0;
-  LineNumber failed_at = 0;
-};
-
 /// A line that may explain a failure.
 struct Clue {
   Message message;
@@ -50,8 +37,15 @@ struct Clue {
   bool stands_alone = false;
   /// It fails a test even if the runner calls that test passed, as a sanitizer's report does.
   bool overrules_pass = false;
+  /// It fails a run whose tests have passed, as a coverage floor does, so no test can claim it.
+  bool after_tests = false;
+  /// It is a CI system's or a driver's word that its span failed, so any failure inside the span
+  /// explains it.
+  bool is_verdict = false;
   /// The output was stopped from outside, so the test that was running is not to blame.
   bool spares_test = false;
+  /// The job was cancelled, as it is when another job of its matrix fails.
+  bool is_cancellation = false;
   /// The test that a stack trace shows running.
   std::string test;
 
@@ -63,7 +57,11 @@ struct Clue {
   /// distances measure how much the job got done in between.
   std::uint64_t position = 0;
   std::uint64_t tick = 0;
-  std::shared_ptr<Step> step;
+  /// The innermost one that it was printed in.
+  SpanPtr span;
+
+  /// It shows that a program was killed, crashed or ran out of time.
+  bool is_death() const { return kind == Kind::crash || kind == Kind::timeout; }
 };
 
 /// A clue whose whole message is `text`.

@@ -102,21 +102,26 @@ std::vector<Clue>::iterator ClueList::first_since(Mark mark) {
   return std::ranges::upper_bound(clues_, mark.tick, {}, &Clue::tick);
 }
 
-std::optional<Clue> ClueList::claim(Mark mark) {
-  const auto first = first_since(mark);
-  if (first == clues_.end()) return std::nullopt;
-  // The first fatal error starts the trouble. Of lesser ones, only the last was not got over.
-  auto best = first;
-  for (auto clue = first + 1; clue != clues_.end(); ++clue) {
-    const auto rank = [](const Clue& of) { return std::pair(of.strength, of.overrules_pass); };
-    const bool replaces_equal =
-        clue->strength != Strength::fatal && clue->position > best->position;
-    if (rank(*clue) > rank(*best) || (rank(*clue) == rank(*best) && replaces_equal)) best = clue;
-  }
-  std::optional<Clue> result = std::move(*best);
+std::vector<Clue> ClueList::claim_all(Mark mark) {
+  const auto first = std::stable_partition(first_since(mark), clues_.end(),
+                                           [](const Clue& clue) { return clue.after_tests; });
+  std::vector<Clue> claimed(std::make_move_iterator(first), std::make_move_iterator(clues_.end()));
   clues_.erase(first, clues_.end());
-  any_details_left_ = indented_details_left_ = 0;
-  return result;
+  if (!claimed.empty()) any_details_left_ = indented_details_left_ = 0;
+  return claimed;
+}
+
+std::optional<Clue> ClueList::claim(Mark mark) {
+  std::vector<Clue> claimed = claim_all(mark);
+  if (claimed.empty()) return std::nullopt;
+  // The first fatal error starts the trouble. Of lesser ones, only the last was not got over.
+  const auto rank = [](const Clue& clue) { return std::pair(clue.strength, clue.overrules_pass); };
+  Clue* best = &claimed.front();
+  for (Clue& clue : claimed) {
+    const bool replaces_equal = clue.strength != Strength::fatal && clue.position > best->position;
+    if (rank(clue) > rank(*best) || (rank(clue) == rank(*best) && replaces_equal)) best = &clue;
+  }
+  return std::move(*best);
 }
 
 std::optional<Clue> ClueList::claim_passed(Mark mark) {
@@ -126,8 +131,25 @@ std::optional<Clue> ClueList::claim_passed(Mark mark) {
 }
 
 void ClueList::survive(Mark mark) {
+  // Marking each clue once keeps a log with many recoveries linear.
+  if (mark.tick >= survived_from_.tick && mark.tick <= survived_until_.tick) {
+    mark = survived_until_;
+  } else {
+    survived_from_ = mark;
+  }
+  survived_until_ = {tick_ - std::min<std::uint64_t>(tick_, 1)};
   for (auto clue = first_since(mark); clue != clues_.end(); ++clue) {
-    if (clue->step->state != Step::State::failed) clue->survived = true;
+    const Span* failed = clue->span->enclosing(
+        [](const Span& span) { return span.outcome == Outcome::failed && !span.runs_tests; });
+    if (!clue->after_tests && (failed == nullptr || failed->level == Span::Level::job)) {
+      clue->survived = true;
+    }
+  }
+}
+
+void ClueList::move_into(const SpanPtr& program, Mark mark) {
+  for (auto clue = first_since(mark); clue != clues_.end(); ++clue) {
+    if (clue->span == program->parent) clue->span = program;
   }
 }
 

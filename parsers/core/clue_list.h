@@ -7,9 +7,14 @@
 #include <vector>
 
 #include "parsers/core/clue.h"
-#include "parsers/core/sink.h"
+#include "parsers/input/line.h"
 
 namespace faultline {
+
+/// A point in a lane's output.
+struct Mark {
+  std::uint64_t tick = 0;
+};
 
 /// The unexplained clues and the last few lines of one lane, in bounded memory.
 class ClueList {
@@ -34,11 +39,16 @@ class ClueList {
   /// Some tools name the place on a line of its own, a little above the error on `line`.
   void take_location_above(LineNumber line, Message& message) const;
 
+  // Sink describes these.
+  std::vector<Clue> claim_all(Mark mark);
   std::optional<Clue> claim(Mark mark);
   std::optional<Clue> claim_passed(Mark mark);
   void survive(Mark mark);
   /// The last meaningful lines since `mark`, oldest first.
   std::vector<Clue> last_output(Mark mark) const;
+
+  /// The clues since `mark` that have the parent of `program` as their span get the program.
+  void move_into(const SpanPtr& program, Mark mark);
 
   /// Appends all of `other` as if it had just been printed.
   void absorb(ClueList other, std::uint64_t position);
@@ -63,6 +73,8 @@ class ClueList {
   std::size_t output_count_ = 0;
   std::uint64_t tick_ = 0;
   std::uint64_t dropped_ = 0;
+  Mark survived_from_;  // the clues between these two have been marked as survived
+  Mark survived_until_;
   int any_details_left_ = 0;
   int indented_details_left_ = 0;
   std::size_t latest_indent_ = 0;

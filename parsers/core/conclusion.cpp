@@ -2,24 +2,26 @@
 
 #include <algorithm>
 
+#include "parsers/core/explanations.h"
 #include "parsers/core/parser.h"
 #include "parsers/core/ranking.h"
 
 namespace faultline {
 namespace {
 
-Outcome decide_outcome(Findings& findings, std::span<const Clue> clues, Outcome known) {
-  if (known != Outcome::unknown) return known;
-  if (findings.job_outcome() != Outcome::unknown) return findings.job_outcome();
-  const Tally& tally = findings.tally();
-  if (tally.any_failed || clues_show_failure(clues, tally)) return Outcome::failed;
-  return tally.any_passed && !tally.ends_early ? Outcome::passed : Outcome::unknown;
+/// Whether the span's failure is still the log's: nothing around it passed, and nor did a retry.
+bool stands(const Span& span) {
+  return span.outcome == Outcome::failed && !span.was_retried && span.passed_around() == nullptr;
+}
+
+bool is_death(const Failure& failure) {
+  return failure.kind == Kind::crash || failure.kind == Kind::timeout;
 }
 
 /// Whether what broke is outside the tests, although some may have failed.
-bool outranks_tests(const Failure& outside, const LogReport& report) {
-  const bool is_specific = outside.confidence != Confidence::low;
-  return std::ranges::none_of(report.failures, [&](const Failure& test) {
+bool outranks_tests(const Failure& outside, std::span<const Failure> tests) {
+  const bool is_specific = outside.confidence != Confidence::low || is_death(outside);
+  return std::ranges::none_of(tests, [&](const Failure& test) {
     if (test.tolerated) return false;
     if (test.flaky) return !is_specific && !test.message.text.empty();
     // Tests that could not be built or started show nothing themselves.
@@ -32,27 +34,173 @@ std::size_t format_index(std::string_view name) {
   return std::ranges::find(all_formats(), name, &Format::name) - all_formats().begin();
 }
 
+class Conclusion {
+ public:
+  Conclusion(Account& account, const Span& log, ClueList& clues)
+      : account_(account), log_(log), clues_(clues) {}
+
+  LogReport write() && {
+    report_.formats = std::move(account_.formats());
+    std::ranges::stable_sort(report_.formats, {}, format_index);
+    report_.build = std::move(account_.build());
+    report_.reported = log_.totals;
+    list_early_stops();
+    spans_of_tests_ = account_.tests().move_into(report_);
+    report_.outcome = decide_outcome();
+    if (report_.outcome == Outcome::failed) {
+      explain_failure();
+    } else {
+      report_.unlisted_errors.clear();
+    }
+    return std::move(report_);
+  }
+
+ private:
+  /// Call it while the account still has its tests.
+  void list_early_stops() {
+    report_.unshown += account_.spans_past_limit();
+    for (const SpanPtr& span : account_.unfinished_or_failed()) {
+      if (span->outcome == Outcome::passed || span->passed_around() != nullptr) continue;
+      report_.unshown += span->unshown();
+      if (span->ending.cut_short) list_early_stop(*span);
+    }
+    std::ranges::stable_sort(report_.early_stops, {}, &EarlyStop::line);
+  }
+
+  void list_early_stop(const Span& span) {
+    constexpr std::size_t max_early_stops = 1000;
+    const Ending& ending = span.ending;
+    const Failure* stopper = failure_that_stopped(span);
+    const bool ran_all = ending.planned > 0 && ending.ran >= ending.planned;
+    // A program that dies in its last test has run them all.
+    if (ran_all && stopper != nullptr && !ending.totals) return;
+    if (!ending.totals && span.outcome == Outcome::unknown) report_.ends_early = true;
+
+    EarlyStop stop{span.scope(), span.end_line, stopper == nullptr ? 0 : stopper->line};
+    if (ending.planned > 0 && !ran_all) {
+      stop.planned = ending.planned;
+      stop.not_run = ending.planned - ending.ran;
+    }
+    if (report_.early_stops.size() < max_early_stops) {
+      report_.early_stops.push_back(std::move(stop));
+    } else if (stopper == nullptr) {
+      report_.early_stops.back() = std::move(stop);  // no setting excuses this one
+    }
+  }
+
+  /// A program that reports its end stopped at its last failure. Any other stopped at a crash.
+  const Failure* failure_that_stopped(const Span& span) const {
+    if (span.ending.may_hide_failures) return nullptr;
+    const bool has_ended = span.ending.totals || span.outcome != Outcome::unknown;
+    const Failure* last = nullptr;
+    for (const std::size_t index : span.failures) {
+      const Failure& failure = account_.tests().entries()[index].failure;
+      if ((has_ended || is_death(failure)) && (last == nullptr || failure.line >= last->line)) {
+        last = &failure;
+      }
+    }
+    return last;
+  }
+
+  Outcome decide_outcome() const {
+    if (account_.options().outcome != Outcome::unknown) return account_.options().outcome;
+    const bool has_failed_span = std::ranges::any_of(
+        account_.unfinished_or_failed(), [](const SpanPtr& span) { return stands(*span); });
+    if (has_failed_span || report_.unshown > 0) return Outcome::failed;
+    for (std::size_t i = 0; i < report_.failures.size(); ++i) {
+      if (!report_.failures[i].flaky && spans_of_tests_[i]->passed_around() == nullptr) {
+        return Outcome::failed;
+      }
+    }
+    if (clues_show_failure(clues_.clues(), account_.has_passed_program())) return Outcome::failed;
+    if (account_.last_job_outcome() == Outcome::passed) return Outcome::passed;
+    const bool has_passed =
+        account_.has_passed_program() || std::ranges::any_of(report_.failures, &Failure::flaky);
+    return has_passed && !report_.partial() && !account_.has_doubt() ? Outcome::passed
+                                                                     : Outcome::unknown;
+  }
+
+  void explain_failure() {
+    std::vector<const Span*> failed;
+    for (const SpanPtr& span : account_.unfinished_or_failed()) {
+      if (stands(*span)) failed.push_back(span.get());
+    }
+    mark_tolerated(failed);
+    failed.push_back(&log_);
+
+    const std::vector<ScoredClue> scored = score_clues(clues_.clues(), account_.options().is_noise);
+    const std::vector<const ScoredClue*> leaders = leaders_of(scored);
+    for (const ScoredClue* leader : leaders) report_.candidates.push_back(candidate_from(*leader));
+    const bool is_leader_the_cause =
+        !leaders.empty() && outranks_tests(report_.candidates.front().failure, report_.failures);
+
+    std::vector<FailedTest> tests;
+    for (std::size_t i = 0; i < report_.failures.size(); ++i) {
+      const Failure& failure = report_.failures[i];
+      if (!failure.flaky) tests.push_back({spans_of_tests_[i].get(), failure.kind});
+    }
+    add(explain_spans(failed, tests, scored, is_leader_the_cause ? leaders.front() : nullptr));
+  }
+
+  /// A test may fail without harm in a job that passed, or in a step that did while another failed.
+  void mark_tolerated(std::span<const Span* const> failed) {
+    const bool any_step_failed = std::ranges::any_of(
+        failed, [](const Span* span) { return span->level == Span::Level::step; });
+    for (std::size_t i = 0; i < report_.failures.size(); ++i) {
+      const Span* passed = spans_of_tests_[i]->enclosing([](const Span& span) {
+        return span.outcome == Outcome::passed && span.level != Span::Level::program;
+      });
+      report_.failures[i].tolerated = passed != nullptr && any_step_failed;
+    }
+  }
+
+  void add(Explanations explanations) {
+    std::vector<Failure>& failures = report_.failures;
+    if (!explanations.failures.empty()) {
+      if (outranks_tests(explanations.failures.front(), failures)) report_.cause = failures.size();
+      report_.unshown += clues_.dropped();
+    }
+    // A later step that fails with no error of its own may be passing judgement on earlier tests.
+    LineNumber last_judgement = 0;
+    for (const Failure& failure : explanations.failures) {
+      if (failure.kind == Kind::other || failure.kind == Kind::test) {
+        last_judgement = std::max(last_judgement, failure.line);
+      }
+    }
+    for (std::size_t i = 0; i < failures.size(); ++i) {
+      const Span* job = spans_of_tests_[i]->enclosing(
+          [](const Span& span) { return span.level == Span::Level::job; });
+      if (failures[i].line < last_judgement && job->outcome != Outcome::passed) {
+        failures[i].tolerated = false;
+      }
+    }
+    std::ranges::move(explanations.failures, std::back_inserter(failures));
+    add_unlisted(std::move(explanations.unlisted_errors));
+  }
+
+  /// Past the limit the least certain go, and of those the earliest.
+  void add_unlisted(std::vector<UnlistedError> more) {
+    constexpr std::size_t max_unlisted_errors = 1000;
+    std::vector<UnlistedError>& errors = report_.unlisted_errors;
+    std::ranges::move(more, std::back_inserter(errors));
+    std::ranges::stable_sort(errors, std::greater{}, [](const UnlistedError& error) {
+      return std::tuple(error.test.empty(), error.confidence, error.line);
+    });
+    errors.resize(std::min(errors.size(), max_unlisted_errors));
+    std::ranges::stable_sort(errors, {}, &UnlistedError::line);
+  }
+
+  Account& account_;
+  const Span& log_;
+  ClueList& clues_;
+  LogReport report_;
+  std::vector<SpanPtr> spans_of_tests_;  // of the failed tests in report_.failures
+};
+
 }  // namespace
 
-LogReport conclude(Findings& findings, ClueList& clues, const ParseOptions& options) {
-  const Outcome outcome = decide_outcome(findings, clues.clues(), options.outcome);
-  const bool any_step_failed = std::ranges::any_of(
-      clues.clues(), [](const Clue& clue) { return clue.step->state == Step::State::failed; });
-  LogReport report = findings.take_report(any_step_failed);
-  report.outcome = outcome;
-  std::ranges::stable_sort(report.formats, {}, format_index);
-  std::ranges::stable_sort(report.failures, {}, &Failure::line);
-  if (outcome != Outcome::failed) return report;
-
-  Ranking ranking = rank_clues(clues.clues(), options.is_noise);
-  report.candidates = std::move(ranking.candidates);
-  if (ranking.failures.empty()) return report;
-  if (outranks_tests(ranking.failures.front(), report)) {
-    report.cause = report.failures.size();
-    report.unshown += clues.dropped();
-    std::ranges::move(ranking.failures, std::back_inserter(report.failures));
-  }
-  return report;
+LogReport conclude(Account& account, const Span& log, ClueList& clues) {
+  return Conclusion(account, log, clues).write();
 }
 
 }  // namespace faultline

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "faultline/log_parser.h"
+#include "parsers/core/account.h"
 #include "parsers/core/clue_list.h"
-#include "parsers/core/findings.h"
 
 namespace faultline {
 
-/// Decides a finished log's outcome and adds its failures outside tests. Sets the cause if it is
-/// one of those.
-LogReport conclude(Findings& findings, ClueList& clues, const ParseOptions& options);
+/// The report of a finished log, whose outermost span is `log`. It sets the cause if that is a
+/// failure outside tests.
+LogReport conclude(Account& account, const Span& log, ClueList& clues);
 
 }  // namespace faultline

@@ -6,7 +6,9 @@
 #include <span>
 #include <vector>
 
+#include "parsers/core/account.h"
 #include "parsers/core/clue_list.h"
+#include "parsers/core/open_spans.h"
 #include "parsers/core/parser.h"
 #include "parsers/core/rule_book.h"
 
@@ -15,34 +17,34 @@ namespace faultline {
 class Lanes;
 
 /// One program's output, with parsers of its own, so that interleaved programs do not mix.
-class Lane final : public Sink {
+class Lane {
  public:
-  Lane(LaneId id, Lanes& lanes, Findings& findings, const RuleBook& rules);
+  /// `parent` is the span that the output appears in, and is null for the main lane.
+  Lane(LaneId id, Lanes& lanes, Account& account, const RuleBook& rules, SpanPtr parent);
+  Lane(const Lane&) = delete;
+  Lane& operator=(const Lane&) = delete;
+  ~Lane() = default;
 
   void read(const Line& line, const Cues& cues);
-  /// Finishes every parser.
-  void close();
-  ClueList& clue_list() { return clues_; }
+  /// Finishes every parser, and starts afresh in a job with this name.
+  void begin_named_job(std::string_view name);
+  /// Finishes every parser and span. What the lane held becomes part of `parent`, if there is one.
+  void close(SpanPtr parent);
 
-  using Sink::add;
-  using Sink::fail_test;
-  Findings& log() override { return findings_; }
-  void fail_test(Failure failure) override;
-  std::vector<std::string> take_failed_tests() override { return std::exchange(failed_tests_, {}); }
-  void add(Clue clue, int details) override;
-  Mark mark() const override { return clues_.mark(); }
-  std::optional<Clue> claim(Mark mark) override { return clues_.claim(mark); }
-  std::optional<Clue> claim_passed(Mark mark) override { return clues_.claim_passed(mark); }
-  std::optional<Clue> last_output(Mark mark) const override;
-  void survive(Mark mark) override;
-  void end_output() override;
-  void read_quoted(std::string_view lines, const Line& line) override;
-  void merge(LaneId lane) override;
-  void begin_step(Step step) override;
-  void fail_step() override;
+  // For Sink, which describes most of these.
 
-  /// Keeps the present step's last lines as clues of last resort.
-  void keep_last_output();
+  Account& account() { return account_; }
+  ClueList& clues() { return clues_; }
+  OpenSpans& spans() { return spans_; }
+  bool is_held_by_runner() const { return holder_ != 0; }
+  void begin_job(std::string_view name);
+  void end_output();
+  /// Finishes all that runs inside a CI system's step.
+  void end_programs();
+  /// Finishes all that runs inside the innermost span of a driver.
+  void end_programs_inside(std::size_t format);
+  void read_quoted(std::string_view lines, const Line& line);
+  void merge(LaneId lane);
 
  private:
   using FormatSet = std::uint64_t;  // a bit per index in all_formats()
@@ -51,28 +53,26 @@ class Lane final : public Sink {
   bool run_parsers(const Line& line, FormatSet due);
   void apply_rules(const Line& line, const Cues& cues);
   void refine_latest(const Rule& rule);
+  void finish_parser(std::size_t format);
   void finish_parsers(Layer layer);
-  void end_all_output();
 
   LaneId id_;
   Lanes& lanes_;
-  Findings& findings_;
+  Account& account_;
   const RuleBook& rules_;
   std::span<const Format> formats_ = all_formats();
   std::vector<std::unique_ptr<Parser>> parsers_;  // made when first cued
   FormatSet listening_ = 0;
   FormatSet holder_ = 0;  // the runner that keeps lines from the others
+  FormatSet owner_ = 0;   // the parser that keeps lines from all others
   ClueList clues_;
-  Mark step_start_;
-  Mark survived_until_;
-  LineNumber line_number_ = 0;
-  std::vector<std::string> failed_tests_;
+  OpenSpans spans_;
 };
 
 /// The lanes of one log.
 class Lanes {
  public:
-  Lanes(Findings& findings, const RuleBook& rules);
+  Lanes(Account& account, const RuleBook& rules);
 
   Lane& main() { return main_; }
   /// Past a few hundred open lanes, further ones share the main lane.
@@ -83,7 +83,7 @@ class Lanes {
   void merge_all();
 
  private:
-  Findings& findings_;
+  Account& account_;
   const RuleBook& rules_;
   Lane main_;
   std::map<LaneId, std::unique_ptr<Lane>> others_;

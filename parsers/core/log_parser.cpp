@@ -31,9 +31,9 @@ class LogParser::Pipeline {
   LogReport finish() {
     reader_.finish();
     Lane& main = lanes_.main();
-    main.close();
-    if (findings_.step()->state == Step::State::open) main.keep_last_output();
-    LogReport report = conclude(findings_, main.clue_list(), options_);
+    main.spans().set_line(peeler_.count());
+    main.close(nullptr);
+    LogReport report = conclude(account_, *main.spans().root(), main.clues());
     report.lines = peeler_.count();
     return report;
   }
@@ -84,6 +84,10 @@ class LogParser::Pipeline {
       hits = line_hits_;
     }
     if (options_.on_line) options_.on_line(line.text);
+    if (!line.job.empty() && line.job != job_) {
+      job_ = line.job;
+      lanes_.main().begin_named_job(job_);
+    }
     rules_.read_cues(hits, cues_);
     lanes_[line.lane].read(line, cues_);
   }
@@ -95,8 +99,9 @@ class LogParser::Pipeline {
   std::vector<Prefilter::Hit> line_hits_;
   SecretMasker secrets_;
   Peeler peeler_;
-  Findings findings_{options_};
-  Lanes lanes_{findings_, rules_};
+  Account account_{options_};
+  Lanes lanes_{account_, rules_};
+  std::string job_;  // as the last line with a column for it named it
   std::string masked_;
   Cues cues_;
 };

@@ -18,15 +18,18 @@ enum class Next : std::uint8_t {
   sleep,
   /// The next line, whatever it holds.
   listen,
-  /// The next line, and to keep this one to itself: a carrier from everything inside it, a detail
-  /// from the rules, and a runner from other runners, so that what a test prints is not a result.
+  /// The next line, and to keep this one to itself: a CI system or a driver from everything inside
+  /// it, a detail from the rules, and a runner from other runners, so that what a test prints is
+  /// not a result.
   hold,
+  /// The same, and to keep the next line from the layers outside it too: the log is one document.
+  own,
 };
 
 /// A state machine for one format, which pushes what it finds into a sink.
 class Parser {
  public:
-  explicit Parser(Sink& sink) : sink_(sink) {}
+  explicit Parser(Sink sink) : sink_(sink) {}
   virtual ~Parser() = default;
   Parser(const Parser&) = delete;
   Parser& operator=(const Parser&) = delete;
@@ -37,16 +40,18 @@ class Parser {
   virtual void finish() {}
 
  protected:
-  Sink& sink() const { return sink_; }
+  const Sink& sink() const { return sink_; }
 
  private:
-  Sink& sink_;
+  Sink sink_;
 };
 
 /// Outermost first, which is the order in which parsers see a line.
 enum class Layer : std::uint8_t {
-  /// Runs other programs: a CI system, EasyBuild, CTest.
-  carrier,
+  /// Has jobs and steps.
+  ci_system,
+  /// Runs other programs, or reports on them: EasyBuild, tox, CTest, JUnit XML.
+  driver,
   /// A report of several lines that any program may print: a traceback, a sanitizer's.
   detail,
   /// Runs tests.
@@ -58,11 +63,11 @@ struct Format {
   Layer layer;
   /// Literals that wake its parser. Rare ones keep the other lines fast.
   std::vector<std::string_view> cues;
-  std::unique_ptr<Parser> (*make)(Sink&);
+  std::unique_ptr<Parser> (*make)(Sink);
 };
 
 template <typename ConcreteParser>
-std::unique_ptr<Parser> make_parser(Sink& sink) {
+std::unique_ptr<Parser> make_parser(Sink sink) {
   return std::make_unique<ConcreteParser>(sink);
 }
 

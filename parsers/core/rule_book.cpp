@@ -18,6 +18,7 @@ Clue Rule::clue_for(const Line& line) const {
   Clue clue = make_clue(line.text, line.number, strength, kind, id);
   clue.hint = hint;
   clue.stands_alone = stands_alone;
+  clue.after_tests = after_tests;
   take_groups(*pattern, clip(line.text, max_matched_bytes), clue.message);
   return clue;
 }

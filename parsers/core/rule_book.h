@@ -33,6 +33,7 @@ struct Rule {
   Kind kind = Kind::other;
   Strength strength = Strength::fatal;
   bool stands_alone = false;
+  bool after_tests = false;
   int details = 0;
   std::string hint;
   std::vector<std::string> matches;

@@ -113,7 +113,7 @@ void check_examples(const Rule& rule, const Entry& entry) {
 
 Rule read_rule(const toml::table& table, Rule::Effect effect, Author author) {
   const Entry entry(table, {"id", "pattern", "literals", "kind", "strength", "each", "details",
-                            "hint", "matches", "rejects"});
+                            "after_tests", "hint", "matches", "rejects"});
   const auto details = entry.get<std::int64_t>("details", 0, "a whole number");
   if (details < 0 || details >= std::int64_t{Message::max_lines}) {
     entry.reject("details", "must be from 0 to 19");
@@ -125,6 +125,7 @@ Rule read_rule(const toml::table& table, Rule::Effect effect, Author author) {
             .kind = read_kind(entry),
             .strength = read_strength(entry),
             .stands_alone = entry.get("each", false, "true or false"),
+            .after_tests = entry.get("after_tests", false, "true or false"),
             .details = static_cast<int>(details),
             .hint = entry.text("hint"),
             .matches = entry.texts("matches"),
@@ -148,9 +149,9 @@ void read_custom(std::string_view name, const toml::table& table, CustomRules& c
 }
 
 void read_policy(const toml::table& table, Policy& policy) {
-  const Entry entry(table,
-                    {"trunk", "job_variants", "search_commits", "flake_days", "quarantine_days",
-                     "flakes_to_quarantine", "passes_to_release", "release_days"});
+  const Entry entry(table, {"trunk", "job_variants", "search_commits", "flake_days",
+                            "quarantine_days", "flakes_to_quarantine", "passes_to_release",
+                            "release_days", "excuse_not_run", "excuse_outages"});
   const auto count = [&](std::string_view key, std::int64_t fallback) {
     const auto value = entry.get(key, fallback, "a whole number");
     if (value < 1 || value > 10'000) entry.reject(key, "must be from 1 to 10000");
@@ -170,6 +171,8 @@ void read_policy(const toml::table& table, Policy& policy) {
   policy.flakes_to_quarantine = count("flakes_to_quarantine", policy.flakes_to_quarantine);
   policy.passes_to_release = count("passes_to_release", policy.passes_to_release);
   policy.release_window = days("release_days", policy.release_window);
+  policy.excuse_not_run = entry.get("excuse_not_run", policy.excuse_not_run, "true or false");
+  policy.excuse_outages = entry.get("excuse_outages", policy.excuse_outages, "true or false");
 }
 
 toml::table parse_toml(EmbeddedFile file) {

@@ -1,75 +1,110 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "parsers/core/clue.h"
-#include "parsers/core/findings.h"
+#include "faultline/log_parser.h"
+#include "parsers/core/clue_list.h"
+#include "parsers/core/span.h"
 #include "parsers/input/line.h"
 
 namespace faultline {
 
-/// A point in a lane's output.
-struct Mark {
-  std::uint64_t tick = 0;
-};
+class Lane;
 
-/// Where the parsers of one lane put what they find.
+/// Where one parser reports what it has read. It can end only the spans that it began, and cannot
+/// see or change what other parsers have reported. A copy reports to the same place.
 class Sink {
  public:
-  Sink() = default;
-  virtual ~Sink() = default;
-  Sink(const Sink&) = delete;
-  Sink& operator=(const Sink&) = delete;
+  Sink(Lane& lane, std::size_t format) : lane_(&lane), format_(format) {}
 
-  /// What holds for the whole log: totals, outcome, formats, passed and skipped tests.
-  virtual Findings& log() = 0;
+  const ParseOptions& options() const;
+  /// Lists the format in the report. Call it once the parser is sure.
+  void recognise() const;
 
-  // Tests.
+  // Jobs and steps, for CI systems. Each ends all that was running inside the present one.
 
-  virtual void fail_test(Failure failure) = 0;
-  /// The tests that failed in this lane since the last call.
-  virtual std::vector<std::string> take_failed_tests() = 0;
+  void begin_job() const;
+  /// The CI system's own word on the job. A failure is never taken back.
+  void conclude_job(Outcome outcome) const;
+  /// The present step passed, unless one of the next functions was called for it.
+  void begin_step(std::string_view name, bool is_cleanup = false) const;
+  /// The step failed, and so did the job. `name` is for a step that has none yet.
+  void fail_step(std::string_view name = "") const;
+  /// The same, where `clue` is the CI system's word on why.
+  void fail_step(Clue clue, std::string_view name = "") const;
+  /// The log does not show whether the step failed.
+  void doubt_step() const;
+  /// The log ends in the middle of the step.
+  void cut_step() const;
+
+  // The spans of drivers and runners. A runner has one at a time, which its first result begins if
+  // it has not. A span that is still open when its parser has finished ends with no outcome.
+
+  /// Only the fields that a parser gives are read. A driver's span ends the output before it.
+  void begin_span(Span span) const;
+  /// The same for a runner that knows only now that the output since `start` was its own.
+  void begin_span(Span span, Mark start) const;
+  /// Ends the parser's innermost span, and all that was running inside it.
+  void end_span(const Ending& ending) const;
+  bool has_span() const;
+  /// Whether a test has failed in the parser's innermost span, or in one inside it that has ended.
+  bool holds_failure() const;
+  /// A wrapper or a runner has said that the program which has just failed is being run again.
+  void announce_retry() const;
+
+  // Tests, which belong to the parser's innermost span.
+
+  void pass_test(std::string_view name, Duration duration = {}) const;
+  /// The same, unless the test's output since `mark` overrules the pass.
+  void pass_test(std::string_view name, Duration duration, Mark mark) const;
+  /// The test failed earlier in the span, and has now passed on a retry.
+  void pass_retry(std::string_view name) const;
+  void skip_test(std::string_view name, Duration duration = {}) const;
+  void fail_test(Failure failure) const;
+  /// The same, for a failure that the test's output since `mark` may explain.
+  void fail_test(Failure failure, Mark mark) const;
+  /// For runners that give durations apart from results.
+  void set_duration(std::string_view name, Duration duration) const;
 
   // Clues.
 
   /// The next `details` lines are added to its message, and after those any that are indented.
-  virtual void add(Clue clue, int details) = 0;
+  /// With a negative number the message is complete.
+  void add(Clue clue, int details = -1) const;
   /// The point just after the present line.
-  virtual Mark mark() const = 0;
-  /// Output since `mark` was a test's: removes its clues and returns the best, if any.
-  virtual std::optional<Clue> claim(Mark mark) = 0;
+  Mark mark() const;
+  /// The point just before it.
+  Mark mark_before() const { return {mark().tick - 1}; }
+  /// Output since `mark` was a test's: removes its clues and returns them.
+  std::vector<Clue> claim_all(Mark mark) const;
+  /// The same, but returns only the best, if there is one.
+  std::optional<Clue> claim(Mark mark) const;
   /// The same for output that ended well: returns only a clue that overrules a pass.
-  virtual std::optional<Clue> claim_passed(Mark mark) = 0;
+  std::optional<Clue> claim_passed(Mark mark) const;
   /// The last meaningful line since `mark`.
-  virtual std::optional<Clue> last_output(Mark mark) const = 0;
+  std::optional<Clue> last_output(Mark mark) const;
   /// The script went on from every clue since `mark`.
-  virtual void survive(Mark mark) = 0;
+  void survive(Mark mark) const;
 
-  // For carriers.
+  // The output inside a CI system or a driver.
 
+  /// Whether a runner is in the middle of a test or its report, where any line may be a test's.
+  bool is_in_test_output() const;
   /// The program inside has ended: its parsers finish.
-  virtual void end_output() = 0;
+  void end_output() const;
   /// Shows the runners lines that `line` holds in escaped form.
-  virtual void read_quoted(std::string_view lines, const Line& line) = 0;
-  /// Finishes another lane and takes over its clues and failed tests.
-  virtual void merge(LaneId lane) = 0;
-  /// Ends the present step, which passed unless it was failed, and starts another.
-  virtual void begin_step(Step step) = 0;
-  /// The present step failed, and the present line says so.
-  virtual void fail_step() = 0;
+  void read_quoted(std::string_view lines, const Line& line) const;
+  /// Finishes another lane, whose output was that of the present span.
+  void merge(LaneId lane) const;
+  void describe_build(Build build, bool failed) const;
 
-  /// Adds a clue whose message is complete.
-  void add(Clue clue) { add(std::move(clue), -1); }
-  /// Records that a test ended well, unless its output since `mark` overrules that.
-  void pass_test(std::string_view name, Duration duration, Mark mark);
-  /// Records a failure that the test's output since `mark` may explain.
-  void fail_test(Failure failure, Mark mark);
-  /// The job's present step failed, and `clue` is the CI system's word on why.
-  void fail_job(Clue clue);
+ private:
+  Lane* lane_;
+  std::size_t format_;  // an index in all_formats()
 };
 
 }  // namespace faultline

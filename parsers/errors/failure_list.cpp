@@ -27,6 +27,7 @@ void identify_assertion(Failure& failure) {
 
 void FailureList::open(std::string test, std::string rerun) {
   close();
+  if (!sink_.has_span()) sink_.begin_span({});
   entry_ = Failure{.test = std::move(test), .rerun = std::move(rerun)};
   start_ = sink_.mark();
 }
@@ -59,7 +60,7 @@ void FailureList::close() {
   }
   if (contains(message.headline(), "Error: Timeout of ")) entry_->kind = Kind::timeout;
   identify_assertion(*entry_);
-  sink_.log().recognise(format_);
+  sink_.recognise();
   sink_.claim(start_);
   sink_.fail_test(*std::exchange(entry_, std::nullopt));
   has_frames_ = false;
@@ -68,8 +69,15 @@ void FailureList::close() {
 
 void FailureList::end_run(const Totals& totals) {
   close();
-  sink_.log().recognise(format_);
-  sink_.log().tally().add(totals, std::exchange(shown_, 0));
+  sink_.recognise();
+  sink_.end_span({.totals = totals,
+                  .shown = std::exchange(shown_, 0),
+                  .cut_short = std::exchange(is_cut_short_, false)});
+}
+
+void FailureList::finish() {
+  close();
+  if (shown_ > 0) sink_.end_span({.cut_short = true});
 }
 
 }  // namespace faultline

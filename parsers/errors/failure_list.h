@@ -12,7 +12,7 @@ namespace faultline {
 /// One entry is open at a time.
 class FailureList {
  public:
-  FailureList(Sink& sink, std::string_view format) : sink_(sink), format_(format) {}
+  explicit FailureList(Sink sink) : sink_(sink) {}
 
   /// Closes the last one. `rerun` may be empty.
   void open(std::string test, std::string rerun);
@@ -26,14 +26,18 @@ class FailureList {
   void add_frame(std::string_view file, std::string_view line, std::string_view function = "");
 
   void close();
+  /// Tests did not run, because something that they need failed.
+  void cut_short() { is_cut_short_ = true; }
   void end_run(const Totals& totals);
+  /// The output has ended. A run that has shown a failure and no totals was cut short.
+  void finish();
 
  private:
-  Sink& sink_;
-  std::string_view format_;
+  Sink sink_;
   std::optional<Failure> entry_;
   Mark start_;
   bool has_frames_ = false;
+  bool is_cut_short_ = false;
   std::uint64_t shown_ = 0;
 };
 

@@ -31,6 +31,13 @@ inline std::uint64_t count_after(std::string_view summary, std::string_view word
   return to_number(consume_while(tail, is_digit)).value_or(0);
 }
 
+inline void add_to(Totals& sum, const Totals& more) {
+  sum.passed += more.passed;
+  sum.failed += more.failed;
+  sum.errors += more.errors;
+  sum.skipped += more.skipped;
+}
+
 /// `total - part`, or 0 where a garbled log makes that negative.
 constexpr std::uint64_t remainder_of(std::uint64_t total, std::uint64_t part) {
   return total - std::min(total, part);

@@ -3,6 +3,7 @@
 #include "model/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
+#include "parsers/formats/error_annotations.h"
 
 namespace faultline {
 namespace {
@@ -14,26 +15,53 @@ class Azure final : public Parser {
   Next read(const Line& line) override {
     std::string_view text = line.text;
     if (consume(text, "##[section]Starting: ")) {
-      sink().log().recognise("azure-pipelines");
-      const bool is_cleanup = starts_with_any(text, {"Post-job", "Finalize Job"});
-      sink().begin_step({.name = std::string(text), .is_cleanup = is_cleanup});
-      if (text == "Finalize Job") sink().log().conclude_job(Outcome::passed);
-      return Next::hold;
+      begin_task(text);
+    } else if (text.starts_with("##[section]Finishing: ")) {
+      judge_annotations();
+    } else if (line.annotated && contains(text, " exited with code '")) {
+      sink().fail_step(exit_code_clue(text, line.number, count_after(text, "code '")));
+    } else if (!starts_with_any(text, {"##[section]", "##[command]"})) {
+      if (!is_in_job_) return Next::sleep;
+      line.annotated ? annotations_.read_annotation(text) : annotations_.read_output(text);
+      return annotations_.is_recent() ? Next::listen : Next::sleep;
     }
-    if (line.annotated && contains(text, " exited with code '")) {
-      sink().fail_job(exit_code_clue(text, line.number, count_after(text, "code '")));
-      return Next::hold;
-    }
-    return starts_with_any(text, {"##[section]", "##[command]"}) ? Next::hold : Next::sleep;
+    return Next::hold;
   }
+
+  void finish() override { judge_annotations(); }
+
+ private:
+  void begin_task(std::string_view name) {
+    judge_annotations();
+    sink().recognise();
+    if (is_in_job_ && name == "Initialize job") {
+      sink().begin_job();
+      is_in_doubt_ = false;
+    }
+    is_in_job_ = true;
+    sink().begin_step(name, starts_with_any(name, {"Post-job", "Finalize Job"}));
+    if (name == "Finalize Job" && !is_in_doubt_) sink().conclude_job(Outcome::passed);
+  }
+
+  void judge_annotations() {
+    const ErrorAnnotations::Verdict verdict = std::exchange(annotations_, {}).verdict(false);
+    if (verdict == ErrorAnnotations::Verdict::failed) sink().fail_step();
+    if (verdict != ErrorAnnotations::Verdict::doubtful) return;
+    sink().doubt_step();
+    is_in_doubt_ = true;
+  }
+
+  ErrorAnnotations annotations_;
+  bool is_in_job_ = false;
+  bool is_in_doubt_ = false;
 };
 
 }  // namespace
 
 Format azure_format() {
   return {"azure-pipelines",
-          Layer::carrier,
-          {"##[section]", "##[command]", " exited with code '"},
+          Layer::ci_system,
+          {"##[section]", "##[command]", "##[error]"},
           make_parser<Azure>};
 }
 

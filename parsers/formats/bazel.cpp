@@ -1,5 +1,7 @@
 // Bazel's tests: each target's output in a ruled block, then a table of results.
 
+#include <map>
+
 #include "model/pattern.h"
 #include "model/text.h"
 #include "parsers/core/parser.h"
@@ -23,9 +25,8 @@ class Bazel final : public Parser {
       if (text.size() != rule_width || text.find_first_not_of('=') != npos) return Next::listen;
       end_block();
     } else if (consume(text, "==================== Test output for ")) {
-      tests_.begin_run();
-      tests_.begin_output();
       target_ = before(text.substr(0, text.size() - 1), " (");
+      tests_.begin_program(target_);
     } else if (const auto announced = announcement.find(text)) {
       announced_[std::string((*announced)[2])] = outcome_of((*announced)[2], (*announced)[1], line);
     } else if (const auto found = row.find(text)) {
@@ -34,18 +35,26 @@ class Bazel final : public Parser {
       const std::uint64_t passed =
           count_before(text, " tests pass") + count_before(text, " test passes");
       const std::uint64_t failed = count_before(text, " fail");
-      tests_.end_run(
-          {.passed = passed, .failed = failed, .skipped = count_before(text, " were skipped")});
+      const std::uint64_t skipped =
+          count_before(text, " were skipped") + count_before(text, " was skipped");
+      const std::uint64_t planned = count_after(text, " out of ");
+      tests_.end_run({.totals = Totals{.passed = passed, .failed = failed, .skipped = skipped},
+                      .shown = failed,
+                      .cut_short = not_run_ > 0,
+                      .planned = planned,
+                      .ran = remainder_of(planned, not_run_)});
+      not_run_ = 0;
       announced_.clear();
     } else {
       return Next::sleep;
     }
-    sink().log().recognise("bazel");
+    sink().recognise();
     return Next::hold;
   }
 
   void finish() override {
     if (!target_.empty()) end_block();
+    if (tests_.is_running()) tests_.end_run({.cut_short = true});
   }
 
  private:
@@ -64,12 +73,13 @@ class Bazel final : public Parser {
     return failed;
   }
 
+  /// A target's shards share its name, so only the table can say that an attempt has passed.
   void end_block() {
     if (auto failed = announced_.extract(target_)) {
       tests_.fail(std::move(failed.mapped().first), std::move(failed.mapped().second));
     } else {
-      sink().end_output();  // --test_output=all; the table will tell
-      if (!sink().take_failed_tests().empty()) shown_inside_.push_back(target_);
+      // With --test_output=all, the table will tell.
+      if (tests_.leave()) shown_inside_.push_back(target_);
     }
     target_.clear();
   }
@@ -78,28 +88,33 @@ class Bazel final : public Parser {
                 const Line& line) {
     const std::string name(target);
     tests_.begin_run();
-    tests_.begin_output();
     const bool is_known = tests_.has_failed(name) || std::erase(shown_inside_, name) > 0;
     if (is_any_of(status, {"FAILED", "TIMEOUT", "FLAKY"}) && !is_known) {
       auto [failure, ending] = outcome_of(target, status, line);
       failure.duration = duration;
+      tests_.begin_program(name);
       tests_.fail(std::move(failure), std::move(ending));
     }
-    if (is_any_of(status, {"PASSED", "FLAKY"})) tests_.pass(name, duration);
-    if (status == "SKIPPED") sink().log().add_result(name, TestStatus::skipped);
+    if (is_any_of(status, {"PASSED", "FLAKY"})) {
+      tests_.begin_program(name, Span::Attempt::retry);
+      tests_.pass(duration);
+    }
+    if (status == "SKIPPED") sink().skip_test(name);
+    if (is_any_of(status, {"NO STATUS", "FAILED TO BUILD"})) ++not_run_;
   }
 
   WrappedTests tests_{sink()};
   std::string target_;  // whose output is being shown
   std::map<std::string, Failed> announced_;
   std::vector<std::string> shown_inside_;
+  std::uint64_t not_run_ = 0;
 };
 
 }  // namespace
 
 Format bazel_format() {
   return {"bazel",
-          Layer::carrier,
+          Layer::driver,
           {"= Test output for ", "FAIL: //", "FAIL: @", "TIMEOUT: //", "TIMEOUT: @", " PASSED in ",
            " FAILED in ", " TIMEOUT in ", " FLAKY, ", "FAILED TO BUILD", " NO STATUS", "Executed "},
           make_parser<Bazel>};

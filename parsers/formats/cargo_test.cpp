@@ -13,18 +13,19 @@ struct NextestResult {
   std::string_view status;
   std::string_view test;
   Duration duration;
+  bool is_retry;
 };
 
 /// `TRY 2 FAIL [   0.012s] (3/9) binary test`, with or without the try and the count.
 std::optional<NextestResult> parse_nextest(std::string_view text) {
-  if (consume(text, "TRY ")) consume_until(text, " ");
+  const bool is_retry = consume(text, "TRY ") && consume_until(text, " ") != "1";
   const std::string_view status = consume_while(text, is_upper);
   if (!consume(text, " [")) return std::nullopt;
   const Duration duration = parse_seconds(trim_left(consume_until(text, "s] ")));
   const bool is_known =
       is_any_of(status, {"PASS", "FAIL", "LEAK", "TIMEOUT", "ABORT"}) || status.starts_with("SIG");
   if (!is_known || !duration || !contains(text, " ")) return std::nullopt;
-  return NextestResult{status, text.substr(text.rfind(' ') + 1), duration};
+  return NextestResult{status, text.substr(text.rfind(' ') + 1), duration, is_retry};
 }
 
 class CargoTest final : public Parser {
@@ -33,11 +34,18 @@ class CargoTest final : public Parser {
 
   Next read(const Line& line) override {
     const bool is_known = read_nextest(line) || (!under_nextest_ && read_libtest(line));
-    if (is_known) sink().log().recognise("cargo-test");
+    if (is_known) sink().recognise();
     return failing_ || is_running_ ? Next::hold : Next::sleep;
   }
 
-  void finish() override { close_output(); }
+  void finish() override {
+    close_output();
+    if (!is_running_ && (!under_nextest_ || after_summary_)) return;
+    if (is_running_) blame_running_test();
+    sink().end_span({.cut_short = true, .planned = planned_, .ran = ran_});
+    is_running_ = false;
+    failed_ = 0;
+  }
 
  private:
   bool read_libtest(const Line& line) {
@@ -46,23 +54,44 @@ class CargoTest final : public Parser {
     if (text.starts_with("test result: ")) {
       close_output();
       const std::uint64_t failed = count_before(text, " failed");
-      sink().log().tally().add({.passed = count_before(text, " passed"),
-                                .failed = failed,
-                                .skipped = count_before(text, " ignored")},
-                               std::exchange(failed_, 0));
+      const Totals totals{.passed = count_before(text, " passed"),
+                          .failed = failed,
+                          .skipped = count_before(text, " ignored")};
+      const std::uint64_t ran =
+          totals.passed + failed + totals.skipped + count_before(text, " measured");
+      sink().end_span({.totals = totals,
+                       .shown = std::exchange(failed_, 0),
+                       .cut_short = is_running_ && ran < planned_,
+                       .planned = planned_,
+                       .ran = ran});
+      running_.clear();
       is_running_ = false;
     } else if (consume(text, "---- ") && consume_suffix(text, " stdout ----")) {
       open_output(text, "cargo test -- --exact ", line);
     } else if (failing_) {
       if (text == "failures:") close_output();
     } else if (text.starts_with("running ") && start.matches(text)) {
+      finish();
       is_running_ = true;
+      planned_ = count_after(text, "running");
+      ran_ = 0;
       output_ = sink().mark();
+      sink().begin_span({});
+    } else if (is_running_ && text.starts_with("error: test failed, to rerun pass ")) {
+      died_ = true;
+    } else if (died_ && contains(text, "process didn't exit successfully: ")) {
+      sink().add(make_clue(after(trim(text), "` "), line.number, Strength::error, Kind::crash,
+                           "cargo-test"));
+      finish();
     } else if (consume(text, "test ")) {
       std::string_view name = consume_until(text, " ... ");
       consume_suffix(name, " - should panic");
       const std::string_view status = consume_while(text, is_letter);
+      // With one thread, a test's name comes before it runs.
+      running_ = name;
       if (!is_any_of(status, {"ok", "FAILED", "ignored"})) return false;
+      running_.clear();
+      ++ran_;
       record(name, status, line);
     } else {
       return false;
@@ -76,7 +105,7 @@ class CargoTest final : public Parser {
       // With --nocapture the panic has just been printed.
       sink().fail_test(failure_of(name, "cargo test -- --exact ", line), output_);
     } else {
-      sink().log().add_result(name, status == "ok" ? TestStatus::passed : TestStatus::skipped);
+      status == "ok" ? sink().pass_test(name) : sink().skip_test(name);
       if (status == "ok" && is_running_) sink().survive(output_);
     }
     output_ = sink().mark();
@@ -87,28 +116,55 @@ class CargoTest final : public Parser {
     if (text.starts_with("Summary [") && contains(text, " run: ")) {
       close_output();
       const std::uint64_t failed = count_before(text, " failed") + count_before(text, " timed out");
-      sink().log().tally().add({.passed = count_before(text, " passed"),
-                                .failed = failed,
-                                .skipped = count_before(text, " skipped")},
-                               failed);
+      // After a failure has cancelled the rest, it is "3/10 tests run".
+      const std::string_view counts = before(after(text, "] "), " test");
+      const bool is_cut = contains(counts, "/");
+      sink().end_span({.totals = Totals{.passed = count_before(text, " passed"),
+                                        .failed = failed,
+                                        .skipped = count_before(text, " skipped")},
+                       .shown = failed,
+                       .cut_short = is_cut,
+                       .planned = count_after(counts, "/"),
+                       .ran = count_before(counts, "/")});
+      has_listed_ = under_nextest_;
       after_summary_ = true;
       return true;
     }
+    if (text.starts_with("Starting ") && contains(text, " across ")) after_summary_ = false;
     const std::optional<NextestResult> result = parse_nextest(text);
     if (!result) return false;
-    const auto [status, name, duration] = *result;
+    const auto [status, name, duration, is_retry] = *result;
     close_output();
+    const bool passed = is_any_of(status, {"PASS", "LEAK"});
+    // The summary repeats the failures, which only a log that starts at the summary needs.
+    if (after_summary_ && has_listed_ && !passed) return true;
+    if (!sink().has_span()) sink().begin_span({});
     under_nextest_ = true;
-    if (is_any_of(status, {"PASS", "LEAK"})) {
+    if (passed) {
       after_summary_ = false;
-      sink().log().add_result(name, TestStatus::passed, duration);
+      sink().pass_test(name, duration);
+      // Another binary may have a test of this name.
+      if (is_retry) sink().pass_retry(name);
       return true;
     }
+    if (is_retry) return true;  // the first attempt has given its error
     open_output(name, "cargo nextest run ", line);
     failing_->duration = duration;
     if (status != "FAIL") failing_->kind = status == "TIMEOUT" ? Kind::timeout : Kind::crash;
     if (after_summary_) close_output();
     return true;
+  }
+
+  void blame_running_test() {
+    died_ = false;
+    if (running_.empty()) return;
+    std::optional<Clue> clue = sink().claim(output_);
+    if (!clue) return;
+    if (!clue->is_death()) return sink().add(*std::move(clue));
+    Failure failure{.test = std::exchange(running_, {})};
+    explain(failure, *clue);
+    sink().fail_test(std::move(failure));
+    ++ran_;
   }
 
   static Failure failure_of(std::string_view name, std::string_view command, const Line& line) {
@@ -134,7 +190,12 @@ class CargoTest final : public Parser {
   std::optional<Failure> failing_;  // whose output is being shown
   Mark output_;
   std::uint64_t failed_ = 0;
+  std::uint64_t planned_ = 0;
+  std::uint64_t ran_ = 0;
+  std::string running_;
   bool is_running_ = false;
+  bool died_ = false;        // cargo has said that the program failed, and it has printed no totals
+  bool has_listed_ = false;  // nextest's results came before its summary
   bool under_nextest_ = false;
   bool after_summary_ = false;
 };
@@ -145,7 +206,7 @@ Format cargo_test_format() {
   return {"cargo-test",
           Layer::runner,
           {"running ", " ... FAILED", " stdout ----", "test result: ", "PASS [", "FAIL [", "LEAK [",
-           "TIMEOUT [", "ABORT [", "SIGSEGV [", "SIGABRT [", "Summary ["},
+           "TIMEOUT [", "ABORT [", "SIGSEGV [", "SIGABRT [", "Summary [", " across "},
           make_parser<CargoTest>};
 }
 

@@ -17,18 +17,18 @@ class Catch2 final : public Parser {
     static const Pattern failed(R"(^(\S.*?)[:(](\d+)\)?: FAILED:$)");
     const std::string_view text = line.text;
     if (is_rule_of('-', text)) {
-      finish();
+      end_assertion();
       state_ = state_ == State::sections ? State::between : State::name;
     } else if (state_ == State::name) {
       test_ = text;
       state_ = State::sections;
     } else if (const auto found = text.ends_with(": FAILED:") ? failed.find(text) : std::nullopt) {
-      finish();
+      end_assertion();
       open((*found)[1], (*found)[2]);
     } else if (failure_ && !text.empty()) {
       read_assertion(line);
     } else {
-      finish();
+      end_assertion();
       if (state_ == State::sections && indent_of(text) == 0) state_ = State::between;
       read_totals(text);
     }
@@ -37,6 +37,14 @@ class Catch2 final : public Parser {
   }
 
   void finish() override {
+    end_assertion();
+    if (failed_ > 0) sink().end_span({.cut_short = true});
+  }
+
+ private:
+  enum class State : std::uint8_t { between, name, sections };
+
+  void end_assertion() {
     if (!failure_) return;
     Message& message = failure_->message;
     // A crash or an exception is pinned on the last assertion that ran, which is not at fault.
@@ -44,12 +52,12 @@ class Catch2 final : public Parser {
     message.gist = replace_all(
         has_reason ? after(message.text, "due to ") : before(message.text, "with expansion:"), "\n",
         " ");
-    if (contains(message.text, "fatal error condition")) failure_->kind = Kind::crash;
+    if (contains(message.text, "fatal error condition")) {
+      failure_->kind = Kind::crash;
+      has_crashed_ = true;
+    }
     sink().fail_test(*std::exchange(failure_, std::nullopt));
   }
-
- private:
-  enum class State : std::uint8_t { between, name, sections };
 
   static bool is_rule_of(char rail, std::string_view text) {
     constexpr std::size_t rule_width = 79;
@@ -58,7 +66,8 @@ class Catch2 final : public Parser {
 
   void open(std::string_view file, std::string_view number) {
     if (test_.empty()) return;
-    sink().log().recognise("catch2");
+    sink().recognise();
+    if (!sink().has_span()) sink().begin_span({});
     failure_ = Failure{.test = test_, .rerun = "<test binary> " + shell_quote(test_)};
     failure_->message.location = concat({file, ":", number});
     failure_->message.site = concat({file_name_of(file), "\n", test_});
@@ -85,14 +94,17 @@ class Catch2 final : public Parser {
     } else {
       return;
     }
-    sink().log().recognise("catch2");
-    sink().log().tally().add(totals, std::exchange(failed_, 0));
+    sink().recognise();
+    sink().end_span({.totals = totals,
+                     .shown = std::exchange(failed_, 0),
+                     .cut_short = std::exchange(has_crashed_, false)});
   }
 
   State state_ = State::between;
   std::string test_;
   std::optional<Failure> failure_;
   std::uint64_t failed_ = 0;
+  bool has_crashed_ = false;
 };
 
 }  // namespace

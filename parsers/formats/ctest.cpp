@@ -1,6 +1,8 @@
 // CTest's console and LastTest.log. With --output-on-failure a test's output follows its result;
 // with -V it comes first, in a lane of its own; in LastTest.log it comes first too.
 
+#include <set>
+
 #include "model/pattern.h"
 #include "model/text.h"
 #include "parsers/core/parser.h"
@@ -16,70 +18,110 @@ class CTest final : public Parser {
 
   Next read(const Line& line) override {
     if (read_console(line) || read_last_test_log(line)) {
-      sink().log().recognise("ctest");
+      sink().recognise();
       return Next::hold;
     }
-    return is_running_ ? Next::listen : Next::sleep;
+    return tests_.is_running() ? Next::listen : Next::sleep;
   }
 
   void finish() override {
     conclude_pending();
-    if (is_running_ && logged_test_.empty()) sink().log().tally().ends_early = true;
+    if (tests_.is_running()) end_run(std::nullopt);
   }
 
  private:
   bool read_console(const Line& line) {
     static const Pattern start(R"(^Start +\d+: )");
-    static const Pattern result(R"(Test +#(\d+): (.+?) \.{2,} *(?:\*\*\*)?(.+?) +([\d.]+) sec$)");
+    static const Pattern result(
+        R"((?:(\d+)/(\d+) )?Test +#(\d+): (.+?) \.{2,} *(?:\*\*\*)?(.+?) +([\d.]+) sec$)");
     static const Pattern totals(R"(^\d+% tests passed(?:, (\d+) tests failed)? out of (\d+))");
-    static const Pattern listed(R"(^\d+ - (.+) \(([\w ]+)\)(?: +[^()]*)?$)");
     const std::string_view text = trim_left(line.text);
 
-    if (in_list_) {
-      const auto found = listed.find(text);
-      in_list_ = found.has_value();
-      if (found && !tests_.has_failed(std::string((*found)[1]))) {
-        tests_.begin_output();
-        read_result((*found)[1], (*found)[2], {}, line);
-        conclude_pending();
-      }
-      if (found) return true;
-    }
+    if (in_list_ && read_listed(line)) return true;
     if (text == "The following tests FAILED:") return in_list_ = true;
-    if (text.starts_with("Test project ") || (text.starts_with("Start ") && start.matches(text))) {
-      begin();
+    if (text.starts_with("Test project ")) {
+      finish();
+      tests_.begin_run();
+    } else if (text.starts_with("Start ") && start.matches(text)) {
+      conclude_pending();
+      tests_.begin_run();
     } else if (const auto found = text.ends_with(" sec") ? result.find(text) : std::nullopt) {
-      begin();
-      sink().merge({LaneId::Source::ctest, to_number<std::uint32_t>((*found)[1]).value_or(0)});
-      read_result((*found)[2], (*found)[3], parse_seconds((*found)[4]), line);
+      conclude_pending();
+      const auto number = to_number<std::uint32_t>((*found)[3]).value_or(0);
+      count_result(number, to_number((*found)[2]));
+      // With --repeat, a test has a result for each attempt.
+      const bool is_retry = tests_.is_running() && failed_numbers_.contains(number);
+      tests_.begin_program(std::string((*found)[4]),
+                           is_retry ? Span::Attempt::retry : Span::Attempt::first);
+      sink().merge({LaneId::Source::ctest, number});
+      read_result((*found)[4], (*found)[5], parse_seconds((*found)[6]), line);
+      if (pending_ && failed_numbers_.size() < max_tests) failed_numbers_.insert(number);
     } else if (const auto sum = contains(text, "% tests") ? totals.find(text) : std::nullopt) {
       conclude_pending();
       const std::uint64_t failed = to_number((*sum)[1]).value_or(0);
       const std::uint64_t passed = remainder_of(to_number((*sum)[2]).value_or(0), failed);
-      tests_.end_run(
-          {.passed = remainder_of(passed, skipped_), .failed = failed, .skipped = skipped_});
-      skipped_ = 0;
-      is_running_ = false;
+      end_run(
+          Totals{.passed = remainder_of(passed, skipped_), .failed = failed, .skipped = skipped_});
     } else {
       return false;
     }
     return true;
   }
 
+  /// A log that is only a tail has the closing list, and not the results.
+  bool read_listed(const Line& line) {
+    static const Pattern listed(R"(^\d+ - (.+) \(([\w ]+)\)(?: +[^()]*)?$)");
+    const auto found = listed.find(trim_left(line.text));
+    in_list_ = found.has_value();
+    if (found && !tests_.has_failed(std::string((*found)[1]))) {
+      Failure failure = failure_of((*found)[1], line);
+      if (const std::optional<Clue> ending = ending_of((*found)[2], line)) {
+        explain(failure, *ending);
+        failure.message.site = failure.test;
+      }
+      sink().begin_span({.name = failure.test});
+      sink().fail_test(std::move(failure));
+      sink().end_span({Outcome::failed});
+    }
+    return in_list_;
+  }
+
+  void count_result(std::uint32_t number, std::optional<std::uint64_t> planned) {
+    if (numbers_.size() < max_tests) numbers_.insert(number);
+    if (planned) planned_ = *planned;
+  }
+
+  /// With --stop-on-failure the totals count only the tests that ran.
+  void end_run(std::optional<Totals> totals) {
+    Ending ending{
+        .totals = totals, .cut_short = !totals, .planned = planned_, .ran = numbers_.size()};
+    if (totals) {
+      ending.shown = totals->failed;  // a list of the failed ones follows
+      ending.ran = totals->passed + totals->failed + totals->skipped + disabled_;
+      ending.cut_short = ending.ran < planned_;
+    } else if (!logged_test_.empty()) {
+      ending = {};  // LastTest.log has no totals
+    }
+    tests_.end_run(ending);
+    numbers_.clear();
+    failed_numbers_.clear();
+    planned_ = skipped_ = disabled_ = 0;
+  }
+
   bool read_last_test_log(const Line& line) {
     static const Pattern heading(R"(^\d+/\d+ Test: (.+))");
     const std::string_view text = line.text;
     if (const auto found = contains(text, " Test: ") ? heading.find(text) : std::nullopt) {
-      begin();
+      conclude_pending();
       logged_test_ = (*found)[1];
-      tests_.begin_output();
+      tests_.begin_program(logged_test_, tests_.has_failed(logged_test_) ? Span::Attempt::retry
+                                                                         : Span::Attempt::first);
       return true;
     }
     if (logged_test_.empty()) return false;
-    if (text == "Test Passed.") {
-      tests_.pass(logged_test_, {});
-      sink().log().tally().any_passed = true;
-    } else if (text == "Test Failed.") {
+    if (text == "Test Passed." && tests_.is_in_program()) {
+      tests_.pass({});
+    } else if (text == "Test Failed." && tests_.is_in_program()) {
       tests_.fail(failure_of(logged_test_, line), std::nullopt);
     } else {
       return starts_with_any(text, {"Command: \"", "Directory: ", "Output:", "<end of output>",
@@ -97,41 +139,44 @@ class CTest final : public Parser {
             .rerun = "ctest --output-on-failure -R " + shell_quote("^" + expression + "$")};
   }
 
+  /// CTest's word on a program that did not simply exit.
+  static std::optional<Clue> ending_of(std::string_view status, const Line& line) {
+    if (status.starts_with("Failed") || status == "Not Run") return std::nullopt;
+    // A report of the crash itself, if the test printed one, says more than CTest can.
+    Clue ending = status == "Timeout"
+                      ? make_clue(line.text, line.number, Strength::fatal, Kind::timeout, "ctest")
+                      : make_clue(line.text, line.number, Strength::error, Kind::crash, "ctest");
+    ending.message.gist = status;
+    return ending;
+  }
+
   void read_result(std::string_view name, std::string_view status, Duration duration,
                    const Line& line) {
-    if (status == "Passed") return tests_.pass(std::string(name), duration);
+    if (status == "Passed") return tests_.pass(duration);
     if (status == "Skipped" || status.ends_with("(Disabled)")) {
-      skipped_ += status == "Skipped" ? 1 : 0;  // a disabled test is in none of CTest's counts
-      sink().log().add_result(name, TestStatus::skipped);
-      return sink().end_output();
+      ++(status == "Skipped" ? skipped_ : disabled_);  // a disabled test is in none of the totals
+      return tests_.skip();
     }
     pending_ = failure_of(name, line);
     pending_->duration = duration;
-    ending_.reset();
-    if (status.starts_with("Failed") || status == "Not Run") return;
-    // A report of the crash itself, if the test printed one, says more than CTest can.
-    ending_ = status == "Timeout"
-                  ? make_clue(line.text, line.number, Strength::fatal, Kind::timeout, "ctest")
-                  : make_clue(line.text, line.number, Strength::error, Kind::crash, "ctest");
-    ending_->message.gist = status;
-  }
-
-  void begin() {
-    conclude_pending();
-    tests_.begin_run();
-    is_running_ = true;
+    ending_ = ending_of(status, line);
   }
 
   void conclude_pending() {
     if (pending_) tests_.fail(*std::exchange(pending_, std::nullopt), ending_);
   }
 
+  static constexpr std::size_t max_tests = 1'000'000;
+
   WrappedTests tests_{sink()};
   std::optional<Failure> pending_;  // failed, with its output still to come
   std::optional<Clue> ending_;
   std::string logged_test_;
+  std::set<std::uint32_t> numbers_;  // of the tests that have a result
+  std::set<std::uint32_t> failed_numbers_;
+  std::uint64_t planned_ = 0;
   std::uint64_t skipped_ = 0;
-  bool is_running_ = false;
+  std::uint64_t disabled_ = 0;
   bool in_list_ = false;
 };
 
@@ -139,7 +184,7 @@ class CTest final : public Parser {
 
 Format ctest_format() {
   return {"ctest",
-          Layer::carrier,
+          Layer::driver,
           {"Test project ", "Test #", "Test  #", "Test   #", "Test    #",
            " Test: ", "% tests passed", "The following tests FAILED:"},
           make_parser<CTest>};

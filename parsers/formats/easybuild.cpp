@@ -56,8 +56,19 @@ class EasyBuild final : public Parser {
       found ? read_entry((*found)[1], (*found)[2], line) : read_console(text.substr(3), line);
       return Next::hold;
     }
+    if (text.starts_with("EasyBuild crashed! ")) {
+      sink().recognise();
+      crash_start_ = sink().mark();
+      rest_ = Rest::output;
+      return Next::hold;
+    }
     if (!is_active_) return Next::sleep;
 
+    if (rest_ == Rest::summary && trim_left(text).starts_with("* [")) {
+      read_summary(trim_left(text), line);
+      return Next::hold;
+    }
+    if (checks_sanity_ && read_failed_check(text, line)) return Next::hold;
     if (consume(text, "WARNING: Test failure ignored: '")) {
       // The console of version 4 has the whole output, as a Python string.
       sink().read_quoted(replace_all(text, "\\n", "\n"), line);
@@ -69,7 +80,7 @@ class EasyBuild final : public Parser {
     } else if (rest_ == Rest::paragraph && text.empty()) {
       rest_ = Rest::output;
     } else if (rest_ == Rest::paragraph && consume(text, "    full command")) {
-      build().failed_command = trim(after(text, "->"));
+      build_.failed_command = trim(after(text, "->"));
     } else if (rest_ == Rest::message && !without_trailers(text).empty()) {
       error_->message.append(without_trailers(text));
     }
@@ -77,11 +88,22 @@ class EasyBuild final : public Parser {
     return is_output ? Next::listen : Next::hold;
   }
 
-  void finish() override { fail_if_pending(); }
+  void finish() override {
+    end_check();
+    take_crash();
+    if (!error_ && crash_) error_ = std::exchange(crash_, std::nullopt);
+    fail_if_pending();
+    if (!step_.empty()) {
+      sink().add(make_clue(concat({"The log ends in the middle of the ", step_, " step"}), 0,
+                           Strength::output, Kind::other, "easybuild"));
+      end_step({.cut_short = true});
+    }
+    end_build(Outcome::unknown);
+  }
 
  private:
   /// What the lines up to the next entry are.
-  enum class Rest : std::uint8_t { output, message, repetition, paragraph };
+  enum class Rest : std::uint8_t { output, message, repetition, paragraph, summary };
 
   static bool opens_console(std::string_view text) {
     return starts_with_any(text, {"processing EasyBuild", "building and installing",
@@ -89,19 +111,22 @@ class EasyBuild final : public Parser {
            is_any_of(text, {"configuring...", "building...", "testing...", "sanity checking..."});
   }
 
-  Build& build() {
-    std::optional<Build>& build = sink().log().build();
-    return build ? *build : build.emplace();
-  }
-
   void begin_entry() {
-    if (!std::exchange(is_active_, true)) {
-      sink().log().recognise("easybuild");
-      outer_step_ = sink().log().step()->name;
-    }
+    if (!std::exchange(is_active_, true)) sink().recognise();
+    end_check();
+    checks_sanity_ = false;
+    take_crash();
     if (verdict_is_out_) fail_if_pending();
     if (rest_ == Rest::output) sink().end_output();
     rest_ = Rest::output;
+  }
+
+  /// The traceback of a crash is on standard error, so it may come before all of the console.
+  void take_crash() {
+    if (!crash_start_) return;
+    sink().end_output();
+    crash_ = sink().claim(*std::exchange(crash_start_, std::nullopt));
+    if (crash_) crash_->strength = Strength::fatal;
   }
 
   void read_entry(std::string_view level, std::string_view text, const Line& line) {
@@ -124,13 +149,15 @@ class EasyBuild final : public Parser {
       name_build(text, " version ");
       if (!error_ && is_any_of(step_, {"permissions", "package", "testcases"})) succeed();
       fail_if_pending();
+    } else if (text == "Summary:") {
+      rest_ = Rest::summary;
     } else if (text.starts_with("Test failure ignored")) {
       error_.reset();
     } else if (level != "DEBUG" &&
                (text.ends_with("and output:") || text.starts_with("Output of "))) {
       rest_ = Rest::output;
     } else if (text.starts_with("running cmd: ") || text.starts_with("Running '")) {
-      sink().survive({});
+      sink().survive(step_start_);
     }
   }
 
@@ -147,9 +174,20 @@ class EasyBuild final : public Parser {
       verdict_is_out_ = true;
     } else if (text.starts_with("COMPLETED: Installation ended")) {
       succeed();
+    } else if (text == "Summary:") {
+      rest_ = Rest::summary;
     } else if (const std::string_view step = step_announced_by(text); !step.empty()) {
       begin(step == "extract" && !is_version_5_ ? "source" : step);
     }
+  }
+
+  /// A build that crashed has no other verdict.
+  void read_summary(std::string_view text, const Line& line) {
+    if (!text.starts_with("* [FAILED]") || (has_failed_ && step_.empty())) return;
+    if (!error_) error_ = std::exchange(crash_, std::nullopt);
+    if (!error_)
+      error_ = make_clue(text.substr(2), line.number, Strength::status, Kind::build, "easybuild");
+    fail_if_pending();
   }
 
   void read_error(std::string_view text, const Line& line) {
@@ -159,66 +197,133 @@ class EasyBuild final : public Parser {
     error_ = make_clue(text, line.number, Strength::status, Kind::build, "easybuild");
     rest_ = Rest::output;
     if (const auto command = version_4.find(text)) {
-      build().failed_command = trim((*command)[1]);
+      build_.failed_command = trim((*command)[1]);
     } else if (const auto brief = version_5.find(text)) {
-      if (build().failed_command.empty()) build().failed_command = (*brief)[1];
-      sink().log().step()->name = (*brief)[2];
+      if (build_.failed_command.empty()) build_.failed_command = (*brief)[1];
+      named_step_ = (*brief)[2];
     } else {
       error_->strength = Strength::fatal;
       if (is_any_of(step_, {"fetch", "source"})) error_->kind = Kind::dependency;
       rest_ = Rest::message;
+      checks_sanity_ = text.starts_with("Sanity check failed: ");
     }
+    // Unless it names a missing file or the like, it only sums up what was printed before it.
+    error_->is_verdict = !checks_sanity_ || contains(text, ": extensions sanity check failed");
+  }
+
+  /// After the first, each check that failed starts a line, and is a failure of its own.
+  bool read_failed_check(std::string_view text, const Line& line) {
+    static const Pattern extension(R"(^failing sanity check for '(.+?)' extension: )");
+    static const Pattern other(
+        R"(^(no (file|\(non-empty\) directory) found at|sanity check command) )");
+    text = without_trailers(text);
+    const auto name = extension.find(text);
+    if (!name && !other.matches(text)) {
+      if (!text.starts_with("extensions sanity check failed for ")) return false;
+      end_check();
+      return true;
+    }
+    end_check();
+    sink().begin_span({.name = name ? concat({"extension ", (*name)[1]}) : ""});
+    // What the extension printed says more, if it printed anything.
+    sink().add(make_clue(text, line.number, name ? Strength::vague : Strength::fatal, Kind::build,
+                         "easybuild"));
+    is_in_check_ = true;
+    rest_ = Rest::output;
+    return true;
+  }
+
+  void end_check() {
+    if (std::exchange(is_in_check_, false)) sink().end_span({Outcome::failed});
   }
 
   void name_build(std::string_view text, std::string_view separator) {
-    build().software = consume_until(text, separator);
-    build().version = text;
+    build_.software = consume_until(text, separator);
+    build_.version = text;
+    sink().describe_build(build_, false);
   }
 
   void begin_build(std::string_view text, std::string_view separator) {
-    failed_before_ = sink().log().tally().any_failed;
-    if (!has_failed_) name_build(text, separator);
+    // The log file and the console may both announce it.
+    if (!step_.empty()) {
+      fail_if_pending();
+      end_step({});
+      end_build(Outcome::unknown);
+    }
+    build_ = {};
+    has_failed_ = false;
+    name_build(text, separator);
   }
 
   void begin(std::string_view step) {
     error_.reset();
+    end_step({Outcome::passed});
+    begin_step(step);
+  }
+
+  void begin_step(std::string_view step) {
+    if (!sink().has_span()) sink().begin_span({.name = build_.software});
     step_ = step;
-    sink().begin_step({.name = step_});
+    sink().begin_span({.level = Span::Level::step, .name = step_});
+    step_start_ = sink().mark();
+  }
+
+  void end_step(const Ending& ending) {
+    if (!std::exchange(step_, {}).empty()) sink().end_span(ending);
+  }
+
+  void end_build(Outcome outcome) {
+    if (build_ != Build{}) sink().describe_build(build_, outcome == Outcome::failed);
+    if (sink().has_span() || outcome != Outcome::unknown) sink().end_span({outcome});
   }
 
   void succeed() {
-    sink().begin_step({.name = outer_step_});
-    sink().log().tally().any_failed = failed_before_;
-    sink().log().tally().any_passed = true;
-    if (!has_failed_) build().failed_command.clear();
+    error_.reset();
+    build_.failed_command.clear();
+    end_step({Outcome::passed});
+    end_build(Outcome::passed);
   }
 
   void fail_if_pending() {
     verdict_is_out_ = false;
     if (!error_) return;
-    sink().add(*std::exchange(error_, std::nullopt));
-    sink().fail_step();
-    sink().log().tally().any_failed = has_failed_ = true;
+    if (has_failed_ && !sink().has_span()) return error_.reset();  // the same verdict again
+    if (sink().has_span()) {
+      sink().add(*std::exchange(error_, std::nullopt));
+      end_step({Outcome::failed});
+      end_build(Outcome::failed);
+    } else {
+      // An excerpt may start after its step has, so what it printed is in the span around it.
+      sink().describe_build(build_, true);
+      sink().fail_step(*std::exchange(error_, std::nullopt), named_step_);
+    }
+    has_failed_ = true;
   }
 
   bool is_active_ = false;
   bool is_version_5_ = false;
   bool verdict_is_out_ = false;
   bool has_failed_ = false;
-  bool failed_before_ = false;
+  bool checks_sanity_ = false;  // the present entry lists the checks that failed
+  bool is_in_check_ = false;
   Rest rest_ = Rest::output;
-  std::string step_;
-  std::string outer_step_;
+  Build build_;
+  std::string step_;        // empty unless one is open
+  std::string named_step_;  // by the error
+  Mark step_start_;
   std::optional<Clue> error_;
+  std::optional<Mark> crash_start_;
+  std::optional<Clue> crash_;
 };
 
 }  // namespace
 
 Format easybuild_format() {
   return {"easybuild",
-          Layer::carrier,
+          Layer::driver,
           {"easyblock.py:", "build_log.py:", "run.py:", "== processing EasyBuild", "== building",
-           "== configuring", "== testing", "== sanity checking", ": Installation ended"},
+           "== configuring", "== testing", "== sanity checking", ": Installation ended",
+           "EasyBuild crashed! "},
           make_parser<EasyBuild>};
 }
 

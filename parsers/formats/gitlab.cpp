@@ -15,18 +15,21 @@ class Gitlab final : public Parser {
   Next read(const Line& line) override {
     std::string_view text = line.text;
     if (text.starts_with("ERROR: Job failed")) {
-      sink().log().recognise("gitlab-ci");
-      sink().fail_job(verdict_clue(line));
+      sink().recognise();
+      sink().fail_step(verdict_clue(line));
       in_job_ = after_script_ = false;
+      has_ended_ = true;
       return Next::hold;
     }
     if (text == "Job succeeded") {
-      sink().log().conclude_job(Outcome::passed);
+      sink().conclude_job(Outcome::passed);
       in_job_ = after_script_ = false;
+      has_ended_ = true;
       return Next::hold;
     }
     if (starts_with_any(text, {"Running with gitlab-runner", "Executing \"step_script\""})) {
-      sink().log().recognise("gitlab-ci");
+      sink().recognise();
+      if (std::exchange(has_ended_, false)) sink().begin_job();
       in_job_ = true;
     }
     if (!in_job_) return Next::sleep;
@@ -37,8 +40,10 @@ class Gitlab final : public Parser {
                                                 "Saving cache for", "Cleaning up project directory",
                                                 "Cleaning up file based variables"});
     if (after_script_) return Next::hold;
-    if (!consume(text, "$ ")) return Next::listen;
-    sink().begin_step({.name = std::string(clip(text, 200))});
+    // A test may print such a line too, but not in the runner's bold green.
+    const bool is_runners = !sink().is_in_test_output() || contains(line.raw, "\x1b[32;1m$ ");
+    if (!is_runners || !consume(text, "$ ")) return Next::listen;
+    sink().begin_step(text);
     return Next::hold;
   }
 
@@ -56,13 +61,14 @@ class Gitlab final : public Parser {
 
   bool in_job_ = false;
   bool after_script_ = false;
+  bool has_ended_ = false;
 };
 
 }  // namespace
 
 Format gitlab_format() {
   return {"gitlab-ci",
-          Layer::carrier,
+          Layer::ci_system,
           {"Running with gitlab-runner", "Executing \"step_script\"", "ERROR: Job failed",
            "Job succeeded"},
           make_parser<Gitlab>};

@@ -24,16 +24,24 @@ class GoTest final : public Parser {
       latest_turn_ = sink().mark();
     } else if (const auto ended = contains(text, "--- ") ? result.find(text) : std::nullopt) {
       select((*ended)[2]);
-      current_->status = (*ended)[1];
+      // With -count, one failure among a test's runs fails it.
+      if (current_->status != "FAIL") current_->status = (*ended)[1];
       current_->failure.duration = parse_seconds((*ended)[3]);
       if (current_->failure.line == 0) current_->failure.line = line.number;
     } else if (const auto last =
                    starts_with_any(text, {"ok", "FAIL"}) ? package.find(text) : std::nullopt) {
-      end_package((*last)[2], (*last)[1] == "ok");
+      const bool was_built = (*last)[3].empty();
+      was_built ? end_package((*last)[2], (*last)[1] == "ok") : leave_out_package((*last)[2]);
+    } else if (is_any_of(text, {"PASS", "FAIL"})) {
+      has_verdict_ = !tests_.empty();
+    } else if (has_verdict_ && !starts_with_any(text, {"exit status ", "coverage: "}) &&
+               ++lines_after_verdict_ > max_lines_after_verdict) {
+      end_package("", false);  // a test binary that is run by itself names no package
     } else if (current_ != nullptr) {
       read_output(line);
     }
-    return tests_.empty() ? Next::sleep : Next::hold;
+    if (tests_.empty()) return Next::sleep;
+    return has_verdict_ ? Next::listen : Next::hold;
   }
 
   void finish() override {
@@ -47,8 +55,11 @@ class GoTest final : public Parser {
     bool in_message = false;
   };
 
+  static constexpr int max_lines_after_verdict = 50;
+
   void select(std::string_view name) {
     constexpr std::size_t max_tests = 200'000;
+    if (has_verdict_) end_package("", false);
     if (tests_.empty()) start_ = latest_turn_ = sink().mark();
     if (tests_.size() < max_tests) current_ = &tests_[std::string(name)];
   }
@@ -86,22 +97,35 @@ class GoTest final : public Parser {
     if (test.status.empty()) test.failure.message = {};
     const bool was_last = test.status.empty() || &test == current_;
     if (was_last && ending && ending->strength >= Strength::error) explain(test.failure, *ending);
+    has_blamed_crash_ = has_blamed_crash_ || (ending && test.failure.line == ending->line);
     sink().fail_test(std::move(test.failure));
   }
 
+  /// Its compiler's errors come earlier, and may be among those of other packages.
+  void leave_out_package(std::string_view package) {
+    sink().recognise();
+    sink().begin_span({.name = std::string(package)});
+    sink().add(make_clue(concat({"FAIL ", package, " [build failed]"}), 0, Strength::status,
+                         Kind::build, "go-test"));
+    sink().end_span({.cut_short = true});
+  }
+
   void end_package(std::string_view package, bool passed) {
-    sink().log().recognise("go-test");
+    sink().recognise();
+    // Without -v, a package that fails outside its tests has only the output since the last one.
+    sink().begin_span({}, tests_.empty() ? last_end_.value_or(sink().mark_before()) : start_);
     // A panic ends the package, so it is the last test's; earlier errors were other tests' output.
     std::optional<Clue> clue = tests_.empty() ? std::nullopt : sink().claim(latest_turn_);
     if (!tests_.empty()) sink().claim(start_);
-    const bool was_stopped = clue && (clue->kind == Kind::crash || clue->kind == Kind::timeout);
+    const bool was_stopped = clue && clue->is_death();
     bool any_failed = false;
+    bool is_unfinished = false;
     for (auto& [name, test] : tests_) {
+      is_unfinished = is_unfinished || test.status.empty();
       const std::string id = package.empty() ? name : concat({package, ".", name});
       if (is_any_of(test.status, {"PASS", "SKIP"})) {
-        sink().log().add_result(id,
-                                test.status == "PASS" ? TestStatus::passed : TestStatus::skipped,
-                                test.failure.duration);
+        test.status == "PASS" ? sink().pass_test(id, test.failure.duration)
+                              : sink().skip_test(id, test.failure.duration);
       } else if ((test.status == "FAIL" || was_stopped) && !has_failing_subtest(name)) {
         test.failure.test = id;
         test.failure.rerun = concat({"go test -run ", shell_quote("^" + name + "$"), " ",
@@ -110,10 +134,20 @@ class GoTest final : public Parser {
         any_failed = true;
       }
     }
-    if (clue && !passed && !any_failed) sink().add(*std::move(clue));
-    if (!package.empty()) {
-      (passed ? sink().log().tally().any_passed : sink().log().tally().any_failed) = true;
+    if (clue && !passed && (!any_failed || (was_stopped && !has_blamed_crash_))) {
+      clue->after_tests = any_failed;
+      sink().add(*std::move(clue));
     }
+    Ending ending{.cut_short = !passed && (was_stopped || is_unfinished ||
+                                           (package.empty() && !has_verdict_))};
+    if (!package.empty()) ending.outcome = passed ? Outcome::passed : Outcome::failed;
+    if (ending.outcome == Outcome::failed && !any_failed) {
+      sink().add(make_clue(concat({"FAIL ", package}), 0, Strength::status, Kind::test, "go-test"));
+    }
+    sink().end_span(ending);
+    last_end_ = sink().mark();
+    has_verdict_ = has_blamed_crash_ = false;
+    lines_after_verdict_ = 0;
     tests_.clear();
     current_ = nullptr;
   }
@@ -122,6 +156,10 @@ class GoTest final : public Parser {
   Test* current_ = nullptr;
   Mark start_;
   Mark latest_turn_;
+  std::optional<Mark> last_end_;
+  bool has_verdict_ = false;  // the program has printed its own PASS or FAIL
+  int lines_after_verdict_ = 0;
+  bool has_blamed_crash_ = false;
 };
 
 }  // namespace

@@ -24,19 +24,19 @@ class Gradle final : public Parser {
       if (!interrupts) error_.read(text, line.number);
       return Next::hold;
     }
-    finish();
+    end_failure();
 
     if (const auto found = event.find(text)) {
-      sink().log().recognise("gradle");
+      sink().recognise();
       const std::string name = replace_all((*found)[1], " > ", ".");
       if ((*found)[2] != "FAILED") {
-        sink().log().add_result(name,
-                                (*found)[2] == "PASSED" ? TestStatus::passed : TestStatus::skipped);
+        (*found)[2] == "PASSED" ? pass(name) : sink().skip_test(name);
         return Next::sleep;
       }
       failure_ = Failure{.test = name,
                          .line = line.number,
                          .rerun = "./gradlew test --tests " + shell_quote(name)};
+      if (failed_ == 0) sink().begin_span({});  // a task that passes has no totals to end it
       start_ = sink().mark();
       error_ = {};
       ++failed_;
@@ -45,16 +45,29 @@ class Gradle final : public Parser {
     if (totals.matches(text)) {
       const std::uint64_t failed = count_before(text, " failed");
       const std::uint64_t skipped = count_before(text, " skipped");
-      sink().log().tally().add(
-          {.passed = remainder_of(count_before(text, " test"), failed + skipped),
-           .failed = failed,
-           .skipped = skipped},
-          std::exchange(failed_, 0));
+      sink().end_span(
+          {.totals = Totals{.passed = remainder_of(count_before(text, " test"), failed + skipped),
+                            .failed = failed,
+                            .skipped = skipped},
+           .shown = std::exchange(failed_, 0)});
     }
     return Next::sleep;
   }
 
   void finish() override {
+    end_failure();
+    // A task with a failed test always prints its totals.
+    if (failed_ > 0) sink().end_span({.cut_short = true});
+  }
+
+ private:
+  /// Before the task's totals, only the retry plugin runs a test twice.
+  void pass(const std::string& name) {
+    sink().pass_test(name);
+    if (failed_ > 0) sink().pass_retry(name);
+  }
+
+  void end_failure() {
     static const Pattern short_form(R"(^(\S+) at (\S+):(\d+)$)");
     if (!failure_) return;
     Message& message = failure_->message = error_.message();
@@ -68,7 +81,6 @@ class Gradle final : public Parser {
     sink().fail_test(*std::exchange(failure_, std::nullopt));
   }
 
- private:
   std::optional<Failure> failure_;
   StackError error_;
   Mark start_;

@@ -49,6 +49,9 @@ class GoogleTest final : public Parser {
   Next read(const Line& line) override {
     const std::optional<Tag> tag = find_tag(line.text);
     if (!tag && closing_) close_run();
+    if (running_.empty() && line.text.starts_with("Repeating all tests (iteration ")) {
+      is_repetition_ = !contains(line.text, "iteration 1)");
+    }
     if (!tag || !read_tag(*tag, line)) read_output(line);
     if (!running_.empty()) return Next::hold;
     return closing_ || !assertions_.empty() ? Next::listen : Next::sleep;
@@ -59,12 +62,22 @@ class GoogleTest final : public Parser {
     trust_doubtful();
     abandon_running();
     flush_suite_failure();
-    for (Failure& failure : std::exchange(abandoned_, {})) sink().fail_test(std::move(failure));
-    if (is_in_run_) sink().log().tally().ends_early = true;
+    end_program();
   }
 
  private:
   static constexpr std::size_t max_doubtful = 200'000;
+
+  /// One program, or several whose output is mixed.
+  struct Program {
+    /// The runs that have started and not ended.
+    std::uint64_t open_runs = 0;
+    Ending ending;
+    /// Tests skipped with no reason since the last failure, which is how --gtest_fail_fast stops.
+    std::optional<std::uint64_t> skipped_after_failure;
+    /// Tests skipped because a set-up outside them failed.
+    std::uint64_t blocked = 0;
+  };
 
   struct Closing {
     std::optional<std::uint64_t> ran;
@@ -74,6 +87,8 @@ class GoogleTest final : public Parser {
 
   void read_output(const Line& line) {
     if (running_.empty() && line.text.ends_with(": Skipped")) return flush_suite_failure();
+    const bool says_nothing = line.text.empty() || line.text.ends_with(": Skipped");
+    has_output_ = has_output_ || !says_nothing;
     if (!running_.empty() || !assertions_.empty() || GtestAssertions::starts_assertion(line.text)) {
       assertions_.read(line.text, line.number);
     }
@@ -97,6 +112,7 @@ class GoogleTest final : public Parser {
       return false;
     } else if (tag.word == "----------") {
       flush_suite_failure();
+      if (tag.rest.ends_with(" total)")) is_suite_blocked_ = false;
       suite_ = before(before(after(tag.rest, " from "), ","), " (");
     } else if (tag.is_count()) {
       read_count(tag);
@@ -116,11 +132,12 @@ class GoogleTest final : public Parser {
       return;
     }
     test_start_ = sink().mark();
+    if (closing_ && tag.word == "FAILED" && failures_in_run_ >= closing_->totals.failed) return;
     end_test(tag, line);
   }
 
   void trust_doubtful() {
-    if (!doubtful_.empty()) sink().log().recognise("gtest");
+    if (!doubtful_.empty()) sink().recognise();
     for (Failure& failure : std::exchange(doubtful_, {})) sink().fail_test(std::move(failure));
   }
 
@@ -128,9 +145,33 @@ class GoogleTest final : public Parser {
     close_run();
     abandon_running();
     flush_suite_failure();
-    sink().log().recognise("gtest");
-    is_in_run_ = text.starts_with("Running ");
-    if (!is_in_run_) closing_ = {.ran = count_before(text, " test")};
+    sink().recognise();
+    if (!text.starts_with("Running ")) {
+      closing_ = {.ran = count_before(text, " test")};
+      return;
+    }
+    // Without a word on how the last program died, it may be running still, beside this one.
+    const bool has_died = !abandoned_.empty() && !abandoned_.back().message.text.empty();
+    if (program_.open_runs == 0 || has_died) end_program();
+    if (!sink().has_span()) {
+      const bool repeats = std::exchange(is_repetition_, false);
+      sink().begin_span({.attempt = repeats ? Span::Attempt::repetition : Span::Attempt::first});
+    }
+    ++program_.open_runs;
+    program_.ending.planned += count_before(text, " test");
+  }
+
+  void end_program() {
+    const bool has_died = !abandoned_.empty();
+    for (Failure& failure : std::exchange(abandoned_, {})) sink().fail_test(std::move(failure));
+    const Program program = std::exchange(program_, {});
+    is_suite_blocked_ = is_program_blocked_ = false;
+    if (!sink().has_span() && !program.ending.totals) return;
+    Ending ending = program.ending;
+    const std::uint64_t not_run = program.blocked + program.skipped_after_failure.value_or(0);
+    ending.cut_short = program.open_runs > 0 || has_died || not_run > 0;
+    ending.ran = remainder_of(ending.ran, not_run);
+    sink().end_span(ending);
   }
 
   void read_count(const Tag& tag) {
@@ -152,20 +193,25 @@ class GoogleTest final : public Parser {
     if (failures_in_run_ >= totals.failed) doubtful_.clear();
     failures_in_run_ += doubtful_.size();
     trust_doubtful();
-    sink().log().recognise("gtest");
-    sink().log().tally().add(totals, std::max(closing_->listed, failures_in_run_));
+    sink().recognise();
+    Ending& ending = program_.ending;
+    add_to(ending.totals ? *ending.totals : ending.totals.emplace(), totals);
+    ending.shown += std::max(closing_->listed, failures_in_run_);
     closing_.reset();
     failures_in_run_ = 0;
-    is_in_run_ = false;
+    program_.open_runs = remainder_of(program_.open_runs, 1);
+    if (program_.open_runs == 0) end_program();
   }
 
   void begin_test(std::string_view name) {
     close_run();
     abandon_running();
     flush_suite_failure();
-    sink().log().recognise("gtest");
+    sink().recognise();
     running_ = name;
     test_start_ = sink().mark();
+    has_output_ = false;
+    ++program_.ending.ran;
   }
 
   Failure take_failure(std::string_view test, std::string_view parameter) {
@@ -181,17 +227,32 @@ class GoogleTest final : public Parser {
       Failure failure = take_failure(tag.test(), tag.parameter());
       if (failure.line == 0) failure.line = line.number;
       failure.duration = tag.duration();
-      sink().log().recognise("gtest");
+      sink().recognise();
       sink().fail_test(std::move(failure), test_start_);
-      if (!closing_) ++failures_in_run_;
+      if (!closing_) {
+        ++failures_in_run_;
+        program_.skipped_after_failure = 0;
+      }
     } else if (tag.word == "OK") {
+      program_.skipped_after_failure.reset();
       sink().pass_test(tag.test(), tag.duration(), test_start_);
     } else {
       sink().claim(test_start_);
-      sink().log().add_result(tag.test(), TestStatus::skipped, tag.duration());
+      sink().skip_test(tag.test(), tag.duration());
+      if (!running_.empty()) count_skip();
     }
     assertions_ = {};
     running_.clear();
+  }
+
+  void count_skip() {
+    if (has_output_) {
+      program_.skipped_after_failure.reset();
+    } else if (is_suite_blocked_ || is_program_blocked_) {
+      ++program_.blocked;
+    } else if (program_.skipped_after_failure) {
+      ++*program_.skipped_after_failure;
+    }
   }
 
   /// The running test will not end: the program died, or something else is writing here too.
@@ -216,12 +277,14 @@ class GoogleTest final : public Parser {
   void flush_suite_failure() {
     if (assertions_.empty()) return;
     Failure failure = take_failure(suite_, "");
+    (suite_.empty() ? is_program_blocked_ : is_suite_blocked_) = true;
     if (suite_.empty()) {
       return sink().add({.message = std::move(failure.message),
                          .line = failure.line,
                          .kind = Kind::test,
                          .strength = Strength::fatal,
-                         .rule = "gtest"});
+                         .rule = "gtest",
+                         .after_tests = true});
     }
     failure.rerun = "<test binary> " + shell_quote(concat({"--gtest_filter=", suite_, ".*"}));
     sink().fail_test(std::move(failure));
@@ -235,7 +298,11 @@ class GoogleTest final : public Parser {
   std::vector<Failure> doubtful_;  // until the totals tell
   std::optional<Closing> closing_;
   std::uint64_t failures_in_run_ = 0;
-  bool is_in_run_ = false;
+  Program program_;
+  bool is_repetition_ = false;  // the next run is
+  bool has_output_ = false;     // the running test has
+  bool is_suite_blocked_ = false;
+  bool is_program_blocked_ = false;
 };
 
 }  // namespace
@@ -244,7 +311,7 @@ Format gtest_format() {
   return {"gtest",
           Layer::runner,
           {"[ RUN ", " OK ] ", " FAILED  ] ", " FAILED ] ", " PASSED  ] ", " PASSED ] ",
-           "[==========] ", "[----------] ", ": Failure", "): error: "},
+           "[==========] ", "[----------] ", ": Failure", "): error: ", "Repeating all tests ("},
           make_parser<GoogleTest>};
 }
 

@@ -19,22 +19,22 @@ class Jenkins final : public Parser {
       if (next_stage_ == "Declarative: Post Actions") in_post_actions_ = true;
       if (!in_post_actions_ && !next_stage_.empty() &&
           is_any_of(text, {"sh", "bat", "powershell"})) {
-        sink().begin_step({.name = std::exchange(next_stage_, {})});
+        sink().begin_step(std::exchange(next_stage_, {}));
       }
     } else if (text.ends_with("marked build as failure") ||
                text.starts_with("ERROR: script returned exit code")) {
-      sink().fail_job(exit_code_clue(text, line.number, count_after(text, "exit code")));
+      sink().fail_step(exit_code_clue(text, line.number, count_after(text, "exit code")));
     } else if (starts_with_any(text, {"Build timed out (after", "Timeout has been exceeded"})) {
-      sink().fail_job(make_clue(text, line.number, Strength::fatal, Kind::timeout, "job-timeout"));
+      sink().fail_step(make_clue(text, line.number, Strength::fatal, Kind::timeout, "job-timeout"));
     } else if (is_any_of(text, {"Finished: FAILURE", "Finished: UNSTABLE", "Finished: ABORTED"})) {
-      sink().fail_job(exit_code_clue(text, line.number, 1));
+      sink().fail_step(exit_code_clue(text, line.number, 1));
     } else if (text == "Finished: SUCCESS") {
-      sink().log().conclude_job(Outcome::passed);
+      sink().conclude_job(Outcome::passed);
     } else {
       return in_post_actions_ || text.ends_with("skipped due to earlier failure(s)") ? Next::hold
                                                                                      : Next::sleep;
     }
-    sink().log().recognise("jenkins");
+    sink().recognise();
     return Next::hold;
   }
 
@@ -47,7 +47,7 @@ class Jenkins final : public Parser {
 
 Format jenkins_format() {
   return {"jenkins",
-          Layer::carrier,
+          Layer::ci_system,
           {"[Pipeline] ", "marked build as failure", "ERROR: script returned exit code",
            "Build timed out (after", "Timeout has been exceeded", "Finished: "},
           make_parser<Jenkins>};

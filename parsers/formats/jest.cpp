@@ -20,11 +20,21 @@ class Jest final : public Parser {
         starts_with_any(trim_left(text), {"PASS ", "FAIL "}) ? heading.find(text) : std::nullopt;
     if (file) {
       close_block();
-      if (file_.empty()) run_start_ = sink().mark();
+      if (file_.empty()) {
+        run_start_ = sink().mark();
+        sink().begin_span({});
+      }
       file_ = (*file)[2];
       file_failed_ = (*file)[1] == "FAIL";
       suites_.clear();
       lists_tests_ = true;
+    } else if (text.starts_with("Test Suites:") && text.ends_with(" total")) {
+      close_block();
+      // With --bail it is "1 failed, 1 of 3 total".
+      const std::uint64_t ran = count_before(text, " of ") + count_before(text, " skipped");
+      is_cut_short_ =
+          is_cut_short_ || (contains(text, " of ") && ran < count_before(text, " total"));
+      has_failed_file_ = contains(text, " failed");
     } else if (text.starts_with("Tests:") && text.ends_with(" total")) {
       end_run(text);
     } else if (consume(text, "  ● ") && !file_.empty()) {
@@ -41,7 +51,10 @@ class Jest final : public Parser {
     return file_.empty() ? Next::sleep : Next::listen;
   }
 
-  void finish() override { close_block(); }
+  void finish() override {
+    close_block();
+    if (blocks_ > 0) sink().end_span({.cut_short = true});
+  }
 
  private:
   std::string id_of(std::string_view title) const { return concat({file_, "::", title}); }
@@ -61,8 +74,8 @@ class Jest final : public Parser {
     }
     std::string title;
     for (const std::string& suite : suites_) title += suite + " › ";
-    sink().log().add_result(id_of(title.append(text)),
-                            passed ? TestStatus::passed : TestStatus::skipped, duration);
+    const std::string id = id_of(title.append(text));
+    passed ? sink().pass_test(id, duration) : sink().skip_test(id, duration);
   }
 
   void open_block(std::string_view title) {
@@ -70,6 +83,7 @@ class Jest final : public Parser {
     lists_tests_ = false;
     if (!file_failed_ || title == "Console") return;
     const bool is_whole_file = title == "Test suite failed to run";
+    is_cut_short_ = is_cut_short_ || is_whole_file;
     block_ = Failure{.test = is_whole_file ? file_ : id_of(title),
                      .rerun = "npx jest " + shell_quote(file_)};
     block_start_ = sink().mark();
@@ -82,25 +96,31 @@ class Jest final : public Parser {
     block_->message = error_.message();
     block_->line = error_.line();
     if (contains(block_->message.headline(), "Exceeded timeout of")) block_->kind = Kind::timeout;
-    sink().log().recognise("jest");
+    sink().recognise();
     sink().claim(block_start_);
     sink().fail_test(*std::exchange(block_, std::nullopt));
   }
 
   void end_run(std::string_view text) {
     close_block();
-    sink().log().recognise("jest");
+    sink().recognise();
     const Totals totals{.passed = count_before(text, " passed"),
                         .failed = count_before(text, " failed"),
                         .skipped = count_before(text, " skipped") + count_before(text, " todo")};
-    sink().log().tally().add(totals, std::exchange(blocks_, 0));
-    if (!file_.empty() && totals.failed == 0) sink().survive(run_start_);
+    const bool has_failed = std::exchange(has_failed_file_, false) || totals.failed > 0;
+    if (!file_.empty() && !has_failed) sink().survive(run_start_);
+    sink().end_span({.outcome = has_failed ? Outcome::failed : Outcome::unknown,
+                     .totals = totals,
+                     .shown = std::exchange(blocks_, 0),
+                     .cut_short = std::exchange(is_cut_short_, false)});
     file_.clear();
   }
 
   std::string file_;
   bool file_failed_ = false;
   bool lists_tests_ = false;
+  bool has_failed_file_ = false;
+  bool is_cut_short_ = false;
   std::vector<std::string> suites_;
   std::optional<Failure> block_;
   StackError error_;
@@ -112,7 +132,7 @@ class Jest final : public Parser {
 }  // namespace
 
 Format jest_format() {
-  return {"jest", Layer::runner, {"PASS ", "FAIL ", "Tests: "}, make_parser<Jest>};
+  return {"jest", Layer::runner, {"PASS ", "FAIL ", "Tests: ", "Test Suites: "}, make_parser<Jest>};
 }
 
 }  // namespace faultline

@@ -1,7 +1,10 @@
 // JUnit XML, streamed through expat. Its counts are those of the <testcase> elements, since the
-// attributes of nested suites overlap. No entity is declared or fetched.
+// attributes of nested suites overlap; but a suite whose attributes count more failures than it
+// shows has failed. No entity is declared or fetched.
 
 #include <expat.h>
+
+#include <map>
 
 #include "model/text.h"
 #include "parsers/core/parser.h"
@@ -30,6 +33,7 @@ class JunitXml final : public Parser {
       if (!text.starts_with("<testsuite")) return Next::sleep;
       // A document of its own must be read as it is; one shown in a log has that log's envelopes.
       has_envelopes_ = trim(line.raw) != trim(line.text);
+      is_whole_log_ = !has_envelopes_ && line.number <= longest_prologue;
       begin_document();
     } else if (has_envelopes_) {
       text = line.text;
@@ -41,20 +45,38 @@ class JunitXml final : public Parser {
     const auto status =
         XML_Parse(expat_.get(), buffer_.data(), static_cast<int>(buffer_.size()), 0);
     if (status != XML_STATUS_OK || is_closed_) finish();
-    return Next::hold;
+    return is_whole_log_ && expat_ ? Next::own : Next::hold;
   }
 
   void finish() override {
     if (!expat_) return;
     expat_.reset();
-    if (totals_ == Totals{} && !is_closed_) return;
-    sink().log().recognise("junit-xml");
-    sink().log().tally().add(totals_, totals_.failed + totals_.errors);
-    if (!is_closed_) sink().log().tally().ends_early = true;
+    const bool has_content = std::ranges::any_of(
+        suites_, [](const Suite& suite) { return suite.totals != Totals{} || suite.claimed > 0; });
+    if (has_content) sink().recognise();
+    while (!suites_.empty()) end_suite(has_content && suites_.size() == 1);
   }
 
  private:
   static constexpr std::size_t max_body_bytes = std::size_t{256} * 1024;
+  static constexpr std::size_t max_remembered = 200'000;
+  static constexpr LineNumber longest_prologue = 10;
+
+  /// A <testsuite> or <testsuites> that is open.
+  struct Suite {
+    /// The failures and errors that its attributes count.
+    std::uint64_t claimed = 0;
+    /// The elements for those that it holds, at any depth.
+    std::uint64_t shown = 0;
+    Totals totals;
+    /// What the cases of each name that has failed add to the totals, by name, file and line.
+    std::map<std::string, Totals> failed;
+    /// A module of its tests could not be loaded.
+    bool lacks_tests = false;
+    LineNumber line = 0;
+    std::size_t depth = 0;
+    std::string output;
+  };
 
   /// What the children of a <testcase> say.
   enum class Result : std::uint8_t { passed, skipped, flaky, failed, error };
@@ -71,41 +93,95 @@ class JunitXml final : public Parser {
     XML_SetCharacterDataHandler(expat_.get(), [](void* self, const XML_Char* text, int size) {
       static_cast<JunitXml*>(self)->read_text({text, static_cast<std::size_t>(size)});
     });
-    totals_ = {};
     depth_ = 0;
-    is_closed_ = false;
+    is_closed_ = is_in_case_ = false;
   }
 
   void open(std::string_view element, const XML_Char** attributes) {
-    if (++depth_ > sink().log().options().max_xml_depth) {
+    if (++depth_ > sink().options().max_xml_depth) {
       return void(XML_StopParser(expat_.get(), XML_FALSE));
     }
-    if (element == "testcase") {
-      const std::string_view name = attribute(attributes, "name");
-      const std::string_view owner = attribute(attributes, "classname");
-      const bool stands_alone = owner.empty() || owner == name;
-      test_ = {.test = stands_alone ? std::string(name) : concat({owner, ".", name}),
-               .duration = parse_seconds(attribute(attributes, "time"))};
-      const bool did_not_run = is_any_of(attribute(attributes, "status"), {"notrun", "disabled"});
-      result_ = did_not_run ? Result::skipped : Result::passed;
-      summary_.clear();
-      body_.clear();
-      output_.clear();
+    if (is_any_of(element, {"testsuite", "testsuites"}) || suites_.empty()) {
+      begin_suite(element, attributes);
+    } else if (element == "testcase") {
+      begin_case(attributes);
     } else if (element == "skipped") {
-      result_ = std::max(result_, Result::skipped);
+      read_skip(attribute(attributes, "message"));
     } else if (is_any_of(element, {"failure", "error", "flakyFailure", "flakyError"})) {
-      if (result_ >= Result::failed || (result_ == Result::flaky && element.starts_with("flaky"))) {
-        return;
-      }
-      result_ = element == "error" ? Result::error : Result::failed;
-      if (element.starts_with("flaky")) result_ = Result::flaky;
-      test_.line = line_;
-      summary_ = clip(attribute(attributes, "message"), max_body_bytes);
-      body_.clear();
-      collected_ = &body_;
+      read_failure(element, attribute(attributes, "message"));
     } else if (is_any_of(element, {"system-out", "system-err"})) {
       collected_ = result_ >= Result::failed ? &output_ : nullptr;
+      if (!is_in_case_) collected_ = &suites_.back().output;
     }
+  }
+
+  void begin_suite(std::string_view element, const XML_Char** attributes) {
+    const auto count = [&](std::string_view name) {
+      return to_number(trim(attribute(attributes, name))).value_or(0);
+    };
+    collected_ = nullptr;  // it may point into `suites_`
+    suites_.push_back(
+        {.claimed = count("failures") + count("errors"), .line = line_, .depth = depth_});
+    sink().begin_span(
+        {.name = std::string(element == "testsuite" ? attribute(attributes, "name") : "")});
+  }
+
+  void begin_case(const XML_Char** attributes) {
+    const std::string_view name = attribute(attributes, "name");
+    const std::string_view owner = attribute(attributes, "classname");
+    const bool stands_alone = owner.empty() || owner == name;
+    test_ = {.test = stands_alone ? std::string(name) : concat({owner, ".", name}),
+             .line = line_,
+             .duration = parse_seconds(attribute(attributes, "time"))};
+    identity_ = concat(
+        {test_.test, "\n", attribute(attributes, "file"), "\n", attribute(attributes, "line")});
+    status_ = attribute(attributes, "status");
+    result_ = is_any_of(status_, {"notrun", "disabled"}) ? Result::skipped : Result::passed;
+    is_in_case_ = true;
+    summary_.clear();
+    body_.clear();
+    output_.clear();
+  }
+
+  /// CTest writes a test that it could not start as skipped, although it fails the run.
+  void read_skip(std::string_view message) {
+    result_ = std::max(result_, Result::skipped);
+    if (status_ != "notrun" ||
+        !starts_with_any(message,
+                         {"Unable to find executable", "Required Files Missing",
+                          "Fixture dependency failed", "Missing Configuration",
+                          "Failed to change working directory", "Insufficient resources"})) {
+      return;
+    }
+    result_ = Result::failed;
+    summary_ = message;
+  }
+
+  void read_failure(std::string_view element, std::string_view message) {
+    ++suites_.back().shown;
+    const bool is_flaky = element.starts_with("flaky");
+    if (!is_in_case_) {
+      test_ = {};
+      result_ = Result::passed;
+    } else if (result_ >= Result::failed || (result_ == Result::flaky && is_flaky)) {
+      // A subtest, or the teardown, failed too.
+      if (!is_flaky) add_further_failure(message);
+      return;
+    }
+    result_ = element == "error" ? Result::error : Result::failed;
+    if (is_flaky) result_ = Result::flaky;
+    if (message == "collection failure") suites_.back().lacks_tests = true;
+    test_.line = line_;
+    summary_ = clip(message, max_body_bytes);
+    body_.clear();
+    collected_ = &body_;
+  }
+
+  void add_further_failure(std::string_view message) {
+    constexpr std::size_t max_further_failures = 100;
+    if (further_.size() >= max_further_failures) return;
+    further_.push_back({.test = test_.test, .line = line_});
+    further_.back().message.append(message.empty() ? "Another failure" : before(message, "\n"));
   }
 
   void read_text(std::string_view text) {
@@ -113,19 +189,82 @@ class JunitXml final : public Parser {
   }
 
   void close(std::string_view element) {
+    if (!suites_.empty() && suites_.back().depth == depth_) {
+      sink().recognise();
+      end_suite(false);
+    } else if (element == "testcase" && !suites_.empty()) {
+      end_case();
+    } else if (!is_in_case_ && is_any_of(element, {"failure", "error"})) {
+      ++suites_.back().totals.errors;
+      add_suite_error(message_from_report("", summary_, body_), test_.line);
+    }
     is_closed_ = --depth_ == 0;
     collected_ = nullptr;
-    if (element != "testcase") return;
-    if (result_ <= Result::skipped) {
-      ++(result_ == Result::passed ? totals_.passed : totals_.skipped);
-      const auto status = result_ == Result::passed ? TestStatus::passed : TestStatus::skipped;
-      return sink().log().add_result(test_.test, status, test_.duration);
+  }
+
+  void end_case() {
+    Suite& suite = suites_.back();
+    is_in_case_ = false;
+    if (result_ == Result::passed && is_any_of(status_, {"fail", "failed"}))
+      result_ = Result::failed;
+    if (result_ == Result::skipped) {
+      ++suite.totals.skipped;
+      return sink().skip_test(test_.test, test_.duration);
     }
+    if (result_ == Result::passed) return pass_case(suite);
+
     test_.flaky = result_ == Result::flaky;
-    std::uint64_t& bad = result_ == Result::error ? totals_.errors : totals_.failed;
-    ++(test_.flaky ? totals_.passed : bad);
+    const auto count = test_.flaky                ? &Totals::passed
+                       : result_ == Result::error ? &Totals::errors
+                                                  : &Totals::failed;
+    ++(suite.totals.*count);
+    if (!test_.flaky && suite.failed.size() < max_remembered) ++(suite.failed[identity_].*count);
     test_.message = message_from_report(test_.test, summary_, body_.empty() ? output_ : body_);
     sink().fail_test(std::exchange(test_, {}));
+    for (Failure& further : std::exchange(further_, {})) sink().fail_test(std::move(further));
+  }
+
+  /// Plugins that retry a test write a case for each attempt, in the one suite.
+  void pass_case(Suite& suite) {
+    ++suite.totals.passed;
+    sink().pass_test(test_.test, test_.duration);
+    const auto attempts = suite.failed.extract(identity_);
+    if (!attempts) return;
+    suite.totals.failed -= attempts.mapped().failed;
+    suite.totals.errors -= attempts.mapped().errors;
+    sink().pass_retry(test_.test);
+  }
+
+  void add_suite_error(Message message, LineNumber line) {
+    if (message.text.empty()) return;
+    // In a span of its own, so that the suite's failed tests are not taken to explain it.
+    sink().begin_span({});
+    sink().add({.message = std::move(message),
+                .line = line,
+                .strength = Strength::fatal,
+                .rule = "junit-xml"});
+    sink().end_span({Outcome::failed});
+  }
+
+  void end_suite(bool is_cut) {
+    Suite suite = std::move(suites_.back());
+    suites_.pop_back();
+    const std::uint64_t bad = suite.totals.failed + suite.totals.errors;
+    // Some runners count in their attributes the subtests that they write as one element.
+    if (suite.claimed > 0 && suite.shown == 0 && bad == 0 && expat_) {
+      suite.shown = suite.totals.errors = suite.claimed;
+      add_suite_error(message_from_report("", "", suite.output), suite.line);
+    }
+    Ending ending{.cut_short = is_cut || suite.lacks_tests, .may_hide_failures = is_cut};
+    if (suite.totals.failed + suite.totals.errors > 0 && expat_) ending.outcome = Outcome::failed;
+    if (suites_.empty()) {
+      if (suite.totals != Totals{} || expat_) ending.totals = suite.totals;
+      ending.shown = suite.totals.failed + suite.totals.errors;
+    } else {
+      suites_.back().shown += suite.shown;
+      add_to(suites_.back().totals, suite.totals);
+    }
+    sink().end_span(ending);
   }
 
   struct Free {
@@ -138,9 +277,14 @@ class JunitXml final : public Parser {
   bool is_closed_ = false;
   std::size_t depth_ = 0;
   LineNumber line_ = 0;
-  Totals totals_;
+  bool is_whole_log_ = false;
+  std::vector<Suite> suites_;  // outermost first
 
+  bool is_in_case_ = false;
   Failure test_;
+  std::vector<Failure> further_;
+  std::string identity_;
+  std::string status_;
   Result result_ = Result::passed;
   std::string summary_;
   std::string body_;
@@ -151,7 +295,7 @@ class JunitXml final : public Parser {
 }  // namespace
 
 Format junit_xml_format() {
-  return {"junit-xml", Layer::carrier, {"<testsuite"}, make_parser<JunitXml>};
+  return {"junit-xml", Layer::driver, {"<testsuite"}, make_parser<JunitXml>};
 }
 
 }  // namespace faultline

@@ -26,6 +26,10 @@ class Minitest final : public Parser {
       read_result(text);
     } else if (text.ends_with(" skips") && summary.matches(text)) {
       end_run(text);
+    } else if (text.starts_with("Run options: ") && contains(text, "--seed ")) {
+      sink().begin_span({});
+    } else if (text == "Interrupted. Exiting...") {
+      list_.cut_short();
     } else {
       expects_name_ = text.ends_with(':') && heading.matches(text);
     }
@@ -33,7 +37,7 @@ class Minitest final : public Parser {
     return expects_name_ ? Next::listen : Next::sleep;
   }
 
-  void finish() override { list_.close(); }
+  void finish() override { list_.finish(); }
 
  private:
   void read_name(std::string_view text) {
@@ -61,9 +65,9 @@ class Minitest final : public Parser {
   void read_result(std::string_view text) {
     static const Pattern result(R"(^(\S.*#.*) = ([\d.]+) s = .$)");
     if (const auto found = result.find(text)) {
-      sink().log().add_result((*found)[1],
-                              text.ends_with('S') ? TestStatus::skipped : TestStatus::passed,
-                              parse_seconds((*found)[2]));
+      const Duration duration = parse_seconds((*found)[2]);
+      text.ends_with('S') ? sink().skip_test((*found)[1], duration)
+                          : sink().pass_test((*found)[1], duration);
     }
   }
 
@@ -76,7 +80,7 @@ class Minitest final : public Parser {
     list_.end_run(totals);
   }
 
-  FailureList list_{sink(), "minitest"};
+  FailureList list_{sink()};
   bool expects_name_ = false;
   std::string file_;
   std::string line_in_file_;
@@ -87,7 +91,7 @@ class Minitest final : public Parser {
 Format minitest_format() {
   return {"minitest",
           Layer::runner,
-          {"Failure:", "Error:", " s = ", " assertions, "},
+          {"Failure:", "Error:", " s = ", " assertions, ", "Run options: ", "Interrupted. Exiting"},
           make_parser<Minitest>};
 }
 

@@ -40,6 +40,7 @@ class Mocha final : public Parser {
     if (what == "passing") {
       finish();
       totals_ = Totals{.passed = count};
+      sink().begin_span({}, sink().mark_before());
     } else if (totals_) {
       (what == "failing" ? totals_->failed : totals_->skipped) = count;
     }
@@ -67,6 +68,11 @@ class Mocha final : public Parser {
 
   void open_entry(std::string_view headline) {
     if (title_.ends_with(':')) title_.pop_back();
+    // Mocha leaves the rest of a suite out when one of its hooks fails.
+    if (contains_any(title_,
+                     {"\"before all\" hook", "\"before each\" hook", "\"after each\" hook"})) {
+      list_.cut_short();
+    }
     list_.open(title_, "npx mocha --fgrep " + shell_quote(title_));
     title_.clear();
     // Only the first line of a message is indented.
@@ -87,7 +93,7 @@ class Mocha final : public Parser {
     }
   }
 
-  FailureList list_{sink(), "mocha"};
+  FailureList list_{sink()};
   std::optional<Totals> totals_;
   std::uint64_t entries_ = 0;
   std::string title_;

@@ -34,7 +34,7 @@ class Phpunit final : public Parser {
     return in_failures_ ? Next::listen : Next::sleep;
   }
 
-  void finish() override { list_.close(); }
+  void finish() override { list_.finish(); }
 
  private:
   void read_failures(const Line& line) {
@@ -64,7 +64,7 @@ class Phpunit final : public Parser {
     in_failures_ = false;
   }
 
-  FailureList list_{sink(), "phpunit"};
+  FailureList list_{sink()};
   bool in_failures_ = false;
 };
 

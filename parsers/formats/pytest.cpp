@@ -6,6 +6,7 @@
 #include "model/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/formats/pytest_session.h"
+#include "parsers/formats/pytest_sugar.h"
 
 namespace faultline {
 namespace {
@@ -17,10 +18,34 @@ class Pytest final : public Parser {
   using Parser::Parser;
 
   Next read(const Line& line) override {
+    if (pytest::Sugar::is_header(line.text)) sugar_.emplace();
+    if (!sugar_) return read_plain(line);
+    const Next next = read_translated(sugar_->translate(line.text), line.number);
+    if (sugar_->is_finished()) sugar_.reset();
+    return next;
+  }
+
+  void finish() override {
+    if (sugar_) read_translated(sugar_->finish(), last_line_);
+    report_sessions();
+  }
+
+ private:
+  static constexpr std::size_t max_sessions = 64;
+
+  Next read_translated(const std::vector<std::string>& lines, LineNumber number) {
+    Next next = Next::hold;
+    last_line_ = number;
+    for (const std::string& text : lines)
+      next = read_plain({.text = text, .raw = text, .number = number});
+    return next;
+  }
+
+  Next read_plain(const Line& line) {
     if (const std::size_t width = header_width(line.text); width != 0) {
       if (!open_.empty() && (!open_.front().is_certain() || open_.back().cannot_nest() ||
                              open_.size() + set_aside_.size() >= max_sessions)) {
-        finish();
+        report_sessions();
       }
       open(width);
       return Next::hold;
@@ -35,16 +60,13 @@ class Pytest final : public Parser {
     return contains(line.text, "::") ? Next::listen : Next::sleep;
   }
 
-  void finish() override {
+  void report_sessions() {
     // A run whose output was captured is output whatever happens.
     while (open_.size() > 1 && std::prev(open_.end(), 2)->is_in_captured_output()) open_.pop_back();
     if (!open_.empty()) open_.splice(std::next(open_.begin()), set_aside_);
     for (Session& session : open_) session.report();
     open_.clear();
   }
-
- private:
-  static constexpr std::size_t max_sessions = 64;
 
   /// 0 if the line is no session's header. With -s a header may follow other text.
   static std::size_t header_width(std::string_view text) {
@@ -62,7 +84,7 @@ class Pytest final : public Parser {
   void close_innermost() {
     if (open_.size() == 1) {
       set_aside_.clear();
-      finish();
+      report_sessions();
     } else if (open_.size() == 2 && !open_.front().is_in_captured_output()) {
       set_aside_.splice(set_aside_.end(), open_, std::prev(open_.end()));
     } else {
@@ -70,6 +92,8 @@ class Pytest final : public Parser {
     }
   }
 
+  std::optional<pytest::Sugar> sugar_;
+  LineNumber last_line_ = 0;
   std::list<Session> open_;       // outermost first
   std::list<Session> set_aside_;  // finished while the outermost was running a test
 };
@@ -80,6 +104,7 @@ Format pytest_format() {
   return {"pytest",
           Layer::runner,
           {"= test session starts =",
+           "Test session starts (",
            "= FAILURES =",
            "= ERRORS =",
            "= RERUNS =",

@@ -47,6 +47,7 @@ class Reconciler {
       }
       failures.push_back(complete(std::move(test.failure)));
     }
+    std::ranges::move(further_, std::back_inserter(failures));
     return failures;
   }
 
@@ -91,7 +92,9 @@ class Reconciler {
       section.failure.kind = Kind::crash;
       section.failure.message.gist = "worker crashed";
       section.failure.message.site = test.failure.test;
-      if (evidence_.crash) section.failure.message = evidence_.crash->message;
+      if (const std::optional<Clue> crash = take_crash_of(test.failure.test)) {
+        section.failure.message = crash->message;
+      }
       return fill(test, section);
     }
     const std::vector<std::size_t>* candidates = tests_titled(section.title);
@@ -109,7 +112,25 @@ class Reconciler {
       fill(*best, section);
     } else if (evidence_.summary.empty() && evidence_.progress.empty()) {
       fill(name(id_from(section), {section.status}), section);
+    } else {
+      fill(tests_[candidates->back()], section);
     }
+  }
+
+  /// The first crash whose stack shows the test, or else the only one.
+  std::optional<Clue> take_crash_of(std::string_view id) {
+    std::vector<Clue>& crashes = evidence_.crashes;
+    const std::string_view function = before(id, "[").substr(before(id, "[").rfind(':') + 1);
+    auto found = std::ranges::find_if(crashes, [&](const Clue& crash) {
+      return after(crash.test, "::") == function &&
+             file_name_of(before(crash.test, "::")) == file_name_of(before(id, "::"));
+    });
+    if (found == crashes.end() && crashes.size() == 1 && !has_taken_crash_) found = crashes.begin();
+    has_taken_crash_ = true;
+    if (found == crashes.end()) return std::nullopt;
+    Clue crash = std::move(*found);
+    crashes.erase(found);
+    return crash;
   }
 
   /// The id of a test that only its section names.
@@ -125,9 +146,14 @@ class Reconciler {
                    has_parameters ? std::string_view(section.title).substr(base.size()) : ""});
   }
 
-  static void fill(Named& test, Section& section) {
-    if (std::exchange(test.has_section, true) || section.failure.message.text.empty()) return;
-    section.failure.test = std::move(test.failure.test);
+  void fill(Named& test, Section& section) {
+    const bool is_further = std::exchange(test.has_section, true);
+    if (section.failure.message.text.empty()) return;
+    section.failure.test = test.failure.test;
+    if (is_further) {
+      if (section.status != Status::rerun) further_.push_back(std::move(section.failure));
+      return;
+    }
     section.failure.duration = test.failure.duration;
     test.failure = std::move(section.failure);
   }
@@ -176,6 +202,8 @@ class Reconciler {
 
   Evidence evidence_;
   std::vector<Named> tests_;
+  std::vector<Failure> further_;
+  bool has_taken_crash_ = false;
   Map<std::size_t> by_id_;
   Map<std::vector<std::size_t>> by_title_;
   std::unordered_set<std::string> titles_;

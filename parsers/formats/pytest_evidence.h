@@ -39,14 +39,15 @@ struct Evidence {
   std::optional<Totals> totals;
   /// The clearest error that a failing test printed uncaptured, by its id.
   std::map<std::string, Clue> printed;
-  /// What killed a worker.
-  std::optional<Clue> crash;
+  /// What killed each worker that died, in order.
+  std::vector<Clue> crashes;
 
   /// How many of the failures and errors in `totals` are shown.
   std::uint64_t shown() const;
 };
 
-/// One failure per test. Those that were only rerun are marked flaky.
+/// One failure per test, and after those one for each further section of a test, as its subtests
+/// have. Those that were only rerun are marked flaky.
 std::vector<Failure> reconcile(Evidence evidence);
 
 }  // namespace faultline::pytest

@@ -24,7 +24,7 @@ Mention mention_of(const SummaryLine& summary, const Line& line) {
 
 }  // namespace
 
-Session::Session(Sink& sink, Role role, std::size_t header_width)
+Session::Session(Sink sink, Role role, std::size_t header_width)
     : sink_(sink),
       role_(role),
       start_(sink.mark()),
@@ -44,6 +44,9 @@ void Session::read(const Line& line) {
     if (const auto summary = parse_summary(line.text)) {
       if (summary->status == Status::passed) return record(summary->rest, Status::passed, {}, 0);
       if (summary->status == Status::skipped || summary->status == Status::other) return;
+      if (summary->status == Status::error && phase_ == Phase::summary) {
+        completion_.read_error(before(summary->rest, " - "));
+      }
       return add_capped(evidence_.summary, mention_of(*summary, line));
     }
   }
@@ -65,7 +68,13 @@ bool Session::repeats_banner(std::string_view text) const {
 }
 
 bool Session::read_banner(const Line& line) {
-  if (const auto stop = parse_banner(line.text, '!'); stop && !is_captured_) {
+  if (const auto stop = parse_banner(line.text, '!'); stop && (!is_captured_ || is_own(*stop))) {
+    // In captured output it is this session's only if its totals come next.
+    if (is_captured_) {
+      captured_interruption_ = line.number;
+      return true;
+    }
+    completion_.read_interruption(stop->title);
     if (stop->title == "KeyboardInterrupt" || stop->title.starts_with("_pytest.outcomes.Exit")) {
       own_trouble_ = make_clue(stop->title, line.number, Strength::fatal, Kind::other, "pytest");
     }
@@ -75,6 +84,7 @@ bool Session::read_banner(const Line& line) {
   if (!banner || !is_own(*banner)) return false;
   const std::string_view title = banner->title;
   if (read_totals(title, line)) return true;
+  if (title.starts_with("xdist: maximum crashed workers")) completion_.read_interruption(title);
 
   Phase next = Phase::other;
   if (is_any_of(title, {"FAILURES", "ERRORS", "RERUNS", "PASSES", "XFAILURES", "XPASSES"})) {
@@ -93,7 +103,10 @@ bool Session::read_banner(const Line& line) {
     if (!running_.empty() && !has_crashed_) {
       keep_printed_error();  // its status was lost in its output
     }
-    evidence_.crash = has_crashed_ ? sink_.claim(start_) : std::nullopt;
+    if (has_crashed_) {
+      evidence_.crashes = sink_.claim_all(start_);
+      std::erase_if(evidence_.crashes, [](const Clue& clue) { return !clue.is_death(); });
+    }
     running_.clear();
   }
   phase_ = next;
@@ -114,14 +127,17 @@ bool Session::read_totals(std::string_view text, const Line& line) {
 
   close_section();
   evidence_.totals = totals;
+  completion_.read_totals(text);
+  if (captured_interruption_ + 1 == line.number && line.number > 1)
+    completion_.read_interruption("");
   if (error_.has_exception()) {
     own_trouble_ = Clue{.message = error_.message(),
                         .line = error_.line(),
                         .strength = Strength::fatal,
                         .rule = "pytest"};
-  } else if (!own_trouble_ && *totals == Totals{} && !contains(text, " x") &&
-             !sink_.log().tally().any_passed) {
-    own_trouble_ = make_clue(text, line.number, Strength::fatal, Kind::other, "pytest");
+    completion_.read_interruption("");
+  } else if (!own_trouble_ && *totals == Totals{} && !contains(text, " x")) {
+    own_trouble_ = make_clue(text, line.number, Strength::error, Kind::other, "pytest");
     own_trouble_->hint = "No test ran, for which pytest exits with 5.";
   }
   return true;
@@ -129,21 +145,25 @@ bool Session::read_totals(std::string_view text, const Line& line) {
 
 void Session::read_progress(const Line& line) {
   std::string_view text = line.text;
+  completion_.read_progress(text);
   if (const auto progress = parse_progress(text)) {
     if (progress->status) {
       return record(progress->id, *progress->status, progress->duration, line.number);
     }
     running_ = progress->id;
     running_output_ = clip(progress->output, 8);
-    running_since_ = {sink_.mark().tick - 1};
+    running_since_ = sink_.mark_before();
   } else if (consume(text, "INTERNALERROR> ")) {
     return error_.read(text, line.number);
   } else if (const auto heading = has_header_ ? std::nullopt : parse_banner(text, '_');
              heading && contains(to_lower(heading->title), "test")) {
     phase_ = Phase::sections;  // an excerpt that starts at a failure
     return open_section(heading->title);
-  } else if (role_ == Role::outermost && text.starts_with("platform ")) {
-    sink_.log().set_environment(before(text, ","));
+  } else if (has_header_ && interpreter_.empty() && text.starts_with("platform ")) {
+    const std::string_view version = after(before(text, ","), " -- ");
+    interpreter_ = version.substr(0, version.find('.', version.find('.') + 1));
+  } else if (role_ == Role::outermost && text.starts_with("run-last-failure: rerun previous ")) {
+    sink_.announce_retry();
   } else if (!running_.empty()) {
     // A narrow terminal may have wrapped the status in the middle.
     auto status = parse_late_status(text);
@@ -157,10 +177,11 @@ void Session::read_progress(const Line& line) {
 
 void Session::record(std::string_view id, Status status, Duration duration, LineNumber line) {
   if (status == Status::other) return;
+  if (line != 0 && status != Status::rerun) completion_.count_result();
   if (status == Status::passed || status == Status::skipped) {
     const TestStatus result = status == Status::passed ? TestStatus::passed : TestStatus::skipped;
     if (role_ == Role::outermost) {
-      sink_.log().add_result(id, result, duration);
+      report_result({std::string(id), result, duration});
     } else {
       add_capped(withheld_, {std::string(id), result, duration}, max_withheld);
     }
@@ -210,6 +231,7 @@ void Session::read_duration(std::string_view text) {
 void Session::open_section(std::string_view title) {
   if (sections_status_ == Status::other) return;
   Status status = sections_status_;
+  if (title.starts_with("ERROR ")) completion_.read_error(title);
   for (const std::string_view prefix :
        {"ERROR at setup of ", "ERROR at teardown of ", "ERROR collecting "}) {
     if (consume(title, prefix)) status = Status::error;
@@ -242,8 +264,7 @@ void Session::blame_running_test() {
   if (running_.empty() && !has_crashed_) return;
   std::optional<Clue> clue = sink_.claim(running_.empty() ? start_ : running_since_);
   if (!clue) return;
-  const bool stopped_it =
-      clue->kind == Kind::crash || clue->kind == Kind::timeout || clue->rule == "exit-code";
+  const bool stopped_it = clue->is_death() || clue->rule == "exit-code";
   // With xdist several tests are running, and only the stack knows which one it was.
   const bool stack_disagrees = !clue->test.empty() && !contains(running_, after(clue->test, "::"));
   const std::string& test = running_.empty() || stack_disagrees ? clue->test : running_;
@@ -251,35 +272,55 @@ void Session::blame_running_test() {
   Failure failure{.test = test, .kind = Kind::crash, .rerun = "pytest " + shell_quote(test)};
   explain(failure, *clue);
   sink_.fail_test(std::move(failure));
+  if (!running_.empty()) completion_.count_result();
+}
+
+void Session::begin_span() {
+  if (!std::exchange(has_span_, true)) sink_.begin_span({.name = interpreter_}, start_);
+}
+
+void Session::report_result(const TestResult& result) {
+  if (result.status == TestStatus::skipped) return sink_.skip_test(result.name, result.duration);
+  begin_span();
+  sink_.pass_test(result.name, result.duration);
+}
+
+bool Session::has_ended() const {
+  if (evidence_.totals) return true;
+  if (has_header_) return false;
+  // An excerpt may have no end, and with -qq the summary is the last of the report.
+  const bool is_excerpt = !is_certain() || width_ == 0;
+  const auto sections = std::ranges::count_if(
+      evidence_.sections, [](const Section& section) { return section.status != Status::rerun; });
+  return is_excerpt || (sections > 0 && std::ssize(evidence_.summary) >= sections);
 }
 
 void Session::report() {
   close_section();
-  Findings& log = sink_.log();
   const std::optional<Totals> totals = evidence_.totals;
   if (totals && totals->failed + totals->errors == 0 && !has_summary_banner_) {
     evidence_.summary.clear();
   }
+  const bool is_whole = has_ended();
   const std::uint64_t shown = evidence_.shown();
   std::vector<Failure> failures = reconcile(std::move(evidence_));
   if (!totals && !has_header_ && failures.empty()) return;
 
-  log.recognise("pytest");
-  for (const TestResult& result : withheld_) {
-    log.add_result(result.name, result.status, result.duration);
-  }
-  if (totals) {
-    log.tally().add(*totals, std::max<std::uint64_t>(shown, failures.size()));
-    // Without names or tracebacks, what the tests printed is all there is to go on.
-    if (!failures.empty() || totals->failed + totals->errors == 0) {
-      if (auto report = sink_.claim_passed(start_)) sink_.add(*std::move(report));
-    }
-  } else {
-    log.tally().ends_early = log.tally().ends_early || has_header_;
+  sink_.recognise();
+  begin_span();
+  for (const TestResult& result : withheld_) report_result(result);
+  if (!totals) {
     blame_running_test();
+  } else if (!failures.empty() || totals->failed + totals->errors == 0) {
+    // Otherwise there are no names or tracebacks, and what the tests printed is all there is.
+    if (auto report = sink_.claim_passed(start_)) sink_.add(*std::move(report));
   }
+  const auto named = std::ranges::count(failures, false, &Failure::flaky);
+  Ending ending{.totals = totals, .shown = std::max<std::uint64_t>(shown, named)};
+  completion_.describe(ending, is_whole);
   for (Failure& failure : failures) sink_.fail_test(std::move(failure));
-  for (const auto& [id, duration] : durations_) log.set_duration(id, duration);
+  for (const auto& [id, duration] : durations_) sink_.set_duration(id, duration);
+  sink_.end_span(ending);
   if (own_trouble_) sink_.add(*std::move(own_trouble_));
 }
 

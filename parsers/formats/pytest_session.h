@@ -7,6 +7,7 @@
 
 #include "parsers/core/sink.h"
 #include "parsers/errors/python_error.h"
+#include "parsers/formats/pytest_completion.h"
 #include "parsers/formats/pytest_evidence.h"
 
 namespace faultline::pytest {
@@ -22,7 +23,7 @@ class Session {
   };
 
   /// `header_width` is 0 when the log shows no header.
-  Session(Sink& sink, Role role, std::size_t header_width);
+  Session(Sink sink, Role role, std::size_t header_width);
 
   void read(const Line& line);
   /// Sends what it has found to the sink.
@@ -51,8 +52,12 @@ class Session {
   void open_section(std::string_view title);
   void close_section();
   void blame_running_test();
+  void begin_span();
+  void report_result(const TestResult& result);
+  /// Whether the log shows all of its report that it printed.
+  bool has_ended() const;
 
-  Sink& sink_;
+  Sink sink_;
   Role role_;
   Mark start_;
   std::size_t width_;
@@ -63,6 +68,10 @@ class Session {
   bool has_crashed_ = false;
   bool has_summary_banner_ = false;
 
+  bool has_span_ = false;
+  std::string interpreter_;
+
+  Completion completion_;
   Evidence evidence_;
   std::vector<TestResult> withheld_;  // a nested session's passes
   std::vector<std::pair<std::string, Duration>> durations_;
@@ -73,6 +82,7 @@ class Session {
   std::optional<Section> section_;
   PythonError error_;
   Mark captured_since_;
+  LineNumber captured_interruption_ = 0;
   std::optional<Clue> own_trouble_;  // of pytest itself
 };
 

@@ -24,7 +24,7 @@ class Rspec final : public Parser {
     return section_ == Section::none ? Next::sleep : Next::listen;
   }
 
-  void finish() override { list_.close(); }
+  void finish() override { list_.finish(); }
 
  private:
   enum class Section : std::uint8_t { none, pending, failures };
@@ -36,7 +36,8 @@ class Rspec final : public Parser {
   }
 
   void read_heading(std::string_view text) {
-    static const Pattern summary(R"(^[1-9]\d* examples?, \d+ failures?(?:, \d+ pending)?$)");
+    static const Pattern summary(
+        R"(^\d+ examples?, \d+ failures?(?:, \d+ pending)?(, \d+ errors? occurred outside of examples)?$)");
     list_.close();
     if (section_ == Section::pending) sink().claim(section_start_);  // those are meant to fail
     section_start_ = sink().mark();
@@ -45,7 +46,15 @@ class Rspec final : public Parser {
     if (text.starts_with("Pending: (Failures listed")) section_ = Section::pending;
     // parallel_tests adds up its processes in a line of the same form.
     const bool follows_time = std::exchange(has_finished_, text.starts_with("Finished in "));
-    if (!follows_time || !summary.matches(text)) return;
+    const auto found = follows_time ? summary.find(text) : std::nullopt;
+    if (!found) return;
+    const bool has_outside_error = !(*found)[1].empty();
+    if (has_outside_error) {
+      list_.cut_short();
+      sink().add(make_clue(text, 0, Strength::status, Kind::test, "rspec"));
+    } else if (text.starts_with("0 ")) {
+      return;
+    }
     const std::uint64_t failed = count_before(text, " failure");
     const std::uint64_t skipped = count_before(text, " pending");
     list_.end_run({.passed = remainder_of(count_before(text, " example"), failed + skipped),
@@ -78,7 +87,7 @@ class Rspec final : public Parser {
     }
   }
 
-  FailureList list_{sink(), "rspec"};
+  FailureList list_{sink()};
   Section section_ = Section::none;
   Mark section_start_;
   bool has_finished_ = false;

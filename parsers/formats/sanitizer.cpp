@@ -60,7 +60,7 @@ class Sanitizer final : public Parser {
     } else {
       return false;
     }
-    sink().log().recognise("sanitizer");
+    sink().recognise();
     clue_ = make_clue(line.text, line.number, Strength::fatal, Kind::crash, "sanitizer");
     clue_->overrules_pass = true;
     clue_->message.gist = gist;

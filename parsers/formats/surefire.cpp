@@ -27,7 +27,7 @@ class Surefire final : public Parser {
       error_.read(text, line.number);
       return Next::hold;
     }
-    finish();
+    end_failure();
 
     if (text.starts_with("Tests run: ")) {
       read_counts(text);
@@ -37,15 +37,29 @@ class Surefire final : public Parser {
     } else if (is_any_of(text, {"Flakes:", "Flaked tests:"})) {
       in_flakes_ = true;
     } else if (in_flakes_ && failed_.contains(name_of_test(text))) {
-      sink().log().add_result(name_of_test(text), TestStatus::passed);
+      sink().pass_retry(name_of_test(text));
+      failed_.erase(name_of_test(text));
     } else if (text == "T E S T S" || text == " T E S T S") {
+      finish();
       run_start_ = sink().mark();
-      failed_before_ = sink().log().tally().any_failed;
+      sink().begin_span({});
+    } else if (is_tagged && (contains(text, "terminated without properly saying goodbye") ||
+                             (text.ends_with(". SKIPPED") && contains(text, " ..")))) {
+      // A forked JVM died, or Maven left a module out after a failure.
+      if (!std::exchange(has_stopped_, true)) sink().end_span({.cut_short = true});
+      run_start_.reset();
     }
     return in_flakes_ ? Next::listen : Next::sleep;
   }
 
   void finish() override {
+    end_failure();
+    if (!failed_.empty()) sink().end_span({.cut_short = true});
+    failed_.clear();
+  }
+
+ private:
+  void end_failure() {
     if (!failure_) return;
     failure_->message = error_.message();
     if (!error_.empty()) failure_->line = error_.line();
@@ -53,7 +67,6 @@ class Surefire final : public Parser {
     sink().fail_test(*std::exchange(failure_, std::nullopt));
   }
 
- private:
   /// From `method(package.Class)`, `package.Class.method(Types)[1]` or a bare `method`.
   std::string name_of_test(std::string_view text) const {
     static const Pattern junit_4(R"(^(.+)\(((?:\w+\.)+[\w$]+)\)$)");
@@ -68,7 +81,7 @@ class Surefire final : public Parser {
   }
 
   void open(std::string_view text, Duration duration, const Line& line) {
-    sink().log().recognise("surefire");
+    sink().recognise();
     const std::string name = name_of_test(text);
     const std::string_view base = before(before(name, "["), "(");
     const std::size_t dot = base.rfind('.');
@@ -79,12 +92,13 @@ class Surefire final : public Parser {
           shell_quote(concat({"-Dtest=", base.substr(0, dot), "#", base.substr(dot + 1)}));
     }
     if (failed_.size() < 200'000) failed_.insert(name);
+    if (!sink().has_span()) sink().begin_span({});
     failure_start_ = sink().mark();
     error_ = {};
   }
 
   void read_counts(std::string_view text) {
-    sink().log().recognise("surefire");
+    sink().recognise();
     if (contains(text, "Time elapsed")) {  // of one class
       class_ = after(text, "- in ");
       return;
@@ -94,12 +108,8 @@ class Surefire final : public Parser {
                   .skipped = count_after(text, "Skipped:")};
     totals.passed = remainder_of(count_after(text, "Tests run:"),
                                  totals.failed + totals.errors + totals.skipped);
-    Tally& tally = sink().log().tally();
-    if (run_start_) {
-      tally.any_failed = failed_before_;  // the totals know which failures were retried
-      if (totals.failed + totals.errors == 0) sink().survive(*run_start_);
-    }
-    tally.add(totals, failed_.size());
+    if (run_start_ && totals.failed + totals.errors == 0) sink().survive(*run_start_);
+    sink().end_span({.totals = totals, .shown = failed_.size()});
     failed_.clear();
     run_start_.reset();
     in_flakes_ = false;
@@ -111,7 +121,7 @@ class Surefire final : public Parser {
   Mark failure_start_;
   std::optional<Mark> run_start_;
   std::set<std::string> failed_;
-  bool failed_before_ = false;
+  bool has_stopped_ = false;
   bool in_flakes_ = false;
 };
 
@@ -120,7 +130,8 @@ class Surefire final : public Parser {
 Format surefire_format() {
   return {"surefire",
           Layer::runner,
-          {"T E S T S", "Tests run: ", "<<< FAILURE!", "<<< ERROR!", "Flakes:", "Flaked tests:"},
+          {"T E S T S", "Tests run: ", "<<< FAILURE!", "<<< ERROR!",
+           "Flakes:", "Flaked tests:", ". SKIPPED", "properly saying goodbye"},
           make_parser<Surefire>};
 }
 

@@ -15,7 +15,7 @@ class Travis final : public Parser {
   Next read(const Line& line) override {
     std::string_view text = line.text;
     if (contains(line.raw, "travis_")) {
-      sink().log().recognise("travis-ci");
+      sink().recognise();
       in_job_ = true;
       // A command's own output may also start with "$ ".
       expects_command_ = expects_command_ || contains(line.raw, "travis_time:start");
@@ -27,9 +27,10 @@ class Travis final : public Parser {
       return Next::hold;
     }
     if (!in_job_) return Next::sleep;
-    if ((is_timed_ && !expects_command_) || !consume(text, "$ ")) return Next::listen;
+    const bool may_be_command = is_timed_ ? expects_command_ : !sink().is_in_test_output();
+    if (!may_be_command || !consume(text, "$ ")) return Next::listen;
     expects_command_ = false;
-    sink().begin_step({.name = std::string(clip(text, 200))});
+    sink().begin_step(text);
     return Next::hold;
   }
 
@@ -37,21 +38,21 @@ class Travis final : public Parser {
   bool read_verdict(const Line& line) {
     const std::string_view text = line.text;
     if (text.starts_with("Done. Your build exited with")) {
-      sink().log().conclude_job(count_after(text, "with") == 0 ? Outcome::passed : Outcome::failed);
+      sink().conclude_job(count_after(text, "with") == 0 ? Outcome::passed : Outcome::failed);
     } else if (starts_with_any(text, {"No output has been received in the last",
                                       "The job exceeded the maximum"})) {
-      sink().fail_job(make_clue(text, line.number, Strength::fatal, Kind::timeout, "job-timeout"));
+      sink().fail_step(make_clue(text, line.number, Strength::fatal, Kind::timeout, "job-timeout"));
     } else if (const std::size_t at = text.rfind("exited with ");
                at != npos &&
                contains_any(text, {"\" exited with ", "\" failed and exited with "})) {
       if (const auto code = count_after(text.substr(at), "with"); code != 0) {
-        sink().fail_job(exit_code_clue(text, line.number, code));
+        sink().fail_step(exit_code_clue(text, line.number, code));
       }
-      sink().begin_step({});
+      sink().begin_step("");
     } else {
       return false;
     }
-    sink().log().recognise("travis-ci");
+    sink().recognise();
     return true;
   }
 
@@ -64,7 +65,7 @@ class Travis final : public Parser {
 
 Format travis_format() {
   return {"travis-ci",
-          Layer::carrier,
+          Layer::ci_system,
           {"travis_fold:", "travis_time:", "The command \"", "Done. Your build exited",
            "No output has been received in", "The job exceeded the maximum"},
           make_parser<Travis>};

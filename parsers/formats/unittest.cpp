@@ -53,8 +53,10 @@ class Unittest final : public Parser {
   }
 
   void finish() override {
+    const bool has_begun = has_status_ || blocks_ > 0 || (!running_.empty() && has_dots_);
     close_block();
     flush_named();
+    if (has_begun) end_cut_short(blame_running_test());
   }
 
  private:
@@ -62,17 +64,26 @@ class Unittest final : public Parser {
     static const Pattern start(R"(^\s*([\w.]+ \([\w.]+\))(?:$| ))");
     const std::string_view text = line.text;
     if (const auto found = contains(text, " (") ? start.find(text) : std::nullopt) {
+      // A subtest's line is indented.
+      if (indent_of(text) == 0 && has_dots_ && blame_running_test()) {
+        end_cut_short(true);
+      }
       running_ = dotted_name((*found)[1]);
+      running_since_ = sink().mark_before();
+      has_dots_ = false;
       lines_waited_ = 0;
-      if (!run_start_) run_start_ = sink().mark();
+      if (!run_start_) run_start_ = sink().mark_before();
     }
     if (running_.empty()) return;
     const std::size_t dots = text.rfind(" ... ");
+    has_dots_ = has_dots_ || dots != npos || text.ends_with(" ...");
     const std::string_view status = dots == npos ? text : text.substr(dots + 5);
     if (status == "ok") {
-      sink().log().add_result(running_, TestStatus::passed);
+      begin_run();
+      sink().pass_test(running_);
+      ++passed_;
     } else if (status.starts_with("skipped ") || status == "expected failure") {
-      sink().log().add_result(running_, TestStatus::skipped);
+      sink().skip_test(running_);
     } else if (is_any_of(status, {"FAIL", "ERROR", "unexpected success"})) {
       Failure failure{.test = running_, .line = line.number};
       if (status == "unexpected success") {
@@ -81,14 +92,58 @@ class Unittest final : public Parser {
       if (named_.size() < max_named) named_.push_back(std::move(failure));
     } else if (++lines_waited_ < max_lines_waited) {
       return;
+    } else {
+      return running_.clear();
     }
+    has_status_ = true;
     running_.clear();
+  }
+
+  void begin_run() {
+    if (!sink().has_span()) sink().begin_span({}, run_start_.value_or(sink().mark_before()));
+  }
+
+  /// True if the running test's output shows that its program died.
+  bool blame_running_test() {
+    if (running_.empty()) return false;
+    std::vector<Clue> clues = sink().claim_all(running_since_);
+    const auto death = std::ranges::find_if(
+        clues, [](const Clue& clue) { return clue.is_death() && !clue.spares_test; });
+    if (death == clues.end()) {
+      for (Clue& clue : clues) sink().add(std::move(clue));
+      return false;
+    }
+    Failure failure{.test = std::exchange(running_, {})};
+    failure.rerun = "python -m unittest " + shell_quote(failure.test);
+    explain(failure, *death);
+    // The line starts with the test's name, which is no part of the error.
+    if (const std::string text(after(failure.message.text, " ... ")); !text.empty()) {
+      failure.message.text = text;
+    }
+    begin_run();
+    sink().recognise();
+    sink().fail_test(std::move(failure));
+    return true;
+  }
+
+  void end_cut_short(bool has_blamed_test) {
+    flush_named();
+    begin_run();
+    sink().end_span({.cut_short = true, .may_hide_failures = !has_blamed_test});
+    reset_run();
+  }
+
+  void reset_run() {
+    run_start_.reset();
+    blocks_ = flushed_ = passed_ = 0;
+    has_status_ = lacks_tests_ = false;
   }
 
   bool read_closing(std::string_view text) {
     static const Pattern ran(R"(^Ran (\d+) tests? in [\d.]+s$)");
     if (const auto found = text.starts_with("Ran ") ? ran.find(text) : std::nullopt) {
-      finish();
+      close_block();
+      flush_named();
       running_.clear();
       ran_ = to_number((*found)[1]);
       return true;
@@ -102,19 +157,29 @@ class Unittest final : public Parser {
                   .skipped = count_after(counts, "skipped=")};
     totals.passed = remainder_of(
         count, totals.failed + totals.errors + totals.skipped + count_after(counts, "expected="));
-    sink().log().recognise("unittest");
-    sink().log().tally().add(totals,
-                             std::max(std::exchange(blocks_, 0), std::exchange(flushed_, 0)));
-    if (run_start_) sink().survive(*std::exchange(run_start_, std::nullopt));
+    sink().recognise();
+    if (run_start_) sink().survive(*run_start_);
+    begin_run();
+    // If more passed than it ran, the others were those of a program that left without a word.
+    const bool follows_dead_run = passed_ > count;
+    sink().end_span({.totals = totals,
+                     .shown = std::max(blocks_, flushed_),
+                     .cut_short = lacks_tests_ || follows_dead_run,
+                     .may_hide_failures = follows_dead_run});
+    reset_run();
     return true;
   }
 
   void open_block(std::string_view description, const Line& line) {
-    sink().log().recognise("unittest");
+    sink().recognise();
     block_ = Failure{.test = dotted_name(description), .line = line.number};
     if (line.text.starts_with("UNEXPECTED")) {
       block_->message = {.text = "unexpected success", .site = block_->test};
     }
+    // These stand for a module or a class, none of whose tests ran.
+    lacks_tests_ = lacks_tests_ || contains(description, "unittest.loader.") ||
+                   starts_with_any(description, {"setUpClass ", "setUpModule "});
+    begin_run();
     block_start_ = sink().mark();
     in_heading_ = true;
     error_ = {};
@@ -136,6 +201,7 @@ class Unittest final : public Parser {
   /// Tests that -v called failed, whether or not their blocks came.
   void flush_named() {
     flushed_ += named_.size();
+    if (!named_.empty()) begin_run();
     for (Failure& failure : std::exchange(named_, {})) sink().fail_test(std::move(failure));
   }
 
@@ -143,7 +209,12 @@ class Unittest final : public Parser {
   static constexpr int max_lines_waited = 200;
 
   std::string running_;
+  Mark running_since_;
+  bool has_dots_ = false;  // " ... " has followed the running test's name, so it is surely a test
   int lines_waited_ = 0;
+  std::uint64_t passed_ = 0;  // tests that -v called ok
+  bool has_status_ = false;
+  bool lacks_tests_ = false;
   std::vector<Failure> named_;
   std::optional<Mark> run_start_;
   std::optional<Failure> block_;

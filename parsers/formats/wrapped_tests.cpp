@@ -1,30 +1,32 @@
 #include "parsers/formats/wrapped_tests.h"
 
+#include <utility>
+
 namespace faultline {
 
 void WrappedTests::begin_run() {
-  if (before_) return;
-  sink_.end_output();
-  before_ = sink_.log().tally();
-  inner_failures_.clear();
-  begin_output();
+  if (std::exchange(is_running_, true)) return;
+  sink_.begin_span({});
+  failed_.clear();
 }
 
-void WrappedTests::begin_output() {
+void WrappedTests::begin_program(const std::string& name, Span::Attempt attempt) {
+  begin_run();
+  if (program_) leave();
+  sink_.begin_span({.name = name, .attempt = attempt});
+  program_ = name;
   output_ = sink_.mark();
-  sink_.take_failed_tests();
 }
 
-void WrappedTests::pass(const std::string& name, Duration duration) {
+void WrappedTests::pass(Duration duration) {
   sink_.end_output();
-  // A retry that passes is often shown without its output.
-  if (const auto earlier = inner_failures_.extract(name)) {
-    for (const std::string& test : earlier.mapped()) {
-      sink_.log().add_result(test, TestStatus::passed);
-    }
-  }
-  sink_.pass_test(name, duration, output_);
-  begin_output();
+  sink_.pass_test(program_.value_or(""), duration, output_);
+  end_program(Outcome::passed);
+}
+
+void WrappedTests::skip() {
+  sink_.skip_test(program_.value_or(""));
+  end_program(Outcome::passed);
 }
 
 void WrappedTests::fail(Failure failure, std::optional<Clue> ending) {
@@ -35,23 +37,32 @@ void WrappedTests::fail(Failure failure, std::optional<Clue> ending) {
     sink_.add(*ending);
   }
   sink_.end_output();
-  std::vector<std::string> inner = sink_.take_failed_tests();
-  std::optional<Clue> clue = sink_.claim(output_);
-  const std::string name = failure.test;
-  if (inner.empty()) {
+  if (failed_.size() < max_programs) failed_.insert(failure.test);
+  if (!sink_.holds_failure()) {
+    std::optional<Clue> clue = sink_.claim(output_);
     if (!clue) clue = sink_.last_output(output_);
     if (clue) explain(failure, *clue);
     sink_.fail_test(std::move(failure));
   }
-  if (inner_failures_.size() < max_programs) inner_failures_[name] = std::move(inner);
-  begin_output();
+  end_program(Outcome::failed);
 }
 
-void WrappedTests::end_run(const Totals& totals) {
-  Tally& tally = sink_.log().tally();
-  if (before_) tally = *std::exchange(before_, std::nullopt);
-  // A list of the failed ones follows, or has come before.
-  tally.add(totals, totals.failed);
+bool WrappedTests::leave() {
+  sink_.end_output();
+  const bool holds_failure = sink_.holds_failure();
+  end_program(Outcome::unknown);
+  return holds_failure;
+}
+
+void WrappedTests::end_program(Outcome outcome) {
+  if (std::exchange(program_, std::nullopt)) sink_.end_span({outcome});
+}
+
+void WrappedTests::end_run(const Ending& ending) {
+  begin_run();
+  if (program_) leave();
+  sink_.end_span(ending);
+  is_running_ = false;
 }
 
 }  // namespace faultline

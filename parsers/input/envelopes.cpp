@@ -98,6 +98,7 @@ bool peel_gh_columns(Line& line) {
   const std::string_view step = consume_until(rest, "\t");
   peel_bom(rest);
   if (!peel_timestamp(rest)) return false;
+  line.job = before(line.text, "\t");
   line.text = rest;
   if (step != "UNKNOWN STEP") line.step = step;
   return true;

@@ -25,7 +25,8 @@ struct Line {
   std::string_view raw;
   LineNumber number = 0;
   LaneId lane;
-  /// The step that `gh run view --log` names in a column.
+  /// The job and the step that `gh run view --log` names in its columns.
+  std::string_view job;
   std::string_view step;
   /// The CI system marked it as an error.
   bool annotated = false;

@@ -8,7 +8,6 @@
 namespace faultline {
 namespace {
 
-constexpr std::size_t head_bytes = 4096;
 constexpr std::size_t half_line = LineReader::max_line_bytes / 2;
 
 /// Logs hold the odd control character; a tenth of the bytes in compressed data are one.

@@ -16,6 +16,8 @@ class LineReader {
   /// A longer line keeps its first and last half of this. In an XML document, which would not
   /// survive that, it is folded instead.
   static constexpr std::size_t max_line_bytes = std::size_t{64} * 1024;
+  /// This much is read as one piece, since it shows the encoding and whether the input is text.
+  static constexpr std::size_t head_bytes = 4096;
 
   /// Each line of a block ends in LF. A block lives only during the call.
   using Consumer = std::function<void(std::string_view block)>;

@@ -5,8 +5,29 @@
 #include "cli/endpoint.h"
 #include "cli/terminal.h"
 #include "faultline/error.h"
+#include "store/readings.h"
 
 namespace faultline::cli {
+namespace {
+
+std::string call(const Options& options, Store::Access access, const std::string& method,
+                 const std::string& path, http::Parameters parameters, int body) {
+  Progress progress;
+  parameters.emplace_back("project", options.project);
+  const auto endpoint = Endpoint::open(options, access, progress);
+  return endpoint->call({method, http::make_target("/api/v1" + path, parameters), "", body}).body;
+}
+
+bool can_update_runs(const std::string& database) {
+  if (count_outdated_runs(*Store(database, Store::Access::read).read()) == 0) return false;
+  try {
+    return Store(database, Store::Access::write).can_write();
+  } catch (const Error&) {
+    return false;  // the answer will say which runs it could not read again
+  }
+}
+
+}  // namespace
 
 void require_database(const Options& options) {
   if (options.server.empty() && !std::filesystem::exists(database_of(options))) {
@@ -17,11 +38,16 @@ void require_database(const Options& options) {
 std::string ask(const Options& options, const std::string& method, const std::string& path,
                 http::Parameters parameters, int body) {
   if (body < 0) require_database(options);
-  Progress progress;
-  parameters.emplace_back("project", options.project);
-  const auto endpoint = Endpoint::open(
-      options, method == "GET" ? Store::Access::read : Store::Access::write, progress);
-  return endpoint->call({method, http::make_target("/api/v1" + path, parameters), "", body}).body;
+  const Store::Access access = method == "GET" ? Store::Access::read : Store::Access::write;
+  return call(options, access, method, path, std::move(parameters), body);
+}
+
+std::string ask_for_verdicts(const Options& options, const std::string& path,
+                             http::Parameters parameters) {
+  require_database(options);
+  const bool updates = options.server.empty() && can_update_runs(database_of(options));
+  return call(options, updates ? Store::Access::write : Store::Access::read, "GET", path,
+              std::move(parameters), -1);
 }
 
 void show(const Options& options, const std::string& answer, std::string (*describe)(Json)) {

@@ -22,6 +22,11 @@ void require_database(const Options& options);
 std::string ask(const Options& options, const std::string& method, const std::string& path,
                 http::Parameters parameters, int body = -1);
 
+/// The same as a GET for what rests on verdicts. If the database has runs that an older parser read
+/// and no other writer, it is opened for writing, so that those which are needed can be read again.
+std::string ask_for_verdicts(const Options& options, const std::string& path,
+                             http::Parameters parameters);
+
 /// Prints the answer as it is with `--json`, else as `describe` words it.
 void show(const Options& options, const std::string& answer, std::string (*describe)(Json));
 

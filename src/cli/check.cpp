@@ -30,6 +30,11 @@ std::string describe_group(Json group) {
     std::string place(text_at(example, "/test"));
     extend(place, ", ",
            fmt::format("line {} of run {}", count_at(example, "line"), count_at(example, "run")));
+    // A server of version 0.2.0 gives no scope.
+    if (bool needs_scope = false;
+        example["needs_scope"].get(needs_scope) == simdjson::SUCCESS && needs_scope) {
+      place += concat({", in ", text_at(example, "/scope")});
+    }
     text += indented(place);
   }
   return text;
@@ -40,7 +45,16 @@ std::string describe_check(Json check) {
   std::string text = styled(text_at(check, "/result") == "passed" ? Style::green : Style::red,
                             text_at(check, "/summary")) +
                      '\n';
-  for (const std::string_view doubt : list_at(check, "doubts")) text += fit(doubt, 0) + '\n';
+  for (const char* sentences : {"/doubts", "/notes"}) {
+    for (const Json sentence : items_at(check, sentences)) {
+      // The figures come after a semicolon, and must not be cut off with the end of a long line.
+      const std::string_view whole = sentence;
+      const bool must_split = fit(whole, 0) != whole && contains(whole, "; ");
+      text += must_split
+                  ? concat({fit(before(whole, "; "), 1), ";\n  ", fit(after(whole, "; "), 2), "\n"})
+                  : fit(whole, 0) + '\n';
+    }
+  }
   std::size_t listed = 0;
   for (const Json group : list_at(check, "groups")) {
     if (listed++ < max_groups) text += describe_group(group);
@@ -69,7 +83,7 @@ int run_check(const Options& options) {
     });
   }
   if (options.number != 0) subject.emplace_back("run", std::to_string(options.number));
-  const std::string answer = ask(options, "GET", "/check", subject);
+  const std::string answer = ask_for_verdicts(options, "/check", subject);
   const Json check = parser.parse(answer);
   options.markdown ? print(text_at(check, "/markdown")) : show(options, answer, describe_check);
   const std::string_view result = text_at(check, "/result");

@@ -6,6 +6,7 @@
 
 #include "cli/terminal.h"
 #include "model/pattern.h"
+#include "model/scope.h"
 #include "model/text.h"
 
 namespace faultline::cli {
@@ -17,6 +18,7 @@ constexpr std::size_t indent = 7;
 struct Member {
   const LogReport* log;
   const Failure* failure;
+  bool needs_scope = false;
 };
 
 struct Limits {
@@ -56,6 +58,26 @@ std::string describe_totals(const Totals& totals) {
   return text;
 }
 
+std::string describe_early_stops(const LogReport& log) {
+  constexpr std::size_t max_listed = 3;
+  const std::span stops(log.early_stops);
+  std::string text;
+  for (const EarlyStop& stop : stops.first(std::min(stops.size(), max_listed))) {
+    std::string line = stop.failure_line != 0
+                           ? fmt::format("it stopped at the failure on line {}", stop.failure_line)
+                           : fmt::format("a program stops short at line {}", stop.line);
+    if (stops.size() > 1 && !stop.scope.empty()) line += ", in " + stop.scope;
+    text +=
+        styled(Style::yellow, fit(concat({"  Partial: ", line, "; ", stop.describe(), "."}), 0)) +
+        '\n';
+  }
+  if (stops.size() <= max_listed) return text;
+  return text +
+         styled(Style::yellow, fmt::format("  Partial: {} stopped early too.",
+                                           counted(stops.size() - max_listed, "more program"))) +
+         '\n';
+}
+
 std::string describe_log(const LogReport& log) {
   std::string facts = fmt::format("{}", fmt::join(log.formats, " > "));
   if (log.build && !log.build->software.empty()) {
@@ -74,9 +96,8 @@ std::string describe_log(const LogReport& log) {
                                               with_commas(log.failures.size()),
                                               with_commas(log.failures.size() + log.unshown))) +
             '\n';
-  } else if (log.ends_early) {
-    text += styled(Style::yellow, "  Partial: the log ends before its tests do.") + '\n';
   }
+  text += describe_early_stops(log);
   if (log.cause && log.build && !log.build->failed_command.empty()) {
     text += "  Failed command: " + fit(log.build->failed_command, 18) + '\n';
   }
@@ -88,6 +109,7 @@ std::string describe_place(const Member& member, bool names_log) {
   std::string text = failure.message.location.empty() ? "" : "at " + failure.message.location;
   extend(text, ", ",
          fmt::format("line {} of {}", failure.line, names_log ? member.log->file : "the log"));
+  if (failure.test.empty() && member.needs_scope) return text + ", in " + failure.scope;
   if (!failure.step.empty()) text += fmt::format(", step \"{}\"", failure.step);
   return text;
 }
@@ -95,10 +117,12 @@ std::string describe_place(const Member& member, bool names_log) {
 std::string list_tests(const std::vector<Member>& members, std::size_t limit) {
   std::string text;
   std::size_t named = 0;
-  for (const auto& [log, failure] : members) {
+  for (const auto& [log, failure, needs_scope] : members) {
     if (failure->test.empty() || named++ >= limit) continue;
-    text += indented(fit(failure->test, indent + 8) +
-                     (failure->flaky ? styled(Style::yellow, " (flaky)") : ""));
+    text +=
+        indented(fit(needs_scope ? concat({failure->test, ", in ", failure->scope}) : failure->test,
+                     indent + 8) +
+                 (failure->flaky ? styled(Style::yellow, " (flaky)") : ""));
   }
   const auto inferred =
       std::ranges::count_if(members, [](const Member& member) { return member.failure->inferred; });
@@ -112,7 +136,7 @@ std::string list_tests(const std::vector<Member>& members, std::size_t limit) {
 /// A log's cause if the cluster has one, else its first failure with a whole message.
 const Member& example_of(const std::vector<Member>& members) {
   return *std::ranges::max_element(members, {}, [](const Member& member) {
-    const auto& [log, failure] = member;
+    const auto& [log, failure, needs_scope] = member;
     return std::tuple(!failure->inferred, !failure->message.text.empty(),
                       log->cause && failure == &log->failures[*log->cause]);
   });
@@ -219,7 +243,10 @@ std::string format_triage(std::span<const LogReport> logs, Detail detail) {
   Groups groups;
   std::size_t failure_count = 0;
   for (const LogReport& log : logs) {
-    for (const Failure& failure : log.failures) groups[failure.cluster].push_back({&log, &failure});
+    const ScopeUse scopes(log.failures);
+    for (const Failure& failure : log.failures) {
+      groups[failure.cluster].push_back({&log, &failure, scopes.tells_apart(failure)});
+    }
     failure_count += log.failures.size();
   }
   std::string text = describe_logs(logs, detail == Detail::everything ? npos : logs_on_screen);
@@ -281,7 +308,10 @@ std::string format_comparison(std::span<const LogReport> logs, const Comparison&
     text += '\n' + styled(Style::bold, fmt::format("{}: {}", name, with_commas(failures.size()))) +
             '\n';
     Groups groups;
-    for (const Failure* failure : failures) groups[failure->cluster].push_back({&log, failure});
+    const ScopeUse scopes(log.failures);
+    for (const Failure* failure : failures) {
+      groups[failure->cluster].push_back({&log, failure, scopes.tells_apart(*failure)});
+    }
     text += list_clusters(groups, is_whole ? Limits{npos, npos} : Limits{1, 2}, true,
                           is_whole ? PTRDIFF_MAX : lines_per_part)
                 .text;

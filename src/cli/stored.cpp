@@ -25,18 +25,24 @@ std::string describe_stored_run(Json run, std::string_view verb) {
 
 std::string describe_reclustering(Json status) {
   const bool is_dry = status["dry_run"].get_bool();
-  return fmt::format(
-      "{} in {}; {} sketched; backend {}\n{}: {} merged, {} created, {} moved, {} signed again, {} "
-      "changed\n",
-      counted(count_at(status, "signatures"), "signature"),
-      counted(count_at(status, "clusters"), "cluster"),
-      counted(count_at(status, "lines_sketched"), "log line"), text_at(status, "/backend"),
-      is_dry ? "Dry run, nothing saved" : "Saved",
-      counted(count_at(status, "clusters_merged"), "cluster"),
-      with_commas(count_at(status, "clusters_created")),
-      counted(count_at(status, "signatures_moved"), "signature"),
-      counted(count_at(status, "messages_signed_again"), "message"),
-      counted(count_at(status, "causes_changed"), "cause"));
+  const std::int64_t runs = number_at(status, "/runs_read_again").value_or(0);
+  const std::string rereading =
+      runs == 0 ? ""
+                : fmt::format("{} from an older parser {} again\n", counted(runs, "run"),
+                              is_dry ? "would be read" : "read");
+  return rereading +
+         fmt::format(
+             "{} in {}; {} sketched; backend {}\n{}: {} merged, {} created, {} moved, {} signed again, {} "
+             "changed\n",
+             counted(count_at(status, "signatures"), "signature"),
+             counted(count_at(status, "clusters"), "cluster"),
+             counted(count_at(status, "lines_sketched"), "log line"), text_at(status, "/backend"),
+             is_dry ? "Dry run, nothing saved" : "Saved",
+             counted(count_at(status, "clusters_merged"), "cluster"),
+             with_commas(count_at(status, "clusters_created")),
+             counted(count_at(status, "signatures_moved"), "signature"),
+             counted(count_at(status, "messages_signed_again"), "message"),
+             counted(count_at(status, "causes_changed"), "cause"));
 }
 
 }  // namespace

@@ -12,8 +12,9 @@ namespace {
 
 object group_json(const Gate::Group* group) {
   const auto example_json = [](const Gate::Group::Example& example) {
-    return merged({{"run", example.run}, {"job", or_null(example.job)}},
-                  failure_json(example.failure));
+    return merged(
+        {{"run", example.run}, {"job", or_null(example.job)}, {"needs_scope", example.needs_scope}},
+        failure_json(example.failure));
   };
   return merged(judgement_json(group->judgement),
                 {{"cluster", id_or_null(group->examples.front().failure.cluster)},
@@ -23,14 +24,15 @@ object group_json(const Gate::Group* group) {
 }
 
 Response get_check(const Call& call) {
-  const Store::Snapshot snapshot = call.read();
   std::vector<RowId> runs = call.query.positives("run");
-  if (runs.empty()) runs = runs_to_check(*snapshot, call.query.run_filter());
-  const Gate gate = check_runs(*snapshot, runs, call.service.policy());
+  if (runs.empty()) runs = runs_to_check(*call.read(), call.query.run_filter());
+  call.service.update_evidence(runs);
+  const Gate gate = call.service.check(*call.read(), runs);
   return ok(document({{"result", name_of(gate.result())},
                       {"summary", gate.summary()},
                       {"runs", array(runs.begin(), runs.end())},
                       {"doubts", list_of(gate.doubts())},
+                      {"notes", list_of(gate.notes())},
                       {"groups", list_of(gate.groups(), group_json)},
                       {"markdown", to_markdown(gate)}}));
 }
@@ -41,6 +43,7 @@ Response get_comparison(const Call& call) {
   if (!older || !newer) {
     throw Error(Error::Code::invalid, "'old' and 'new' must each be the id of a run");
   }
+  call.service.update_runs(std::array{*older, *newer});
   const Store::Snapshot snapshot = call.read();
   const StoredRun before = load_whole_run(*snapshot, *older);
   StoredRun after = load_whole_run(*snapshot, *newer);

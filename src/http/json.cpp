@@ -10,6 +10,7 @@ object failure_json(const Failure& failure) {
           {"message", failure.message.cut ? failure.message.text + "..." : failure.message.text},
           {"location", or_null(failure.message.location)},
           {"step", or_null(failure.step)},
+          {"scope", or_null(failure.scope)},
           {"confidence", name_of(failure.confidence)},
           {"duration_ms", or_null(failure.duration)},
           {"rerun", or_null(failure.rerun)},
@@ -41,6 +42,16 @@ object cluster_json(const Cluster& cluster) {
 }
 
 object log_json(const LogReport& log, const Failure* cause) {
+  const auto stop_json = [](const EarlyStop& stop) {
+    const auto if_known = [&](std::uint64_t count) {
+      return stop.planned == 0 ? value() : value(count);
+    };
+    return object{{"scope", or_null(stop.scope)},
+                  {"line", stop.line},
+                  {"failure_line", stop.failure_line == 0 ? value() : value(stop.failure_line)},
+                  {"planned", if_known(stop.planned)},
+                  {"not_run", if_known(stop.not_run)}};
+  };
   value reported;
   if (const auto& totals = log.reported) {
     reported = {{"passed", totals->passed},
@@ -61,6 +72,7 @@ object log_json(const LogReport& log, const Failure* cause) {
           {"reported", reported},
           {"partial", log.partial()},
           {"unshown", log.unshown},
+          {"early_stops", list_of(log.early_stops, stop_json)},
           {"build", build},
           {"cause", cause == nullptr ? value() : value(failure_json(*cause))}};
 }

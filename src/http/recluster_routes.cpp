@@ -21,7 +21,8 @@ std::string describe_job(const ReclusterStatus& status) {
                    {"clusters_merged", status.clusters_merged},
                    {"clusters_created", status.clusters_created},
                    {"lines_sketched", status.lines_sketched},
-                   {"causes_changed", status.causes_changed}});
+                   {"causes_changed", status.causes_changed},
+                   {"runs_read_again", status.runs_read_again}});
 }
 
 Response post_recluster(const Call& call) {

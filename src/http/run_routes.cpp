@@ -86,6 +86,9 @@ Response post_run(const Call& call) {
                 "this token is for pull requests, and that commit has runs on a branch");
   }
   const Service::Upload upload = call.service.ingest(call.request.body, fields);
+  std::vector<RowId> ids;
+  std::ranges::transform(upload.runs, std::back_inserter(ids), &Receipt::run);
+  call.service.update_evidence(ids);
   const Store::Snapshot snapshot = call.service.store().read();  // it is stored, so no deadline
   const array runs = list_of(upload.runs, [&](const Receipt& receipt) {
     return whole_run_json(*snapshot, receipt.run, {.limit = failures_per_page},
@@ -106,13 +109,15 @@ Response get_runs(const Call& call) {
 }
 
 Response get_run(const Call& call) {
-  return ok(document(whole_run_json(*call.read(), call.row_id("run"),
-                                    call.query.page(failures_per_page), call.service.policy())));
+  const RowId run = call.row_id("run");
+  call.service.update_evidence({&run, 1});
+  return ok(document(whole_run_json(*call.read(), run, call.query.page(failures_per_page),
+                                    call.service.policy())));
 }
 
 Response delete_run(const Call& call) {
   const RowId run = call.row_id("run");
-  call.service.retention().erase(run);
+  call.service.erase(run);
   return ok(document({{"id", run}, {"deleted", true}}));
 }
 

@@ -29,6 +29,8 @@ struct JobRun {
     Symptom symptom;
     std::int64_t ordinal = 0;
     bool passed_on_retry = false;
+    std::string step;
+    std::string scope;
   };
 
   RunId id = 0;
@@ -37,10 +39,12 @@ struct JobRun {
   std::int64_t attempt = 1;
   std::string base;
   Outcome outcome = Outcome::unknown;
-  /// It has the runners' totals, and shows every failure that they count.
+  /// It has the runners' totals, shows every failure that they count, and was not cut short.
   bool finished_tests = false;
   bool hit_infrastructure = false;
-  /// All three are sorted; the failures by symptom.
+  /// Separated by spaces.
+  std::string formats;
+  /// All three are sorted; the failures by symptom, then by retry, then by scope.
   std::vector<Failed> failures;
   std::vector<TestId> passed;
   std::vector<TestId> skipped;

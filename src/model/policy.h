@@ -23,6 +23,9 @@ struct Policy {
   std::int64_t flakes_to_quarantine = 3;
   std::int64_t passes_to_release = 150;
   std::chrono::days release_window{7};
+  /// A run may pass although a failure that is excused kept other tests from running.
+  bool excuse_not_run = false;
+  bool excuse_outages = true;
 
   /// A pull request's run is never trunk, whatever its branch is called.
   bool is_trunk(const RunFields& run) const {

@@ -78,6 +78,11 @@ std::string Message::title() const {
   return std::string(clip(title, max_title_bytes));
 }
 
+std::string EarlyStop::describe() const {
+  if (not_run == 0) return "tests may not have run";
+  return fmt::format("{} of {} did not run", with_commas(not_run), counted(planned, "test"));
+}
+
 std::string format_id(std::uint64_t id) { return fmt::format("{:016x}", id); }
 
 std::optional<std::uint64_t> parse_id(std::string_view text) {

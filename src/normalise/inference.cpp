@@ -119,6 +119,12 @@ std::vector<Signature> sign_failures(std::span<Failure> failures, const CustomRu
   for (Failure& failure : failures) {
     if (!failure.message.cut) continue;
     Signature cut = sign(failure.message, rules);
+    if (!cut.cut) {
+      // A user's group has matched the part that is there, which is as good as the whole.
+      failure.signature = cut.id;
+      lenders.add(failure, cut);
+      continue;
+    }
     const Lenders::Loan loan = lenders.for_cut(failure, cut);
     failure.signature = loan.id;
     if (loan.id != 0) {

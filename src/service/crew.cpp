@@ -12,7 +12,8 @@ class LocalCrew final : public Crew {
 
   void learn_noise(Store& store, std::span<const RowId> jobs,
                    const std::function<void(const JobNoise&)>& take) override {
-    for (const RowId job : jobs) take(faultline::learn_noise(store, job, *sketcher_));
+    const Policy& policy = rules_.book().custom().policy;
+    for (const RowId job : jobs) take(faultline::learn_noise(store, job, policy, *sketcher_));
   }
 
   std::vector<Signature> sign(std::span<const Message> messages) override {

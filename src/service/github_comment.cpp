@@ -78,10 +78,11 @@ std::string update_comment(const GithubWork& work, github::Api& api, github::Rep
       .preamble = preamble_for(latest.commit, count_unreported(store, repository, latest.commit))};
   std::string body;
   bool has_failure = false;
+  const std::vector<RowId> runs = runs_to_check(*store.read(), latest);
+  work.service.update_evidence(runs);
   {
     const Store::Snapshot snapshot = store.read();
-    const Gate gate =
-        check_runs(*snapshot, runs_to_check(*snapshot, latest), work.service.policy());
+    const Gate gate = work.service.check(*snapshot, runs);
     parts.headline = headline_of(gate);
     parts.link_to = [&](RunId run, LineNumber line) {
       return work.public_url.empty() ? load_heading(*snapshot, run).fields.url

@@ -2,14 +2,17 @@
 
 #include <spdlog/spdlog.h>
 
+#include <set>
+
 #include "faultline/error.h"
 #include "parsers/core/rule_book.h"
 #include "service/known_noise.h"
 #include "service/regrouping_plan.h"
 #include "service/shards.h"
-#include "service/verdicts.h"
 #include "store/failures.h"
 #include "store/jobs.h"
+#include "store/message_removal.h"
+#include "store/readings.h"
 #include "store/runs.h"
 
 namespace faultline {
@@ -21,6 +24,7 @@ class ReclusterJob::Pass {
       : job_(job), store_(job.store_), stop_(std::move(stop)), crew_(crew), status_(status) {}
 
   void run() {
+    read_outdated_runs();
     for (const Project& project : list_projects(*store_.read())) {
       // Causes first, since a new cause may bring a new signature.
       const std::vector<RowId> jobs = list_jobs(*store_.read(), project.id);
@@ -34,6 +38,7 @@ class ReclusterJob::Pass {
         rank_again(learnt);
         report();
       });
+      if (!status_.dry_run) job_.remove_orphans(project);
       regroup(project);
     }
   }
@@ -46,6 +51,21 @@ class ReclusterJob::Pass {
     job_.status_ = status_;
   }
 
+  /// Each batch is saved as it is read, so a job that is stopped goes on from there next time.
+  void read_outdated_runs() {
+    constexpr std::size_t runs_per_batch = 64;
+    const std::uint64_t total = count_outdated_runs(*store_.read());
+    if (status_.dry_run) status_.runs_read_again = total;
+    for (RowId last = 0; total > 0 && !status_.dry_run;) {
+      announce(fmt::format("read {} of {} older runs again", status_.runs_read_again, total));
+      const std::vector<RowId> runs = list_outdated_runs(*store_.read(), last, runs_per_batch);
+      if (runs.empty()) return;
+      job_.rereader_.update(runs);
+      status_.runs_read_again += runs.size();
+      last = runs.back();
+    }
+  }
+
   void rank_again(const JobNoise& learnt) {
     constexpr std::size_t runs_per_batch = 256;
     status_.lines_sketched += learnt.lines_read;
@@ -53,7 +73,7 @@ class ReclusterJob::Pass {
     if (!status_.dry_run) remember_noise(store_, learnt);
     for (RowId last = 0; !stop_.stop_requested();) {
       const std::vector<RowId> runs =
-          runs_with_candidates(*store_.read(), learnt.job, last, runs_per_batch);
+          runs_with_other_errors(*store_.read(), learnt.job, last, runs_per_batch);
       if (runs.empty()) return;
       for (const RowId run : runs) rank_again(run, learnt.noise);
       last = runs.back();
@@ -62,28 +82,36 @@ class ReclusterJob::Pass {
 
   /// What was noise when the run arrived stays so: the passing runs of its own day knew best.
   void rank_again(RowId run, const Noise& noise) {
-    const std::vector<Candidate> before = load_candidates(*store_.read(), run);
-    std::vector<Candidate> after = before;
-    for (Candidate& candidate : after) {
-      candidate.is_noise =
-          candidate.is_noise || noise.contains(candidate.failure.message.headline());
+    std::set<std::string, std::less<>> known;
+    std::optional<Failure> cause;
+    {
+      const Store::Snapshot snapshot = store_.read();
+      if (!has_run(*snapshot, run)) return;
+      std::vector<std::string> errors;
+      for (const Candidate& candidate : load_candidates(*snapshot, run)) {
+        const std::string_view headline = candidate.failure.message.headline();
+        candidate.is_noise ? void(known.emplace(headline)) : void(errors.emplace_back(headline));
+      }
+      for (ErrorText& error : load_errors_outside_tests(*snapshot, run)) {
+        errors.push_back(std::move(error.headline));
+      }
+      for (UnlistedError& error : load_unlisted_errors(*snapshot, run)) {
+        if (error.test.empty()) errors.push_back(std::move(error.text));
+      }
+      const auto is_new_noise = [&](const std::string& error) {
+        return !known.contains(error) && noise.contains(error);
+      };
+      if (std::ranges::none_of(errors, is_new_noise)) return;
+      cause = load_run(*snapshot, run).cause;
     }
-    if (after == before) return;
-    std::ranges::stable_sort(after, std::greater{}, &Candidate::merit);
-    Failure cause = after.front().failure;
-    const bool is_new_cause = cause != before.front().failure;
-    status_.causes_changed += is_new_cause ? 1 : 0;
-    if (status_.dry_run) return;
-
-    const Signature signature = sign(cause.message, job_.rules_.book().custom());
-    cause.signature = signature.id;
-    store_.write([&](Connection& database) {
-      if (load_candidates(database, run).empty()) return;  // it has been removed meanwhile
-      write_candidates(database, run, after);
-      if (!is_new_cause) return;
-      replace_cause(database, run, cause, signature, job_.placement_.signing());
-      update_flakes(database, run);
-    });
+    const std::optional<Rereading> reading = job_.rereader_.read(
+        run, [&](std::string_view line) { return known.contains(line) || noise.contains(line); });
+    if (!reading) return;
+    const LogReport& report = reading->report;
+    if (cause && report.cause && report.failures[*report.cause].line != cause->line) {
+      ++status_.causes_changed;
+    }
+    if (!status_.dry_run) job_.rereader_.save({&*reading, 1});
   }
 
   void regroup(const Project& project) {
@@ -130,6 +158,13 @@ void ReclusterJob::regroup(const Project& project, Crew& crew, ReclusterStatus& 
   store_.write([&](Connection& database) {
     apply_regrouping(database, project, plan.changes(), signing_digest(rules));
     placement_.forget(project.id);
+  });
+}
+
+void ReclusterJob::remove_orphans(const Project& project) {
+  const std::scoped_lock lock(regrouping_mutex_);
+  store_.write([&](Connection& database) {
+    if (faultline::remove_orphans(database, project.id)) placement_.forget(project.id);
   });
 }
 

@@ -12,6 +12,7 @@
 #include "service/arrival.h"
 #include "service/backend.h"
 #include "service/crew.h"
+#include "service/rereader.h"
 #include "service/shard_board.h"
 #include "store/recluster_status.h"
 #include "store/store.h"
@@ -31,8 +32,8 @@ struct ReclusterOptions {
 /// Any thread may call.
 class ReclusterJob {
  public:
-  ReclusterJob(Store& store, const Rules& rules, ArrivalPlacement& placement)
-      : store_(store), rules_(rules), placement_(placement) {}
+  ReclusterJob(Store& store, const Rules& rules, ArrivalPlacement& placement, Rereader& rereader)
+      : store_(store), rules_(rules), placement_(placement), rereader_(rereader) {}
 
   /// Starts it on a thread of its own. Throws Error if it is running or the backend is missing.
   ReclusterStatus start(const ReclusterOptions& options);
@@ -52,12 +53,14 @@ class ReclusterJob {
  private:
   class Pass;
 
+  void remove_orphans(const Project& project);
   void regroup(const Project& project, Crew& crew, ReclusterStatus& status);
   void run(const std::stop_token& stop, std::unique_ptr<Crew> crew, ReclusterStatus status);
 
   Store& store_;
   const Rules& rules_;
   ArrivalPlacement& placement_;
+  Rereader& rereader_;
   std::mutex regrouping_mutex_;  // a plan must be applied to the clustering that it was made from
   mutable std::mutex mutex_;
   std::condition_variable finished_;

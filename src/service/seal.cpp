@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "faultline/error.h"
+#include "faultline/log_parser.h"
 #include "model/text.h"
 #include "normalise/signature.h"
 #include "parsers/core/rule_book.h"
@@ -11,13 +12,14 @@
 namespace faultline {
 
 std::string seal_of(const Rules& rules) {
-  constexpr int layout = 1;
+  constexpr int layout = 2;
   const RuleBook& book = rules.book();
   std::string effects = std::to_string(signing_digest(book.custom()));
+  effects += fmt::format("\nparser {}", parser_version);
   for (const Rule& rule : book.rules()) {
-    effects += fmt::format("\n{} {} {} {} {} {} {} {}", rule.pattern->source(), int(rule.effect),
-                           int(rule.kind), int(rule.strength), rule.stands_alone, rule.details,
-                           joined(rule.literals, "|"), rule.hint);
+    effects += fmt::format("\n{} {} {} {} {} {} {} {} {}", rule.pattern->source(), int(rule.effect),
+                           int(rule.kind), int(rule.strength), rule.stands_alone, rule.after_tests,
+                           rule.details, joined(rule.literals, "|"), rule.hint);
   }
   for (const auto& variant : book.custom().policy.job_variants) effects += "\n" + variant->source();
   return fmt::format("faultline {}, layout {}, rules {}\n", FAULTLINE_VERSION, layout,

@@ -3,26 +3,10 @@
 #include "parsers/core/rule_book.h"
 #include "service/known_noise.h"
 #include "service/verdicts.h"
-#include "store/jobs.h"
+#include "store/readings.h"
 #include "store/runs.h"
 
 namespace faultline {
-namespace {
-
-/// Looks the job's noise up only if it is asked, which a log that passed never does.
-std::function<bool(std::string_view)> noise_test(Store& store, const RunFields& fields,
-                                                 const Policy& policy) {
-  return [&store, &policy, fields, noise = std::optional<Noise>()](std::string_view line) mutable {
-    if (!noise) {
-      const std::optional<RowId> job =
-          find_job(*store.read(), fields, policy.key_of_job(fields.job));
-      noise = job ? known_noise(store, *job) : Noise();
-    }
-    return noise->size() > 0 && noise->contains(line);
-  };
-}
-
-}  // namespace
 
 Service::Service(const std::filesystem::path& database, Store::Access access, Rules rules,
                  ReadingLimits limits)
@@ -58,6 +42,42 @@ Service::Upload Service::ingest(const Bundle& bundle) {
     }
   });
   return upload;
+}
+
+void Service::update_runs(std::span<const RowId> runs) {
+  if (!may_update_runs()) return;
+  std::vector<RowId> outdated;
+  for (const RowId run : runs) {
+    if (is_outdated(*store_.read(), run)) outdated.push_back(run);
+  }
+  rereader_.update(outdated);
+}
+
+void Service::update_evidence(std::span<const RowId> runs) {
+  update_runs(runs);
+  // What one reading shows may send a verdict further back, to runs that are outdated too.
+  while (may_update_runs()) {
+    const std::vector<RowId> outdated =
+        find_outdated_evidence(*store_.read(), runs, rules_.book().custom());
+    if (outdated.empty()) return;
+    rereader_.update(outdated);
+  }
+}
+
+bool Service::may_update_runs() {
+  if (!store_.can_write() || is_up_to_date_) return false;
+  is_up_to_date_ = count_outdated_runs(*store_.read()) == 0;
+  return !is_up_to_date_;
+}
+
+Gate Service::check(Connection& database, std::span<const RowId> runs) const {
+  return check_runs(database, runs, rules_.book().custom());
+}
+
+void Service::erase(RowId run) {
+  // This gives the run back any messages that version 0.2.0 took from it, so that they go with it.
+  update_runs({&run, 1});
+  retention_.erase(run);
 }
 
 Explanation Service::explain(RowId run, std::string_view test) {

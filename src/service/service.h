@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <vector>
 
@@ -12,9 +13,11 @@
 #include "service/explanation.h"
 #include "service/keyring.h"
 #include "service/recluster_job.h"
+#include "service/rereader.h"
 #include "service/retention.h"
 #include "store/decisions.h"
 #include "store/store.h"
+#include "verdict/gate.h"
 
 namespace faultline {
 
@@ -41,6 +44,16 @@ class Service {
     watcher_ = std::move(watcher);
   }
 
+  /// Reads again those of the runs that an older parser read, unless the database is read-only.
+  void update_runs(std::span<const RowId> runs);
+  /// The same for them and for every run that their verdicts rest on. Call it before taking the
+  /// snapshot to judge them in.
+  void update_evidence(std::span<const RowId> runs);
+  Gate check(Connection& database, std::span<const RowId> runs) const;
+
+  /// Removes a run and all that only it said. Throws Error if there is none.
+  void erase(RowId run);
+
   Explanation explain(RowId run, std::string_view test);
   /// Only its signature and the trace.
   Explanation explain(const Message& message) const;
@@ -58,6 +71,7 @@ class Service {
 
  private:
   Decision take_effect(RowId id);
+  bool may_update_runs();
 
   Store store_;
   Rules rules_;
@@ -65,7 +79,9 @@ class Service {
   std::function<void(Connection&, RowId)> watcher_;
   Keyring keyring_{store_};
   ArrivalPlacement placement_{store_, rules_};
-  ReclusterJob recluster_job_{store_, rules_, placement_};
+  Rereader rereader_{store_, rules_, limits_, placement_};
+  std::atomic<bool> is_up_to_date_ = false;  // no run is outdated, so none ever will be
+  ReclusterJob recluster_job_{store_, rules_, placement_, rereader_};
   Retention retention_{store_, recluster_job_, placement_};
 };
 

@@ -1,4 +1,5 @@
 #include "service/shards.h"
+#include "parsers/core/rule_book.h"
 
 #include <set>
 
@@ -28,12 +29,12 @@ struct NoiseOutput {
 /// Removes from `jobs` enough for one shard, since a task for each small job would cost more than
 /// its work. Adds the size of their logs to `bytes`.
 std::vector<NoiseInput> load_noise_inputs(Connection& database, std::span<const RowId>& jobs,
-                                          std::size_t& bytes) {
+                                          const Policy& policy, std::size_t& bytes) {
   constexpr std::size_t bytes_per_shard = 4'000'000;
   std::vector<NoiseInput> inputs;
   for (; !jobs.empty() && bytes < bytes_per_shard; jobs = jobs.subspan(1)) {
     NoiseInput& input = inputs.emplace_back(NoiseInput{jobs.front()});
-    for (const RowId run : runs_to_learn_from(database, input.job)) {
+    for (const RowId run : runs_to_learn_from(database, input.job, policy)) {
       if (input.newest_run == 0) input.newest_run = run;
       input.logs.push_back(load_frames(database, run));
       for (const std::string& frame : input.logs.back()) bytes += frame.size();
@@ -78,7 +79,10 @@ std::vector<Sketch> sketch_lines(const std::vector<std::string>& lines, Sketcher
 class RemoteCrew final : public Crew, public Sketcher {
  public:
   RemoteCrew(const Rules& rules, ShardBoard& board, std::stop_token stop)
-      : seal_(seal_of(rules)), board_(board), stop_(std::move(stop)) {}
+      : seal_(seal_of(rules)),
+        policy_(rules.book().custom().policy),
+        board_(board),
+        stop_(std::move(stop)) {}
   ~RemoteCrew() override { board_.clear(); }
   RemoteCrew(const RemoteCrew&) = delete;
   RemoteCrew& operator=(const RemoteCrew&) = delete;
@@ -94,7 +98,8 @@ class RemoteCrew final : public Crew, public Sketcher {
     for (std::size_t bytes_out = 0; !jobs.empty() || !out.empty(); out.pop_front()) {
       while (!jobs.empty() && bytes_out < max_bytes_out) {
         Sent& sent = out.emplace_back();
-        sent.ticket = send(ShardSort::noise, load_noise_inputs(*store.read(), jobs, sent.bytes));
+        sent.ticket =
+            send(ShardSort::noise, load_noise_inputs(*store.read(), jobs, policy_, sent.bytes));
         bytes_out += sent.bytes;
       }
       for (const NoiseOutput& output : receive<std::vector<NoiseOutput>>(out.front().ticket)) {
@@ -164,6 +169,7 @@ class RemoteCrew final : public Crew, public Sketcher {
   }
 
   std::string seal_;
+  Policy policy_;
   ShardBoard& board_;
   std::stop_token stop_;
   std::set<std::string> kernels_;

@@ -1,121 +1,82 @@
 #include "service/verdicts.h"
 
-#include <deque>
 #include <map>
+#include <set>
 
 #include "faultline/error.h"
-#include "store/evidence.h"
+#include "normalise/signature.h"
+#include "service/stored_history.h"
 #include "store/failures.h"
 #include "store/flakes.h"
-#include "store/quarantines.h"
+#include "store/readings.h"
+#include "verdict/known_errors.h"
 #include "verdict/standing.h"
 
 namespace faultline {
 namespace {
 
-/// Loads the results at each commit when they are first asked for, and once.
-class StoredHistory final : public History {
- public:
-  StoredHistory(Connection& database, const StoredRun& run, const Policy& policy)
-      : database_(database),
-        run_(run.heading),
-        passed_(run.report.outcome == Outcome::passed),
-        policy_(policy),
-        trunk_run_(other_trunk_run(database, run_, policy).value_or(0)) {
-    if (trunk_run_ != 0) {
-      trunk_commits_ =
-          trunk_commits(database, run_.job_row, base_position(), policy.search_commits, policy);
-    }
-    for (Quarantine& quarantine : list_quarantines(database, run_.fields.project, now())) {
-      if (!quarantine.covers_platform(run_.fields.platform)) continue;
-      std::string leaf(test_leaf(test_family(test_key(quarantine.test))));
-      quarantines_.emplace(std::move(leaf), std::move(quarantine));
-    }
+bool is_xml(const LogReport& log) { return log.formats == std::vector<std::string>{"junit-xml"}; }
+
+/// Holds the run's unlisted errors against the runs that excuse it, and the job's nearest on trunk.
+/// Adds those runs to `used`.
+std::vector<UnlistedError> find_new_errors(Connection& database, const StoredRun& run,
+                                           std::span<const Judgement> judgements, History& history,
+                                           const CustomRules& rules, std::set<RunId>& used) {
+  std::vector<UnlistedError> errors = load_unlisted_errors(database, run.heading.id);
+  std::set<std::string_view> unjudged_tests;  // any error of these is excused
+  std::set<RunId> excusing;
+  for (std::size_t i = 0; i < judgements.size(); ++i) {
+    const auto& [verdict, sentence, runs] = judgements[i];
+    if (verdict >= Verdict::quarantined) unjudged_tests.insert(run.report.failures[i].test);
+    if (is_excused(verdict) && !runs.empty()) excusing.insert(runs.front());
   }
+  std::erase_if(errors, [&](const UnlistedError& error) {
+    return !error.test.empty() && unjudged_tests.contains(error.test);
+  });
+  if (errors.empty()) return errors;
 
-  bool run_passed() override { return passed_; }
-  RunId any_trunk_run() override { return trunk_run_; }
-
-  const JobResults& own_commit() override {
-    if (!own_commit_) own_commit_ = load_job_results(database_, run_);
-    return *own_commit_;
+  std::set<RunId> others;
+  for (const RunId other : excusing) {
+    for (const RunId part : runs_beside(database, other)) others.insert(part);
   }
-
-  const JobResults* trunk(std::size_t steps_back) override {
-    if (steps_back >= trunk_commits_.size()) return nullptr;
-    while (trunk_.size() <= steps_back) {
-      trunk_.push_back(
-          load_trunk_results(database_, run_.job_row, trunk_commits_[trunk_.size()], policy_));
+  if (const JobResults* nearest = history.trunk(0)) {
+    for (const JobRun& other : nearest->runs) others.insert(other.id);
+  }
+  KnownErrors known(
+      [&](std::string_view text) { return sign({.text = std::string(text)}, rules).id; });
+  for (const RunId other : others) {
+    const LogReport log = load_run(database, other).report;
+    std::vector<UnlistedError> theirs = load_unlisted_errors(database, other);
+    for (ErrorText& listed : load_errors_outside_tests(database, other)) {
+      theirs.push_back({.text = std::move(listed.title)});
     }
-    return &trunk_[steps_back];
+    known.add_run(theirs, log.outcome == Outcome::failed && !is_xml(log));
   }
+  used.merge(others);
+  return known.new_among(errors);
+}
 
-  std::optional<Flake> flake_of(Symptom symptom) override {
-    // Much later evidence may be this very change, merged.
-    constexpr std::chrono::days hindsight(1);
-    return find_flake(
-        database_, symptom, run_.at - policy_.flake_window, run_.at + hindsight,
-        [&](const Flake& flake) {
-          auto witness = witnesses_.find(flake.run);
-          if (witness == witnesses_.end()) {
-            witness = witnesses_.emplace(flake.run, load_heading(database_, flake.run)).first;
-          }
-          return is_elsewhere(witness->second) &&
-                 (symptom.test != 0 || witness->second.job_row == run_.job_row);
-        });
-  }
-
-  const Quarantine* quarantine_of(const Failure& failure) override {
-    if (quarantines_.empty()) return nullptr;
-    const std::string key = test_key(failure.test);
-    const std::string_view leaf = test_leaf(test_family(key));
-    for (auto [next, end] = quarantines_.equal_range(leaf); next != end; ++next) {
-      const Quarantine& quarantine = next->second;
-      if (quarantine.covers_test(key) &&
-          (quarantine.cluster == 0 || quarantine.cluster == failure.cluster)) {
-        return &quarantine;
-      }
+Gate::Evidence gather_evidence(Connection& database, const StoredRun& run,
+                               const CustomRules& rules) {
+  Gate::Evidence evidence;
+  std::set<RunId> used{run.heading.id};
+  if (!run.report.failures.empty() || run.report.outcome == Outcome::failed) {
+    StoredHistory history(database, run, rules.policy);
+    const std::vector<TestId> tests = load_failed_tests(database, run.heading.id);
+    for (std::size_t i = 0; i < tests.size(); ++i) {
+      evidence.judgements.push_back(judge(run.report.failures.at(i), tests[i], history));
     }
-    return nullptr;
-  }
-
- private:
-  TrunkPosition base_position() const {
-    const RunFields& fields = run_.fields;
-    const bool is_trunk = policy_.is_trunk(fields);
-    if (!is_trunk || fields.base != fields.commit) {
-      if (const auto base = find_commit(database_, run_.job_row, fields.base)) return *base;
+    if (run.report.outcome == Outcome::failed) {
+      evidence.new_errors =
+          find_new_errors(database, run, evidence.judgements, history, rules, used);
+      evidence.whole_run = history.last_whole_run(is_xml(run.report));
     }
-    if (const auto own =
-            is_trunk ? find_commit(database_, run_.job_row, fields.commit) : std::nullopt) {
-      return {own->time, own->commit - 1};
-    }
-    // A base that no job has reported on is most likely newer than all that were known by then.
-    return {run_.at};
+    used.insert(history.runs_used().begin(), history.runs_used().end());
   }
-
-  /// The change itself may have brought the flake.
-  bool is_elsewhere(const RunHeading& other) const {
-    const RunFields& own = run_.fields;
-    if (policy_.is_trunk(other.fields)) return true;
-    if (other.id == run_.id || (run_.commit_row && other.commit_row == run_.commit_row)) {
-      return false;
-    }
-    if (own.pr && other.fields.pr) return own.pr != other.fields.pr;
-    return own.branch.empty() || own.branch != other.fields.branch;
-  }
-
-  Connection& database_;
-  const RunHeading& run_;
-  bool passed_;
-  const Policy& policy_;
-  RunId trunk_run_;
-  std::vector<RowId> trunk_commits_;
-  std::deque<JobResults> trunk_;
-  std::optional<JobResults> own_commit_;
-  std::map<RunId, RunHeading> witnesses_;
-  std::multimap<std::string, Quarantine, std::less<>> quarantines_;  // by leaf
-};
+  std::ranges::copy_if(used, std::back_inserter(evidence.outdated),
+                       [&](RunId other) { return is_outdated(database, other); });
+  return evidence;
+}
 
 }  // namespace
 
@@ -172,18 +133,23 @@ std::vector<RowId> runs_to_check(Connection& database, RunFilter filter) {
   return runs;
 }
 
-Gate check_runs(Connection& database, std::span<const RowId> runs, const Policy& policy) {
-  Gate gate;
+Gate check_runs(Connection& database, std::span<const RowId> runs, const CustomRules& rules) {
+  Gate gate(rules.policy);
   for (const RowId id : runs) {
     const StoredRun run = load_whole_run(database, id);
-    std::vector<NumberedFailure> failures;
-    failures.reserve(run.failure_count);
-    for (const Failure& failure : run.report.failures) {
-      failures.push_back({failures.size(), &failure});
-    }
-    gate.add(id, run.heading.fields, run.report, judge_failures(database, run, failures, policy));
+    gate.add(id, run.heading.fields, run.report, gather_evidence(database, run, rules));
   }
   return gate;
+}
+
+std::vector<RowId> find_outdated_evidence(Connection& database, std::span<const RowId> runs,
+                                          const CustomRules& rules) {
+  std::set<RowId> outdated;
+  for (const RowId id : runs) {
+    const Gate::Evidence evidence = gather_evidence(database, load_whole_run(database, id), rules);
+    outdated.insert(evidence.outdated.begin(), evidence.outdated.end());
+  }
+  return {outdated.begin(), outdated.end()};
 }
 
 }  // namespace faultline

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "model/policy.h"
+#include "model/custom_rules.h"
 #include "store/runs.h"
 #include "verdict/gate.h"
 #include "verdict/verdict.h"
@@ -29,6 +29,9 @@ StoredRun load_whole_run(Connection& database, RowId id);
 /// The latest attempt of each job that passes the filter, at its commit, or else at its pull
 /// request's latest. Throws Error if there is none.
 std::vector<RowId> runs_to_check(Connection& database, RunFilter filter);
-Gate check_runs(Connection& database, std::span<const RowId> runs, const Policy& policy);
+Gate check_runs(Connection& database, std::span<const RowId> runs, const CustomRules& rules);
+/// The runs that checking these would use, and that an older parser read, oldest first.
+std::vector<RowId> find_outdated_evidence(Connection& database, std::span<const RowId> runs,
+                                          const CustomRules& rules);
 
 }  // namespace faultline

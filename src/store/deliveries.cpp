@@ -1,7 +1,6 @@
 #include "store/deliveries.h"
 
 #include "faultline/error.h"
-#include "store/migrations.h"
 
 namespace faultline {
 namespace {
@@ -78,7 +77,6 @@ Delivery load_delivery(Connection& database, RowId id) {
 
 Page<Delivery> list_deliveries(Connection& database, const std::string& state,
                                const PageRequest& request) {
-  if (!has_table(database, "deliveries")) return {};
   Conditions conditions;
   conditions.add_if("state = ?", state);
   if (request.after) conditions.add("id < ?", {request.after->minor});

@@ -3,21 +3,25 @@
 #include <fmt/core.h>
 
 #include "store/messages.h"
+#include "store/readings.h"
 #include "store/results.h"
 #include "store/trunk.h"
 
 namespace faultline {
-namespace {
 
 JobRun load_job_run(Connection& database, RowId id) {
   constexpr std::string_view run_sql = R"(
       SELECT r.job, r.attempt, r.base, r.outcome,
-        r.passed IS NOT NULL AND r.unshown = 0 AND NOT r.ends_early, f.kind IS 'infrastructure'
+        r.passed IS NOT NULL AND r.unshown = 0 AND NOT r.ends_early
+          AND NOT EXISTS (SELECT 1 FROM early_stops WHERE run_id = r.id),
+        f.kind IS 'infrastructure', r.formats
       FROM runs r LEFT JOIN failures f ON f.run_id = r.id AND f.ordinal = r.cause
       WHERE r.id = ?)";
   static const std::string failures_sql = fmt::format(
-      "SELECT f.test_id, c.public_id, f.ordinal, f.flaky FROM failures f {} WHERE f.run_id = ?",
-      cluster_of_failure);
+      R"(
+      SELECT f.test_id, c.public_id, f.ordinal, f.flaky, f.step, {}
+      FROM failures f {} WHERE f.run_id = ?)",
+      scope_of_failure, cluster_of_failure);
   Rows row = database.query(run_sql, {id});
   row.next();
   JobRun run{id,
@@ -26,20 +30,24 @@ JobRun load_job_run(Connection& database, RowId id) {
              row.text(),
              outcome_named(row.bytes()).value_or(Outcome::unknown),
              row.flag(),
-             row.flag()};
+             row.flag(),
+             row.text()};
   for (Rows failure = database.query(failures_sql, {id}); failure.next();) {
-    run.failures.push_back(
-        {{failure.integer(), failure.hash()}, failure.integer(), failure.flag()});
+    run.failures.push_back({{failure.integer(), failure.hash()},
+                            failure.integer(),
+                            failure.flag(),
+                            failure.text(),
+                            failure.text()});
   }
-  std::ranges::sort(run.failures, {}, &JobRun::Failed::symptom);
+  std::ranges::sort(run.failures, {}, [](const JobRun::Failed& failed) {
+    return std::tie(failed.symptom, failed.passed_on_retry, failed.scope);
+  });
   for (const StoredResult& result : load_results(database, id)) {
     if (result.status == TestStatus::passed) run.passed.push_back(result.test);
     if (result.status == TestStatus::skipped) run.skipped.push_back(result.test);
   }
   return run;
 }
-
-}  // namespace
 
 JobResults load_job_results(Connection& database, const RunHeading& run) {
   if (!run.commit_row) return {"", {load_job_run(database, run.id)}};
@@ -100,6 +108,36 @@ std::optional<RowId> other_trunk_run(Connection& database, const RunHeading& run
     }
   }
   return std::nullopt;
+}
+
+std::vector<RowId> runs_beside(Connection& database, RowId run) {
+  constexpr std::string_view sql = R"(
+      SELECT ?1 UNION
+      SELECT other.id FROM runs own CROSS JOIN runs other INDEXED BY runs_by_commit
+      WHERE own.id = ?1 AND other.commit_id = own.commit_id AND other.job = own.job
+        AND other.job_id = own.job_id AND other.pr IS own.pr)";
+  return read_ids(database.query(sql, {run}));
+}
+
+std::vector<TestCount> load_test_counts(Connection& database, RowId job, RowId commit,
+                                        bool of_xml) {
+  constexpr std::string_view sql = R"(
+      SELECT id, job, attempt, pr, branch, outcome = 'passed', passed + failed + errors + skipped,
+        unshown = 0 AND NOT ends_early AND NOT EXISTS (SELECT 1 FROM early_stops WHERE run_id = r.id)
+      FROM runs r INDEXED BY runs_by_commit
+      WHERE commit_id = ? AND job_id = ? AND (formats = 'junit-xml') = ?)";
+  std::vector<TestCount> counts;
+  for (Rows row = database.query(sql, {commit, job, of_xml}); row.next();) {
+    counts.push_back({row.integer(), {.job = row.text()}});
+    TestCount& count = counts.back();
+    count.fields.attempt = row.integer();
+    count.fields.pr = row.optional_integer();
+    count.fields.branch = row.text();
+    count.has_passed = row.flag();
+    count.tests = row.hash();
+    count.is_whole = row.flag();
+  }
+  return counts;
 }
 
 std::vector<TestId> load_failed_tests(Connection& database, RowId run) {

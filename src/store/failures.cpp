@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "store/messages.h"
+#include "store/readings.h"
 
 namespace faultline {
 namespace {
@@ -18,10 +19,10 @@ Confidence read_confidence(Rows& row) {
 std::optional<Failure> load_failure(Connection& database, RowId run, std::int64_t ordinal) {
   static const std::string sql = fmt::format(R"(
       SELECT f.test, f.kind, f.line, {}, f.step, f.rerun, f.hint, f.duration_ms, f.confidence,
-        f.flaky, f.tolerated, s.hash, c.public_id, f.inferred
+        f.flaky, f.tolerated, s.hash, c.public_id, f.inferred, {}
       FROM failures f JOIN messages m ON m.id = f.message_id {}
       WHERE f.run_id = ? AND f.ordinal = ?)",
-                                             message_columns, cluster_of_failure);
+                                             message_columns, scope_of_failure, cluster_of_failure);
   Rows row = database.query(sql, {run, ordinal});
   if (!row.next()) return std::nullopt;
   return Failure{.test = row.text(),
@@ -37,7 +38,8 @@ std::optional<Failure> load_failure(Connection& database, RowId run, std::int64_
                  .tolerated = row.flag(),
                  .signature = row.hash(),
                  .cluster = row.hash(),
-                 .inferred = row.flag()};
+                 .inferred = row.flag(),
+                 .scope = row.text()};
 }
 
 Page<Failure> load_failures(Connection& database, RowId run, const PageRequest& request) {
@@ -59,6 +61,17 @@ std::optional<Failure> load_test_failure(Connection& database, RowId run, RowId 
       "SELECT ordinal FROM failures INDEXED BY failures_by_test WHERE test_id = ? AND run_id = ?",
       {test, run});
   return ordinal ? load_failure(database, run, *ordinal) : std::nullopt;
+}
+
+std::vector<ErrorText> load_errors_outside_tests(Connection& database, RowId run) {
+  constexpr std::string_view sql = R"(
+      SELECT m.title, m.text FROM failures f CROSS JOIN messages m ON m.id = f.message_id
+      WHERE f.run_id = ? AND f.test_id IS NULL)";
+  std::vector<ErrorText> errors;
+  for (Rows row = database.query(sql, {run}); row.next();) {
+    errors.push_back({row.text(), std::string(before(row.bytes(), "\n"))});
+  }
+  return errors;
 }
 
 std::vector<Candidate> load_candidates(Connection& database, RowId run) {

@@ -16,6 +16,12 @@ Page<Failure> load_failures(Connection& database, RowId run, const PageRequest& 
 /// Distinct, and in order.
 std::vector<LineNumber> load_failure_lines(Connection& database, RowId run);
 std::optional<Failure> load_test_failure(Connection& database, RowId run, RowId test);
+/// The titles, and the first lines, of the failures outside tests.
+struct ErrorText {
+  std::string title;
+  std::string headline;
+};
+std::vector<ErrorText> load_errors_outside_tests(Connection& database, RowId run);
 /// Best first.
 std::vector<Candidate> load_candidates(Connection& database, RowId run);
 /// The clusters of a run's failures, counted within the run, largest first.

@@ -1,6 +1,7 @@
 #include "store/jobs.h"
 
 #include "normalise/signature.h"
+#include "store/trunk.h"
 
 namespace faultline {
 
@@ -20,24 +21,35 @@ std::vector<RowId> list_jobs(Connection& database, RowId project) {
       database.query("SELECT id FROM jobs WHERE project_id = ? AND key != ''", {project}));
 }
 
-std::vector<RowId> recent_passing_runs(Connection& database, RowId job, std::size_t limit) {
-  constexpr std::string_view sql = R"(
-      SELECT id
-      FROM runs
-      WHERE job_id = ? AND outcome = 'passed'
-      ORDER BY at DESC, id DESC LIMIT ?)";
-  return read_ids(database.query(sql, {job, limit}));
+bool has_run_on_trunk(Connection& database, RowId job, const Policy& policy) {
+  constexpr std::string_view sql =
+      "SELECT 1 FROM runs INDEXED BY runs_by_branch WHERE job_id = ? AND branch = ? AND pr IS NULL";
+  return std::ranges::any_of(policy.trunk, [&](const std::string& branch) {
+    return database.integer(sql, {job, branch}).has_value();
+  });
 }
 
-std::vector<RowId> runs_with_candidates(Connection& database, RowId job, RowId after,
-                                        std::size_t limit) {
+std::vector<RowId> recent_passing_runs(Connection& database, RowId job, std::size_t limit,
+                                       const Policy& policy) {
+  static const std::string sql = concat({R"(
+      SELECT id FROM runs r INDEXED BY runs_by_job
+      WHERE job_id = ?2 AND outcome = 'passed' AND (NOT ?3 OR ()",
+                                         on_trunk, R"())
+      ORDER BY at DESC, id DESC LIMIT ?4)"});
+  return read_ids(database.query(
+      sql, {trunk_list(policy), job, has_run_on_trunk(database, job, policy), limit}));
+}
+
+std::vector<RowId> runs_with_other_errors(Connection& database, RowId job, RowId after,
+                                          std::size_t limit) {
   return read_ids(database.query(
       R"(
       SELECT r.id
       FROM runs r
-      CROSS JOIN failures f ON f.run_id = r.id AND f.ordinal = r.cause
-      WHERE r.job_id = ? AND r.outcome = 'failed' AND r.id > ? AND f.test_id IS NULL AND
-        EXISTS (SELECT 1 FROM candidates WHERE run_id = r.id AND ordinal = 1)
+      WHERE r.job_id = ? AND r.outcome = 'failed' AND r.id > ? AND (
+        EXISTS (SELECT 1 FROM unlisted_errors WHERE run_id = r.id) OR
+        EXISTS (SELECT 1 FROM failures
+                WHERE run_id = r.id AND ordinal = r.failure_count - 1 AND test_id IS NULL))
       ORDER BY r.id LIMIT ?)",
       {job, after, limit}));
 }

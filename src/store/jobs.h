@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/policy.h"
 #include "model/run_fields.h"
 #include "store/connection.h"
 
@@ -14,12 +15,14 @@ namespace faultline {
 std::optional<RowId> find_job(Connection& database, const RunFields& fields, std::string_view key);
 std::vector<RowId> list_jobs(Connection& database, RowId project);
 
-/// Newest first.
-std::vector<RowId> recent_passing_runs(Connection& database, RowId job, std::size_t limit);
+bool has_run_on_trunk(Connection& database, RowId job, const Policy& policy);
+/// Newest first. Once the job has run on trunk, only trunk's runs count.
+std::vector<RowId> recent_passing_runs(Connection& database, RowId job, std::size_t limit,
+                                       const Policy& policy);
 
-/// The job's failed runs whose cause is outside any test and has rivals, after run `after`.
-std::vector<RowId> runs_with_candidates(Connection& database, RowId job, RowId after,
-                                        std::size_t limit);
+/// The job's failed runs that have an error outside their tests, after run `after`.
+std::vector<RowId> runs_with_other_errors(Connection& database, RowId job, RowId after,
+                                          std::size_t limit);
 
 /// The stored noise, if it was made by this version from runs up to `newest_run`.
 std::optional<std::string> load_noise(Connection& database, RowId job, RowId newest_run);

@@ -17,4 +17,8 @@ void fold_message(Connection& database, RowId message);
 /// which must then be refreshed.
 std::optional<RowId> erase_message(Connection& database, RowId message);
 
+/// Removes the project's messages that reading logs again has left in no run. True if any cluster
+/// may have changed.
+bool remove_orphans(Connection& database, RowId project);
+
 }  // namespace faultline

@@ -58,8 +58,14 @@ void require_readable_schema(Connection& database, const std::filesystem::path& 
   }
 }
 
-bool has_table(Connection& database, std::string_view table) {
-  return database.integer("SELECT 1 FROM sqlite_schema WHERE name = ?", {table}).has_value();
+void add_missing_tables(Connection& database, const std::filesystem::path& name) {
+  for (const EmbeddedFile migration : migration_files().subspan(schema_version(database, name))) {
+    for (std::string_view rest = migration.content;
+         !(rest = after(rest, "CREATE TABLE ")).empty();) {
+      database.run_script(concat({"PRAGMA temp_store = MEMORY; CREATE TEMP TABLE ",
+                                  consume_until(rest, "\n) STRICT"), "\n)"}));
+    }
+  }
 }
 
 }  // namespace faultline

@@ -10,9 +10,10 @@ namespace faultline {
 /// Error before any change if the database is someone else's or is newer than this program.
 void migrate(Connection& database, const std::filesystem::path& name);
 
-/// The same checks, for a reader, which cannot migrate. Migrations only add tables and indexes, so
-/// it reads an older database as it is, and takes a table that is missing to be empty.
+/// The same checks, for a reader, which cannot migrate.
 void require_readable_schema(Connection& database, const std::filesystem::path& name);
-bool has_table(Connection& database, std::string_view table);
+/// Migrations only add tables and indexes, so a reader can use an older database as it is. This
+/// gives its connection an empty, temporary table for each that the file lacks.
+void add_missing_tables(Connection& database, const std::filesystem::path& name);
 
 }  // namespace faultline

@@ -1,7 +1,5 @@
 #include "store/recluster_status.h"
 
-#include "store/migrations.h"
-
 namespace faultline {
 
 void save_recluster_status(Connection& database, const ReclusterStatus& status) {
@@ -10,14 +8,15 @@ void save_recluster_status(Connection& database, const ReclusterStatus& status) 
       {status.started_at, status.finished_at, status.backend, status.signatures, status.clusters,
        status.messages_signed_again, status.signatures_moved, status.clusters_merged,
        status.clusters_created, status.lines_sketched, status.causes_changed});
+  database.execute("REPLACE INTO last_rereading VALUES (1, ?)", {status.runs_read_again});
 }
 
 ReclusterStatus load_recluster_status(Connection& database) {
   constexpr std::string_view sql = R"(
       SELECT started_at, finished_at, backend, signatures, clusters, messages_signed_again,
-             signatures_moved, clusters_merged, clusters_created, lines_sketched, causes_changed
+             signatures_moved, clusters_merged, clusters_created, lines_sketched, causes_changed,
+             (SELECT runs_read_again FROM last_rereading)
       FROM last_reclustering)";
-  if (!has_table(database, "last_reclustering")) return {};
   Rows row = database.query(sql);
   if (!row.next()) return {};
   return {.state = ReclusterStatus::State::done,
@@ -31,7 +30,8 @@ ReclusterStatus load_recluster_status(Connection& database) {
           .clusters_merged = row.hash(),
           .clusters_created = row.hash(),
           .lines_sketched = row.hash(),
-          .causes_changed = row.hash()};
+          .causes_changed = row.hash(),
+          .runs_read_again = row.hash()};
 }
 
 }  // namespace faultline

@@ -28,6 +28,8 @@ struct ReclusterStatus {
   std::uint64_t clusters_created = 0;
   std::uint64_t lines_sketched = 0;
   std::uint64_t causes_changed = 0;
+  /// Those that an older parser had read.
+  std::uint64_t runs_read_again = 0;
 };
 
 /// Of one that is done, in place of the last.

@@ -6,6 +6,26 @@
 #include "store/results.h"
 
 namespace faultline {
+namespace {
+
+/// True if there was one.
+bool remove_unused_in_block(Connection& database, RowId block, std::set<RowId>& tests) {
+  constexpr std::string_view sql =
+      "SELECT passed, failed, skipped, NULL FROM results WHERE block = ?";
+  for (Rows row = database.query(sql, {block}); !tests.empty() && row.next();) {
+    for (const StoredResult& result : read_block(row, block)) tests.erase(result.test);
+  }
+  for (const RowId test : tests) {
+    database.execute(R"(
+      INSERT INTO test_search (test_search, rowid, key)
+      SELECT 'delete', id, key FROM tests WHERE id = ?)",
+                     {test});
+    database.execute("DELETE FROM tests WHERE id = ?", {test});
+  }
+  return !tests.empty();
+}
+
+}  // namespace
 
 RowId RunRemover::remove(RowId run) {
   const auto project = database_.integer("SELECT project_id FROM runs WHERE id = ?", {run});
@@ -14,7 +34,8 @@ RowId RunRemover::remove(RowId run) {
 
   constexpr std::string_view messages_sql = R"(
       SELECT message_id FROM failures WHERE run_id = ?1
-      UNION SELECT message_id FROM candidates WHERE run_id = ?1)";
+      UNION SELECT message_id FROM candidates WHERE run_id = ?1
+      UNION SELECT message_id FROM replaced_messages WHERE run_id = ?1)";
   for (const RowId message : read_ids(database_.query(messages_sql, {run}))) {
     messages_.insert(message);
   }
@@ -29,7 +50,7 @@ RowId RunRemover::remove(RowId run) {
       ORDER BY other.id)";
   const std::vector<RowId> other_parts = read_ids(database_.query(parts_sql, {run}));
 
-  if (manner_ == Manner::erase) uncount(run);
+  if (manner_ == Manner::erase) uncount_failures(database_, run);
   database_.execute("DELETE FROM runs WHERE id = ?", {run});
   database_.execute(
       "DELETE FROM commits WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM runs WHERE commit_id = ?1)",
@@ -42,16 +63,16 @@ RowId RunRemover::remove(RowId run) {
   return *project;
 }
 
-void RunRemover::uncount(RowId run) {
+void uncount_failures(Connection& database, RowId run) {
   constexpr std::string_view sql = R"(
       SELECT f.basis_id, r.at, count(*), sum(f.inferred)
       FROM runs r CROSS JOIN failures f ON f.run_id = r.id
       WHERE r.id = ? AND f.basis_id AND f.counted GROUP BY f.basis_id)";
-  for (Rows row = database_.query(sql, {run}); row.next();) {
+  for (Rows row = database.query(sql, {run}); row.next();) {
     const RowId basis = row.integer();
     const Time at = row.time();
     const std::int64_t failures = row.integer();
-    count_failures(database_, basis, at, -failures, -row.integer());
+    count_failures(database, basis, at, -failures, -row.integer());
   }
 }
 
@@ -85,7 +106,7 @@ void RunRemover::finish() {
 
   bool removed_test = false;
   for (auto& [block, tests] : tests_by_block_) {
-    removed_test = remove_unused_tests(block, tests) || removed_test;
+    removed_test = remove_unused_in_block(database_, block, tests) || removed_test;
   }
   // Until its segments are merged, the search index still holds a deleted name's trigrams.
   if (removed_test && manner_ == Manner::erase) {
@@ -94,20 +115,12 @@ void RunRemover::finish() {
   database_.execute("PRAGMA incremental_vacuum");
 }
 
-bool RunRemover::remove_unused_tests(RowId block, std::set<RowId>& tests) {
-  constexpr std::string_view sql =
-      "SELECT passed, failed, skipped, NULL FROM results WHERE block = ?";
-  for (Rows row = database_.query(sql, {block}); !tests.empty() && row.next();) {
-    for (const StoredResult& result : read_block(row, block)) tests.erase(result.test);
+void remove_unused_tests(Connection& database, std::span<const StoredResult> results) {
+  std::map<RowId, std::set<RowId>> tests_by_block;
+  for (const StoredResult& result : results) {
+    tests_by_block[result.test / tests_per_block].insert(result.test);
   }
-  for (const RowId test : tests) {
-    database_.execute(R"(
-      INSERT INTO test_search (test_search, rowid, key)
-      SELECT 'delete', id, key FROM tests WHERE id = ?)",
-                      {test});
-    database_.execute("DELETE FROM tests WHERE id = ?", {test});
-  }
-  return !tests.empty();
+  for (auto& [block, tests] : tests_by_block) remove_unused_in_block(database, block, tests);
 }
 
 std::optional<OldRun> oldest_run(Connection& database, RowId end) {

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <map>
 #include <set>
+#include <span>
 
 #include "store/connection.h"
+#include "store/results.h"
 
 namespace faultline {
 
@@ -27,17 +29,19 @@ class RunRemover {
   void finish();
 
  private:
-  void uncount(RowId run);
   /// Counts the failures of a job's later part that only the removed part had counted.
   void count_what_it_repeated(RowId part, RowId first_part);
-  /// True if there was one.
-  bool remove_unused_tests(RowId block, std::set<RowId>& tests);
 
   Connection& database_;
   Manner manner_;
   std::set<RowId, std::greater<>> messages_;
   std::map<RowId, std::set<RowId>> tests_by_block_;
 };
+
+/// Takes the run's failures out of the daily counts and the clusters' sizes.
+void uncount_failures(Connection& database, RowId run);
+/// Removes those of the results' tests that no run has a result of.
+void remove_unused_tests(Connection& database, std::span<const StoredResult> results);
 
 struct OldRun {
   RowId id = 0;

@@ -5,7 +5,10 @@
 #include <unordered_set>
 
 #include "store/messages.h"
+#include "store/readings.h"
+#include "store/removal.h"
 #include "store/results.h"
+#include "store/runs.h"
 #include "store/tests.h"
 
 namespace faultline {
@@ -60,7 +63,6 @@ std::optional<Member> member_of(const std::optional<Owner>& owner, Member Owner:
 
 RunKey insert_run(Connection& database, const NewRun& run, const std::string& identity) {
   const RunFields& fields = run.fields;
-  const LogReport& report = run.report;
   const Time arrival = now();
   RunKey key{0, intern_project(database, fields.project), fields.started_at.value_or(arrival)};
   const auto job = intern_job(database, key.project.id, run);
@@ -73,53 +75,41 @@ RunKey insert_run(Connection& database, const NewRun& run, const std::string& id
       WHERE commit_id = ? AND job = ? AND platform = ? AND attempt = ?)",
         {commit, fields.job, fields.platform, fields.attempt});
   }
-  const std::string formats = joined(report.formats, " ");
-
   key.id = database.insert(
       R"(
       INSERT INTO runs (project_id, identity, part_of, at, received_at, file, job, job_id,
-        commit_id, branch, pr, base, attempt, platform, started_at, url, outcome, formats,
-        lines, passed, failed, errors, skipped, unshown, ends_early, software,
-        software_version, failed_command, failure_count, cause)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-        ?, ?, ?))",
-      {key.project.id,
-       identity,
-       key.part_of,
-       key.at,
-       arrival,
-       fields.file,
-       fields.job,
-       job,
-       commit,
-       fields.branch,
-       fields.pr,
-       fields.base,
-       fields.attempt,
-       fields.platform,
-       fields.started_at,
-       fields.url,
-       name_of(report.outcome),
-       formats,
-       report.lines,
-       member_of(report.reported, &Totals::passed),
-       member_of(report.reported, &Totals::failed),
-       member_of(report.reported, &Totals::errors),
-       member_of(report.reported, &Totals::skipped),
-       report.unshown,
-       report.ends_early,
-       member_of(report.build, &Build::software),
-       member_of(report.build, &Build::version),
-       member_of(report.build, &Build::failed_command),
-       report.failures.size(),
-       report.cause});
+        commit_id, branch, pr, base, attempt, platform, started_at, url,
+        outcome, formats, lines, unshown, ends_early, failure_count)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', 0, 0, 0, 0))",
+      {key.project.id, identity, key.part_of, key.at, arrival, fields.file, fields.job, job, commit,
+       fields.branch, fields.pr, fields.base, fields.attempt, fields.platform, fields.started_at,
+       fields.url, name_of(run.report.outcome)});
   for (const std::string& label : fields.labels) {
     database.execute("INSERT INTO run_labels VALUES (?, ?)", {key.id, label});
   }
   return key;
 }
 
-/// The tests whose failures other parts of the same job have already counted.
+void write_summary(Connection& database, RowId run, const LogReport& report) {
+  const std::string formats = joined(report.formats, " ");
+  const Build build = report.build.value_or(Build{});
+  const auto if_built = [&](std::string_view text) {
+    return report.build ? std::optional(text) : std::nullopt;
+  };
+  database.execute(
+      R"(
+      UPDATE runs SET outcome = ?, formats = ?, lines = ?,
+        passed = ?, failed = ?, errors = ?, skipped = ?, unshown = ?, ends_early = ?,
+        software = ?, software_version = ?, failed_command = ?, failure_count = ?, cause = ?
+      WHERE id = ?)",
+      {name_of(report.outcome), formats, report.lines, member_of(report.reported, &Totals::passed),
+       member_of(report.reported, &Totals::failed), member_of(report.reported, &Totals::errors),
+       member_of(report.reported, &Totals::skipped), report.unshown, report.ends_early,
+       if_built(build.software), if_built(build.version), if_built(build.failed_command),
+       report.failures.size(), report.cause, run});
+}
+
+/// The tests whose failures earlier parts of the same job have already counted.
 std::unordered_set<RowId> tests_counted_before(Connection& database, const RunKey& run) {
   std::unordered_set<RowId> tests;
   if (!run.part_of) return tests;
@@ -128,15 +118,15 @@ std::unordered_set<RowId> tests_counted_before(Connection& database, const RunKe
       FROM runs first
       CROSS JOIN runs other ON other.commit_id = first.commit_id AND other.job = first.job
       CROSS JOIN failures f ON f.run_id = other.id
-      WHERE first.id = ?1 AND coalesce(other.part_of, other.id) = ?1
+      WHERE first.id = ?1 AND coalesce(other.part_of, other.id) = ?1 AND other.id < ?2
         AND f.test_id AND f.basis_id)";
-  for (Rows row = database.query(sql, {run.part_of}); row.next();) {
+  for (Rows row = database.query(sql, {run.part_of, run.id}); row.next();) {
     tests.insert(row.integer());
   }
   return tests;
 }
 
-/// Writes one run's failures, from ordinal `first` on.
+/// Writes one run's failures.
 class FailureWriter {
  public:
   FailureWriter(Connection& database, const RunKey& run, std::span<const Failure> failures)
@@ -164,7 +154,7 @@ class FailureWriter {
   }
 
   /// Returns the failed tests.
-  std::vector<StoredResult> write(std::size_t first) {
+  std::vector<StoredResult> write() {
     const std::unordered_set<RowId> counted_before = tests_counted_before(database_, run_);
     std::map<RowId, std::pair<std::int64_t, std::int64_t>>
         counts;  // failures and inferred, by basis
@@ -185,7 +175,7 @@ class FailureWriter {
       }
       database_.execute(
           "INSERT INTO failures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          {run_.id, first + i, test, failure.test, messages_[i], basis, failure.inferred, counted,
+          {run_.id, i, test, failure.test, messages_[i], basis, failure.inferred, counted,
            name_of(failure.kind), failure.line, failure.step, failure.rerun, failure.hint,
            failure.duration, name_of(failure.confidence), failure.flaky, failure.tolerated});
     }
@@ -204,26 +194,88 @@ class FailureWriter {
   std::unordered_map<std::uint64_t, RowId> lenders_;  // a message for each signature
 };
 
+void write_candidates(Connection& database, const RunKey& run,
+                      std::span<const Candidate> candidates) {
+  int ordinal = 0;
+  for (const auto& [failure, score, is_noise, rule, reason] : candidates) {
+    database.execute("INSERT INTO candidates VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     {run.id, ordinal++, intern_message(database, run.project.id, failure.message),
+                      name_of(failure.kind), failure.line, failure.step, failure.hint,
+                      name_of(failure.confidence), score, is_noise, rule, reason});
+  }
+}
+
+void write_report(Connection& database, const RunKey& run, const LogReport& report,
+                  std::span<const Signature> signatures, Outcome given, const Signing& signing) {
+  write_summary(database, run.id, report);
+  FailureWriter failures(database, run, report.failures);
+  failures.place(signatures, signing);
+  std::vector<StoredResult> results = failures.write();
+  for (const TestResult& result : report.results) {
+    results.push_back(
+        {intern_test(database, run.project.id, result.name), result.status, result.duration});
+  }
+  write_results(database, run.id, run.at, std::move(results));
+  write_candidates(database, run, report.candidates);
+  write_reading(database, run.id, report, given);
+}
+
+/// A failure of the reading that is being replaced.
+struct FormerFailure {
+  RowId message;
+  std::optional<RowId> test;
+  LineNumber line;
+};
+
+std::vector<FormerFailure> load_former_failures(Connection& database, RowId run) {
+  constexpr std::string_view sql = R"(
+      SELECT message_id, test_id, min(line) FROM failures WHERE run_id = ?1 GROUP BY message_id
+      UNION ALL SELECT message_id, NULL, 0 FROM candidates WHERE run_id = ?1)";
+  std::vector<FormerFailure> failures;
+  for (Rows row = database.query(sql, {run}); row.next();) {
+    failures.push_back({row.integer(), row.optional_integer(), row.hash()});
+  }
+  return failures;
+}
+
+/// The same failure is that of the same test, or else the one on the same line.
+void note_replaced_messages(Connection& database, RowId run,
+                            std::span<const FormerFailure> former) {
+  std::unordered_set<RowId> kept;
+  std::unordered_map<RowId, RowId> by_test;
+  std::unordered_map<LineNumber, RowId> by_line;
+  constexpr std::string_view sql = R"(
+      SELECT message_id, basis_id = message_id, test_id, line FROM failures WHERE run_id = ?1
+      UNION ALL SELECT message_id, 0, 0, 0 FROM candidates WHERE run_id = ?1)";
+  for (Rows row = database.query(sql, {run}); row.next();) {
+    const RowId message = row.integer();
+    kept.insert(message);
+    if (!row.flag()) continue;  // it places no failure, so it has no cluster to hand anything to
+    by_test.emplace(row.integer(), message);
+    by_line.emplace(row.hash(), message);
+  }
+  for (const auto& [message, test, line] : former) {
+    if (kept.contains(message)) continue;
+    std::optional<RowId> successor;
+    if (test && by_test.contains(*test)) successor = by_test.at(*test);
+    if (!test && by_line.contains(line)) successor = by_line.at(line);
+    database.execute("INSERT OR IGNORE INTO replaced_messages VALUES (?, ?, ?)",
+                     {run, message, successor});
+  }
+}
+
 }  // namespace
 
 Receipt write_run(Connection& database, const NewRun& run, const File& text,
                   const Signing& signing) {
-  const std::string identity = Digest::of(run.fields.identity() + run.text.digest);
+  const std::string identity = run_identity(run.fields, run.text.digest);
   if (const auto stored = database.integer("SELECT id FROM runs WHERE identity = ?", {identity})) {
     return {*stored, false};
   }
 
   const RunKey key = insert_run(database, run, identity);
   write_log_text(database, key.id, run.text, text);
-  FailureWriter failures(database, key, run.report.failures);
-  failures.place(run.signatures, signing);
-  std::vector<StoredResult> results = failures.write(0);
-  for (const TestResult& result : run.report.results) {
-    results.push_back(
-        {intern_test(database, key.project.id, result.name), result.status, result.duration});
-  }
-  write_results(database, key.id, key.at, std::move(results));
-  write_candidates(database, key.id, run.report.candidates);
+  write_report(database, key, run.report, run.signatures, run.fields.outcome, signing);
   return {key.id, true};
 }
 
@@ -231,37 +283,25 @@ void note_source(Connection& database, RowId run, std::string_view key) {
   database.execute("INSERT OR IGNORE INTO sources VALUES (?, ?)", {key, run});
 }
 
-void replace_cause(Connection& database, RowId run, const Failure& cause,
-                   const Signature& signature, const Signing& signing) {
-  const RunKey key = load_run_key(database, run);
-  // The failures outside tests are the cause and all that follow it.
-  const std::int64_t first = database.integer("SELECT cause FROM runs WHERE id = ?", {run}).value();
-  constexpr std::string_view sql = R"(
-      SELECT basis_id, count(*)
-      FROM failures
-      WHERE run_id = ? AND ordinal >= ? AND basis_id
-      GROUP BY basis_id)";
-  for (Rows row = database.query(sql, {run, first}); row.next();) {
-    const RowId basis = row.integer();
-    count_failures(database, basis, key.at, -row.integer(), 0);
+bool replace_report(Connection& database, const Rereading& reading, const Signing& signing) {
+  if (!database.integer("SELECT 1 FROM runs WHERE id = ?", {reading.run})) return false;
+  const RunKey key = load_run_key(database, reading.run);
+  const std::vector<FormerFailure> former = load_former_failures(database, key.id);
+  std::vector<StoredResult> former_results = load_results(database, key.id);
+  uncount_failures(database, key.id);
+  for (const std::string_view sql :
+       {"DELETE FROM failures WHERE run_id = ?", "DELETE FROM results WHERE run_id = ?",
+        "DELETE FROM candidates WHERE run_id = ?"}) {
+    database.execute(sql, {key.id});
   }
-  database.execute("DELETE FROM failures WHERE run_id = ? AND ordinal >= ?", {run, first});
-  database.execute("UPDATE runs SET failure_count = cause + 1 WHERE id = ?", {run});
-  FailureWriter writer(database, key, {&cause, 1});
-  writer.place({&signature, 1}, signing);
-  writer.write(first);
-}
-
-void write_candidates(Connection& database, RowId run, std::span<const Candidate> candidates) {
-  const RowId project = load_run_key(database, run).project.id;
-  database.execute("DELETE FROM candidates WHERE run_id = ?", {run});
-  int ordinal = 0;
-  for (const auto& [failure, score, is_noise, rule, reason] : candidates) {
-    database.execute("INSERT INTO candidates VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                     {run, ordinal++, intern_message(database, project, failure.message),
-                      name_of(failure.kind), failure.line, failure.step, failure.hint,
-                      name_of(failure.confidence), score, is_noise, rule, reason});
-  }
+  write_report(database, key, reading.report, reading.signatures, reading.given_outcome, signing);
+  note_replaced_messages(database, key.id, former);
+  const std::vector<StoredResult> results = load_results(database, key.id);
+  std::erase_if(former_results, [&](const StoredResult& former_result) {
+    return std::ranges::binary_search(results, former_result.test, {}, &StoredResult::test);
+  });
+  remove_unused_tests(database, former_results);
+  return true;
 }
 
 }  // namespace faultline

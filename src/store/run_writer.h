@@ -41,11 +41,15 @@ Receipt write_run(Connection& database, const NewRun& run, const File& text,
 /// A backfill's key for the file that the run came from.
 void note_source(Connection& database, RowId run, std::string_view key);
 
-/// Makes `cause` the only failure outside tests of a stored run, in place of those it has.
-void replace_cause(Connection& database, RowId run, const Failure& cause,
-                   const Signature& signature, const Signing& signing);
+/// A stored run's log, parsed and signed again.
+struct Rereading {
+  RowId run = 0;
+  Outcome given_outcome = Outcome::unknown;
+  LogReport report;
+  std::vector<Signature> signatures;
+};
 
-/// Replaces a stored run's candidates.
-void write_candidates(Connection& database, RowId run, std::span<const Candidate> candidates);
+/// The run keeps its id, and no message or cluster is removed. False if the run has been.
+bool replace_report(Connection& database, const Rereading& reading, const Signing& signing);
 
 }  // namespace faultline

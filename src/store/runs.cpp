@@ -1,7 +1,9 @@
 #include "store/runs.h"
 
 #include "faultline/error.h"
+#include "store/digest.h"
 #include "store/failures.h"
+#include "store/readings.h"
 #include "store/results.h"
 
 namespace faultline {
@@ -42,6 +44,10 @@ Conditions RunFilter::conditions() const& {
 bool RunFilter::filters_only_project() const {
   return concat({job, commit, branch, platform, outcome, label, url}).empty() && !pr && !since &&
          !until;
+}
+
+bool has_run(Connection& database, RowId id) {
+  return database.integer("SELECT 1 FROM runs WHERE id = ?", {id}).has_value();
 }
 
 RunHeading load_heading(Connection& database, RowId id) {
@@ -89,6 +95,7 @@ StoredRun load_run(Connection& database, RowId id) {
   row.next();
   run.report.file = run.heading.fields.file;
   read_report(row, run.report);
+  run.report.early_stops = load_early_stops(database, id);
   run.failure_count = row.hash();
   if (const auto cause = row.optional_integer()) {
     run.report.cause = *cause;
@@ -135,6 +142,18 @@ bool has_source(Connection& database, const std::string& project, std::string_vi
   return conditions
       .query(database, "SELECT 1 FROM sources s CROSS JOIN runs r ON r.id = s.run_id", "")
       .next();
+}
+
+bool has_identity(Connection& database, RowId run, const RunFields& fields,
+                  std::string_view text_digest) {
+  return database
+      .integer("SELECT 1 FROM runs WHERE id = ? AND identity = ?",
+               {run, run_identity(fields, text_digest)})
+      .has_value();
+}
+
+std::string run_identity(const RunFields& fields, std::string_view text_digest) {
+  return Digest::of(concat({fields.identity(), text_digest}));
 }
 
 std::uint64_t count_runs(Connection& database) {

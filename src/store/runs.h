@@ -24,7 +24,7 @@ struct RunHeading {
 
 struct StoredRun {
   RunHeading heading;
-  /// Without its failures, results and candidates.
+  /// Without its failures, results, candidates and unlisted errors.
   LogReport report;
   std::size_t failure_count = 0;
   std::optional<Failure> cause;
@@ -50,6 +50,7 @@ struct RunFilter {
   bool filters_only_project() const;
 };
 
+bool has_run(Connection& database, RowId id);
 /// Throws Error if there is no such run.
 StoredRun load_run(Connection& database, RowId id);
 RunHeading load_heading(Connection& database, RowId id);
@@ -62,6 +63,11 @@ Page<StoredRun> list_runs(Connection& database, const RunFilter& filter,
 bool has_branch_run(Connection& database, const std::string& project, const std::string& commit);
 /// Whether the project has a run from the file that a backfill gives this key.
 bool has_source(Connection& database, const std::string& project, std::string_view key);
+/// Two uploads are one run if they have the same fields and text.
+std::string run_identity(const RunFields& fields, std::string_view text_digest);
+/// Whether the run was uploaded with exactly these.
+bool has_identity(Connection& database, RowId run, const RunFields& fields,
+                  std::string_view text_digest);
 std::uint64_t count_runs(Connection& database);
 
 /// Passed and skipped ones, without durations.

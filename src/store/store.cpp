@@ -16,7 +16,10 @@ Store::Snapshot::Snapshot(Store& store, Deadline deadline) : store_(store) {
       store.idle_readers_.pop_back();
     }
   }
-  if (!connection_) connection_ = std::make_unique<Connection>(store.file_, Access::read);
+  if (!connection_) {
+    connection_ = std::make_unique<Connection>(store.file_, Access::read);
+    if (!store.can_write()) add_missing_tables(*connection_, store.file_);
+  }
   connection_->execute("BEGIN");
   connection_->set_deadline(deadline);
 }
@@ -38,7 +41,8 @@ Store::Store(const std::filesystem::path& file, Access access)
     if (!std::filesystem::is_regular_file(file_)) {
       throw Error(Error::Code::not_found, "there is no database at " + file.string());
     }
-    require_readable_schema(*read(), file);
+    Connection connection(file_, Access::read);
+    require_readable_schema(connection, file);
     return;
   }
   lock_ = File::open(file, O_RDWR | O_CREAT);

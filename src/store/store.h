@@ -40,6 +40,8 @@ class Store {
 
   Snapshot read(Deadline deadline = {}) { return {*this, deadline}; }
 
+  bool can_write() const { return writer_ != nullptr; }
+
   /// Runs `work` atomically, perhaps on another thread, and returns once it is on disk. Writes that
   /// wait together share one fsync. If `work` throws, nothing of it is kept; if a neighbour
   /// throws, `work` is undone and run again.

@@ -1,7 +1,5 @@
 #include "store/tokens.h"
 
-#include "store/migrations.h"
-
 namespace faultline {
 
 RowId insert_token(Connection& database, const AccessToken& token) {
@@ -19,7 +17,6 @@ std::vector<AccessToken> list_tokens(Connection& database) {
       SELECT id, name, hash, scopes, created_at, revoked_at, project, pull_requests_only
       FROM tokens ORDER BY id)";
   std::vector<AccessToken> tokens;
-  if (!has_table(database, "tokens")) return tokens;
   for (Rows row = database.query(sql); row.next();) {
     tokens.push_back({row.integer(), row.text(), row.text(), Grant::of_scopes(row.bytes()),
                       row.time(), row.optional_time()});

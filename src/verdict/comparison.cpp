@@ -23,6 +23,23 @@ bool has_test(const Identities& identities, const std::string& key) {
   return !key.empty() && found != identities.end() && found->first == key;
 }
 
+/// Whether a log that does not name its passes must have run what the older one did.
+bool ran_as_many_tests(const LogReport& older, const LogReport& newer) {
+  if (newer.partial()) return false;
+  if (!newer.reported) return newer.outcome == Outcome::passed && !older.reported;
+  const Totals before = older.reported.value_or(Totals{});
+  const Totals& now = *newer.reported;
+  return now.skipped <= before.skipped &&
+         now.passed + now.failed + now.errors >= before.passed + before.failed;
+}
+
+/// For a failure outside tests. Tests come after the build, but a check may come after the tests.
+bool got_past(const Failure& failure, const LogReport& newer) {
+  if (newer.outcome == Outcome::passed) return true;
+  const bool precedes_tests = failure.kind == Kind::build || failure.kind == Kind::dependency;
+  return precedes_tests && newer.reported && !newer.partial();
+}
+
 }  // namespace
 
 Comparison compare(const LogReport& older, const LogReport& newer) {
@@ -32,11 +49,15 @@ Comparison compare(const LogReport& older, const LogReport& newer) {
   for (const TestResult& result : newer.results) {
     results.emplace(test_key(result.name), result.status);
   }
-  const bool ran_all = newer.outcome == Outcome::passed || (newer.reported && !newer.partial());
+  const bool names_all = newer.reported && results.size() >= newer.reported->passed;
 
   Comparison comparison;
+  std::set<std::string> passed_on_retry;
   for (const Failure& failure : newer.failures) {
-    if (failure.flaky) continue;
+    if (failure.flaky) {
+      passed_on_retry.insert(test_key(failure.test));
+      continue;
+    }
     (before.contains({test_key(failure.test), failure.cluster}) ? comparison.unchanged
                                                                 : comparison.added)
         .push_back(&failure);
@@ -45,7 +66,12 @@ Comparison compare(const LogReport& older, const LogReport& newer) {
     const std::string key = test_key(failure.test);
     if (failure.flaky || after.contains({key, failure.cluster}) || has_test(after, key)) continue;
     const auto result = results.find(key);
-    const bool passed = result == results.end() ? ran_all : result->second == TestStatus::passed;
+    bool passed = result != results.end() && result->second == TestStatus::passed;
+    if (key.empty()) {
+      passed = got_past(failure, newer);
+    } else if (result == results.end()) {
+      passed = passed_on_retry.contains(key) || (!names_all && ran_as_many_tests(older, newer));
+    }
     (passed ? comparison.fixed : comparison.not_run).push_back(&failure);
   }
   return comparison;

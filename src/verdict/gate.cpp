@@ -3,24 +3,22 @@
 #include <fmt/core.h>
 #include <array>
 
+#include "model/scope.h"
 #include "model/text.h"
 
 namespace faultline {
 namespace {
 
-/// A log lists its failed tests in preference to this, but excusing them does not excuse it.
-const Failure* error_beside_tests(const LogReport& log) {
-  // Known noise and errors outside the step that failed score less.
-  constexpr int least_merit = 40;
-  if (log.candidates.empty() || log.candidates.front().merit() <= least_merit) {
-    return nullptr;
-  }
-  const Failure& error = log.candidates.front().failure;
-  const bool is_listed =
-      std::ranges::find(log.failures, error.line, &Failure::line) != log.failures.end();
-  const bool stops_job = error.confidence == Confidence::high && error.kind != Kind::test &&
-                         error.kind != Kind::infrastructure;
-  return stops_job && !is_listed ? &error : nullptr;
+std::string_view describe_failure(Verdict verdict) {
+  if (verdict == Verdict::broken_trunk) return "a failure that trunk has too";
+  if (verdict == Verdict::flaky) return "a known flake";
+  if (verdict == Verdict::quarantined) return "a quarantined test";
+  return "a failure";
+}
+
+std::uint64_t count_tests(const LogReport& log) {
+  const Totals totals = log.reported.value_or(Totals{});
+  return totals.passed + totals.failed + totals.errors + totals.skipped;
 }
 
 }  // namespace
@@ -30,16 +28,158 @@ std::string Gate::Group::title() const {
   return message.text.empty() ? "No message in the log" : message.title();
 }
 
-void Gate::add(RunId run, const RunFields& fields, const LogReport& log,
-               const std::vector<Judgement>& judgements) {
-  bool shows_cause = false;
+/// Looks in one failed run for what its verdicts do not cover.
+class Gate::RunCheck {
+ public:
+  RunCheck(Gate& gate, std::string name, const LogReport& log, const Evidence& evidence)
+      : gate_(gate), name_(std::move(name)), log_(log), evidence_(evidence) {
+    for (std::size_t i = 0; i < log.failures.size(); ++i) {
+      const Verdict verdict = evidence.judgements.at(i).verdict;
+      if (verdict == Verdict::tolerated) continue;
+      is_all_excused_ = is_all_excused_ && is_excused(verdict);
+      has_outage_ = has_outage_ || verdict == Verdict::infrastructure;
+      if (!first_ || log.failures[i].line < log.failures[*first_].line) first_ = i;
+    }
+  }
+
+  void run() {
+    if (!first_) block("failed, and its log shows no cause");
+    if (log_.unshown > 0) {
+      block(fmt::format("failed, and its log is partial: it leaves out {}",
+                        counted(log_.unshown, "failure")));
+    } else if (log_.ends_early && log_.early_stops.empty()) {
+      block("failed, and its log is partial");
+    }
+    check_early_stops();
+    check_outage();
+    if (log_.early_stops.empty()) check_shortfall();
+    if (is_all_excused_) check_new_errors();
+  }
+
+ private:
+  static constexpr std::size_t max_sentences = 5;
+
+  Verdict first_verdict() const {
+    return first_ ? evidence_.judgements[*first_].verdict : Verdict::unknown;
+  }
+
+  void block(std::string_view what) {
+    gate_.doubts_.push_back(fmt::format("{} {}.", name_, what));
+    gate_.may_hide_failure_ = true;
+  }
+
+  void note(std::string_view what) { gate_.notes_.push_back(fmt::format("{} {}.", name_, what)); }
+
+  void report_not_run(std::string_view what, bool may_be_excused) {
+    if (may_be_excused && gate_.policy_->excuse_not_run) return note(what);
+    gate_.lacks_tests_ = true;
+    block(what);
+  }
+
+  /// How many fewer tests it has than the job's last whole run, if that is more than a change is
+  /// likely to have removed.
+  std::optional<std::string> describe_shortfall() const {
+    if (!evidence_.whole_run) return std::nullopt;
+    const auto [run, tests] = *evidence_.whole_run;
+    const std::uint64_t ran = count_tests(log_);
+    if (ran * 10 >= tests * 9) return std::nullopt;
+    return fmt::format("it ran {}, and the job's last whole run, run {}, ran {}",
+                       counted(ran, "test"), run, with_commas(tests));
+  }
+
+  void check_early_stops() {
+    std::vector<const EarlyStop*> stops;
+    for (const EarlyStop& stop : log_.early_stops) stops.push_back(&stop);
+    // Those that no setting excuses come first, so that the limit drops none that matters.
+    std::ranges::stable_partition(stops,
+                                  [](const EarlyStop* stop) { return stop->failure_line == 0; });
+    stops.resize(std::min(stops.size(), max_sentences));
+    for (const EarlyStop* stop : stops) {
+      const auto failure = std::ranges::find(log_.failures, stop->failure_line, &Failure::line);
+      const bool has_failure = stop->failure_line != 0 && failure != log_.failures.end();
+      std::string what =
+          has_failure ? concat({"stopped at ",
+                                describe_failure(
+                                    evidence_.judgements[failure - log_.failures.begin()].verdict)})
+                      : fmt::format("is partial: a program stops short at line {}", stop->line);
+      if (log_.early_stops.size() > 1 && !stop->scope.empty())
+        what += concat({", in ", stop->scope});
+      const bool has_figure = stop->not_run > 0 || log_.ends_early;
+      const auto shortfall = has_figure ? std::nullopt : describe_shortfall();
+      report_not_run(concat({what, "; ", shortfall.value_or(stop->describe())}), has_failure);
+    }
+  }
+
+  void check_outage() {
+    if (!has_outage_) return;
+    const bool has_tests = count_tests(log_) > 0 || !log_.failures.front().test.empty();
+    const bool tested_nothing = !has_tests && first_verdict() == Verdict::infrastructure;
+    const std::string_view what = tested_nothing
+                                      ? "met an outage, and its log shows that nothing was tested"
+                                      : "met an outage";
+    gate_.tested_nothing_ = gate_.tested_nothing_ || tested_nothing;
+    if (!gate_.policy_->excuse_outages) {
+      block(concat({what, "; run it again"}));
+    } else if (tested_nothing) {
+      note(what);
+    }
+  }
+
+  /// A step or a program that never started leaves no trace in the log.
+  void check_shortfall() {
+    const std::optional<std::string> shortfall = describe_shortfall();
+    if (!shortfall || !first_ || !is_all_excused_) return;
+    if (first_verdict() != Verdict::infrastructure) {
+      report_not_run(concat({"seems to have stopped at ", describe_failure(first_verdict()), "; ",
+                             *shortfall}),
+                     true);
+    } else if (count_tests(log_) > 0) {
+      note(concat({"met an outage; ", *shortfall}));
+    }
+  }
+
+  void check_new_errors() {
+    const std::span errors(evidence_.new_errors);
+    for (const UnlistedError& error : errors.first(std::min(errors.size(), max_sentences))) {
+      block(fmt::format("also has an error {}that trunk's log does not, at line {}: {}",
+                        error.test.empty() ? "" : concat({"in ", error.test, " "}), error.line,
+                        error.text));
+    }
+  }
+
+  Gate& gate_;
+  std::string name_;
+  const LogReport& log_;
+  const Evidence& evidence_;
+  std::optional<std::size_t> first_;  // the earliest failure that is not tolerated
+  bool is_all_excused_ = true;
+  bool has_outage_ = false;
+};
+
+void Gate::add(RunId run, const RunFields& fields, const LogReport& log, const Evidence& evidence) {
+  count(run, fields, log, evidence.judgements);
+  const std::string name =
+      fmt::format("Run {}{}", run, fields.job.empty() ? "" : " (" + fields.job + ")");
+  if (log.outcome == Outcome::unknown) {
+    doubts_.push_back(name + " does not show whether it passed; give its outcome.");
+  }
+  if (log.outcome == Outcome::failed) RunCheck(*this, name, log, evidence).run();
+  if (!evidence.outdated.empty()) {
+    doubts_.push_back(fmt::format(
+        "{} rests on run {}, which an older faultline read; ask the server, or run `faultline recluster`.",
+        name, evidence.outdated.front()));
+  }
+}
+
+void Gate::count(RunId run, const RunFields& fields, const LogReport& log,
+                 const std::vector<Judgement>& judgements) {
+  const ScopeUse scopes(log.failures);
   for (std::size_t i = 0; i < log.failures.size(); ++i) {
     const Failure& failure = log.failures[i];
     const Judgement& judgement = judgements.at(i);
-    shows_cause = shows_cause || judgement.verdict != Verdict::tolerated;
     const std::string identity = concat({fields.job, "\n", fields.platform, "\n",
                                          test_key(failure.test), "\n", name_of(judgement.verdict)});
-    if (!failure.test.empty() && !counted_.insert(identity).second) continue;
+    if (!failure.test.empty() && counted_.emplace(identity, run).first->second != run) continue;
     Group& group = groups_[{judgement.verdict, failure.cluster}];
     ++failures_;
     if (group.failures++ == 0) group.judgement = judgement;
@@ -47,23 +187,9 @@ void Gate::add(RunId run, const RunFields& fields, const LogReport& log,
       return failure.inferred || !example.failure.inferred;
     });
     if (place - group.examples.begin() == Group::max_examples) continue;
-    group.examples.insert(place, {run, fields.job, failure});
+    group.examples.insert(place, {run, fields.job, failure, scopes.tells_apart(failure)});
     if (group.examples.size() > Group::max_examples) group.examples.pop_back();
   }
-
-  const auto doubt = [&](std::string_view what) {
-    doubts_.push_back(
-        fmt::format("Run {}{} {}.", run, fields.job.empty() ? "" : " (" + fields.job + ")", what));
-  };
-  if (log.outcome == Outcome::unknown) doubt("does not show whether it passed; give its outcome");
-  if (log.outcome != Outcome::failed) return;
-  const std::size_t before = doubts_.size();
-  if (!shows_cause) doubt("failed, and its log shows no cause");
-  if (log.partial()) doubt("failed, and its log is partial");
-  if (const Failure* error = error_beside_tests(log)) {
-    doubt(fmt::format("also has an error outside its tests, at line {}", error->line));
-  }
-  may_hide_failure_ = may_hide_failure_ || doubts_.size() > before;
 }
 
 std::size_t Gate::count_excused() const {
@@ -85,6 +211,8 @@ std::string Gate::summary() const {
   }
   const std::string shown =
       failures_ == 0 ? "No failures" : counted(failures_, "failure") + ", all excused";
+  if (lacks_tests_) return shown + ", but not all tests ran";
+  if (tested_nothing_) return shown + ", but a job tested nothing";
   return doubts_.empty() ? shown : shown + ", but the logs leave doubt";
 }
 

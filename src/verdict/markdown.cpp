@@ -44,11 +44,12 @@ std::string describe_group(const Gate::Group& group, const CommentParts& parts) 
   if (!is_excused(group.judgement.verdict) && contains(message, "\n")) {
     text += code_block(message, "  ");
   }
-  for (const auto& [run, job, failure] :
+  for (const auto& [run, job, failure, needs_scope] :
        std::span(group.examples).first(std::min(group.examples.size(), max_listed))) {
-    text += fmt::format("  - {}{}{}\n", failure.test.empty() ? "" : code_span(failure.test) + ", ",
-                        describe_line(run, failure.line, parts),
-                        job.empty() ? "" : ", " + code_span(job));
+    text += fmt::format(
+        "  - {}{}{}{}\n", failure.test.empty() ? "" : code_span(failure.test) + ", ",
+        describe_line(run, failure.line, parts), job.empty() ? "" : ", " + code_span(job),
+        needs_scope ? ", in " + code_span(failure.scope) : "");
   }
   if (group.failures > max_listed) {
     text += fmt::format("  - and {} more\n", with_commas(group.failures - max_listed));
@@ -90,7 +91,8 @@ std::string headline_of(const Gate& gate) {
   std::string headline = added > 0 ? counted(added, "new failure") : "";
   if (unknown > 0) extend(headline, ", ", counted(unknown, "failure") + " with no history");
   if (headline.empty() && gate.result() == Gate::Result::failed) {
-    headline = "A job failed for a reason that its log does not show";
+    headline = gate.lacks_tests() ? "Not all tests ran"
+                                  : "A job failed for a reason that its log does not show";
   }
   if (headline.empty()) headline = unrelated > 0 ? "No new failures" : "No failures";
   return unrelated > 0 ? fmt::format("{}, {} unrelated", headline, with_commas(unrelated))
@@ -115,6 +117,7 @@ std::string to_markdown(const Gate& gate, const CommentParts& parts) {
     add(describe_group(*group, parts));
   }
   for (const std::string& doubt : gate.doubts()) add("- " + as_prose(doubt) + "\n");
+  for (const std::string& note : gate.notes()) add("- " + as_prose(note) + "\n");
   if (excused != groups.end()) {
     text += "\n<details><summary>Excused</summary>\n\n";
     for (const Gate::Group* group : std::span(excused, groups.end())) {

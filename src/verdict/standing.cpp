@@ -1,6 +1,10 @@
 #include "verdict/standing.h"
 
 #include <set>
+#include <span>
+
+#include "model/scope.h"
+#include "model/text.h"
 
 namespace faultline {
 namespace {
@@ -34,6 +38,15 @@ bool got_far_enough(const JobRun& run, TestId test) {
   return test != 0 ? run.finished_tests : run.outcome == Outcome::failed && !run.hit_infrastructure;
 }
 
+/// Those that did not pass on a retry.
+std::span<const JobRun::Failed> failures_with(Symptom symptom, const JobRun& run) {
+  const auto all = std::ranges::equal_range(run.failures, symptom, {}, &JobRun::Failed::symptom);
+  return {all.begin(),
+          std::ranges::partition_point(all, std::not_fn(&JobRun::Failed::passed_on_retry))};
+}
+
+std::size_t depth_of(std::string_view programs) { return split(programs, scope_separator).size(); }
+
 }  // namespace
 
 Standing standing_of(Symptom symptom, const JobResults& job) {
@@ -62,12 +75,40 @@ Standing standing_of(Symptom symptom, const JobResults& job) {
   return finished == shards ? standing : Standing{};
 }
 
+bool is_broken_in_scope(Symptom symptom, const Failure& failure, const JobResults& job,
+                        const std::function<const JobRun&()>& own_run) {
+  for (const JobRun& run : job.runs) {
+    const auto broken = failures_with(symptom, run);
+    if (std::ranges::binary_search(broken, failure.scope, {}, &JobRun::Failed::scope)) return true;
+  }
+  const JobRun& own = own_run();
+  const std::string_view programs = programs_in(failure.scope, failure.step);
+  const auto count_scopes = [&](const JobRun& run) {
+    const auto failures = failures_with(symptom, run);
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < failures.size(); ++i) {
+      count += i == 0 || failures[i].scope != failures[i - 1].scope ? 1 : 0;
+    }
+    return count;
+  };
+  return std::ranges::any_of(job.runs, [&](const JobRun& run) {
+    const auto may_be_same = [&](const JobRun::Failed& broken) {
+      const std::string_view others = programs_in(broken.scope, broken.step);
+      return run.formats != own.formats || others == programs ||
+             depth_of(others) != depth_of(programs);
+    };
+    return count_scopes(run) >= count_scopes(own) &&
+           std::ranges::any_of(failures_with(symptom, run), may_be_same);
+  });
+}
+
 std::vector<Flake> find_flakes(const JobResults& job) {
   std::vector<Flake> flakes;
   for (const JobRun& run : job.runs) {
-    for (const auto& [symptom, ordinal, passed_on_retry] : run.failures) {
-      const RunId pass = passed_on_retry ? run.id : pass_beside(job, run, symptom.test);
-      if (pass != 0) flakes.push_back({run.id, ordinal, symptom.test, pass});
+    for (const JobRun::Failed& failed : run.failures) {
+      const TestId test = failed.symptom.test;
+      const RunId pass = failed.passed_on_retry ? run.id : pass_beside(job, run, test);
+      if (pass != 0) flakes.push_back({run.id, failed.ordinal, test, pass});
     }
   }
   return flakes;

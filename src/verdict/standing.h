@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "model/job_results.h"
@@ -22,6 +23,12 @@ struct Standing {
 };
 
 Standing standing_of(Symptom symptom, const JobResults& job);
+
+/// For a symptom that is broken in `job`: whether that covers the program or environment in which
+/// `failure` has it. Names of steps and wrappers change without harm, so it does unless the
+/// failure's own run has it in more scopes, or in a program of another name at the same place.
+bool is_broken_in_scope(Symptom symptom, const Failure& failure, const JobResults& job,
+                        const std::function<const JobRun&()>& own_run);
 
 std::vector<Flake> find_flakes(const JobResults& job);
 

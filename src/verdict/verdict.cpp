@@ -14,6 +14,7 @@ constexpr std::int64_t attempts_that_are_no_flake = 3;
 struct TrunkStanding {
   Standing standing;
   std::string_view commit;
+  const JobResults* job = nullptr;
 };
 
 TrunkStanding nearest_result(Symptom symptom, History& history) {
@@ -22,7 +23,7 @@ TrunkStanding nearest_result(Symptom symptom, History& history) {
     const JobResults& job = *history.trunk(steps);
     const Standing standing = standing_of(symptom, job);
     if (standing.state != Standing::State::no_result) {
-      return {standing, clip(job.commit, short_sha)};
+      return {standing, clip(job.commit, short_sha), &job};
     }
   }
   return {};
@@ -68,8 +69,12 @@ Judgement judge(const Failure& failure, TestId test, History& history) {
   }
 
   const Symptom symptom{test, failure.cluster};
-  const auto [trunk, commit] = nearest_result(symptom, history);
-  if (trunk.state == Standing::State::broken) {
+  const auto [trunk, commit, job] = nearest_result(symptom, history);
+  const bool is_broken_elsewhere =
+      trunk.state == Standing::State::broken &&
+      !is_broken_in_scope(symptom, failure, *job,
+                          [&]() -> const JobRun& { return history.own_run(); });
+  if (trunk.state == Standing::State::broken && !is_broken_elsewhere) {
     return {Verdict::broken_trunk,
             fmt::format("The job fails in the same way on trunk, at {}.", commit),
             {trunk.run}};
@@ -96,6 +101,11 @@ Judgement judge(const Failure& failure, TestId test, History& history) {
     return {Verdict::infrastructure, "The runner, the network or the disk failed."};
   }
 
+  if (is_broken_elsewhere) {
+    return unexcused(
+        fmt::format("Trunk fails in this way at {}, but not in \"{}\".", commit, failure.scope),
+        trunk.run, history);
+  }
   if (trunk.state == Standing::State::no_result) {
     return unexcused("Trunk has no result for it at or before the base.", 0, history);
   }

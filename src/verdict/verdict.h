@@ -42,6 +42,7 @@ class History {
   History& operator=(const History&) = delete;
 
   virtual bool run_passed() = 0;
+  virtual const JobRun& own_run() = 0;
   /// The job at the run's own commit.
   virtual const JobResults& own_commit() = 0;
   /// The job on trunk: 0 is the nearest commit, at or before the base. Null past the last.

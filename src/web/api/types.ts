@@ -31,6 +31,7 @@ export interface Failure {
   message: string;
   location: string | null;
   step: string | null;
+  scope: string | null;
   confidence: "low" | "medium" | "high";
   rerun: string | null;
   hint: string | null;
@@ -57,6 +58,14 @@ export interface RunFields {
   labels: string[];
 }
 
+export interface EarlyStop {
+  scope: string | null;
+  line: number;
+  failure_line: number | null;
+  planned: number | null;
+  not_run: number | null;
+}
+
 export interface Run extends RunFields {
   id: number;
   file: string | null;
@@ -66,6 +75,7 @@ export interface Run extends RunFields {
   reported: { passed: number; failed: number; errors: number; skipped: number } | null;
   partial: boolean;
   unshown: number;
+  early_stops: EarlyStop[];
   failure_count: number;
   cause: Failure | null;
 }
@@ -85,7 +95,7 @@ export interface Group extends Judgement {
   cluster: string | null;
   title: string;
   failures: number;
-  examples: (Failure & { run: number; job: string | null })[];
+  examples: (Failure & { run: number; job: string | null; needs_scope: boolean })[];
 }
 
 export interface Check {
@@ -93,6 +103,7 @@ export interface Check {
   summary: string;
   runs: number[];
   doubts: string[];
+  notes: string[];
   groups: Group[];
 }
 

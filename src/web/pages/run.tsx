@@ -1,6 +1,6 @@
 import { write } from "../api/client";
 import { useApi } from "../api/hooks";
-import type { Check, WholeRun } from "../api/types";
+import type { Check, EarlyStop, WholeRun } from "../api/types";
 import { counted, firstLine, withCommas } from "../lib/format";
 import { go, href, links } from "../lib/route";
 import { DialogButton } from "../parts/forms";
@@ -27,21 +27,37 @@ function totalsOf({ reported }: WholeRun): string {
     .join(", ");
 }
 
+function describeStop({ failure_line, line, scope, planned, not_run }: EarlyStop): string {
+  const where = failure_line ? `at the failure on line ${failure_line}` : `short at line ${line}`;
+  const rest =
+    planned && not_run
+      ? `${withCommas(not_run)} of ${counted(planned, "test")} did not run`
+      : "tests may not have run";
+  return `${scope ?? "A program"} stopped ${where}; ${rest}.`;
+}
+
 function PartialNotice({ run }: { run: WholeRun }) {
   if (!run.partial) return null;
   const all = counted(run.failure_count + run.unshown, "failure");
+  const stops = run.early_stops.slice(0, 3).map(describeStop);
+  const lacksText = run.unshown > 0 || run.early_stops.every((stop) => !stop.failure_line);
   return (
     <div class="notice warn">
       <strong>This log is partial.</strong>{" "}
-      {run.unshown > 0
-        ? `It shows ${withCommas(run.failure_count)} of ${all}.`
-        : "It ends before the tests do."}{" "}
-      Upload the whole log, or its JUnit XML, to see the rest.
+      {run.unshown > 0 && `It shows ${withCommas(run.failure_count)} of ${all}. `}
+      {stops.join(" ")} {lacksText && "Upload the whole log, or its JUnit XML, to see the rest."}
     </div>
   );
 }
 
+/** Whether a test, or the errors outside tests, failed in more than one scope. */
+function needsScopes(failures: WholeRun["failures"]): boolean {
+  const scopes = new Map(failures.map(({ test, scope }) => [test, scope]));
+  return failures.some(({ test, scope }) => scopes.get(test) !== scope);
+}
+
 function AllFailures({ run }: { run: WholeRun }) {
+  const hasScopes = needsScopes(run.failures);
   const columns: Column<WholeRun["failures"][number]>[] = [
     {
       title: "Verdict",
@@ -52,9 +68,10 @@ function AllFailures({ run }: { run: WholeRun }) {
       title: "Test",
       class: "main",
       value: (failure) => failure.test,
-      cell: ({ test, cluster, message, inferred }) => (
+      cell: ({ test, cluster, message, inferred, scope }) => (
         <>
           {test && <TestLink project={run.project} name={test} />}
+          {hasScopes && scope && <span class="faint"> in {scope}</span>}
           <div class="one-line plain-links">
             <ClusterLink id={cluster} title={firstLine(message) || "No message"} />{" "}
             {inferred && <span class="faint">(inferred)</span>}

@@ -48,7 +48,7 @@ export function Cause({ project, run, cause, judgement }: CauseProps) {
         <div class="meta">
           {cause.test && <TestLink project={project} name={cause.test} />}
           {cause.location && <span class="code">{cause.location}</span>}
-          {cause.step && <span>in {cause.step}</span>}
+          {cause.scope && <span>in {cause.scope}</span>}
           {cause.kind !== "test" && <span class="badge plain">{cause.kind}</span>}
         </div>
         <p>
@@ -67,9 +67,10 @@ function Examples({ project, group }: { project: string; group: Group }) {
   const rest = `and ${withCommas(group.failures - shown.length)} more`;
   return (
     <ul class="examples">
-      {shown.map(({ test, job, run, line }) => (
+      {shown.map(({ test, job, run, line, scope, needs_scope }) => (
         <li>
           {test && <TestLink project={project} name={test} />} <span class="faint">{job}</span>{" "}
+          {needs_scope && <span class="faint">in {scope} </span>}
           <LineLink run={run} line={line} />
         </li>
       ))}
@@ -129,7 +130,7 @@ export function CheckSummary({ check }: { check: Check }) {
   const tone = check.result === "passed" ? "good" : check.result === "failed" ? "bad" : "warn";
   return (
     <div class={`notice ${tone}`}>
-      <strong>{check.summary}.</strong> {check.doubts.join(" ")}
+      <strong>{check.summary}.</strong> {[...check.doubts, ...check.notes].join(" ")}
     </div>
   );
 }

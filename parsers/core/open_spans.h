@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "parsers/core/account.h"
+#include "parsers/core/clue_list.h"
+#include "parsers/core/rule_book.h"
+
+namespace faultline {
+
+/// The spans that are open in one lane. Those of CI systems and drivers form a stack, and each
+/// runner may have one more on top of it. Formats are indices in all_formats(). The lane sees to it
+/// that the parsers inside a span have finished before the span ends.
+class OpenSpans {
+ public:
+  /// `parent` is null for the main lane, which starts in a job and a step that have no names.
+  OpenSpans(Account& account, ClueList& clues, const RuleBook& rules, SpanPtr parent);
+
+  LineNumber line() const { return line_; }
+  void set_line(LineNumber line) { line_ = line; }
+  const SpanPtr& root() const { return stack_.front().span; }
+  const SpanPtr& top() const { return stack_.back().span; }
+  /// Where the top span began.
+  Mark top_start() const { return stack_.back().start; }
+
+  /// Gives the clue its line, position and span.
+  void add(Clue clue, int details);
+
+  // Sink describes these.
+  void begin_job(std::string_view name);
+  void conclude_job(Outcome outcome);
+  void begin_step(std::string_view name, bool is_cleanup);
+  void name_step(std::string_view name);
+  void fail_step(std::string_view name);
+  void set_step_ending(const Ending& ending) { step_ending_ = ending; }
+  void begin(std::size_t format, Span span, Mark start);
+  void end(std::size_t format, const Ending& ending);
+  void announce_retry();
+
+  /// The output so far belongs to a failure, so it is no clue of last resort.
+  void drop_last_output() { output_kept_ = clues_.mark(); }
+
+  /// Null if the format has none open.
+  const Span* innermost_of(std::size_t format) const;
+  /// The same, but begins one if need be.
+  const SpanPtr& for_tests_of(std::size_t format);
+  /// The driver that owns the top span, if it is not a job or a CI system's step.
+  std::optional<std::size_t> top_owner() const { return stack_.back().owner; }
+
+  /// Ends every span. The root becomes part of `parent`, which is null for the main lane.
+  void end_all(SpanPtr parent);
+
+ private:
+  struct Open {
+    SpanPtr span;
+    Mark start;
+    std::optional<std::size_t> owner;
+  };
+
+  void push(Span span, std::optional<std::size_t> owner, Mark start);
+  SpanPtr open(Span span, std::optional<std::size_t> owner);
+  void pop(const Ending& ending);
+  void end_step(Outcome otherwise);
+  void end_job();
+  void close(const Open& open, const Ending& ending);
+  bool is_in_step() const { return !top_owner() && top()->level == Span::Level::step; }
+  /// Keeps the top span's last lines as clues of last resort.
+  void keep_last_output();
+
+  Account& account_;
+  ClueList& clues_;
+  const RuleBook& rules_;
+  std::vector<Open> stack_;
+  std::vector<std::optional<Open>> runners_;  // by format
+  std::optional<Ending> step_ending_;
+  Outcome job_outcome_ = Outcome::unknown;
+  std::optional<LineNumber> last_failure_line_;  // where the last program ended, if it failed
+  bool is_retry_announced_ = false;
+  Mark output_kept_;  // the output before it is in the clues already, or is a failed program's
+  LineNumber line_ = 0;
+};
+
+}  // namespace faultline

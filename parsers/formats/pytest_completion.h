@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "parsers/core/span.h"
+
+namespace faultline::pytest {
+
+/// How far a session got through its tests. Fewer results than were collected prove nothing, since
+/// plugins shard tests without a word, so only pytest's own banners and a missing end count.
+class Completion {
+ public:
+  /// A line that is printed while the tests run.
+  void read_progress(std::string_view text);
+  /// The title of a `!!!` banner.
+  void read_interruption(std::string_view title);
+  void read_totals(std::string_view text);
+  /// The title of an error's section, or the id on its line of the summary.
+  void read_error(std::string_view title);
+  /// `-v` has named a test's result, or the test that the session died in.
+  void count_result() { ++results_; }
+
+  /// Sets what `ending` says of tests that did not run. `has_ended` is false if the session's
+  /// report is missing or cut.
+  void describe(Ending& ending, bool has_ended) const;
+
+ private:
+  std::uint64_t collected_ = 0;
+  std::uint64_t results_ = 0;
+  std::uint64_t counted_ = 0;  // by the totals
+  std::uint64_t counted_twice_ = 0;
+  bool has_totals_ = false;
+  bool has_reached_end_ = false;
+  bool was_interrupted_ = false;
+  bool lacks_module_ = false;
+};
+
+}  // namespace faultline::pytest

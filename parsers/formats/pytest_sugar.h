@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace faultline::pytest {
+
+/// Turns what pytest-sugar prints into the lines that pytest would have.
+class Sugar {
+ public:
+  static bool is_header(std::string_view text) {
+    return text.starts_with("Test session starts (platform: ");
+  }
+
+  /// The lines that stand for `text`, which may be none. Most stand for themselves.
+  std::vector<std::string> translate(std::string_view text);
+  /// The same for the end of the output.
+  std::vector<std::string> finish();
+  /// The totals have been given, so the next line is not the plugin's.
+  bool is_finished() const { return is_finished_; }
+
+ private:
+  std::string totals_;
+  std::string time_;  // empty until the heading of the results
+  bool is_in_section_ = false;
+  bool is_finished_ = false;
+};
+
+}  // namespace faultline::pytest
