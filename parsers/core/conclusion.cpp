@@ -137,7 +137,9 @@ class Conclusion {
     std::vector<FailedTest> tests;
     for (std::size_t i = 0; i < report_.failures.size(); ++i) {
       const Failure& failure = report_.failures[i];
-      if (!failure.flaky) tests.push_back({spans_of_tests_[i].get(), failure.kind});
+      // A program that repeats its tests fails for one that passed at another time.
+      const Span& span = *spans_of_tests_[i];
+      if (!failure.flaky || stands(span)) tests.push_back({&span, failure.kind});
     }
     add(explain_spans(failed, tests, scored, is_leader_the_cause ? leaders.front() : nullptr));
   }

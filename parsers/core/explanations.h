@@ -9,7 +9,7 @@
 
 namespace faultline {
 
-/// A failed test that did not pass on a retry.
+/// A failed test that made its program fail.
 struct FailedTest {
   const Span* span = nullptr;
   Kind kind = Kind::test;

@@ -37,7 +37,10 @@ OpenSpans::OpenSpans(Account& account, ClueList& clues, const RuleBook& rules, S
 void OpenSpans::add(Clue clue, int details) {
   if (clue.line == 0) clue.line = line_;
   clue.position = account_.position();
-  clue.span = top();
+  // The rules see a runner's closing count only after the runner has ended its span on it.
+  const bool is_runners_count =
+      clue.strength == Strength::output && last_runner_ && last_runner_->end_line == clue.line;
+  clue.span = is_runners_count ? last_runner_ : top();
   // Two exit codes are one problem only if they come from the same step.
   if (clue.message.site.empty()) clue.message.site = clue.span->step().name;
   clues_.add(std::move(clue), details);
@@ -115,6 +118,7 @@ void OpenSpans::end(std::size_t format, const Ending& ending) {
   if (is_runner(format)) {
     const Open program = *std::exchange(runners_[format], std::nullopt);
     clues_.move_into(program.span, program.start);
+    last_runner_ = program.span;
     return close(program, ending);
   }
   while (top_owner() != format) pop({});

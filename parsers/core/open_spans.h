@@ -75,6 +75,7 @@ class OpenSpans {
   const RuleBook& rules_;
   std::vector<Open> stack_;
   std::vector<std::optional<Open>> runners_;  // by format
+  SpanPtr last_runner_;                       // the one that ended last
   std::optional<Ending> step_ending_;
   Outcome job_outcome_ = Outcome::unknown;
   std::optional<LineNumber> last_failure_line_;  // where the last program ended, if it failed

@@ -16,7 +16,8 @@ void Sink::begin_step(std::string_view name, bool is_cleanup) const {
 }
 
 void Sink::fail_step(std::string_view name) const {
-  lane_->end_programs();
+  // Ending the programs destroys every driver, and the caller may be one.
+  all_formats()[format_].layer == Layer::ci_system ? lane_->end_programs() : end_output();
   lane_->spans().fail_step(name);
 }
 

@@ -32,7 +32,8 @@ class Sink {
   void conclude_job(Outcome outcome) const;
   /// The present step passed, unless one of the next functions was called for it.
   void begin_step(std::string_view name, bool is_cleanup = false) const;
-  /// The step failed, and so did the job. `name` is for a step that has none yet.
+  /// The step failed, and so did the job. `name` is for a step that has none yet. A driver may call
+  /// it too, when the log starts after its own span did.
   void fail_step(std::string_view name = "") const;
   /// The same, where `clue` is the CI system's word on why.
   void fail_step(Clue clue, std::string_view name = "") const;

@@ -208,7 +208,9 @@ class EasyBuild final : public Parser {
       checks_sanity_ = text.starts_with("Sanity check failed: ");
     }
     // Unless it names a missing file or the like, it only sums up what was printed before it.
-    error_->is_verdict = !checks_sanity_ || contains(text, ": extensions sanity check failed");
+    const bool heads_extensions = contains(text, ": extensions sanity check failed");
+    error_->is_verdict = !checks_sanity_ || heads_extensions;
+    if (heads_extensions) error_->strength = Strength::status;
   }
 
   /// After the first, each check that failed starts a line, and is a failure of its own.

@@ -42,13 +42,18 @@ std::optional<Tag> find_tag(std::string_view text) {
   return std::nullopt;
 }
 
+/// What follows the closing lists.
+bool is_closing_remark(std::string_view text) {
+  return text.empty() || text.ends_with(" FAILED TEST") || text.ends_with(" FAILED TESTS");
+}
+
 class GoogleTest final : public Parser {
  public:
   using Parser::Parser;
 
   Next read(const Line& line) override {
     const std::optional<Tag> tag = find_tag(line.text);
-    if (!tag && closing_) close_run();
+    if (!tag && closing_ && !is_closing_remark(line.text)) close_run();
     if (running_.empty() && line.text.starts_with("Repeating all tests (iteration ")) {
       is_repetition_ = !contains(line.text, "iteration 1)");
     }

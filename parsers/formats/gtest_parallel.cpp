@@ -29,11 +29,13 @@ class GtestParallel final : public Parser {
     if (!run_) return Next::sleep;
     if (read_progress(line) || read_lists(line)) return Next::hold;
     if (!test_.empty()) {
-      has_output_ = has_output_ || contains_any(line.text, {"[ RUN ", "Note: Google Test filter"});
+      has_output_ = has_output_ || contains_any(line.text, {"Running main() from ", "[ RUN ",
+                                                            "Note: Google Test filter"});
       // Without output the test has passed, and may have been the last.
       if (has_output_ || run_->results < run_->planned) return Next::listen;
     }
-    if (run_->is_listing || run_->results >= run_->planned) finish();
+    // After a failure there may be retries, and there are always the lists.
+    if (run_->is_listing || (run_->results >= run_->planned && run_->failed.empty())) finish();
     return run_ ? Next::listen : Next::sleep;
   }
 

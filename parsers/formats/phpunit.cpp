@@ -22,6 +22,7 @@ class Phpunit final : public Parser {
       list_.close();
       // Risky, skipped and deprecated tests have such lists too.
       in_failures_ = is_any_of((*found)[1], {"failure", "error"});
+      if (in_failures_ && !sink().has_span()) sink().begin_span({}, sink().mark_before());
     } else if (summary.matches(text)) {
       end_run(text);
     } else if (is_any_of(text, {"--", "FAILURES!", "ERRORS!", "FAILURES!!!"})) {

@@ -20,7 +20,7 @@ void Completion::read_progress(std::string_view text) {
 
 void Completion::read_interruption(std::string_view title) {
   was_interrupted_ = true;
-  if (title.ends_with(" during collection")) lacks_module_ = true;
+  if (title.ends_with(" during collection")) lacks_module_ = has_run_nothing_ = true;
 }
 
 void Completion::read_totals(std::string_view text) {
@@ -42,6 +42,7 @@ void Completion::read_error(std::string_view title) {
 void Completion::describe(Ending& ending, bool has_ended) const {
   ending.planned = collected_;
   ending.ran = has_totals_ ? remainder_of(counted_, counted_twice_) : results_;
+  if (has_run_nothing_) ending.ran = 0;
   // With -x, the failure may have been the last test.
   const bool ran_all = has_reached_end_ && (collected_ == 0 || ending.ran >= collected_);
   ending.cut_short = !has_ended || lacks_module_ || (was_interrupted_ && !ran_all);

@@ -33,6 +33,7 @@ class Completion {
   bool has_totals_ = false;
   bool has_reached_end_ = false;
   bool was_interrupted_ = false;
+  bool has_run_nothing_ = false;
   bool lacks_module_ = false;
 };
 

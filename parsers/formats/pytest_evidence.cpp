@@ -117,7 +117,7 @@ class Reconciler {
     }
   }
 
-  /// The first crash whose stack shows the test, or else the only one.
+  /// The first crash whose stack shows the test, or else the only one if it shows no test.
   std::optional<Clue> take_crash_of(std::string_view id) {
     std::vector<Clue>& crashes = evidence_.crashes;
     const std::string_view function = before(id, "[").substr(before(id, "[").rfind(':') + 1);
@@ -125,7 +125,8 @@ class Reconciler {
       return after(crash.test, "::") == function &&
              file_name_of(before(crash.test, "::")) == file_name_of(before(id, "::"));
     });
-    if (found == crashes.end() && crashes.size() == 1 && !has_taken_crash_) found = crashes.begin();
+    const bool is_unclaimed = crashes.size() == 1 && crashes[0].test.empty() && !has_taken_crash_;
+    if (found == crashes.end() && is_unclaimed) found = crashes.begin();
     has_taken_crash_ = true;
     if (found == crashes.end()) return std::nullopt;
     Clue crash = std::move(*found);

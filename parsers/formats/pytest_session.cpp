@@ -27,7 +27,7 @@ Mention mention_of(const SummaryLine& summary, const Line& line) {
 Session::Session(Sink sink, Role role, std::size_t header_width)
     : sink_(sink),
       role_(role),
-      start_(sink.mark()),
+      start_(sink.mark_before()),
       width_(header_width),
       has_header_(header_width != 0),
       running_since_(start_) {}

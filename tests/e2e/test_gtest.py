@@ -42,7 +42,11 @@ def test_the_xml_report_gives_the_same_tests():
 def test_a_crash_has_no_end_tag():
     report = triage(output_of(GTEST, *CRASH))
     assert (report["cause"]["test"], report["cause"]["kind"]) == ("Crash.DISABLED_Dies", "crash")
-    assert report["partial"]
+    assert not report["partial"], "it was the last test"
+    shuffled = [*CRASH, "--gtest_filter=Crash.*:Kiln.*", "--gtest_shuffle"]
+    logs = (output_of(GTEST, *shuffled, f"--gtest_random_seed={seed}") for seed in range(1, 50))
+    (stop,) = triage(next(log for log in logs if log.count(b"[ RUN ") == 1))["early_stops"]
+    assert (stop["planned"], stop["not_run"]) == (5, 4)
 
 
 @pytest.mark.parametrize("options", ["--output-on-failure", "-V -j3"])

@@ -1,6 +1,7 @@
 #include "tests/support/logs.h"
 
 #include "model/text.h"
+#include "parsers/input/line_reader.h"
 
 namespace faultline {
 namespace {
@@ -11,6 +12,16 @@ std::string in_envelopes(std::string_view log) {
     wrapped += concat({"2025-03-01T10:00:00.1234567Z \x1b[31m", line, "\x1b[0m\r\n"});
   }
   return wrapped;
+}
+
+/// The reader takes its first bytes as one piece, so a blank line of that size goes before the log.
+void expect_same_byte_by_byte(std::string_view log, ParseOptions options) {
+  const std::string padded = concat({std::string(LineReader::head_bytes - 1, ' '), "\n", log});
+  const LogReport whole = triaged_in_chunks(padded, padded.size(), options);
+  LineNumber blocks = 0;
+  options.on_text = [&](std::string_view /*block*/) { ++blocks; };
+  EXPECT_TRUE(triaged_in_chunks(padded, 1, options) == whole) << "differs a byte at a time";
+  EXPECT_EQ(blocks, whole.lines) << "the lines did not reach the parsers one at a time";
 }
 
 }  // namespace
@@ -30,7 +41,7 @@ LogReport triaged_in_chunks(std::string_view log, std::size_t chunk_size, ParseO
 LogReport triaged(std::string_view log, const ParseOptions& options) {
   consume(log, "\n");
   LogReport report = triaged_in_chunks(log, log.size(), options);
-  EXPECT_TRUE(triaged_in_chunks(log, 1, options) == report) << "differs a byte at a time";
+  expect_same_byte_by_byte(log, options);
   const LogReport wrapped = triaged_in_chunks(in_envelopes(log), 4096, options);
   EXPECT_EQ(failures_of(wrapped), failures_of(report)) << "differs in envelopes";
   EXPECT_EQ(wrapped.outcome, report.outcome) << "differs in envelopes";

@@ -63,5 +63,66 @@ TEST(EasyBuild, AnErrorThatItGetsOverFailsNothing) {
             Outcome::passed);
 }
 
+TEST(EasyBuild, EachExtensionThatFailsItsCheckIsAFailure) {
+  const LogReport report = triaged(R"(
+== building and installing Pottery/1.0...
+== sanity checking...
+== FAILED: Installation ended unsuccessfully: Sanity check failed: extensions sanity check failed for 2 extensions: clay, glaze
+failing sanity check for 'clay' extension: command "python -c "import clay"" failed; output:
+ModuleNotFoundError: No module named 'water'
+
+failing sanity check for 'glaze' extension: command "python -c "import glaze"" failed; output:
+ImportError: libfrit.so: cannot open shared object file
+ (took 2 secs)
+)");
+  EXPECT_THAT(failures_of(report), AllOf(Contains(HasSubstr("No module named 'water'")),
+                                         Contains(HasSubstr("libfrit.so"))));
+}
+
+TEST(EasyBuild, AnExcerptMayStartAfterItsStepDid) {
+  const LogReport report = triaged(R"(
+kiln.c:3:1: error: unknown type name 'cone'
+== 2025-01-01 10:00:00,000 easyblock.py:1 WARNING build failed (first 300 chars): shell command 'make ...' failed with exit code 2 in build step for Pottery-1.0.eb
+== 2025-01-01 10:00:00,001 easyblock.py:2 INFO Closing log for application name Pottery version 1.0
+)");
+  EXPECT_EQ(cause_of(report).line, 1);
+  EXPECT_EQ(cause_of(report).step, "build");
+}
+
+TEST(EasyBuild, ACrashBelongsToTheStepThatWasRunning) {
+  const LogReport report = triaged(R"(
+== building and installing Pottery/1.0...
+== configuring...
+== building...
+EasyBuild crashed! Please consider reporting a bug, this should not happen...
+
+Traceback (most recent call last):
+  File "/opt/easybuild/easyblocks/pottery.py", line 40, in build_step
+    self.cfg['glaze']
+KeyError: 'glaze'
+)");
+  EXPECT_EQ(cause_of(report).message.headline(), "KeyError: 'glaze'");
+  EXPECT_EQ(cause_of(report).step, "build");
+}
+
+TEST(EasyBuild, ALogThatEndsInAStepIsPartialAndBlamesThatStep) {
+  const LogReport report = triaged(R"(
+== building and installing Pottery/1.0...
+== configuring...
+== building...
+)",
+                                   {.outcome = Outcome::failed});
+  EXPECT_EQ(cause_of(report).step, "build");
+  EXPECT_TRUE(report.partial());
+}
+
+TEST(EasyBuild, ATestReportGivesEachEasyconfigsResult) {
+  const std::string passed =
+      "#### Overview of tested easyconfigs (in order)\n * **SUCCESS** _Clay-2.1.eb_ \n";
+  EXPECT_EQ(triaged(passed).outcome, Outcome::passed);
+  const LogReport report = triaged(passed + " * **FAIL (build issue)** _Pottery-1.0.eb_ \n");
+  EXPECT_EQ(cause_of(report).scope, "Pottery-1.0.eb");
+}
+
 }  // namespace
 }  // namespace faultline

@@ -40,5 +40,27 @@ TEST(JunitXml, MayBeOneEndlessLine) {
   EXPECT_EQ(triaged_in_chunks(xml, 999).reported, (Totals{.passed = 5000, .errors = 1}));
 }
 
+TEST(JunitXml, ASuiteMayFailOutsideItsCases) {
+  for (
+      const std::string_view suite :
+      {R"(<testsuite name="kiln" tests="1"><testcase name="heats"/><error message="teardown: the door is stuck"/></testsuite>)",
+       R"(<testsuite name="kiln" tests="1" errors="1"><testcase name="heats"/></testsuite>)",
+       R"(<testsuite name="kiln" tests="1"><testcase name="heats" status="notrun"><skipped message="Unable to find executable"/></testcase></testsuite>)"}) {
+    EXPECT_EQ(triaged(suite).outcome, Outcome::failed) << suite;
+  }
+}
+
+TEST(JunitXml, APassInAnotherSuiteIsNoRetry) {
+  const LogReport report = triaged(R"(
+<testsuites>
+<testsuite name="gas"><testcase classname="Kiln" name="heats"><failure message="too cold"/></testcase></testsuite>
+<testsuite name="electric"><testcase classname="Kiln" name="heats"/></testsuite>
+</testsuites>
+)");
+  ASSERT_EQ(report.failures.size(), 1);
+  EXPECT_FALSE(report.failures[0].flaky);
+  EXPECT_EQ(report.failures[0].scope, "gas");
+}
+
 }  // namespace
 }  // namespace faultline

@@ -47,17 +47,6 @@ t.py::test_b no line endPASSED
   EXPECT_EQ(report.outcome, Outcome::passed);
 }
 
-TEST(Pytest, ASecondRunThatPassesMakesAFailureFlaky) {
-  const auto run = [](std::string_view python, std::string_view status, std::string_view totals) {
-    return concat({"========== test session starts ==========\nplatform linux -- Python ", python,
-                   ", pytest-8\nt.py::test_a ", status, "\n=========== 1 ", totals,
-                   " in 0.10s ===========\n"});
-  };
-  const std::string failed = run("3.12", "FAILED", "failed");
-  EXPECT_TRUE(triaged(failed + run("3.12", "PASSED", "passed")).failures.at(0).flaky);
-  EXPECT_FALSE(triaged(failed + run("3.13", "PASSED", "passed")).failures.at(0).flaky);
-}
-
 TEST(Pytest, TheRunningTestIsBlamedForAKill) {
   const LogReport report = triaged(actions_step("pytest -v", R"(
 ========== test session starts ==========

@@ -33,7 +33,9 @@ TEST(Envelopes, LeaveTheFailureAndItsSignatureAsTheyAre) {
   for (const auto& [prefix, suffix] : envelopes) {
     std::string log;
     for (const auto line : split(compiler_error, "\n")) log += concat({prefix, line, suffix, "\n"});
-    EXPECT_EQ(cause_of(triaged_in_chunks(log, 7)), clean) << prefix;
+    Failure failure = cause_of(triaged_in_chunks(log, 7));
+    EXPECT_EQ(std::exchange(failure.scope, ""), prefix.starts_with("linux") ? "linux" : "");
+    EXPECT_EQ(failure, clean) << prefix;
   }
 }
 

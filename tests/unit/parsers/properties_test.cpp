@@ -77,6 +77,19 @@ std::vector<std::string> telling_lines() {
       "[ERROR] a.B.c  Time elapsed: 0.1 s  <<< FAILURE!",
       "CMake Error at a:1 (b):",
       "a.c:1:1: error: bad",
+      "py312: commands[0]> pytest",
+      "py312: exit 1 (0.10 seconds) /work> pytest pid=7",
+      "  lint: FAIL code 1 (0.1 seconds)",
+      "Attempt 1 failed. Retrying...",
+      "[0/2] Running tests...",
+      "[1/2] A.B (1 ms)",
+      "[1/2] A.B returned with exit code 1 (1 ms)",
+      "FAILED TESTS (1/2):",
+      "!!!!! stopping after 1 failures !!!!!",
+      "== building and installing A/1...",
+      "== testing...",
+      " * **FAIL** _a.eb_",
+      "mac\tTest\t2025-03-01T10:00:00.1234567Z error: no",
       "+ true",
       "$ make",
       "Running with gitlab-runner 17",
@@ -108,10 +121,10 @@ TEST(ParserProperties, ALogCutAnywhereGivesASoundReport) {
     log.resize(*rc::gen::inRange<std::size_t>(1, log.size() + 1));
     const LogReport report = triaged_in_chunks(log, log.size());
     RC_ASSERT(report.outcome == Outcome::failed || !report.cause);
-    std::set<std::string> tests;
+    std::set<std::pair<std::string, std::string>> tests;
     for (const Failure& failure : report.failures) {
       RC_ASSERT(failure.line >= 1U && failure.line <= report.lines);
-      RC_ASSERT(failure.test.empty() || tests.insert(failure.test).second);
+      RC_ASSERT(failure.test.empty() || tests.emplace(failure.test, failure.scope).second);
     }
   }));
 }

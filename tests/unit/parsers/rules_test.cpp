@@ -86,6 +86,22 @@ TEST(UserRules, MaskGroupAndSeparate) {
   EXPECT_FALSE(are_one_cluster(ash, ash_again, R"(separate = [{pattern = 'slot \d'}])"));
 }
 
+TEST(UserRules, AGroupTakesAMessageThatIsCut) {
+  const LogReport report =
+      triaged("FAILED t.py::test_a - db.OperationalError: could not connect to serve...\n",
+              with_rules("[[group]]\nname = 'database down'\npattern = 'OperationalError'"));
+  EXPECT_NE(cause_of(report).cluster, 0);
+}
+
+TEST(UserRules, MayFailALogWhoseTestsPassed) {
+  constexpr std::string_view log =
+      "==== test session starts ====\nt.py::test_a PASSED\n"
+      "budget: 3 queries too many\n===== 1 passed in 0.10s =====\n";
+  EXPECT_EQ(triaged(log, with_rules("[[cause]]\npattern = '^budget'")).outcome, Outcome::passed);
+  EXPECT_EQ(triaged(log, with_rules("[[cause]]\npattern = '^budget'\nafter_tests = true")).outcome,
+            Outcome::failed);
+}
+
 TEST(UserRules, MayBeSavedOnWindows) {
   EXPECT_EQ(
       blamed_in("cold\nwarm enough\n", with_rules("\xEF\xBB\xBF[[cause]]\r\npattern = 'cold'\r\n")),

@@ -64,6 +64,29 @@ TEST_F(Recluster, RanksOldCausesAgainstLaterPassingRuns) {
   EXPECT_EQ(recluster()["/causes_changed"], "0");
 }
 
+TEST_F(Recluster, NoiseTakesOneErrorOfABuildAndLeavesTheOthers) {
+  std::string errors;
+  for (std::size_t i = 1; i <= 16; ++i) {
+    errors += "kiln.cc:" + std::to_string(i) + ":1: error: " + word_for(i * 999) + " " +
+              word_for(i * 7777) + " " + word_for(i * 55555) + "\n";
+  }
+  EXPECT_EQ(post_log(errors, "job=linux").each("/line", "/failures").size(), 16);
+  post_log(errors.substr(0, errors.find('\n') + 1), "job=linux&outcome=passed");
+  recluster();
+  EXPECT_EQ(get("/runs/1").each("/line", "/failures").size(), 15);
+  EXPECT_EQ(call("DELETE", "/runs/1").status, 200);
+  EXPECT_THAT(get("/clusters").each("/title"), IsEmpty());
+}
+
+TEST_F(Recluster, APullRequestCannotTurnTrunksErrorIntoNoise) {
+  post_log("fine\n", "job=linux&branch=main&commit=c1&outcome=passed");
+  post_log("error: the glaze ran\ndone\nnow\nthen\nerror: the door is stuck\n",
+           "job=linux&branch=main&commit=c2");
+  post_log("error: the door is stuck\n", "job=linux&pr=7&commit=p1&outcome=passed");
+  EXPECT_EQ(recluster()["/causes_changed"], "0");
+  EXPECT_EQ(get("/runs/2")["/cause/line"], "5");
+}
+
 TEST_F(Recluster, LosesNothingThatArrivesMeanwhile) {
   for (std::size_t i = 0; i < 30; ++i) post_lockout(word_for(i));
   restart(mask_tenants);

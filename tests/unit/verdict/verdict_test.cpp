@@ -1,31 +1,8 @@
-#include <fmt/core.h>
-
 #include "model/text.h"
-#include "tests/support/api.h"
+#include "tests/support/verdicts.h"
 
 namespace faultline {
 namespace {
-
-constexpr std::string_view stuck = "test_a - OSError: the door is stuck";
-constexpr std::string_view cracked = "test_a - ValueError: the pot has cracked";
-constexpr std::string_view no_network = "curl: (6) Could not resolve host: example.org\n";
-
-class Verdicts : public ApiTest {
- protected:
-  /// Commit `number` is made, and tested, on that day of March.
-  std::string trunk(int number, std::string_view log, const std::string& more = "job=unit") {
-    return post_log(log, fmt::format("{1}&branch=main&commit=c{0}&started_at=2025-03-{0:02}",
-                                     number, more))["/id"];
-  }
-  std::string pull(int number, std::string_view log, const std::string& more) {
-    return post_log(log, fmt::format("{1}&job=unit&pr={0}&commit=p{0}&started_at=2025-03-10",
-                                     number, more))["/id"];
-  }
-  std::string verdict_of(const std::string& run) {
-    return get("/runs/" + run)["/failures/0/verdict"];
-  }
-  static std::string log_of(std::string_view result) { return pytest_log({std::string(result)}); }
-};
 
 TEST_F(Verdicts, UnknownUntilALateBaseRunCorrectsIt) {
   const std::string run = pull(1, log_of(stuck), "base=c2");
@@ -161,8 +138,8 @@ TEST_F(Verdicts, ALogThatMayHideAFailureDoesNotPass) {
       get("/check?run=" + pull(1, replace_all(log_of(stuck), "1 failed", "9 failed"), "base=c1"));
   EXPECT_EQ(partial["/groups/0/verdict"], "broken-trunk");
   EXPECT_EQ(partial["/result"], "failed");
-  EXPECT_THAT(get("/check?run=" + pull(2, "...\n", "outcome=failed"))["/doubts/0"],
-              HasSubstr("shows no cause"));
+  EXPECT_THAT(get("/check?run=" + pull(2, "...\n", "outcome=failed"))["/groups/0/title"],
+              HasSubstr("the log does not say why"));
 }
 
 TEST_F(Verdicts, ExcusedTestsDoNotHideAnErrorBesideThem) {
@@ -171,7 +148,7 @@ TEST_F(Verdicts, ExcusedTestsDoNotHideAnErrorBesideThem) {
       get("/check?run=" +
           pull(1, log_of(stuck) + "kiln.py:3: error: Name 'heat' is not defined\n", "base=c1"));
   EXPECT_EQ(check["/result"], "failed");
-  EXPECT_THAT(check["/doubts/0"], HasSubstr("outside its tests, at line 6"));
+  EXPECT_THAT(check["/groups/0/title"], HasSubstr("Name 'heat' is not defined"));
 }
 
 TEST_F(Verdicts, MarkdownPutsNewFirstFitsACommentAndKeepsLogTextText) {
