@@ -125,3 +125,36 @@ def test_unittest(options):
     failures = failures_by_test(triage(output_of(sys.executable, "-m", "unittest", options)))
     assert list(failures) == ["test_a.Cart.test_price", "test_a.Cart.test_sizes"]
     assert failures["test_a.Cart.test_price"]["message"] == "KeyError: 'vase'"
+
+
+def test_each_crashed_worker_has_its_own_stack():
+    Path("test_a.py").write_text(
+        "import ctypes, os\ndef test_a(): os.abort()\ndef test_b(): ctypes.string_at(0)\n"
+    )
+    failures = failures_by_test(triage(pytest_output("-n1")))
+    assert "Aborted" in failures["test_a.py::test_a"]["message"]
+    assert "Segmentation fault" in failures["test_a.py::test_b"]["message"]
+
+
+@pytest.mark.parametrize("options", ["", "-q", "-v -rA", "-v -s", "-rA -n2"])
+def test_the_sessions_that_pytester_runs_are_not_results(options):
+    Path("test_plugin.py").write_text(
+        "import pytest\n"
+        "@pytest.mark.parametrize('expected', [1, 2, 1])\n"
+        "def test_counts(pytester, expected):\n"
+        "    pytester.makepyfile('def test_inner(): assert 0\\ndef test_next(): pass')\n"
+        "    pytester.runpytest('-x').assert_outcomes(failed=expected)\n"
+    )
+    report = triage(pytest_output("-p", "pytester", *options.split()))
+    assert list(failures_by_test(report)) == ["test_plugin.py::test_counts[2]"]
+    assert report["reported"] == {"passed": 2, "failed": 1, "errors": 0, "skipped": 0}
+    assert not report["partial"]
+
+
+@pytest.mark.parametrize("options", ["-x", "-x -v", "--maxfail=1 -rA"])
+def test_stopping_at_a_failure_counts_the_tests_that_did_not_run(options):
+    Path("test_a.py").write_text(
+        "import pytest\n@pytest.mark.parametrize('n', range(10))\ndef test_a(n): assert n != 2\n"
+    )
+    (stop,) = triage(pytest_output(*options.split()))["early_stops"]
+    assert (stop["planned"], stop["not_run"]) == (10, 7)
