@@ -30,6 +30,11 @@ add_executable(failing_gtest e2e/projects/failing_gtest.cpp)
 target_link_libraries(failing_gtest PRIVATE GTest::gmock_main)
 target_compile_options(failing_gtest PRIVATE -O0)
 
+# Another, whose failures are chosen by environment variables, for test_wrong_passes.py.
+add_executable(ledger_gtest e2e/projects/ledger/ledger_gtest.cpp)
+target_link_libraries(ledger_gtest PRIVATE GTest::gmock)
+target_compile_options(ledger_gtest PRIVATE -O0)
+
 add_test(NAME end_to_end
   COMMAND ${PYTEST} -q -rs -n 2 -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
 set_property(TEST end_to_end PROPERTY ENVIRONMENT
