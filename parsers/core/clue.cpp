@@ -38,9 +38,12 @@ Clue exit_code_clue(std::string_view text, LineNumber line, std::uint64_t code) 
     Kind kind;
     std::string_view hint;
   };
-  static constexpr std::array<Meaning, 4> meanings{
+  static constexpr std::array<Meaning, 7> meanings{
       {{124, Kind::timeout, "124 is the exit code of timeout(1)."},
+       {132, Kind::crash, "132 means SIGILL."},
        {134, Kind::crash, "134 means SIGABRT."},
+       {135, Kind::crash, "135 means SIGBUS."},
+       {136, Kind::crash, "136 means SIGFPE."},
        {137, Kind::crash, "137 means SIGKILL, most often for running out of memory."},
        {139, Kind::crash, "139 means SIGSEGV."}}};
   Clue clue = make_clue(text, line, Strength::status, Kind::other, "exit-code");
@@ -63,6 +66,17 @@ Failure failure_from(const Clue& clue) {
           .hint = std::string(clue.hint),
           .confidence = confidence_in(clue.strength),
           .scope = clue.span ? clue.span->scope() : ""};
+}
+
+const Clue& most_telling(std::span<const Clue> clues) {
+  // The first fatal error starts the trouble. Of lesser ones, only the last was not got over.
+  const auto rank = [](const Clue& clue) { return std::pair(clue.strength, clue.overrules_pass); };
+  const Clue* best = &clues.front();
+  for (const Clue& clue : clues) {
+    const bool replaces_equal = clue.strength != Strength::fatal && clue.position > best->position;
+    if (rank(clue) > rank(*best) || (rank(clue) == rank(*best) && replaces_equal)) best = &clue;
+  }
+  return *best;
 }
 
 void explain(Failure& failure, const Clue& clue) {

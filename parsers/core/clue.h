@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -51,6 +52,8 @@ struct Clue {
 
   // The sink fills in the rest.
 
+  /// A CI system or a driver said it, so it is no part of a runner's output.
+  bool is_from_wrapper = false;
   /// The script went on from it.
   bool survived = false;
   /// How many lines of ordinary output came before. Errors and their details do not count, so
@@ -77,6 +80,9 @@ bool take_groups(const Pattern& pattern, std::string_view text, Message& message
 Clue exit_code_clue(std::string_view text, LineNumber line, std::uint64_t code);
 
 Failure failure_from(const Clue& clue);
+
+/// The clue that best explains a program or a test, of those that it printed. There must be one.
+const Clue& most_telling(std::span<const Clue> clues);
 
 /// Lets a clue from a test's own output speak for it, when the clue is a crash, the test has no
 /// message, or its message is only a child's exit status.

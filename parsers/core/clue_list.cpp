@@ -114,14 +114,7 @@ std::vector<Clue> ClueList::claim_all(Mark mark) {
 std::optional<Clue> ClueList::claim(Mark mark) {
   std::vector<Clue> claimed = claim_all(mark);
   if (claimed.empty()) return std::nullopt;
-  // The first fatal error starts the trouble. Of lesser ones, only the last was not got over.
-  const auto rank = [](const Clue& clue) { return std::pair(clue.strength, clue.overrules_pass); };
-  Clue* best = &claimed.front();
-  for (Clue& clue : claimed) {
-    const bool replaces_equal = clue.strength != Strength::fatal && clue.position > best->position;
-    if (rank(clue) > rank(*best) || (rank(clue) == rank(*best) && replaces_equal)) best = &clue;
-  }
-  return std::move(*best);
+  return most_telling(claimed);
 }
 
 std::optional<Clue> ClueList::claim_passed(Mark mark) {
@@ -149,7 +142,8 @@ void ClueList::survive(Mark mark) {
 
 void ClueList::move_into(const SpanPtr& program, Mark mark) {
   for (auto clue = first_since(mark); clue != clues_.end(); ++clue) {
-    if (clue->span == program->parent) clue->span = program;
+    const bool is_about_program = clue->is_from_wrapper && clue->is_death();
+    if (clue->span == program->parent && !is_about_program) clue->span = program;
   }
 }
 

@@ -60,6 +60,24 @@ std::string identity_of(const Clue& clue) {
                  clue.message.gist.empty() ? clue.message.headline() : clue.message.gist});
 }
 
+struct LineRange {
+  LineNumber after = 0;
+  LineNumber last = 0;
+};
+
+/// Errors after an outage are taken to follow from it, until a wrapper such as make has said that
+/// the command failed. Any later error is that of another command.
+LineRange effects_of(const Clue& outage, const Clues& clues) {
+  LineRange effects{outage.line, std::numeric_limits<LineNumber>::max()};
+  for (const ScoredClue* other : clues) {
+    const Clue& clue = *other->clue;
+    if (clue.line > outage.line && clue.strength == Strength::status) {
+      effects.last = std::min(effects.last, clue.line);
+    }
+  }
+  return effects;
+}
+
 Failure unexplained_failure(const Span& span) {
   const std::string scope = span.scope();
   const std::string_view unnamed = span.level == Span::Level::program ? "A program" : "The job";
@@ -110,11 +128,15 @@ class Explainer {
       failures_.push_back({unexplained_failure(span), std::numeric_limits<int>::min()});
       count(span, Kind::other);
     }
+    const bool is_outage = chosen != nullptr && chosen->clue->kind == Kind::infrastructure;
+    const LineRange effects = is_outage ? effects_of(*chosen->clue, state.clues) : LineRange{};
     for (const ScoredClue* other : state.clues) {
-      // What follows an outage is taken to follow from it.
-      const bool follows_outage = chosen != nullptr && chosen->clue->kind == Kind::infrastructure &&
-                                  other->clue->line > chosen->clue->line;
-      if (!follows_outage && !listed.contains(identity_of(*other->clue))) note_unlisted(*other);
+      const Clue& clue = *other->clue;
+      if (is_outage && clue.kind == Kind::crash && !state.has_death && is_open_question(*other)) {
+        list(span, *other, listed);
+      }
+      const bool is_effect = clue.line > effects.after && clue.line <= effects.last;
+      if (!is_effect && !listed.contains(identity_of(clue))) note_unlisted(*other);
     }
   }
 

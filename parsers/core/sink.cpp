@@ -90,7 +90,12 @@ void Sink::set_duration(std::string_view name, Duration duration) const {
   lane_->account().tests().set_duration(name, duration);
 }
 
-void Sink::add(Clue clue, int details) const { lane_->spans().add(std::move(clue), details); }
+void Sink::add(Clue clue, int details) const {
+  const Layer layer = all_formats()[format_].layer;
+  clue.is_from_wrapper |= layer == Layer::ci_system || layer == Layer::driver;
+  lane_->spans().add(std::move(clue), details);
+}
+
 Mark Sink::mark() const { return lane_->clues().mark(); }
 std::vector<Clue> Sink::claim_all(Mark mark) const { return lane_->clues().claim_all(mark); }
 std::optional<Clue> Sink::claim(Mark mark) const { return lane_->clues().claim(mark); }

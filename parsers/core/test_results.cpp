@@ -22,7 +22,7 @@ void merge(Failure& first, Failure later) {
 }
 
 void add_further_error(TestResults::Entry& entry, const Failure& later) {
-  constexpr std::size_t max_further_errors = 20;
+  constexpr std::size_t max_further_errors = 200;
   std::vector<UnlistedError>& errors = entry.further_errors;
   const std::string text = later.message.title();
   if (const auto known = std::ranges::find(errors, text, &UnlistedError::text);

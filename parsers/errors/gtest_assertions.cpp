@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t max_gist_assertions = 4;
 constexpr std::size_t max_gist_line_bytes = 400;
 constexpr int max_remarks = 6;
+constexpr std::size_t max_places = 100;
 
 /// Groups: file, line, and with MSVC the first line of the message.
 std::optional<Pattern::Groups> find_heading(std::string_view text) {
@@ -48,6 +49,10 @@ void GtestAssertions::begin(std::string_view file, std::string_view number) {
   close_assertion();
   state_ = State::head;
   const std::string location = number.empty() ? "" : concat({file, ":", number});
+  const bool is_new_place =
+      places_.size() < max_places && std::ranges::find(places_, location) == places_.end();
+  is_further_place_ = is_new_place && !places_.empty();
+  if (is_new_place) places_.push_back(location);
   if (count_++ > 0) message_.append(concat({file, number.empty() ? "" : ":", number, ": Failure"}));
   if (message_.location.empty() && !location.empty()) {
     message_.location = location;
@@ -59,6 +64,7 @@ void GtestAssertions::read_body(std::string_view text, LineNumber line) {
   const std::string_view words = clip(trim(text), max_gist_line_bytes);
   if (state_ == State::head) {
     if (line_ == 0) line_ = line;
+    assertion_line_ = line;
     if (words == "Failed") return;  // FAIL() says no more than that; its remark is the message
     std::string_view thrown = words;
     if (consume(thrown, "C++ exception with description \"")) {
@@ -81,7 +87,19 @@ void GtestAssertions::read_body(std::string_view text, LineNumber line) {
 
 void GtestAssertions::close_assertion() {
   if (!assertion_.empty() && count_ <= max_gist_assertions) extend(message_.gist, "\n", assertion_);
+  if (std::exchange(is_further_place_, false)) {
+    further_.push_back({.line = assertion_line_});
+    further_.back().message.append(assertion_.empty() ? "Failed" : assertion_);
+  }
   assertion_.clear();
+}
+
+std::vector<Failure> GtestAssertions::further_failures(std::string_view test) const {
+  if (count_ < 2) return {};
+  GtestAssertions whole = *this;
+  whole.close_assertion();
+  for (Failure& failure : whole.further_) failure.test = test;
+  return std::move(whole.further_);
 }
 
 Message GtestAssertions::message(std::string_view test, std::string_view parameter) const {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "faultline/report.h"
 
@@ -21,6 +22,8 @@ class GtestAssertions {
   LineNumber line() const { return line_; }
   /// `test` is the test's full name, and `parameter` what follows `GetParam() = `.
   Message message(std::string_view test, std::string_view parameter) const;
+  /// A failure of `test` for the first assertion to fail at each further place in the code.
+  std::vector<Failure> further_failures(std::string_view test) const;
 
  private:
   enum class State : std::uint8_t { between, head, structure, remarks };
@@ -34,7 +37,11 @@ class GtestAssertions {
   Message message_;
   LineNumber line_ = 0;
   std::string file_;
-  std::string assertion_;  // the gist of the present one
+  std::string assertion_;            // the gist of the present one
+  std::vector<std::string> places_;  // of the assertions so far, each once
+  bool is_further_place_ = false;    // whether the present one is the first at a further place
+  LineNumber assertion_line_ = 0;
+  std::vector<Failure> further_;
   int operands_left_ = 0;
   int remarks_left_ = 0;
 };

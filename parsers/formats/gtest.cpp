@@ -57,9 +57,10 @@ class GoogleTest final : public Parser {
     if (running_.empty() && line.text.starts_with("Repeating all tests (iteration ")) {
       is_repetition_ = !contains(line.text, "iteration 1)");
     }
+    if (tag) follows_skip_ = false;
     if (!tag || !read_tag(*tag, line)) read_output(line);
     if (!running_.empty()) return Next::hold;
-    return closing_ || !assertions_.empty() ? Next::listen : Next::sleep;
+    return closing_ || follows_skip_ || !assertions_.empty() ? Next::listen : Next::sleep;
   }
 
   void finish() override {
@@ -82,6 +83,8 @@ class GoogleTest final : public Parser {
     std::optional<std::uint64_t> skipped_after_failure;
     /// Tests skipped because a set-up outside them failed.
     std::uint64_t blocked = 0;
+    /// It runs with --gtest_brief, which prints neither its start nor the tests that pass.
+    bool is_brief = false;
   };
 
   struct Closing {
@@ -91,12 +94,25 @@ class GoogleTest final : public Parser {
   };
 
   void read_output(const Line& line) {
-    if (running_.empty() && line.text.ends_with(": Skipped")) return flush_suite_failure();
+    if (running_.empty() && read_brief_skip(line.text)) return;
     const bool says_nothing = line.text.empty() || line.text.ends_with(": Skipped");
     has_output_ = has_output_ || !says_nothing;
     if (!running_.empty() || !assertions_.empty() || GtestAssertions::starts_assertion(line.text)) {
+      if (running_.empty() && assertions_.empty()) test_start_ = sink().mark_before();
       assertions_.read(line.text, line.number);
     }
+  }
+
+  /// With --gtest_brief a skipped test prints only its place, and below that its reason.
+  bool read_brief_skip(std::string_view text) {
+    const bool is_skip = text.ends_with(": Skipped");
+    if (std::exchange(follows_skip_, is_skip) && !is_skip && !text.empty()) {
+      program_.skipped_after_failure.reset();
+    }
+    if (!is_skip) return false;
+    flush_suite_failure();
+    if (program_.is_brief && program_.skipped_after_failure) ++*program_.skipped_after_failure;
+    return true;
   }
 
   bool read_tag(const Tag& tag, const Line& line) {
@@ -136,8 +152,13 @@ class GoogleTest final : public Parser {
       if (doubtful_.size() < max_doubtful) doubtful_.push_back(std::move(failure));
       return;
     }
-    test_start_ = sink().mark();
+    if (assertions_.empty()) test_start_ = sink().mark();
     if (closing_ && tag.word == "FAILED" && failures_in_run_ >= closing_->totals.failed) return;
+    if (tag.word == "FAILED" && !closing_ && !sink().has_span()) {
+      sink().begin_span({}, test_start_);
+      program_.is_brief = true;
+      program_.open_runs = 1;
+    }
     end_test(tag, line);
   }
 
@@ -174,7 +195,7 @@ class GoogleTest final : public Parser {
     if (!sink().has_span() && !program.ending.totals) return;
     Ending ending = program.ending;
     const std::uint64_t not_run = program.blocked + program.skipped_after_failure.value_or(0);
-    ending.cut_short = program.open_runs > 0 || has_died || not_run > 0;
+    ending.cut_short = ending.cut_short || program.open_runs > 0 || has_died || not_run > 0;
     ending.ran = remainder_of(ending.ran, not_run);
     sink().end_span(ending);
   }
@@ -194,6 +215,11 @@ class GoogleTest final : public Parser {
     if (closing_->ran && totals.failed == 0) {
       totals.failed = std::min(failures_in_run_ + doubtful_.size(),
                                remainder_of(*closing_->ran, totals.passed + totals.skipped));
+    }
+    if (program_.is_brief) {
+      // Failures that these totals do not count are those of a program that died without any.
+      if (closing_->ran && failures_in_run_ > totals.failed) program_.ending.cut_short = true;
+      if (failures_in_run_ > 1) program_.skipped_after_failure.reset();
     }
     if (failures_in_run_ >= totals.failed) doubtful_.clear();
     failures_in_run_ += doubtful_.size();
@@ -229,11 +255,13 @@ class GoogleTest final : public Parser {
 
   void end_test(const Tag& tag, const Line& line) {
     if (tag.word == "FAILED") {
+      std::vector<Failure> further = assertions_.further_failures(tag.test());
       Failure failure = take_failure(tag.test(), tag.parameter());
       if (failure.line == 0) failure.line = line.number;
       failure.duration = tag.duration();
       sink().recognise();
       sink().fail_test(std::move(failure), test_start_);
+      for (Failure& other : further) sink().fail_test(std::move(other));
       if (!closing_) {
         ++failures_in_run_;
         program_.skipped_after_failure = 0;
@@ -306,6 +334,7 @@ class GoogleTest final : public Parser {
   Program program_;
   bool is_repetition_ = false;  // the next run is
   bool has_output_ = false;     // the running test has
+  bool follows_skip_ = false;   // the last line was a skip outside any test
   bool is_suite_blocked_ = false;
   bool is_program_blocked_ = false;
 };
@@ -316,7 +345,8 @@ Format gtest_format() {
   return {"gtest",
           Layer::runner,
           {"[ RUN ", " OK ] ", " FAILED  ] ", " FAILED ] ", " PASSED  ] ", " PASSED ] ",
-           "[==========] ", "[----------] ", ": Failure", "): error: ", "Repeating all tests ("},
+           "[==========] ", "[----------] ", ": Failure", ": Skipped",
+           "): error: ", "Repeating all tests ("},
           make_parser<GoogleTest>};
 }
 

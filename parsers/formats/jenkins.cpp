@@ -14,8 +14,12 @@ class Jenkins final : public Parser {
 
   Next read(const Line& line) override {
     std::string_view text = line.text;
+    if (has_ended_ && (text.starts_with("ERROR: ") || contains(text, "Exception"))) {
+      is_failure_placed_ = false;
+    }
     if (consume(text, "[Pipeline] ")) {
       if (consume(text, "{ (") && consume_suffix(text, ")")) next_stage_ = text;
+      has_ended_ = text == "End of Pipeline";
       if (next_stage_ == "Declarative: Post Actions") in_post_actions_ = true;
       if (!in_post_actions_ && !next_stage_.empty() &&
           is_any_of(text, {"sh", "bat", "powershell"})) {
@@ -24,6 +28,10 @@ class Jenkins final : public Parser {
     } else if (text.ends_with("marked build as failure") ||
                text.starts_with("ERROR: script returned exit code")) {
       sink().fail_step(exit_code_clue(text, line.number, count_after(text, "exit code")));
+      is_failure_placed_ = true;
+    } else if (text == "Finished: FAILURE" && is_failure_placed_) {
+      // With catchError, stages that pass may follow the one that failed.
+      sink().doubt_step();
     } else if (starts_with_any(text, {"Build timed out (after", "Timeout has been exceeded"})) {
       sink().fail_step(make_clue(text, line.number, Strength::fatal, Kind::timeout, "job-timeout"));
     } else if (is_any_of(text, {"Finished: FAILURE", "Finished: UNSTABLE", "Finished: ABORTED"})) {
@@ -31,8 +39,9 @@ class Jenkins final : public Parser {
     } else if (text == "Finished: SUCCESS") {
       sink().conclude_job(Outcome::passed);
     } else {
-      return in_post_actions_ || text.ends_with("skipped due to earlier failure(s)") ? Next::hold
-                                                                                     : Next::sleep;
+      if (in_post_actions_ || text.ends_with("skipped due to earlier failure(s)"))
+        return Next::hold;
+      return has_ended_ ? Next::listen : Next::sleep;
     }
     sink().recognise();
     return Next::hold;
@@ -41,6 +50,8 @@ class Jenkins final : public Parser {
  private:
   std::string next_stage_;
   bool in_post_actions_ = false;
+  bool has_ended_ = false;          // the pipeline has, and what follows is the error that ended it
+  bool is_failure_placed_ = false;  // a step has failed, and no other error ended the pipeline
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
 #include "parsers/errors/report_text.h"
+#include "parsers/formats/program_output.h"
 
 namespace faultline {
 namespace {
@@ -71,7 +72,7 @@ class JunitXml final : public Parser {
     Totals totals;
     /// What the cases of each name that has failed add to the totals, by name, file and line.
     std::map<std::string, Totals> failed;
-    /// A module of its tests could not be loaded.
+    /// A module of its tests could not be loaded, or a program stopped before its last test.
     bool lacks_tests = false;
     LineNumber line = 0;
     std::size_t depth = 0;
@@ -178,7 +179,7 @@ class JunitXml final : public Parser {
   }
 
   void add_further_failure(std::string_view message) {
-    constexpr std::size_t max_further_failures = 100;
+    constexpr std::size_t max_further_failures = 1000;
     if (further_.size() >= max_further_failures) return;
     further_.push_back({.test = test_.test, .line = line_});
     further_.back().message.append(message.empty() ? "Another failure" : before(message, "\n"));
@@ -220,6 +221,11 @@ class JunitXml final : public Parser {
     ++(suite.totals.*count);
     if (!test_.flaky && suite.failed.size() < max_remembered) ++(suite.failed[identity_].*count);
     test_.message = message_from_report(test_.test, summary_, body_.empty() ? output_ : body_);
+    if (body_.empty() && !test_.flaky) {
+      const ProgramOutput program = read_program_output(output_, sink().options().rules);
+      for (const std::string& error : program.errors) add_further_failure(error);
+      suite.lacks_tests = suite.lacks_tests || program.is_partial;
+    }
     sink().fail_test(std::exchange(test_, {}));
     for (Failure& further : std::exchange(further_, {})) sink().fail_test(std::move(further));
   }

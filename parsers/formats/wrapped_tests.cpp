@@ -38,13 +38,26 @@ void WrappedTests::fail(Failure failure, std::optional<Clue> ending) {
   }
   sink_.end_output();
   if (failed_.size() < max_programs) failed_.insert(failure.test);
-  if (!sink_.holds_failure()) {
-    std::optional<Clue> clue = sink_.claim(output_);
-    if (!clue) clue = sink_.last_output(output_);
-    if (clue) explain(failure, *clue);
-    sink_.fail_test(std::move(failure));
-  }
+  if (!sink_.holds_failure()) fail_as_one_test(std::move(failure));
   end_program(Outcome::failed);
+}
+
+void WrappedTests::fail_as_one_test(Failure failure) {
+  const std::string name = failure.test;
+  const std::vector<Clue> clues = sink_.claim_all(output_);
+  const Clue* best = clues.empty() ? nullptr : &most_telling(clues);
+  if (best != nullptr) {
+    explain(failure, *best);
+  } else if (const std::optional<Clue> last = sink_.last_output(output_)) {
+    explain(failure, *last);
+  }
+  sink_.fail_test(std::move(failure));
+  for (const Clue& clue : clues) {
+    if (&clue == best || clue.strength < Strength::error) continue;
+    // A wrapper's line has counts and times that differ from run to run.
+    Message message = clue.is_from_wrapper ? Message{.text = clue.message.gist} : clue.message;
+    sink_.fail_test({.test = name, .line = clue.line, .message = std::move(message)});
+  }
 }
 
 bool WrappedTests::leave() {

@@ -36,6 +36,8 @@ class WrappedTests {
   void end_run(const Ending& ending);
 
  private:
+  /// The best clue in the program's output is its message, and other errors are further ones.
+  void fail_as_one_test(Failure failure);
   void end_program(Outcome outcome);
 
   Sink sink_;

@@ -80,9 +80,13 @@ def regressions_in_extra(pipeline):
 
     # A flake or a quarantine is excused wherever it shows, and tests may move between shards.
     if pipeline.excuse == "outage" or (pipeline.excuse == "trunk" and pipeline.place != "shard"):
-        if pipeline.shows_each_status or pipeline.driver.goes_on:
+        # Outside tests, one error that a step prints twice is one failure.
+        is_apart = extra.totals or pipeline.excuse == "outage" or pipeline.place != "driver"
+        if is_apart and (pipeline.shows_each_status or pipeline.driver.goes_on):
             yield Regression("extra: the known failure too", extra=KNOWN)
-        if pipeline.excuse == "trunk" and pipeline.shows_each_status:
+        # A failure that only moves to another step cannot be told from a step that was renamed.
+        is_in_other_step = pipeline.place in ("step", "job in the log")
+        if pipeline.excuse == "trunk" and pipeline.shows_each_status and not is_in_other_step:
             yield Regression("extra: the known failure instead", PASSING, KNOWN)
 
 

@@ -1,0 +1,106 @@
+// Regressions that a log shows only beside, or inside, a failure that is excused.
+
+#include "model/text.h"
+#include "tests/support/verdicts.h"
+
+namespace faultline {
+namespace {
+
+class HiddenFailures : public Verdicts {
+ protected:
+  std::string result_of(std::string_view log) {
+    return get("/check?run=" + pull(++last_pull_, log, "base=c1"))["/result"];
+  }
+
+  /// With `known` on trunk, the gate passes it and blocks each of the others.
+  void expect_only_known_to_pass(const std::string& known, const std::vector<std::string>& others) {
+    trunk(1, known);
+    EXPECT_EQ(result_of(known), "passed");
+    for (const std::string& other : others) EXPECT_EQ(result_of(other), "failed") << other;
+  }
+
+  static constexpr std::string_view too_hot = "kiln.cc:7: Failure\nValue of: is_cool\n";
+  static constexpr std::string_view too_wet = "kiln.cc:9: Failure\nValue of: is_dry\n";
+
+  static std::string gtest_program(std::string_view assertions) {
+    return concat({"[==========] Running 1 test from 1 test suite.\n[ RUN      ] Kiln.Fires\n",
+                   assertions, R"([  FAILED  ] Kiln.Fires (0 ms)
+[==========] 1 test from 1 test suite ran. (0 ms total)
+[  PASSED  ] 0 tests.
+[  FAILED  ] 1 test, listed below:
+[  FAILED  ] Kiln.Fires
+
+ 1 FAILED TEST
+)"});
+  }
+
+  static std::string ctest_run(std::string_view status, std::string_view output) {
+    return concat({"Test project /work\n    Start 1: kiln\n1/1 Test #1: kiln .......", status,
+                   "    0.01 sec\n", output, "\n0% tests passed, 1 tests failed out of 1\n"});
+  }
+
+ private:
+  int last_pull_ = 0;
+};
+
+TEST_F(HiddenFailures, AFurtherAssertionOfAGoogleTest) {
+  const std::string in_a_loop = concat({too_hot, too_hot, too_hot, too_hot, too_hot});
+  expect_only_known_to_pass(gtest_program(too_hot), {gtest_program(concat({too_hot, too_wet})),
+                                                     gtest_program(concat({in_a_loop, too_wet}))});
+}
+
+TEST_F(HiddenFailures, ABriefGoogleTestProgramThatStopsEarly) {
+  const std::string failure = concat({too_hot, "[  FAILED  ] Kiln.Fires (0 ms)\n"});
+  const std::string ran = "[==========] 3 tests from 1 test suite ran. (0 ms total)\n";
+  const std::string one_skipped = ran + "[  PASSED  ] 1 test.\n[  SKIPPED ] 1 test.\n";
+  expect_only_known_to_pass(failure + "kiln.cc:20: Skipped\nIt has no clay\n" + one_skipped,
+                            {failure, failure + ran + "[  PASSED  ] 3 tests.\n",
+                             failure + "kiln.cc:20: Skipped\n\n" + one_skipped});
+}
+
+TEST_F(HiddenFailures, ASignalAfterTheTotals) {
+  expect_only_known_to_pass(ctest_run("***Failed", gtest_program(too_hot)),
+                            {ctest_run("Subprocess aborted***Exception:", gtest_program(too_hot))});
+}
+
+TEST_F(HiddenFailures, ASecondErrorOfAProgramWithNoRunner) {
+  const std::string known = "kiln.c:3:5: error: 'glaze' undeclared\n";
+  expect_only_known_to_pass(
+      ctest_run("***Failed", known),
+      {ctest_run("***Failed", known + "kiln.c:8:1: error: expected ';' before '}' token\n")});
+}
+
+TEST_F(HiddenFailures, TheOutputOfAProgramInAJunitFile) {
+  const auto report = [](std::string_view output) {
+    return concat({R"(<testsuite failures="1"><testcase name="kiln" status="fail">)",
+                   R"(<failure message=""/><system-out>)", output,
+                   "</system-out></testcase></testsuite>\n"});
+  };
+  const std::string known = gtest_program(too_hot);
+  expect_only_known_to_pass(report(known),
+                            {report(known + replace_all(known, "Fires", "Cools")),
+                             report(known.substr(0, known.find("[==========] 1 test from")))});
+}
+
+TEST_F(HiddenFailures, AnotherCommandAfterAnOutage) {
+  const std::string outage = concat({no_network, "tar: clay.tar: Cannot open: No such file or ",
+                                     "directory\nmake: *** [Makefile:3: clay] Error 2\n"});
+  trunk(1, actions_step("make -k", "Done\n", 0));
+  EXPECT_EQ(result_of(actions_step("make -k", outage, 2)), "passed");
+  for (const std::string_view other : {"./check: line 2: lint: command not found\n",
+                                       "./check: line 2:   812 Killed      ./pack\n"}) {
+    EXPECT_EQ(result_of(actions_step("make -k", concat({outage, other}), 2)), "failed") << other;
+  }
+}
+
+TEST_F(HiddenFailures, AnErrorThatEndsAJenkinsPipelineAfterACaughtOne) {
+  const std::string stages = concat({"[Pipeline] { (test)\n[Pipeline] sh\n", log_of(stuck),
+                                     "ERROR: script returned exit code 1\n",
+                                     "[Pipeline] { (pack)\n[Pipeline] sh\nPacked the files\n",
+                                     "[Pipeline] End of Pipeline\n"});
+  expect_only_known_to_pass(stages + "Finished: FAILURE\n",
+                            {stages + "ERROR: the package is too large\nFinished: FAILURE\n"});
+}
+
+}  // namespace
+}  // namespace faultline
