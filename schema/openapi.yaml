@@ -643,10 +643,13 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [result, summary, runs, doubts, notes, markdown, groups]
+                required: [result, summary, commit, runs, doubts, notes, markdown, groups]
                 properties:
                   result: {type: string, enum: [passed, failed, unknown]}
                   summary: {type: string}
+                  commit:
+                    description: The commit that was judged; null if the runs name none, or several
+                    type: [string, 'null']
                   runs: {type: array, items: {type: integer}}
                   doubts: {type: array, items: {type: string}}
                   notes:

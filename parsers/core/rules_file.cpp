@@ -8,6 +8,7 @@
 #include "faultline/error.h"
 #include "faultline/rules.h"
 #include "model/embedded.h"
+#include "model/git_names.h"
 #include "model/text.h"
 #include "parsers/core/rule_book.h"
 
@@ -151,7 +152,7 @@ void read_custom(std::string_view name, const toml::table& table, CustomRules& c
 void read_policy(const toml::table& table, Policy& policy) {
   const Entry entry(table, {"trunk", "job_variants", "search_commits", "flake_days",
                             "quarantine_days", "flakes_to_quarantine", "passes_to_release",
-                            "release_days", "excuse_not_run", "excuse_outages"});
+                            "release_days", "excuse_not_run", "excuse_outages", "wait_hours"});
   const auto count = [&](std::string_view key, std::int64_t fallback) {
     const auto value = entry.get(key, fallback, "a whole number");
     if (value < 1 || value > 10'000) entry.reject(key, "must be from 1 to 10000");
@@ -160,7 +161,13 @@ void read_policy(const toml::table& table, Policy& policy) {
   const auto days = [&](std::string_view key, std::chrono::days fallback) {
     return std::chrono::days(count(key, fallback.count()));
   };
-  if (table.contains("trunk")) policy.trunk = entry.texts("trunk");
+  if (table.contains("trunk")) {
+    policy.trunk = entry.texts("trunk");
+    // Runs that version 0.2.0 stored may have kept the `origin/` that new ones lose.
+    for (const std::string& branch : entry.texts("trunk")) {
+      if (clean_branch(branch) != branch) policy.trunk.push_back(clean_branch(branch));
+    }
+  }
   for (const std::string& source : entry.texts("job_variants")) {
     entry.check(*policy.job_variants.emplace_back(std::make_shared<Pattern>(source)),
                 "job_variants");
@@ -171,6 +178,9 @@ void read_policy(const toml::table& table, Policy& policy) {
   policy.flakes_to_quarantine = count("flakes_to_quarantine", policy.flakes_to_quarantine);
   policy.passes_to_release = count("passes_to_release", policy.passes_to_release);
   policy.release_window = days("release_days", policy.release_window);
+  const auto wait = entry.get("wait_hours", policy.wait_for_jobs.count(), "a whole number");
+  if (wait < 0 || wait > 10'000) entry.reject("wait_hours", "must be from 0 to 10000");
+  policy.wait_for_jobs = std::chrono::hours(wait);
   policy.excuse_not_run = entry.get("excuse_not_run", policy.excuse_not_run, "true or false");
   policy.excuse_outages = entry.get("excuse_outages", policy.excuse_outages, "true or false");
 }

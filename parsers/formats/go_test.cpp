@@ -1,6 +1,7 @@
 // go test, with and without -v. A test's package is named only after all its tests.
 
 #include <map>
+#include <vector>
 
 #include "model/pattern.h"
 #include "model/text.h"
@@ -26,6 +27,7 @@ class GoTest final : public Parser {
       select((*ended)[2]);
       // With -count, one failure among a test's runs fails it.
       if (current_->status != "FAIL") current_->status = (*ended)[1];
+      if (current_->status != "FAIL") current_->earlier = {};
       current_->failure.duration = parse_seconds((*ended)[3]);
       if (current_->failure.line == 0) current_->failure.line = line.number;
     } else if (const auto last =
@@ -53,9 +55,12 @@ class GoTest final : public Parser {
     Failure failure;
     std::string status;  // empty while it runs
     bool in_message = false;
+    /// What it logged before `failure`, such as the earlier rows of a table.
+    std::vector<Failure> earlier;
   };
 
   static constexpr int max_lines_after_verdict = 50;
+  static constexpr std::size_t max_earlier_messages = 200;
 
   void select(std::string_view name) {
     constexpr std::size_t max_tests = 200'000;
@@ -69,6 +74,9 @@ class GoTest final : public Parser {
     Failure& failure = current_->failure;
     if (const auto found = contains(line.text, ".go:") ? logged.find(line.text) : std::nullopt) {
       // t.Log looks like t.Error, and the last thing that a test says is most often its failure.
+      if (!failure.message.text.empty() && current_->earlier.size() < max_earlier_messages) {
+        current_->earlier.push_back({.line = failure.line, .message = std::move(failure.message)});
+      }
       failure.message = {.location = std::string((*found)[1]),
                          .site = std::string(before((*found)[1], ":"))};
       failure.message.append((*found)[2]);
@@ -98,7 +106,11 @@ class GoTest final : public Parser {
     const bool was_last = test.status.empty() || &test == current_;
     if (was_last && ending && ending->strength >= Strength::error) explain(test.failure, *ending);
     has_blamed_crash_ = has_blamed_crash_ || (ending && test.failure.line == ending->line);
-    sink().fail_test(std::move(test.failure));
+    sink().fail_test(test.failure);
+    for (Failure& earlier : test.earlier) {
+      earlier.test = test.failure.test;
+      sink().fail_test(std::move(earlier));
+    }
   }
 
   /// Its compiler's errors come earlier, and may be among those of other packages.

@@ -1,7 +1,11 @@
 #include "cli/ci_environment.h"
 
+#include <cstdio>
+#include <memory>
+
 #include "cli/settings.h"
 #include "github/actions.h"
+#include "model/git_names.h"
 
 namespace faultline::cli {
 namespace {
@@ -11,6 +15,23 @@ std::string first_of(std::initializer_list<std::string> variables) {
     if (std::string value = environment(variable); !value.empty()) return value;
   }
   return "";
+}
+
+/// The trunk commit that the checked-out merge of `head` was made on, which can be newer than the
+/// base in GitHub's event. Empty if something else is checked out.
+std::string base_of_checked_out_merge(std::string_view head) {
+  // Unlike `git rev-parse HEAD^`, this works in the shallow clone that actions/checkout makes.
+  // NOLINTNEXTLINE(cert-env33-c): the command is a constant.
+  const std::unique_ptr<FILE, int (*)(FILE*)> git(
+      popen("git cat-file commit HEAD 2>/dev/null", "r"), pclose);
+  constexpr std::size_t bytes_with_parents = 512;
+  std::string header(bytes_with_parents, '\0');
+  header.resize(git ? std::fread(header.data(), 1, header.size(), git.get()) : 0);
+  std::vector<std::string_view> parents;
+  for (std::string_view line : split(before(header, "\nauthor "), "\n")) {
+    if (consume(line, "parent ")) parents.push_back(line);
+  }
+  return parents.size() == 2 && parents.back() == head ? std::string(parents.front()) : "";
 }
 
 http::Parameters fields_of_github() {
@@ -30,9 +51,11 @@ http::Parameters fields_of_github() {
                       "/actions/runs/", environment("GITHUB_RUN_ID")})}};
   if (const auto pr = number_at(event, "/pull_request/number")) {
     // GITHUB_SHA is then a merge commit, which no webhook names.
+    const std::string head = in_event("/pull_request/head/sha");
+    const std::string base = base_of_checked_out_merge(head);
     fields.insert(fields.end(), {{"pr", std::to_string(*pr)},
-                                 {"commit", in_event("/pull_request/head/sha")},
-                                 {"base", in_event("/pull_request/base/sha")},
+                                 {"commit", head},
+                                 {"base", base.empty() ? in_event("/pull_request/base/sha") : base},
                                  {"branch", in_event("/pull_request/head/ref")}});
   } else {
     fields.insert(fields.end(),
@@ -64,11 +87,9 @@ http::Parameters fields_of_jenkins() {
   // In a multibranch project, a job's name ends in its branch.
   std::string job = environment("JOB_NAME");
   if (!environment("BRANCH_NAME").empty()) job = job.substr(0, job.rfind('/'));
-  std::string branch = first_of({"CHANGE_BRANCH", "BRANCH_NAME", "GIT_BRANCH"});
-  if (branch.starts_with("origin/")) branch = after(branch, "/");
   return {{"job", job},
           {"commit", environment("GIT_COMMIT")},
-          {"branch", branch},
+          {"branch", clean_branch(first_of({"CHANGE_BRANCH", "BRANCH_NAME", "GIT_BRANCH"}))},
           {"pr", to_number(environment("CHANGE_ID")) ? environment("CHANGE_ID") : ""},
           {"url", environment("BUILD_URL")}};
 }
@@ -95,7 +116,8 @@ github::Account github_account_in_environment() {
 
 http::Parameters with_fields_of_ci(http::Parameters given) {
   const http::Parameters known = fields_of_ci();
-  if (!is_any_of(value_in(given, "commit"), {"", value_in(known, "commit")})) return given;
+  const std::string commit = clean_commit(value_in(given, "commit"));
+  if (!commit.empty() && !is_same_commit(commit, value_in(known, "commit"))) return given;
   for (const auto& field : known) {
     if (!field.second.empty() && value_in(given, field.first).empty()) given.push_back(field);
   }

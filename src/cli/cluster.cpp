@@ -7,6 +7,7 @@
 #include "cli/answer.h"
 #include "cli/terminal.h"
 #include "faultline/error.h"
+#include "model/id_prefix.h"
 
 namespace faultline::cli {
 namespace {
@@ -84,9 +85,10 @@ std::string describe_decisions(Json decisions) {
 }
 
 std::string cluster_path(const Options& options) {
-  if (!parse_id(options.subject)) {
+  if (!is_id_prefix(options.subject)) {
     throw Error(Error::Code::invalid,
-                "a cluster's id is 16 hexadecimal digits, not '" + options.subject + "'");
+                "a cluster's id is 16 hexadecimal digits, or at least the first 4, not '" +
+                    options.subject + "'");
   }
   return "/clusters/" + options.subject;
 }

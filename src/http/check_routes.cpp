@@ -24,13 +24,13 @@ object group_json(const Gate::Group* group) {
 }
 
 Response get_check(const Call& call) {
-  std::vector<RowId> runs = call.query.positives("run");
-  if (runs.empty()) runs = runs_to_check(*call.read(), call.query.run_filter());
-  call.service.update_evidence(runs);
-  const Gate gate = call.service.check(*call.read(), runs);
+  const CheckRequest request{call.query.positives("run"), call.query.run_filter()};
+  call.service.update_evidence(request);
+  const auto [subject, gate] = call.service.check(*call.read(), request);
   return ok(document({{"result", name_of(gate.result())},
                       {"summary", gate.summary()},
-                      {"runs", array(runs.begin(), runs.end())},
+                      {"commit", or_null(subject.commit)},
+                      {"runs", list_of(subject.runs, [](const CountedRun& run) { return run.id; })},
                       {"doubts", list_of(gate.doubts())},
                       {"notes", list_of(gate.notes())},
                       {"groups", list_of(gate.groups(), group_json)},

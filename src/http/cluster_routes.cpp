@@ -64,8 +64,7 @@ Response cluster_page(Connection& database, const Page<StoredCluster>& page) {
 
 Response get_clusters(const Call& call) {
   const Store::Snapshot snapshot = call.read();
-  return cluster_page(*snapshot,
-                      list_clusters(*snapshot, call.query.run_filter(), call.query.page()));
+  return cluster_page(*snapshot, list_clusters(*snapshot, call.run_filter(), call.query.page()));
 }
 
 Response get_cluster(const Call& call) {
@@ -148,9 +147,8 @@ Response get_overview(const Call& call) {
   constexpr std::size_t names_listed = 3;
   const Store::Snapshot snapshot = call.read();
   const AllNotes notes = load_cluster_notes(*snapshot);
-  const Overview overview =
-      make_overview(*snapshot, call.query.run_filter(), call.query.page(default_limit).limit,
-                    call.service.policy());
+  const Overview overview = make_overview(
+      *snapshot, call.run_filter(), call.query.page(default_limit).limit, call.service.policy());
   const auto item_json = [&](const Overview::Item& item) {
     return merged(noted_cluster_json(item.cluster, notes_on(item.cluster, notes)),
                   reach_json(item.reach, names_listed));

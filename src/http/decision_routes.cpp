@@ -27,7 +27,7 @@ Response post_decision(const Call& call) {
 
 Response get_decisions(const Call& call) {
   return ok(document(page_json(list_decisions(*call.read(), call.query.text("project"),
-                                              call.query.cluster("cluster"), call.query.page()),
+                                              call.cluster_in("cluster"), call.query.page()),
                                decision_json)));
 }
 

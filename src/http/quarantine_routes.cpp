@@ -53,7 +53,7 @@ Response post_quarantine(const Call& call) {
   Quarantine quarantine{.project = test.project,
                         .test = test.name,
                         .platforms = parse_platforms(query.text("platform")),
-                        .cluster = query.cluster("cluster"),
+                        .cluster = call.cluster_in("cluster"),
                         .reason = query.text("reason"),
                         .link = query.link("link"),
                         .made = call.stamp(),

@@ -7,6 +7,7 @@
 
 #include "client/http_client.h"
 #include "faultline/error.h"
+#include "model/git_names.h"
 
 namespace faultline::http {
 namespace {
@@ -91,12 +92,6 @@ std::vector<std::int64_t> Query::positives(std::string_view name) const {
   return numbers;
 }
 
-std::uint64_t Query::cluster(std::string_view name) const {
-  const std::string value = text(name);
-  if (!value.empty() && !parse_id(value)) refuse_value(name, "a cluster's id", value);
-  return parse_id(value).value_or(0);
-}
-
 std::string Query::link(std::string_view name) const {
   std::string value = text(name);
   if (!value.empty() && !is_web_link(value)) refuse_value(name, "an http or https link", value);
@@ -135,9 +130,17 @@ RunFilter Query::run_filter() const {
   if (!outcome.empty() && !outcome_named(outcome)) {
     refuse_value("outcome", "passed, failed or unknown", outcome);
   }
-  return {text("project"),  text("job"),   text("commit"), text("branch"),
-          text("platform"), outcome,       text("label"),  positive("pr"),
-          time("since"),    time("until"), text("url")};
+  return {text("project"),
+          text("job"),
+          clean_commit(text("commit")),
+          clean_branch(text("branch")),
+          text("platform"),
+          outcome,
+          text("label"),
+          positive("pr"),
+          time("since"),
+          time("until"),
+          text("url")};
 }
 
 std::string format_cursor(Cursor cursor) {

@@ -38,8 +38,6 @@ class Query {
   std::optional<std::int64_t> positive(std::string_view name) const;
   /// Of a parameter that may be repeated.
   std::vector<std::int64_t> positives(std::string_view name) const;
-  /// A cluster's; 0 if absent.
-  std::uint64_t cluster(std::string_view name) const;
   /// Empty if absent, else http or https, so that it is safe to follow.
   std::string link(std::string_view name) const;
   std::optional<Time> time(std::string_view name) const;

@@ -1,7 +1,10 @@
 #include "http/route.h"
 
 #include "faultline/error.h"
+#include "model/id_prefix.h"
 #include "parsers/input/archive.h"
+#include "store/clusters.h"
+#include "store/commits.h"
 
 namespace faultline::http {
 
@@ -12,9 +15,25 @@ RowId Call::row_id(std::string_view of_what) const {
 }
 
 std::uint64_t Call::cluster_id() const {
-  const auto number = parse_id(id);
-  if (!number) throw Error(Error::Code::not_found, concat({"there is no cluster ", id}));
-  return *number;
+  if (!is_id_prefix(id)) throw Error(Error::Code::not_found, concat({"there is no cluster ", id}));
+  return resolve_cluster_id(*read(), query.text("project"), id);
+}
+
+std::uint64_t Call::cluster_in(std::string_view name) const {
+  const std::string value = query.text(name);
+  if (value.empty()) return 0;
+  if (!is_id_prefix(value)) {
+    throw Error(Error::Code::invalid,
+                concat({"'", name, "' must be a cluster's id, not '", value, "'"}));
+  }
+  return resolve_cluster_id(*read(), query.text("project"), value);
+}
+
+RunFilter Call::run_filter() const {
+  RunFilter filter = query.run_filter();
+  if (!filter.commit.empty())
+    filter.commit = resolve_commit(*read(), filter.project, filter.commit);
+  return filter;
 }
 
 std::string Call::project() const {

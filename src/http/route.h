@@ -40,6 +40,11 @@ struct Call {
   RowId row_id(std::string_view of_what) const;
   std::uint64_t cluster_id() const;
 
+  /// The cluster whose id is, or starts with, the parameter `name`; 0 if that is absent.
+  std::uint64_t cluster_in(std::string_view name) const;
+  /// The query's filter, with an abbreviated commit spelt as it is stored.
+  RunFilter run_filter() const;
+
   /// From `project`, or the default one.
   std::string project() const;
   /// From `by`, or the token's name.

@@ -22,8 +22,8 @@ object run_json(const StoredRun& run) {
 }
 
 /// With its clusters, and a page of its failures and their verdicts.
-object whole_run_json(Connection& database, RowId id, const PageRequest& request,
-                      const Policy& policy) {
+object whole_run_json(ResultCache& cache, RowId id, const PageRequest& request) {
+  Connection& database = cache.database();
   const StoredRun run = load_run(database, id);
   const Page<Failure> page = load_failures(database, id, request);
   std::vector<NumberedFailure> judged;
@@ -31,7 +31,7 @@ object whole_run_json(Connection& database, RowId id, const PageRequest& request
   const std::size_t first = request.after ? request.after->minor : 0;
   for (const Failure& failure : page.items) judged.push_back({first + judged.size(), &failure});
   if (run.cause) judged.push_back({*run.report.cause, &*run.cause});
-  const std::vector<Judgement> judgements = judge_failures(database, run, judged, policy);
+  const std::vector<Judgement> judgements = judge_failures(cache, run.heading, judged);
   const auto judged_json = [&](const NumberedFailure& item) {
     return merged(failure_json(*item.failure), judgement_json(judgements[&item - judged.data()]));
   };
@@ -64,6 +64,7 @@ RunFields fields_of_upload(const Request& request, const Query& query, const Gra
   if (!fields.pr) {
     throw Error(Error::Code::forbidden, "this token is for pull requests, so 'pr' is needed");
   }
+  fields.is_untrusted = true;
   // They would place the commit in trunk's order, should it be merged as it is.
   fields.started_at = fields.commit_time = std::nullopt;
   return fields;
@@ -90,9 +91,9 @@ Response post_run(const Call& call) {
   std::ranges::transform(upload.runs, std::back_inserter(ids), &Receipt::run);
   call.service.update_evidence(ids);
   const Store::Snapshot snapshot = call.service.store().read();  // it is stored, so no deadline
+  ResultCache cache(*snapshot, call.service.policy());
   const array runs = list_of(upload.runs, [&](const Receipt& receipt) {
-    return whole_run_json(*snapshot, receipt.run, {.limit = failures_per_page},
-                          call.service.policy());
+    return whole_run_json(cache, receipt.run, {.limit = failures_per_page});
   });
   Response response = ok(document(upload.is_list ? object{{"items", runs}, {"next", nullptr}}
                                                  : runs.front().as_object()));
@@ -104,15 +105,16 @@ Response post_run(const Call& call) {
 }
 
 Response get_runs(const Call& call) {
-  return ok(document(
-      page_json(list_runs(*call.read(), call.query.run_filter(), call.query.page()), run_json)));
+  return ok(
+      document(page_json(list_runs(*call.read(), call.run_filter(), call.query.page()), run_json)));
 }
 
 Response get_run(const Call& call) {
   const RowId run = call.row_id("run");
   call.service.update_evidence({&run, 1});
-  return ok(document(whole_run_json(*call.read(), run, call.query.page(failures_per_page),
-                                    call.service.policy())));
+  const Store::Snapshot snapshot = call.read();
+  ResultCache cache(*snapshot, call.service.policy());
+  return ok(document(whole_run_json(cache, run, call.query.page(failures_per_page))));
 }
 
 Response delete_run(const Call& call) {

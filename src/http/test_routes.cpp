@@ -2,6 +2,7 @@
 
 #include "http/json_values.h"
 #include "http/route.h"
+#include "model/test_names.h"
 #include "service/suggestions.h"
 #include "service/test_summary.h"
 #include "store/test_family.h"
@@ -106,8 +107,8 @@ Response get_flaky(const Call& call) {
 
 Response get_ranking(const Call& call) {
   const PageRequest request = call.query.page();
-  const Page<RankedTest> tests = page_by_position(
-      rank_tests(*call.read(), call.query.run_filter(), items_needed(request)), request);
+  const Page<RankedTest> tests =
+      page_by_position(rank_tests(*call.read(), call.run_filter(), items_needed(request)), request);
   return ok(document(page_json(tests, [](const RankedTest& ranked) {
     return merged(test_json(ranked.test),
                   {{"runs_broken", ranked.runs_broken}, {"flakes", ranked.flakes}});

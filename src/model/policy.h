@@ -23,9 +23,14 @@ struct Policy {
   std::int64_t flakes_to_quarantine = 3;
   std::int64_t passes_to_release = 150;
   std::chrono::days release_window{7};
+  /// How long a check waits for a job that reported at a pull request's earlier commits.
+  std::chrono::hours wait_for_jobs{24};
   /// A run may pass although a failure that is excused kept other tests from running.
   bool excuse_not_run = false;
   bool excuse_outages = true;
+
+  /// A job that has not run for this long, while others have, is taken to be retired.
+  static constexpr std::chrono::days retirement{7};
 
   /// A pull request's run is never trunk, whatever its branch is called.
   bool is_trunk(const RunFields& run) const {

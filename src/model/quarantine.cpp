@@ -3,6 +3,7 @@
 #include <set>
 
 #include "model/run_fields.h"
+#include "model/test_names.h"
 #include "model/text.h"
 
 namespace faultline {

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "faultline/error.h"
+#include "model/git_names.h"
 #include "model/pattern.h"
 #include "model/text.h"
 
@@ -54,15 +55,18 @@ void RunFields::set(std::string_view name, std::string_view value) {
             "platform, outcome, started_at, commit_time, url, label and file",
             name));
   }
-  value = trim(value);
-  if (name == "branch") consume(value, "refs/heads/");
+  value = trim_space(value);
   if (value.empty()) return;
   if (value.size() > max_field_bytes) {
     throw Error(Error::Code::invalid,
                 fmt::format("'{}' is longer than {} bytes", name, max_field_bytes));
   }
 
-  if (text != texts.end()) {
+  if (name == "branch") {
+    branch = clean_branch(value);
+  } else if (name == "commit" || name == "base") {
+    this->*text->second = clean_commit(value);
+  } else if (text != texts.end()) {
     this->*text->second = value;
   } else if (name == "outcome") {
     outcome = required(outcome_from(value), name, value, "passed or failed");
@@ -124,29 +128,6 @@ std::string job_key(std::string_view job) {
   shard.replace(key, "");
   matrix.replace(key, ")");
   return std::string(trim(key).empty() ? job : trim(key));
-}
-
-std::string test_key(std::string_view name) {
-  std::string_view path = before(name, "::");
-  const std::string_view rest = after(name, "::");
-  if (!consume_suffix(path, ".py")) return std::string(name);
-  while (consume(path, "./") || consume(path, "../")) {
-  }
-  std::string key(path);
-  std::ranges::replace_if(key, [](char c) { return c == '/' || c == '\\'; }, '.');
-  if (rest.empty()) return key;
-  const std::string_view base = before(rest, "[");
-  return concat({key, ".", replace_all(base, "::", "."), rest.substr(base.size())});
-}
-
-std::string_view test_family(std::string_view name) {
-  static const Pattern gtest(R"(^([\w/]+\.\w+)/\w+$)");
-  if (const auto found = gtest.find(name)) return (*found)[1];
-  return name.ends_with(']') && !name.starts_with('[') ? trim_right(before(name, "[")) : name;
-}
-
-std::string_view test_leaf(std::string_view key) {
-  return key.substr(before(key, "[").find_last_of(".:") + 1);
 }
 
 }  // namespace faultline

@@ -28,8 +28,10 @@ struct RunFields {
   std::optional<Time> commit_time;
   std::string url;
   std::set<std::string> labels;
-  /// Only for display: it is no part of the run's identity.
+  /// The log's file name. It tells the parts of one job apart, but is no part of a run's identity.
   std::string file;
+  /// It came with a pull-request token. The server sets this, and no parameter does.
+  bool is_untrusted = false;
 
   /// Sets a field from a query parameter or a flag. An empty value, which is what an unset CI
   /// variable gives, is no value. Throws Error for an unknown name or a bad value.
@@ -38,21 +40,11 @@ struct RunFields {
   /// What `set` takes, for each field that has a value.
   std::vector<std::pair<std::string, std::string>> parameters() const;
 
-  /// Differs for any two that differ, `file` aside.
+  /// Differs for any two that differ, `file` and `is_untrusted` aside.
   std::string identity() const;
 };
 
 /// What runs of a job are compared by: its name without the shard, since tests move between them.
 std::string job_key(std::string_view job);
-
-/// The spelling of a test's name that pytest, JUnit XML and unittest share.
-std::string test_key(std::string_view name);
-
-/// A test's name without its parameters: those of pytest's `test[x]` or GoogleTest's
-/// `Suite.Test/0`.
-std::string_view test_family(std::string_view name);
-
-/// The last component of a key, with its parameters.
-std::string_view test_leaf(std::string_view key);
 
 }  // namespace faultline

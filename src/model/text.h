@@ -102,6 +102,13 @@ constexpr std::string_view trim_right(std::string_view text) {
 
 constexpr std::string_view trim(std::string_view text) { return trim_left(trim_right(text)); }
 
+/// Like `trim`, and also removes line ends.
+constexpr std::string_view trim_space(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
+  return text.substr(0, text.find_last_not_of(space) + 1);
+}
+
 constexpr std::size_t indent_of(std::string_view text) {
   return text.size() - trim_left(text).size();
 }

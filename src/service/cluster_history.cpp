@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "service/result_cache.h"
 #include "store/evidence.h"
 #include "store/results.h"
 #include "verdict/standing.h"
@@ -47,13 +48,16 @@ class Tracer {
     });
     if (latest == sightings_.end()) return;
     const RunHeading& run = runs_.at(latest->run);
-    const TrunkPosition start = find_commit(database_, run.job_row, run.fields.commit).value();
+    const TrunkPosition start =
+        find_commit(database_, run.fields.project, run.fields.commit).value();
     for (const RowId commit :
          trunk_commits(database_, run.job_row, start, max_commits_walked, policy_)) {
-      const JobResults job = load_trunk_results(database_, run.job_row, commit, policy_);
-      const Standing::State state = standing_of({latest->test, cluster_.cluster.id}, job).state;
+      ResultCache cache(database_, policy_);
+      const JobResults& job = cache.trunk_job(run.job_row, commit).results;
+      const Standing::State state =
+          standing_of({latest->test, cluster_.cluster.id}, run.fields.file, job).state;
       if (state == Standing::State::broken) history.first_bad = job.commit;
-      if (state != Standing::State::sound) continue;
+      if (state == Standing::State::broken || state == Standing::State::no_result) continue;
       if (!history.first_bad.empty()) history.last_good = job.commit;
       return;
     }

@@ -7,6 +7,7 @@
 
 #include "faultline/error.h"
 #include "model/run_fields.h"
+#include "model/test_names.h"
 #include "parsers/core/rule_book.h"
 
 namespace faultline {

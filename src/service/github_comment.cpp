@@ -46,8 +46,8 @@ Unreported count_unreported(Store& store, github::Repository& repository,
 }
 
 std::string preamble_for(const std::string& commit, const Unreported& counts) {
-  constexpr std::size_t short_commit = 10;
-  std::string text = "At " + code_span(clip(commit, short_commit)) + ".";
+  constexpr std::size_t digits = 10;
+  std::string text = "At " + code_span(clip(commit, digits)) + ".";
   if (counts.running > 0) text += fmt::format(" {} still running.", counted(counts.running, "job"));
   if (counts.cancelled > 0) text += fmt::format(" {} cancelled.", counted(counts.cancelled, "job"));
   if (counts.unreadable > 0) {
@@ -74,22 +74,25 @@ std::string update_comment(const GithubWork& work, github::Api& api, github::Rep
     return "its latest commit has no result yet";
   }
 
-  CommentParts parts{
-      .preamble = preamble_for(latest.commit, count_unreported(store, repository, latest.commit))};
+  const Unreported unreported = count_unreported(store, repository, latest.commit);
+  CommentParts parts{.preamble = preamble_for(latest.commit, unreported)};
   std::string body;
   bool has_failure = false;
-  const std::vector<RowId> runs = runs_to_check(*store.read(), latest);
-  work.service.update_evidence(runs);
+  // GitHub lists the commit's jobs, so a job that it does not list will never report.
+  const CheckRequest request{
+      .filter = latest,
+      .may_wait = unreported.running + unreported.unreadable + unreported.cancelled > 0};
+  work.service.update_evidence(request);
   {
     const Store::Snapshot snapshot = store.read();
-    const Gate gate = work.service.check(*snapshot, runs);
+    const Gate gate = work.service.check(*snapshot, request).gate;
     parts.headline = headline_of(gate);
     parts.link_to = [&](RunId run, LineNumber line) {
       return work.public_url.empty() ? load_heading(*snapshot, run).fields.url
                                      : link_to_line(work.public_url, run, line);
     };
     body = concat({marker, to_markdown(gate, parts)});
-    has_failure = !gate.groups().empty() || !gate.doubts().empty();
+    has_failure = gate.has_findings();
   }
 
   const auto existing = repository.find_comment(pr, own_login(work, api), marker);

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "service/check_subject.h"
 #include "store/placement.h"
 #include "store/trunk.h"
 
@@ -32,7 +33,10 @@ std::vector<std::uint64_t> broken_clusters(Connection& database, const RunFilter
   std::map<std::uint64_t, std::uint64_t> sizes;
   for (const Project& project : list_projects(database)) {
     if (!filter.project.empty() && filter.project != project.name) continue;
-    for (const RowId run : latest_trunk_runs(database, project.id, filter, policy)) {
+    ResultCache cache(database, policy);
+    for (const CountedRun& counted :
+         runs_that_count(cache, latest_trunk_runs(database, project.id, filter, policy))) {
+      const RowId run = counted.id;
       ++overview.trunk_runs;
       overview.trunk_runs_failed +=
           load_run(database, run).report.outcome == Outcome::failed ? 1 : 0;

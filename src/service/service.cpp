@@ -29,16 +29,14 @@ Service::Upload Service::ingest(const Bundle& bundle) {
       if (!run.source.empty()) note_source(database, upload.runs.back().run, run.source);
       upload.holds.push_back(retention_.hold(upload.runs.back().run));
     }
-    // Once for each job at the commit: an archive may hold a thousand parts of one.
-    std::set<std::array<std::string_view, 3>> jobs;
+    // Once for each shard: an archive may hold a thousand parts of one.
+    std::set<RowId> updated;
     for (std::size_t i = 0; i < runs.size(); ++i) {
       if (!upload.runs[i].is_new) continue;
       if (watcher_) watcher_(database, upload.runs[i].run);
-      const RunFields& fields = runs[i].fields;
-      if (fields.commit.empty() ||
-          jobs.insert({runs[i].job_key, fields.platform, fields.commit}).second) {
-        update_flakes(database, upload.runs[i].run);
-      }
+      if (updated.contains(upload.runs[i].run)) continue;
+      update_flakes(database, upload.runs[i].run);
+      for (const RowId run : runs_of_shard(database, upload.runs[i].run)) updated.insert(run);
     }
   });
   return upload;
@@ -70,8 +68,19 @@ bool Service::may_update_runs() {
   return !is_up_to_date_;
 }
 
-Gate Service::check(Connection& database, std::span<const RowId> runs) const {
-  return check_runs(database, runs, rules_.book().custom());
+void Service::update_evidence(const CheckRequest& request) {
+  if (!may_update_runs()) return;
+  std::vector<RowId> runs;
+  {
+    const Store::Snapshot snapshot = store_.read();
+    ResultCache cache(*snapshot, policy());
+    runs = find_subject(cache, request).considered;
+  }
+  update_evidence(runs);
+}
+
+Check Service::check(Connection& database, const CheckRequest& request) const {
+  return check_runs(database, request, rules_.book().custom());
 }
 
 void Service::erase(RowId run) {

@@ -15,6 +15,7 @@
 #include "service/recluster_job.h"
 #include "service/rereader.h"
 #include "service/retention.h"
+#include "service/verdicts.h"
 #include "store/decisions.h"
 #include "store/store.h"
 #include "verdict/gate.h"
@@ -49,7 +50,8 @@ class Service {
   /// The same for them and for every run that their verdicts rest on. Call it before taking the
   /// snapshot to judge them in.
   void update_evidence(std::span<const RowId> runs);
-  Gate check(Connection& database, std::span<const RowId> runs) const;
+  void update_evidence(const CheckRequest& request);
+  Check check(Connection& database, const CheckRequest& request) const;
 
   /// Removes a run and all that only it said. Throws Error if there is none.
   void erase(RowId run);

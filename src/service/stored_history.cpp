@@ -1,40 +1,89 @@
 #include "service/stored_history.h"
 
+#include "model/git_names.h"
+#include "model/test_names.h"
 #include "store/flakes.h"
 #include "store/quarantines.h"
+#include "store/readings.h"
+#include "verdict/sibling_jobs.h"
 
 namespace faultline {
 
-StoredHistory::StoredHistory(Connection& database, const StoredRun& run, const Policy& policy)
-    : database_(database),
-      run_(run.heading),
-      passed_(run.report.outcome == Outcome::passed),
-      policy_(policy),
-      trunk_run_(other_trunk_run(database, run_, policy).value_or(0)) {
+StoredHistory::StoredHistory(ResultCache& cache, const RunHeading& run)
+    : cache_(cache),
+      database_(cache.database()),
+      policy_(cache.policy()),
+      run_(run),
+      shard_(cache.shard_of(run.id)),
+      own_run_(shard_.run(run.id)),
+      trunk_run_(other_trunk_run(database_, run_, policy_).value_or(0)) {
   if (trunk_run_ != 0) {
-    trunk_commits_ =
-        trunk_commits(database, run_.job_row, base_position(), policy.search_commits, policy);
+    base_ = find_base();
+    earlier_commits_ =
+        trunk_commits(database_, run_.job_row, base_, policy_.search_commits, policy_);
   }
-  for (Quarantine& quarantine : list_quarantines(database, run_.fields.project, now())) {
+  for (Quarantine& quarantine : list_quarantines(database_, run_.fields.project, now())) {
     if (!quarantine.covers_platform(run_.fields.platform)) continue;
     std::string leaf(test_leaf(test_family(test_key(quarantine.test))));
     quarantines_.emplace(std::move(leaf), std::move(quarantine));
   }
 }
 
-const JobResults& StoredHistory::own_commit() {
-  if (!own_commit_) use(own_commit_.emplace(load_job_results(database_, run_)));
-  return *own_commit_;
+std::span<const CommitId> StoredHistory::later_commits() {
+  if (!later_commits_) {
+    later_commits_ =
+        trunk_commits_after(database_, run_.job_row, base_, policy_.search_commits, policy_);
+  }
+  return *later_commits_;
 }
 
-const JobResults* StoredHistory::trunk(std::size_t steps_back) {
-  if (steps_back >= trunk_commits_.size()) return nullptr;
-  while (trunk_.size() <= steps_back) {
-    trunk_.push_back(
-        load_trunk_results(database_, run_.job_row, trunk_commits_[trunk_.size()], policy_));
-    use(trunk_.back());
+const JobResults& StoredHistory::results_at(CommitId commit, Symptom symptom) {
+  // A job may have hundreds of shards, and the one of the same name nearly always has the answer.
+  const JobResults& own = use(cache_.trunk_job(run_.job_row, commit, run_.fields.job));
+  if (own.names(symptom.test) ||
+      standing_of(symptom, run_.fields.file, own).state == Standing::State::broken) {
+    return own;
   }
-  return &trunk_[steps_back];
+  if (!own.shards.empty()) {
+    const CommitOutline& outline = cache_.outline_of(commit);
+    const CommitOutline::Job& job = outline.jobs.at(run_.job_row);
+    const bool others_agree = (symptom.test != 0 ? job.has_finished : job.has_passed) &&
+                              !outline.failed_tests.contains({symptom.test, run_.job_row});
+    if (others_agree) return own;
+  }
+  return use(cache_.trunk_job(run_.job_row, commit));
+}
+
+std::vector<History::Sibling> StoredHistory::siblings_failing(CommitId commit, TestId test) {
+  if (std::ranges::none_of(run_.fields.job, is_digit)) return {};
+  const ResultCache::Outline& outline = cache_.outline_of(commit);
+  const CommitOutline::Job& own = outline.jobs.at(run_.job_row);
+  std::vector<Sibling> siblings;
+  for (auto failed = outline.failed_tests.lower_bound({test, 0});
+       failed != outline.failed_tests.end() && failed->first == test; ++failed) {
+    const RowId row = failed->second;
+    const CommitOutline::Job& other = outline.jobs.at(row);
+    const std::string shared_name = name_without_numbers(own.key);
+    if (row == run_.job_row || other.platform != own.platform ||
+        name_without_numbers(other.key) != shared_name) {
+      continue;
+    }
+    const JobResults& results = use(cache_.trunk_job(row, commit));
+    const auto [is_shard, is_new] = is_shard_.try_emplace(row);
+    if (is_new) {
+      is_shard->second =
+          are_shards({own.key, &use(cache_.trunk_job(run_.job_row, commit))}, {other.key, &results},
+                     outline.siblings.at({own.platform, shared_name}));
+    }
+    siblings.push_back({other.key, &results, is_shard->second});
+    // Shards do not share a test, so one that fails in several jobs is a matrix's.
+    if (siblings.size() > 1) return {{siblings.front().name, siblings.front().results}};
+  }
+  return siblings;
+}
+
+std::span<const RunId> StoredHistory::recent_trunk_failures(std::uint64_t cluster) {
+  return cache_.recent_trunk_failures(cluster, run_);
 }
 
 std::optional<Flake> StoredHistory::flake_of(Symptom symptom) {
@@ -50,7 +99,10 @@ std::optional<Flake> StoredHistory::flake_of(Symptom symptom) {
         return is_elsewhere(witness->second) &&
                (symptom.test != 0 || witness->second.job_row == run_.job_row);
       });
-  if (found) runs_used_.insert({found->run, found->passed_run});
+  if (!found) return found;
+  for (const RunId witness : {found->run, found->passed_run}) {
+    if (is_outdated(database_, witness)) outdated_.insert(witness);
+  }
   return found;
 }
 
@@ -68,14 +120,15 @@ const Quarantine* StoredHistory::quarantine_of(const Failure& failure) {
   return nullptr;
 }
 
-TrunkPosition StoredHistory::base_position() const {
+TrunkPosition StoredHistory::find_base() {
   const RunFields& fields = run_.fields;
   const bool is_trunk = policy_.is_trunk(fields);
-  if (!is_trunk || fields.base != fields.commit) {
-    if (const auto base = find_commit(database_, run_.job_row, fields.base)) return *base;
+  if (!fields.base.empty() && !(is_trunk && is_same_commit(fields.base, fields.commit))) {
+    if (const auto base = find_commit(database_, fields.project, fields.base)) return *base;
+    unknown_base_ = fields.base;
   }
   if (const auto own =
-          is_trunk ? find_commit(database_, run_.job_row, fields.commit) : std::nullopt) {
+          is_trunk ? find_commit(database_, fields.project, fields.commit) : std::nullopt) {
     return {own->time, own->commit - 1};
   }
   // A base that no job has reported on is most likely newer than all that were known by then.
@@ -93,16 +146,13 @@ bool StoredHistory::is_elsewhere(const RunHeading& other) const {
   return own.branch.empty() || own.branch != other.fields.branch;
 }
 
-const JobRun& StoredHistory::own_run() {
-  if (!own_run_) own_run_ = load_job_run(database_, run_.id);
-  return *own_run_;
-}
-
-std::optional<Gate::Evidence::WholeRun> StoredHistory::last_whole_run(bool is_xml) {
+std::optional<Gate::Evidence::WholeRun> StoredHistory::last_whole_run() {
+  const bool is_xml = own_run_.is_xml();
   const auto is_alone = [](const TestCount& count, const std::vector<TestCount>& all) {
     return std::ranges::none_of(all, [&](const TestCount& other) {
       return other.run != count.run &&
-             (other.fields.job != count.fields.job || other.fields.attempt == count.fields.attempt);
+             (other.fields.job != count.fields.job ||
+              TryId::of(other.fields).is_same_try(TryId::of(count.fields)));
     });
   };
   if (policy_.key_of_job(run_.fields.job) != run_.fields.job) return std::nullopt;
@@ -113,21 +163,22 @@ std::optional<Gate::Evidence::WholeRun> StoredHistory::last_whole_run(bool is_xm
     if (!is_alone({run_.id, run_.fields}, own)) return std::nullopt;
   }
   std::optional<Gate::Evidence::WholeRun> whole;
-  for (const RowId commit : trunk_commits_) {
+  for (const RowId commit : earlier_commits_) {
     std::vector<TestCount> counts = load_test_counts(database_, run_.job_row, commit, is_xml);
     std::erase_if(counts, [&](const TestCount& count) { return !policy_.is_trunk(count.fields); });
     for (const TestCount& count : counts) {
       if (!is_alone(count, counts)) return whole;
       if (count.is_whole && count.tests > (whole ? whole->tests : 0))
-        whole = {count.run, count.tests};
+        whole = {count.run, count.tests, count.has_passed};
     }
     if (std::ranges::any_of(counts, &TestCount::has_passed)) break;
   }
   return whole;
 }
 
-void StoredHistory::use(const JobResults& job) {
-  for (const JobRun& run : job.runs) runs_used_.insert(run.id);
+const JobResults& StoredHistory::use(const ResultCache::TrunkJob& job) {
+  if (jobs_used_.insert(&job).second) outdated_.insert(job.outdated.begin(), job.outdated.end());
+  return job.results;
 }
 
 }  // namespace faultline

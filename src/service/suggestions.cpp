@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "model/test_names.h"
 #include "store/evidence.h"
 #include "store/quarantines.h"
 #include "store/tests.h"
@@ -23,7 +24,7 @@ void add_results(Connection& database, RowId test, const Quarantine& quarantine,
     for (const HistoryItem& item : page.items) {
       if (item.run.at < since) return;
       if (!quarantine.covers_platform(item.run.fields.platform)) continue;
-      record.passes += item.status == TestStatus::passed ? 1 : 0;
+      record.passes += item.status == TestStatus::passed && !item.run.fields.is_untrusted ? 1 : 0;
       record.has_failed = record.has_failed || item.status == TestStatus::failed;
     }
     if (!page.next || record.has_failed) return;

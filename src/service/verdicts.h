@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/custom_rules.h"
+#include "service/check_subject.h"
 #include "store/runs.h"
 #include "verdict/gate.h"
 #include "verdict/verdict.h"
@@ -19,17 +20,18 @@ struct NumberedFailure {
   const Failure* failure;
 };
 /// One for each of these failures of the run, from what is stored now.
-std::vector<Judgement> judge_failures(Connection& database, const StoredRun& run,
-                                      std::span<const NumberedFailure> failures,
-                                      const Policy& policy);
+std::vector<Judgement> judge_failures(ResultCache& cache, const RunHeading& run,
+                                      std::span<const NumberedFailure> failures);
 
 /// The run with all its failures and candidates.
 StoredRun load_whole_run(Connection& database, RowId id);
 
-/// The latest attempt of each job that passes the filter, at its commit, or else at its pull
-/// request's latest. Throws Error if there is none.
-std::vector<RowId> runs_to_check(Connection& database, RunFilter filter);
-Gate check_runs(Connection& database, std::span<const RowId> runs, const CustomRules& rules);
+struct Check {
+  CheckSubject subject;
+  Gate gate;
+};
+/// The result must not outlive `rules`. Throws Error if there is nothing to check.
+Check check_runs(Connection& database, const CheckRequest& request, const CustomRules& rules);
 /// The runs that checking these would use, and that an older parser read, oldest first.
 std::vector<RowId> find_outdated_evidence(Connection& database, std::span<const RowId> runs,
                                           const CustomRules& rules);

@@ -30,6 +30,28 @@ Page<StoredCluster> read_cluster_page(Rows rows, const PageRequest& request) {
 
 }  // namespace
 
+std::uint64_t resolve_cluster_id(Connection& database, const std::string& project,
+                                 std::string_view prefix) {
+  if (const auto whole = parse_id(prefix)) return *whole;
+  const auto padded = [&](char digit) {
+    return parse_id(concat({prefix, std::string(format_id(0).size() - prefix.size(), digit)}))
+        .value();
+  };
+  // The first digit fixes the sign that SQLite sees, so the range does not wrap around.
+  Conditions conditions;
+  conditions.add("public_id BETWEEN ? AND ?", {padded('0'), padded('f')});
+  conditions.add_if("+project_id = (SELECT id FROM projects WHERE name = ?)", project);
+  const std::vector<RowId> ids =
+      read_ids(conditions.query(database, "SELECT public_id FROM clusters", "LIMIT 2"));
+  if (ids.empty()) throw Error(Error::Code::not_found, concat({"there is no cluster ", prefix}));
+  if (ids.size() > 1) {
+    throw Error(Error::Code::conflict,
+                concat({"the cluster '", prefix, "' is ambiguous: it may be ", format_id(ids[0]),
+                        " or ", format_id(ids[1]), "; give more digits"}));
+  }
+  return ids.front();
+}
+
 StoredCluster load_cluster(Connection& database, std::uint64_t id) {
   Rows row = database.query(
       R"(

@@ -19,6 +19,10 @@ struct StoredCluster {
   Cluster cluster;
 };
 
+/// The id that starts with `prefix`, which `is_id_prefix` must accept. An empty `project` means
+/// any. Throws Error if it is shorter than an id, and no cluster or several have it.
+std::uint64_t resolve_cluster_id(Connection& database, const std::string& project,
+                                 std::string_view prefix);
 /// The cluster with this id, or the one that it was merged into. Throws Error if there is none.
 StoredCluster load_cluster(Connection& database, std::uint64_t id);
 

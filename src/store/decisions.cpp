@@ -3,6 +3,7 @@
 #include <array>
 
 #include "faultline/error.h"
+#include "model/id_prefix.h"
 #include "store/quarantines.h"
 
 namespace faultline {
@@ -55,7 +56,10 @@ RowId message_to_split_off(Connection& database, const StoredCluster& cluster,
 
 RowId message_to_merge_with(Connection& database, const StoredCluster& cluster,
                             const Decision& merge) {
-  const StoredCluster other = load_cluster(database, id_in(merge, "a cluster"));
+  const StoredCluster other =
+      load_cluster(database, is_id_prefix(merge.value)
+                                 ? resolve_cluster_id(database, cluster.project, merge.value)
+                                 : id_in(merge, "a cluster"));
   if (other.row == cluster.row) throw Error(Error::Code::conflict, "they are one cluster already");
   if (other.project != cluster.project) {
     throw Error(Error::Code::conflict, "they are in different projects");

@@ -1,43 +1,59 @@
 // What verdicts are made from.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
-#include "model/job_results.h"
+#include "model/job_run.h"
 #include "model/policy.h"
+#include "store/commits.h"
 #include "store/connection.h"
 #include "store/runs.h"
 
 namespace faultline {
 
-/// A place in trunk order.
-struct TrunkPosition {
-  Time time;
-  RowId commit = INT64_MAX;
-};
-
 JobRun load_job_run(Connection& database, RowId id);
-/// The runs of the job at the commit of `run`, or only that run if it names none.
-JobResults load_job_results(Connection& database, const RunHeading& run);
-/// Only the runs on trunk.
-JobResults load_trunk_results(Connection& database, RowId job, RowId commit, const Policy& policy);
+std::vector<JobRun> load_job_runs(Connection& database, std::span<const RowId> ids);
 
-std::optional<TrunkPosition> find_commit(Connection& database, RowId job, std::string_view sha);
+/// The run, and the others at its commit that have its job's name and platform, and its pull
+/// request or branch.
+std::vector<RowId> runs_of_shard(Connection& database, RowId run);
+/// The job's trunk runs at a commit: those of the shard with this name, or else all.
+std::vector<RowId> trunk_runs_at(Connection& database, RowId job, RowId commit,
+                                 const Policy& policy,
+                                 std::optional<std::string_view> shard = std::nullopt);
+
+/// What the trunk runs of all jobs at a commit come to. It is far cheaper to load than the runs.
+struct CommitOutline {
+  struct Job {
+    std::string key;
+    std::string platform;
+    /// Each of its runs passed or got through its tests.
+    bool has_finished = true;
+    bool has_passed = true;
+  };
+  std::map<RowId, Job> jobs;
+  /// Each failed test, with a job that it failed in.
+  std::set<std::pair<TestId, RowId>> failed_tests;
+};
+CommitOutline load_outline(Connection& database, RowId commit, const Policy& policy);
+
 /// The commits up to `last` at which the job ran on trunk, latest first.
 std::vector<RowId> trunk_commits(Connection& database, RowId job, TrunkPosition last,
                                  std::int64_t limit, const Policy& policy);
+/// The first `limit` commits after `base` at which the job ran on trunk, and then the latest.
+std::vector<RowId> trunk_commits_after(Connection& database, RowId job, TrunkPosition base,
+                                       std::int64_t limit, const Policy& policy);
 /// One of the job's runs on trunk, other than `run` and those at its commit if it is on trunk.
 std::optional<RowId> other_trunk_run(Connection& database, const RunHeading& run,
                                      const Policy& policy);
 
-/// The run, and the other parts and attempts that have its job's name, commit and pull request.
-std::vector<RowId> runs_beside(Connection& database, RowId run);
-
 /// How many tests a run's totals count.
 struct TestCount {
   RowId run = 0;
-  /// Only the job, attempt, pull request and branch.
+  /// Only the job, attempt, pull request, branch, URL and start.
   RunFields fields;
   bool has_passed = false;
   std::uint64_t tests = 0;

@@ -11,12 +11,13 @@ bool may_hold_flake(Connection& database, RowId run) {
       SELECT 1 FROM runs own
       WHERE own.id = ? AND (own.failure_count > 0 OR EXISTS (
         SELECT 1 FROM runs r INDEXED BY runs_by_commit
-        WHERE r.commit_id = own.commit_id AND r.job_id = own.job_id AND r.failure_count > 0)))";
+        WHERE r.commit_id = own.commit_id AND r.job = own.job AND r.failure_count > 0)))";
   return database.integer(sql, {run}).has_value();
 }
 
-void save_flakes(Connection& database, const JobResults& job, std::span<const Flake> flakes) {
-  for (const JobRun& run : job.runs) {
+void save_flakes(Connection& database, std::span<const JobRun> runs,
+                 std::span<const Flake> flakes) {
+  for (const JobRun& run : runs) {
     database.execute("DELETE FROM flakes WHERE run_id = ?", {run.id});
   }
   for (const Flake& flake : flakes) {

@@ -7,15 +7,15 @@
 #include <string>
 #include <vector>
 
-#include "model/job_results.h"
+#include "model/job_run.h"
 #include "store/connection.h"
 
 namespace faultline {
 
-/// Whether the run has a failure, or shares its job and commit with one that does.
+/// Whether the run has a failure, or shares its job's name and its commit with one that does.
 bool may_hold_flake(Connection& database, RowId run);
 /// Replaces those of these runs.
-void save_flakes(Connection& database, const JobResults& job, std::span<const Flake> flakes);
+void save_flakes(Connection& database, std::span<const JobRun> runs, std::span<const Flake> flakes);
 /// The latest flake from `since` to `until` that `accept` takes.
 std::optional<Flake> find_flake(Connection& database, Symptom symptom, Time since, Time until,
                                 const std::function<bool(const Flake&)>& accept);

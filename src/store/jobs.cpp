@@ -33,7 +33,7 @@ std::vector<RowId> recent_passing_runs(Connection& database, RowId job, std::siz
                                        const Policy& policy) {
   static const std::string sql = concat({R"(
       SELECT id FROM runs r INDEXED BY runs_by_job
-      WHERE job_id = ?2 AND outcome = 'passed' AND (NOT ?3 OR ()",
+      WHERE job_id = ?2 AND outcome = 'passed' AND id NOT IN untrusted_runs AND (NOT ?3 OR ()",
                                          on_trunk, R"())
       ORDER BY at DESC, id DESC LIMIT ?4)"});
   return read_ids(database.query(

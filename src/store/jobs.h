@@ -16,7 +16,7 @@ std::optional<RowId> find_job(Connection& database, const RunFields& fields, std
 std::vector<RowId> list_jobs(Connection& database, RowId project);
 
 bool has_run_on_trunk(Connection& database, RowId job, const Policy& policy);
-/// Newest first. Once the job has run on trunk, only trunk's runs count.
+/// Newest first. Once the job has run on trunk, only trunk's runs count. Untrusted runs never do.
 std::vector<RowId> recent_passing_runs(Connection& database, RowId job, std::size_t limit,
                                        const Policy& policy);
 

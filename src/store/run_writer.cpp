@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "model/try_id.h"
+#include "store/commits.h"
 #include "store/messages.h"
 #include "store/readings.h"
 #include "store/removal.h"
@@ -42,18 +44,32 @@ std::optional<RowId> intern_job(Connection& database, RowId project, const NewRu
   return database.integer(sql, {project, run.job_key, run.fields.platform});
 }
 
-std::optional<RowId> intern_commit(Connection& database, RowId project, const RunFields& fields,
-                                   Time arrival) {
-  if (fields.commit.empty()) return std::nullopt;
-  return database.integer(
-      R"(
-      INSERT INTO commits (project_id, sha, commit_time, earliest_start, first_arrival)
-      VALUES (?1, ?2, ?3, ?4, ?5)
-      ON CONFLICT DO UPDATE SET
-        commit_time = coalesce(commit_time, ?3),
-        earliest_start = coalesce(min(earliest_start, ?4), earliest_start, ?4)
-      RETURNING id)",
-      {project, fields.commit, fields.commit_time, fields.started_at, arrival});
+/// The first stored run whose tests this one reports again, as an XML report does its log's. Logs
+/// with different file names hold different results, and so do different tries.
+std::optional<RowId> find_first_part(Connection& database, const NewRun& run, RowId commit) {
+  constexpr std::string_view sql = R"(
+      SELECT id, url, started_at FROM runs r INDEXED BY runs_by_commit
+      WHERE commit_id = ?1 AND job = ?2 AND platform = ?3 AND attempt = ?4 AND pr IS ?5
+        AND part_of IS NULL
+        AND (?6 OR file = ?7 OR (formats = 'junit-xml' AND NOT EXISTS (
+          SELECT 1 FROM runs log INDEXED BY runs_by_commit
+          WHERE log.commit_id = ?1 AND log.job = ?2 AND log.part_of = r.id
+            AND log.formats != 'junit-xml' AND log.file != ?7)))
+      ORDER BY id)";
+  const RunFields& fields = run.fields;
+  const bool is_xml = run.report.formats == std::vector<std::string>{"junit-xml"};
+  const TryId own = TryId::of(fields);
+  for (Rows row = database.query(sql, {commit, fields.job, fields.platform, fields.attempt,
+                                       fields.pr, is_xml, fields.file});
+       row.next();) {
+    const RowId id = row.integer();
+    RunFields other{.job = fields.job, .attempt = fields.attempt};
+    other.url = row.text();
+    other.started_at = row.optional_time();
+    if (std::is_eq(own.compare_in_time(TryId::of(other)).value_or(std::strong_ordering::equal)))
+      return id;
+  }
+  return std::nullopt;
 }
 
 template <typename Owner, typename Member>
@@ -67,14 +83,7 @@ RunKey insert_run(Connection& database, const NewRun& run, const std::string& id
   RunKey key{0, intern_project(database, fields.project), fields.started_at.value_or(arrival)};
   const auto job = intern_job(database, key.project.id, run);
   const auto commit = intern_commit(database, key.project.id, fields, arrival);
-  if (!fields.job.empty() && commit) {
-    key.part_of = database.integer(
-        R"(
-      SELECT min(id)
-      FROM runs INDEXED BY runs_by_commit
-      WHERE commit_id = ? AND job = ? AND platform = ? AND attempt = ?)",
-        {commit, fields.job, fields.platform, fields.attempt});
-  }
+  if (!fields.job.empty() && commit) key.part_of = find_first_part(database, run, *commit);
   key.id = database.insert(
       R"(
       INSERT INTO runs (project_id, identity, part_of, at, received_at, file, job, job_id,
@@ -87,6 +96,7 @@ RunKey insert_run(Connection& database, const NewRun& run, const std::string& id
   for (const std::string& label : fields.labels) {
     database.execute("INSERT INTO run_labels VALUES (?, ?)", {key.id, label});
   }
+  if (fields.is_untrusted) database.execute("INSERT INTO untrusted_runs VALUES (?)", {key.id});
   return key;
 }
 

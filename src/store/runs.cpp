@@ -1,6 +1,7 @@
 #include "store/runs.h"
 
 #include "faultline/error.h"
+#include "store/commits.h"
 #include "store/digest.h"
 #include "store/failures.h"
 #include "store/readings.h"
@@ -30,7 +31,8 @@ Conditions RunFilter::conditions() const& {
   all.add_if("r.project_id = (SELECT id FROM projects WHERE name = ?)", project);
   all.add_if("r.job = ?", job);
   all.add_if("r.commit_id IN (SELECT id FROM commits WHERE sha = ?)", commit);
-  all.add_if("r.branch = ?", branch);
+  // Version 0.2.0 kept the name of the remote.
+  if (!branch.empty()) all.add("r.branch IN (?, 'origin/' || ?)", {branch, branch});
   all.add_if("r.platform = ?", platform);
   all.add_if("r.outcome = ?", outcome);
   all.add_if("EXISTS (SELECT 1 FROM run_labels WHERE run_id = r.id AND label = ?)", label);
@@ -53,7 +55,8 @@ bool has_run(Connection& database, RowId id) {
 RunHeading load_heading(Connection& database, RowId id) {
   constexpr std::string_view sql = R"(
       SELECT p.name, r.job, k.sha, r.branch, r.pr, r.base, r.attempt, r.platform, r.started_at,
-        k.commit_time, r.url, r.file, r.at, r.received_at, r.job_id, r.commit_id
+        k.commit_time, r.url, r.file,
+        EXISTS (SELECT 1 FROM untrusted_runs WHERE run_id = r.id), r.at, r.received_at, r.job_id, r.commit_id
       FROM runs r
       JOIN projects p ON p.id = r.project_id
       LEFT JOIN commits k ON k.id = r.commit_id
@@ -72,7 +75,8 @@ RunHeading load_heading(Connection& database, RowId id) {
                             .started_at = row.optional_time(),
                             .commit_time = row.optional_time(),
                             .url = row.text(),
-                            .file = row.text()},
+                            .file = row.text(),
+                            .is_untrusted = row.flag()},
                  .at = row.time(),
                  .received_at = row.time(),
                  .job_row = row.integer(),
@@ -128,8 +132,18 @@ Page<StoredRun> list_runs(Connection& database, const RunFilter& filter,
   return page.take();
 }
 
-bool has_branch_run(Connection& database, const std::string& project, const std::string& commit) {
+std::set<std::int64_t> pull_requests_at(Connection& database, const std::string& project,
+                                        const std::string& commit) {
   const RunFilter filter{.project = project, .commit = commit};
+  Conditions conditions = filter.conditions();
+  conditions.add("+r.pr IS NOT NULL", {});
+  const std::vector<RowId> numbers =
+      read_ids(conditions.query(database, "SELECT r.pr FROM runs r", ""));
+  return {numbers.begin(), numbers.end()};
+}
+
+bool has_branch_run(Connection& database, const std::string& project, const std::string& commit) {
+  const RunFilter filter{.project = project, .commit = resolve_commit(database, project, commit)};
   Conditions conditions = filter.conditions();
   conditions.add("r.pr IS NULL", {});
   return !commit.empty() && conditions.query(database, "SELECT 1 FROM runs r", "").next();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -59,6 +60,9 @@ std::vector<RowId> find_runs(Connection& database, const RunFilter& filter, std:
 Page<StoredRun> list_runs(Connection& database, const RunFilter& filter,
                           const PageRequest& request);
 
+/// The pull requests that have a run at the commit. An empty `project` means any.
+std::set<std::int64_t> pull_requests_at(Connection& database, const std::string& project,
+                                        const std::string& commit);
 /// Whether the commit has a run outside any pull request.
 bool has_branch_run(Connection& database, const std::string& project, const std::string& commit);
 /// Whether the project has a run from the file that a backfill gives this key.

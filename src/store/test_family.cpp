@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "model/test_names.h"
 #include "store/results.h"
 
 namespace faultline {
@@ -81,9 +82,8 @@ FamilyHistory load_family_history(Connection& database, const std::string& proje
   }
   for (auto& [key, results] : by_run) {
     const RowId run = key.second;
-    std::erase_if(results, [&](const StoredResult& result) {
-      return is_repetition(database, run, result.test);
-    });
+    std::erase_if(results,
+                  [&](const StoredResult& result) { return is_repetition(database, run, result); });
     if (results.empty()) continue;
     for (const StoredResult& result : results) {
       variants[result.test].passed += result.status == TestStatus::passed ? 1 : 0;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "faultline/error.h"
+#include "model/test_names.h"
 #include "store/failures.h"
 
 namespace faultline {
@@ -155,7 +156,8 @@ StoredTest resolve_test_or_family(Connection& database, const std::string& proje
   return the_only(std::move(found), database, project, name);
 }
 
-bool is_repetition(Connection& database, RowId run, RowId test) {
+bool is_repetition(Connection& database, RowId run, const StoredResult& result) {
+  const RowId test = result.test;
   Rows parts = database.query(
       R"(
       SELECT x.passed, x.failed, x.skipped, x.durations
@@ -166,7 +168,11 @@ bool is_repetition(Connection& database, RowId run, RowId test) {
         AND coalesce(other.part_of, other.id) = own.part_of)",
       {run, test / tests_per_block});
   while (parts.next()) {
-    if (read_result(parts, test)) return true;
+    // A pass in one part must not hide a failure in another.
+    const std::optional<StoredResult> earlier = read_result(parts, test);
+    if (earlier && (earlier->status == TestStatus::failed || result.status != TestStatus::failed)) {
+      return true;
+    }
   }
   return false;
 }
@@ -200,7 +206,7 @@ Page<HistoryItem> test_history(Connection& database, RowId test, const PageReque
     const Cursor position{rows.integer(), rows.integer()};
     const RowId run = position.minor;
     const std::optional<StoredResult> result = read_result(rows, test);
-    if (!result || is_repetition(database, run, test)) continue;
+    if (!result || is_repetition(database, run, *result)) continue;
     if (!page.offer(load_history_item(database, run, *result), position)) break;
   }
   return page.take();

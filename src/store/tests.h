@@ -47,8 +47,8 @@ struct HistoryItem {
 };
 
 HistoryItem load_history_item(Connection& database, RowId run, const StoredResult& result);
-/// Whether an earlier part of the same job has a result for the test.
-bool is_repetition(Connection& database, RowId run, RowId test);
+/// Whether an earlier part of the same job has already reported this result.
+bool is_repetition(Connection& database, RowId run, const StoredResult& result);
 
 /// Newest first. Of the parts of one job, only the first to give a result is listed.
 Page<HistoryItem> test_history(Connection& database, RowId test, const PageRequest& request);

@@ -9,9 +9,8 @@ namespace faultline {
 
 std::vector<RowId> latest_trunk_runs(Connection& database, RowId project, const RunFilter& filter,
                                      const Policy& policy) {
-  constexpr std::chrono::days retirement(7);
   constexpr std::string_view sql = R"(
-      SELECT k.trunk_order, k.id, r.job_id, r.job, r.attempt, r.id
+      SELECT k.trunk_order, k.id, r.job_id, r.id
       FROM commits k CROSS JOIN runs r INDEXED BY runs_by_commit ON r.commit_id = k.id)";
   const std::string trunk = trunk_list(policy);
   Conditions conditions;
@@ -21,22 +20,15 @@ std::vector<RowId> latest_trunk_runs(Connection& database, RowId project, const 
 
   std::optional<Time> newest;
   std::map<RowId, RowId> commit_of_job;
-  std::map<std::pair<RowId, std::string>, std::map<std::int64_t, std::vector<RowId>>> attempts;
+  std::vector<RowId> runs;
   for (Rows row = conditions.query(database, sql, "ORDER BY k.trunk_order DESC, k.id DESC");
        row.next();) {
     const Time time = row.time();
     if (!newest) newest = time;
-    if (time < *newest - retirement) break;
+    if (time < *newest - Policy::retirement) break;
     const RowId commit = row.integer();
     const RowId job = row.integer();
-    if (commit_of_job.emplace(job, commit).first->second != commit) continue;
-    auto& of_shard = attempts[{job, row.text()}];
-    std::vector<RowId>& of_attempt = of_shard[row.integer()];
-    of_attempt.push_back(row.integer());
-  }
-  std::vector<RowId> runs;
-  for (const auto& [shard, by_attempt] : attempts) {
-    std::ranges::copy(by_attempt.rbegin()->second, std::back_inserter(runs));
+    if (commit_of_job.emplace(job, commit).first->second == commit) runs.push_back(row.integer());
   }
   return runs;
 }
@@ -55,6 +47,30 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> load_breakages(Connection& 
     clusters.emplace_back(cluster, row.hash());
   }
   return clusters;
+}
+
+std::vector<RowId> recent_trunk_runs_with(Connection& database, std::uint64_t cluster,
+                                          const RunHeading& run, const Policy& policy) {
+  // The inner limits bound the work for a cluster with very many messages or failures.
+  static const std::string sql = fmt::format(R"(
+      SELECT r.id FROM runs r
+      WHERE r.id IN (
+          SELECT f.run_id
+          FROM (SELECT m.id FROM clusters c
+                CROSS JOIN signatures s ON s.cluster_id = c.id
+                CROSS JOIN messages m ON m.signature_id = s.id
+                WHERE c.public_id = ?2 AND EXISTS (
+                  SELECT 1 FROM daily_counts WHERE message_id = m.id AND day >= ?3 / 86400)
+                LIMIT 200) m
+          CROSS JOIN failures f INDEXED BY failures_by_basis ON f.basis_id = m.id
+          WHERE f.run_id >= (SELECT coalesce(min(run_id), 0) FROM (
+            SELECT run_id FROM failures WHERE basis_id = m.id ORDER BY run_id DESC LIMIT 100)))
+        AND {} AND r.outcome = 'failed' AND r.at BETWEEN ?3 AND ?4
+        AND r.id != ?5 AND r.commit_id IS NOT ?6
+      ORDER BY r.at DESC, r.id DESC LIMIT 3)",
+                                             on_trunk);
+  return read_ids(database.query(sql, {trunk_list(policy), cluster, run.at - policy.flake_window,
+                                       run.at, run.id, run.commit_row.value_or(0)}));
 }
 
 std::optional<Time> earlier_trunk_sighting(Connection& database, RowId cluster, RowId run,

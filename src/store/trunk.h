@@ -21,7 +21,7 @@ inline std::string trunk_list(const Policy& policy) {
   return "\n" + joined(policy.trunk, "\n") + "\n";
 }
 
-/// The last attempt of each job at its latest commit on trunk, among the runs that pass the filter.
+/// The runs of each job at its latest commit on trunk, among those that pass the filter.
 /// A job that has not run in the week before the newest commit is taken to be retired.
 std::vector<RowId> latest_trunk_runs(Connection& database, RowId project, const RunFilter& filter,
                                      const Policy& policy);
@@ -29,6 +29,11 @@ std::vector<RowId> latest_trunk_runs(Connection& database, RowId project, const 
 /// The clusters of the failures that failed the run, with how many each has there.
 std::vector<std::pair<std::uint64_t, std::uint64_t>> load_breakages(Connection& database,
                                                                     RowId run);
+
+/// Up to three trunk runs at other commits that failed with the cluster within the flake window
+/// before `run`, newest first.
+std::vector<RowId> recent_trunk_runs_with(Connection& database, std::uint64_t cluster,
+                                          const RunHeading& run, const Policy& policy);
 
 /// When the cluster was last seen on trunk in a run stored before `run`. The search ends at any
 /// time from `recent` on.

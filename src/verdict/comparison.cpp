@@ -4,6 +4,7 @@
 #include <set>
 
 #include "model/run_fields.h"
+#include "model/test_names.h"
 
 namespace faultline {
 namespace {

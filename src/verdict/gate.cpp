@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 #include <array>
 
+#include "model/git_names.h"
 #include "model/scope.h"
+#include "model/test_names.h"
 #include "model/text.h"
+#include "verdict/fail_fast.h"
 
 namespace faultline {
 namespace {
@@ -80,7 +83,7 @@ class Gate::RunCheck {
   /// likely to have removed.
   std::optional<std::string> describe_shortfall() const {
     if (!evidence_.whole_run) return std::nullopt;
-    const auto [run, tests] = *evidence_.whole_run;
+    const auto [run, tests, has_passed] = *evidence_.whole_run;
     const std::uint64_t ran = count_tests(log_);
     if (ran * 10 >= tests * 9) return std::nullopt;
     return fmt::format("it ran {}, and the job's last whole run, run {}, ran {}",
@@ -128,7 +131,8 @@ class Gate::RunCheck {
   /// A step or a program that never started leaves no trace in the log.
   void check_shortfall() {
     const std::optional<std::string> shortfall = describe_shortfall();
-    if (!shortfall || !first_ || !is_all_excused_) return;
+    if (!first_ || !is_all_excused_) return;
+    if (!shortfall) return check_fail_fast();
     if (first_verdict() != Verdict::infrastructure) {
       report_not_run(concat({"seems to have stopped at ", describe_failure(first_verdict()), "; ",
                              *shortfall}),
@@ -136,6 +140,16 @@ class Gate::RunCheck {
     } else if (count_tests(log_) > 0) {
       note(concat({"met an outage; ", *shortfall}));
     }
+  }
+
+  void check_fail_fast() {
+    const Failure& failure = log_.failures[*first_];
+    if (failure.test.empty() || !is_in_fail_fast_step(failure)) return;
+    const auto& whole = evidence_.whole_run;
+    if (whole && whole->has_passed && count_tests(log_) >= whole->tests) return;
+    report_not_run(concat({"stopped at ", describe_failure(first_verdict()),
+                           "; its command runs no tests after a failure"}),
+                   true);
   }
 
   void check_new_errors() {
@@ -164,11 +178,41 @@ void Gate::add(RunId run, const RunFields& fields, const LogReport& log, const E
     doubts_.push_back(name + " does not show whether it passed; give its outcome.");
   }
   if (log.outcome == Outcome::failed) RunCheck(*this, name, log, evidence).run();
+  if (evidence.has_later_try) {
+    notes_.push_back(name + " still counts: the job was run again, but did not get as far.");
+  }
+  if (!evidence.unknown_base.empty() && unknown_bases_.insert(evidence.unknown_base).second) {
+    notes_.push_back(fmt::format(
+        "The base {} is unknown; failures are compared with the latest trunk commit before the run.",
+        short_commit(evidence.unknown_base)));
+  }
   if (!evidence.outdated.empty()) {
     doubts_.push_back(fmt::format(
         "{} rests on run {}, which an older faultline read; ask the server, or run `faultline recluster`.",
         name, evidence.outdated.front()));
   }
+}
+
+void Gate::add_missing(const MissingJob& job, std::string_view commit, bool is_awaited) {
+  constexpr std::size_t max_listed = 10;
+  std::string name = job.name.empty() ? "A job with no name" : job.name;
+  if (!job.platform.empty()) name += " on " + job.platform;
+  const std::string sentence = fmt::format("{} has not reported at {}, as it did at {}", name,
+                                           short_commit(commit), short_commit(job.last_commit));
+  if (!is_awaited) {
+    if (given_up_++ < max_listed) notes_.push_back(sentence + "; it is no longer waited for.");
+    return;
+  }
+  awaited_.push_back(name);
+  if (awaited_.size() > max_listed) return;
+  doubts_.push_back(sentence + ".");
+  ++awaited_doubts_;
+}
+
+std::string Gate::describe_awaited() const {
+  if (awaited_.empty()) return "";
+  return awaited_.size() == 1 ? awaited_.front() + " has not reported"
+                              : counted(awaited_.size(), "job") + " have not reported";
 }
 
 void Gate::count(RunId run, const RunFields& fields, const LogReport& log,
@@ -209,9 +253,11 @@ std::string Gate::summary() const {
     return fmt::format("{} not excused, of {}", with_commas(failures_ - excused),
                        counted(failures_, "failure"));
   }
+  if (!awaited_.empty() && failures_ == 0) return describe_awaited();
   const std::string shown =
       failures_ == 0 ? "No failures" : counted(failures_, "failure") + ", all excused";
   if (lacks_tests_) return shown + ", but not all tests ran";
+  if (!awaited_.empty()) return shown + ", but " + describe_awaited();
   if (tested_nothing_) return shown + ", but a job tested nothing";
   return doubts_.empty() ? shown : shown + ", but the logs leave doubt";
 }

@@ -2,11 +2,13 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "model/policy.h"
 #include "model/run_fields.h"
+#include "verdict/change.h"
 #include "verdict/verdict.h"
 
 namespace faultline {
@@ -41,6 +43,7 @@ class Gate {
     struct WholeRun {
       RunId run = 0;
       std::uint64_t tests = 0;
+      bool has_passed = false;
     };
     /// One for each of the log's failures.
     std::vector<Judgement> judgements;
@@ -50,6 +53,10 @@ class Gate {
     std::optional<WholeRun> whole_run;
     /// Runs that this rests on, and that an older parser read.
     std::vector<RunId> outdated;
+    /// The run's base, if no run has reported on it and the verdicts rest on another commit.
+    std::string unknown_base;
+    /// A later try of the job did not get as far as this run's failures.
+    bool has_later_try = false;
   };
 
   /// It must not outlive `policy`.
@@ -57,6 +64,10 @@ class Gate {
 
   /// Parts of one job count each test once.
   void add(RunId run, const RunFields& fields, const LogReport& log, const Evidence& evidence);
+
+  /// Records a job that is expected at `commit` and has not reported. While it `is_awaited` the
+  /// gate cannot pass.
+  void add_missing(const MissingJob& job, std::string_view commit, bool is_awaited);
 
   Result result() const;
   std::string summary() const;
@@ -66,6 +77,10 @@ class Gate {
   const std::vector<std::string>& notes() const { return notes_; }
   /// Whether tests that did not run are among the doubts.
   bool lacks_tests() const { return lacks_tests_; }
+  /// Such as "unit has not reported". Empty if no job is awaited.
+  std::string describe_awaited() const;
+  /// Whether a run that has reported has a failure or leaves a doubt.
+  bool has_findings() const { return !groups_.empty() || doubts_.size() > awaited_doubts_; }
   /// New ones first, then the largest.
   std::vector<const Group*> groups() const;
 
@@ -81,6 +96,10 @@ class Gate {
   std::vector<std::string> doubts_;
   std::map<std::pair<Verdict, std::uint64_t>, Group> groups_;
   std::map<std::string, RunId> counted_;  // the run that each test was first counted in
+  std::set<std::string> unknown_bases_;
+  std::vector<std::string> awaited_;
+  std::size_t awaited_doubts_ = 0;  // how many of doubts_ are about awaited_
+  std::size_t given_up_ = 0;        // missing jobs that are no longer awaited
   std::size_t failures_ = 0;
   bool may_hide_failure_ = false;
   bool lacks_tests_ = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/run_fields.h"
+#include "model/test_names.h"
 
 namespace faultline {
 

@@ -11,16 +11,17 @@ namespace {
 
 constexpr std::size_t max_quoted_bytes = 300;
 
-std::string one_line(std::string_view text) {
-  std::string line(clip(text, max_quoted_bytes));
+std::string one_line(std::string_view text, std::size_t max_bytes = max_quoted_bytes) {
+  std::string line(clip(text, max_bytes));
   std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
   return line;
 }
 
 /// For sentences, which may hold a job's name or someone's reason.
 std::string as_prose(std::string_view text) {
+  constexpr std::size_t max_prose_bytes = 600;
   std::string escaped;
-  for (const char c : one_line(text)) {
+  for (const char c : one_line(text, max_prose_bytes)) {
     if (contains("\\`*_[]<>&|~!$", {&c, 1})) escaped += '\\';
     escaped += c;
     if (c == '@' || c == '#') escaped += "&#8203;";  // a backslash does not stop a mention
@@ -94,6 +95,7 @@ std::string headline_of(const Gate& gate) {
     headline = gate.lacks_tests() ? "Not all tests ran"
                                   : "A job failed for a reason that its log does not show";
   }
+  if (headline.empty()) headline = gate.describe_awaited();
   if (headline.empty()) headline = unrelated > 0 ? "No new failures" : "No failures";
   return unrelated > 0 ? fmt::format("{}, {} unrelated", headline, with_commas(unrelated))
                        : headline;
@@ -101,9 +103,9 @@ std::string headline_of(const Gate& gate) {
 
 std::string to_markdown(const Gate& gate, const CommentParts& parts) {
   constexpr std::size_t room_for_the_end = 300;
-  std::string text =
-      fmt::format("### faultline: {}\n\n{}",
-                  parts.headline.empty() ? gate.summary() : parts.headline, parts.preamble);
+  std::string text = fmt::format("### faultline: {}\n\n{}",
+                                 as_prose(parts.headline.empty() ? gate.summary() : parts.headline),
+                                 parts.preamble);
   std::size_t left_out = 0;
   const auto add = [&](const std::string& item) {
     const bool fits =

@@ -7,6 +7,7 @@
 #include "faultline/error.h"
 #include "model/pattern.h"
 #include "model/run_fields.h"
+#include "model/test_names.h"
 #include "model/text.h"
 #include "verdict/markdown.h"
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "model/run_fields.h"
+#include "model/test_names.h"
 #include "model/text.h"
 
 namespace faultline {
@@ -24,7 +25,7 @@ std::string pytest_plugin(std::span<const Quarantine> quarantines) {
   std::string whole;
   std::string endings;
   for (const Quarantine& quarantine : quarantines) {
-    const std::string key = (quarantine.in_any_module ? "." : "") + test_key(quarantine.test);
+    const std::string key = (quarantine.in_any_module ? "." : "") + dotted_name(quarantine.test);
     (quarantine.in_any_module ? endings : whole) += "    " + python_literal(key) + ",\n";
   }
   return fmt::format(R"py("""Deselects the tests that faultline has in quarantine."""

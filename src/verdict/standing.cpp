@@ -1,6 +1,6 @@
 #include "verdict/standing.h"
 
-#include <set>
+#include <functional>
 #include <span>
 
 #include "model/scope.h"
@@ -9,33 +9,52 @@
 namespace faultline {
 namespace {
 
-bool attempt_passed(const JobResults& job, const JobRun& part, TestId test) {
-  return std::ranges::all_of(job.runs, [&](const JobRun& run) {
-    const bool is_part = run.name == part.name && run.attempt == part.attempt;
-    return !is_part || (run.outcome == Outcome::passed && !run.fails(test) && !run.skips(test));
-  });
-}
-
-/// The run that passed what `failed` did not, on the same code; 0 if there is none.
-RunId pass_beside(const JobResults& job, const JobRun& failed, TestId test) {
-  for (const JobRun& run : job.runs) {
-    // A pull request that is merged with another base is other code.
-    if (run.base != failed.base) continue;
-    const bool is_same_shard = run.name == failed.name;
-    const bool is_other_attempt = run.attempt != failed.attempt;
-    // Two shards, or two unnamed jobs, that run one test side by side are not a retry.
-    if (run.passes(test) && (is_other_attempt || (is_same_shard && !run.name.empty()))) {
-      return run.id;
-    }
-    if (is_same_shard && is_other_attempt && attempt_passed(job, run, test)) return run.id;
+template <typename Predicate>
+const JobRun* find_run(const JobResults& job, Predicate accept) {
+  for (const Shard& shard : job.shards) {
+    const auto found = std::ranges::find_if(shard.runs(), accept);
+    if (found != shard.runs().end()) return &*found;
   }
-  return 0;
+  return nullptr;
 }
 
 /// Whether the failure would have shown in this run, had it been there.
 bool got_far_enough(const JobRun& run, TestId test) {
   if (run.outcome == Outcome::passed) return true;
-  return test != 0 ? run.finished_tests : run.outcome == Outcome::failed && !run.hit_infrastructure;
+  return test != 0 ? run.finished_tests() : run.outcome == Outcome::failed && !run.met_outage;
+}
+
+/// A run beside `failing` that lacks its failure, and may be the one to compare `file` with.
+const JobRun* find_dissenting_part(const Shard& shard, const JobRun& failing, Symptom symptom,
+                                   std::string_view file) {
+  const auto dissents = [&](const JobRun& part) {
+    if (part.is_xml() != failing.is_xml() || part.find(symptom) != nullptr) return false;
+    if (part.fields.file == failing.fields.file) return part.passes(symptom.test);
+    if (file == failing.fields.file) return false;
+    // A part that lists its tests, and not this one, is a shard from which the test has moved.
+    const bool may_have_run_it =
+        symptom.test == 0 || part.passed.empty() || part.fails(symptom.test);
+    return part.passes(symptom.test) || (file == part.fields.file && may_have_run_it);
+  };
+  const auto found = std::ranges::find_if(shard.runs(), dissents);
+  return found == shard.runs().end() ? nullptr : &*found;
+}
+
+/// The standing when no log names the test, which may then belong to any shard.
+Standing standing_of_unnamed(TestId test, const JobResults& job) {
+  Standing standing;
+  for (const Shard& shard : job.shards) {
+    const auto finished = std::ranges::find_if(
+        shard.runs(), [&](const JobRun& run) { return got_far_enough(run, test); });
+    if (finished == shard.runs().end()) return {};
+    // Another step's failure may have kept this one from starting.
+    if (test == 0 && finished->outcome != Outcome::passed) {
+      standing = {Standing::State::differs, finished->id};
+    } else if (standing.run == 0) {
+      standing = {Standing::State::passes, finished->id};
+    }
+  }
+  return standing;
 }
 
 /// Those that did not pass on a retry.
@@ -45,86 +64,84 @@ std::span<const JobRun::Failed> failures_with(Symptom symptom, const JobRun& run
           std::ranges::partition_point(all, std::not_fn(&JobRun::Failed::passed_on_retry))};
 }
 
+std::size_t count_scopes(Symptom symptom, const JobRun& run) {
+  const auto failures = failures_with(symptom, run);
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < failures.size(); ++i) {
+    count += i == 0 || failures[i].scope != failures[i - 1].scope ? 1 : 0;
+  }
+  return count;
+}
+
 std::size_t depth_of(std::string_view programs) { return split(programs, scope_separator).size(); }
 
 }  // namespace
 
-Standing standing_of(Symptom symptom, const JobResults& job) {
+bool JobResults::names(TestId test) const {
+  return test != 0 && find_run(*this, [&](const JobRun& run) {
+                        return run.passes(test) || run.fails(test);
+                      }) != nullptr;
+}
+
+Standing standing_of(Symptom symptom, std::string_view file, const JobResults& job) {
   using enum Standing::State;
-  for (const JobRun& run : job.runs) {
-    const JobRun::Failed* failed = run.find(symptom);
-    if (failed == nullptr) continue;
-    const RunId pass = failed->passed_on_retry ? run.id : pass_beside(job, run, symptom.test);
-    return pass == 0 ? Standing{broken, run.id} : Standing{sound, pass};
-  }
-  for (const JobRun& run : job.runs) {
-    if (symptom.test != 0 && (run.passes(symptom.test) || run.fails(symptom.test))) {
-      return {sound, run.id};
+  RunId dissent = 0;
+  for (const Shard& shard : job.shards) {
+    for (const JobRun& run : shard.runs()) {
+      const JobRun::Failed* failed = run.find(symptom);
+      if (failed == nullptr) continue;
+      if (const RunId pass = shard.find_pass(run, *failed); pass != 0) {
+        dissent = pass;
+      } else if (const JobRun* part = find_dissenting_part(shard, run, symptom, file)) {
+        dissent = part->id;
+      } else {
+        return {broken, run.id};
+      }
     }
   }
-  // No log names the test, and it may belong to any shard.
-  std::set<std::string_view> shards;
-  std::set<std::string_view> finished;
-  Standing standing;
-  for (const JobRun& run : job.runs) {
-    shards.insert(run.name);
-    if (!got_far_enough(run, symptom.test)) continue;
-    finished.insert(run.name);
-    standing = {sound, run.id};
+  if (dissent != 0) return {differs, dissent};
+  const TestId test = symptom.test;
+  if (test == 0) return standing_of_unnamed(test, job);
+  if (const JobRun* run = find_run(job, [&](const JobRun& each) { return each.fails(test); })) {
+    return {differs, run->id};
   }
-  return finished == shards ? standing : Standing{};
+  if (const JobRun* run = find_run(job, [&](const JobRun& each) { return each.passes(test); })) {
+    return {passes, run->id};
+  }
+  return standing_of_unnamed(test, job);
 }
 
 bool is_broken_in_scope(Symptom symptom, const Failure& failure, const JobResults& job,
-                        const std::function<const JobRun&()>& own_run) {
-  for (const JobRun& run : job.runs) {
+                        const JobRun& own) {
+  const std::string_view programs = programs_in(failure.scope, failure.step);
+  const auto covers = [&](const JobRun& run) {
     const auto broken = failures_with(symptom, run);
     if (std::ranges::binary_search(broken, failure.scope, {}, &JobRun::Failed::scope)) return true;
-  }
-  const JobRun& own = own_run();
-  const std::string_view programs = programs_in(failure.scope, failure.step);
-  const auto count_scopes = [&](const JobRun& run) {
-    const auto failures = failures_with(symptom, run);
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < failures.size(); ++i) {
-      count += i == 0 || failures[i].scope != failures[i - 1].scope ? 1 : 0;
-    }
-    return count;
-  };
-  return std::ranges::any_of(job.runs, [&](const JobRun& run) {
-    const auto may_be_same = [&](const JobRun::Failed& broken) {
-      const std::string_view others = programs_in(broken.scope, broken.step);
+    const auto may_be_same = [&](const JobRun::Failed& failed) {
+      const std::string_view others = programs_in(failed.scope, failed.step);
       return run.formats != own.formats || others == programs ||
              depth_of(others) != depth_of(programs);
     };
-    return count_scopes(run) >= count_scopes(own) &&
-           std::ranges::any_of(failures_with(symptom, run), may_be_same);
-  });
+    return std::ranges::any_of(broken, may_be_same) &&
+           count_scopes(symptom, run) >= count_scopes(symptom, own);
+  };
+  return find_run(job, covers) != nullptr;
 }
 
-std::vector<Flake> find_flakes(const JobResults& job) {
-  std::vector<Flake> flakes;
-  for (const JobRun& run : job.runs) {
-    for (const JobRun::Failed& failed : run.failures) {
-      const TestId test = failed.symptom.test;
-      const RunId pass = failed.passed_on_retry ? run.id : pass_beside(job, run, test);
-      if (pass != 0) flakes.push_back({run.id, failed.ordinal, test, pass});
-    }
-  }
-  return flakes;
+bool fails_more_variants(Symptom symptom, const JobResults& job, const JobRun& own) {
+  const std::size_t own_count = failures_with(symptom, own).size();
+  return find_run(job, [&](const JobRun& run) {
+           return failures_with(symptom, run).size() >= own_count;
+         }) == nullptr;
 }
 
-std::int64_t failed_attempts(Symptom symptom, const JobResults& job) {
-  std::set<std::int64_t> attempts;
-  for (const JobRun& run : job.runs) {
-    const JobRun::Failed* failed = run.find(symptom);
-    if (failed == nullptr) continue;
-    if (failed->passed_on_retry || pass_beside(job, run, symptom.test) != 0) return 0;
-    attempts.insert(run.attempt);
-  }
-  std::int64_t count = 0;
-  while (!attempts.empty() && attempts.contains(*attempts.rbegin() - count)) ++count;
-  return count;
+bool is_more_frequent_in_file(Symptom symptom, std::string_view source_file, const JobResults& job,
+                              const JobRun& own) {
+  const auto count_in = [&](const JobRun& run) {
+    return std::ranges::count(failures_with(symptom, run), source_file, &JobRun::Failed::source_file);
+  };
+  const auto own_count = count_in(own);
+  return find_run(job, [&](const JobRun& run) { return count_in(run) >= own_count; }) == nullptr;
 }
 
 }  // namespace faultline

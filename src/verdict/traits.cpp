@@ -1,6 +1,7 @@
 #include "verdict/traits.h"
 
 #include "model/run_fields.h"
+#include "model/test_names.h"
 #include "model/text.h"
 
 namespace faultline {

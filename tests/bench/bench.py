@@ -174,6 +174,33 @@ def bench_verdicts(_: list[Path], scratch: Path) -> None:
     row("Verdicts on 10,000 failures", figures, verdicts / ingest, "its time")
 
 
+def bench_shards(_: list[Path], scratch: Path) -> None:
+    """Every shard has one failure of its own, on trunk and in a pull request."""
+
+    def measure(shards: int) -> list[float]:
+        numbers = count(1)
+        with serving(scratch / f"{shards}.db") as client:
+
+            def post(where: str) -> None:
+                for shard in range(1, shards + 1):
+                    log = f"FAILED t.py::test_{shard} - OSError: it is stuck\n= 1 failed in 1s =\n"
+                    client.call(f"/runs?job=unit+shard+{shard}+of+{shards}&{where}", log.encode())
+
+            def post_change() -> None:
+                number = next(numbers)
+                post(f"base=c1&pr={number}&commit=p{number}")
+
+            def check() -> None:
+                assert client.call("/check?pr=1")["summary"] == f"{shards} failures, all excused"
+
+            post("branch=main&commit=c1")
+            return best_seconds(post_change, check)
+
+    for work, few, many in zip(("Posting", "`/check` of"), measure(30), measure(300), strict=True):
+        figures = f"{few * 1000:.0f} ms and {many * 1000:.0f} ms"
+        row(f"{work} a job of 30 and of 300 shards", figures, many / few, "the time")
+
+
 def add_runs(database: Path, runs: range, scratch: Path) -> None:
     for first in runs[::1000]:
         logs = ((f"{i}.log", generate.pytest_log(i)) for i in range(first, first + 1000))
@@ -234,6 +261,7 @@ BENCHES: dict[str, Callable[[list[Path], Path], None]] = {
     "post": bench_post,
     "recluster": bench_recluster,
     "verdicts": bench_verdicts,
+    "shards": bench_shards,
     "growth": bench_growth,
     "dask": bench_dask,
 }

@@ -138,6 +138,23 @@ def test_a_pull_requests_token_cannot_write_trunk(server, admin):
     assert server.request("GET", "/api/v1/check?pr=7", token=token).status == 200
 
 
+def test_passes_from_a_pull_requests_token_excuse_no_other_change(server, admin):
+    def verdict_after_a_flake(project, token):
+        passed = b"t.py::test_0 PASSED\n==== 1 passed in 1.00s ====\n"
+        for log, fields, secret in [
+            (passed, "branch=main&commit=c1", admin),
+            (LOG, "pr=7&commit=p7", token),
+            (passed, "pr=7&commit=p7&attempt=2", token),
+            (LOG, "pr=8&commit=p8&base=c1", admin),
+        ]:
+            run = server.request("POST", f"/api/v1/runs?project={project}&job=a&{fields}", log, secret)
+        return json.loads(run.body)["failures"][0]["verdict"]
+
+    assert verdict_after_a_flake("trusted", admin) == "flaky"
+    untrusted = new_token("--scope", "ingest", "--pull-requests-only")
+    assert verdict_after_a_flake("untrusted", untrusted) == "new"
+
+
 @pytest.fixture
 def nginx(server):
     """The documented configuration, with TLS, on loopback; and a bare proxy_pass under /bare/."""

@@ -118,6 +118,29 @@ def test_with_a_server_it_excuses_only_what_trunk_has(pull_request, server):
     assert "1 not excused" in faultline("check", "--server", server.url, status=1)
 
 
+def test_the_base_is_the_first_parent_of_the_merge_that_was_tested(pull_request):
+    def git(command):
+        identity = ["-c", "user.name=CI", "-c", "user.email=ci@example.org"]
+        return subprocess.check_output(["git", *identity, *command.split()], text=True).strip()
+
+    git("init -q -b main origin")
+    git("-C origin commit -q --allow-empty -m old")
+    git("-C origin checkout -q -b fix")
+    git("-C origin commit -q --allow-empty -m head")
+    git("-C origin checkout -q main")
+    git("-C origin commit -q --allow-empty -m newer")
+    git("-C origin merge -q --no-edit fix")
+    newer, head = git("-C origin rev-parse HEAD^1 HEAD^2").split()
+    git("init -q -b main .")
+    git("fetch -q --depth 1 origin main")
+    git("checkout -q FETCH_HEAD")
+    assert stored_fields()[-1] == "base"  # this is a merge of another head
+
+    event = Path("event.json")
+    event.write_text(event.read_text().replace('"sha": "head"', f'"sha": "{head}"'))
+    assert stored_fields()[-1] == newer
+
+
 def test_trouble_of_its_own_changes_no_outcome(pull_request):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

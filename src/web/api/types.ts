@@ -101,6 +101,7 @@ export interface Group extends Judgement {
 export interface Check {
   result: Outcome;
   summary: string;
+  commit: string | null;
   runs: number[];
   doubts: string[];
   notes: string[];

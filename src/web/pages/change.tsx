@@ -13,6 +13,7 @@ export function ChangePage() {
   const { project, commit, pr } = useRoute().params;
   const subject = { project, commit, pr };
   const latest = useApi<List<Run>>("/runs", { ...subject, limit: 1 }).data?.items[0];
+  const checked = useApi<Check>("/check", subject);
   return (
     <>
       <Heading kind={commit ? "Commit" : "Pull request"} title={commit ?? `#${pr ?? ""}`}>
@@ -22,13 +23,13 @@ export function ChangePage() {
               <Branch run={latest} />
             ) : (
               <>
-                at <Commit {...latest} />
+                at <Commit project={latest.project} commit={checked.data?.commit ?? null} />
               </>
             )}
           </span>
         )}
       </Heading>
-      <Loaded query={useApi<Check>("/check", subject)}>
+      <Loaded query={checked}>
         {(check) => {
           const [worst] = check.groups;
           const cause = worst?.examples[0];

@@ -1,3 +1,4 @@
+#include "model/test_names.h"
 #include "store/trunk.h"
 #include "tests/support/api.h"
 

@@ -1,4 +1,5 @@
 #include "model/run_fields.h"
+#include "model/test_names.h"
 #include "model/text.h"
 #include "model/time.h"
 #include "tests/support/logs.h"

@@ -102,5 +102,37 @@ TEST_F(HiddenFailures, AnErrorThatEndsAJenkinsPipelineAfterACaughtOne) {
                             {stages + "ERROR: the package is too large\nFinished: FAILURE\n"});
 }
 
+TEST_F(HiddenFailures, TheSameFindingInAnotherFileOrOnceMore) {
+  const auto finding = [](std::string_view place) {
+    return concat({place, ":5: error: 'glaze' undeclared\n"});
+  };
+  expect_only_known_to_pass(finding("kiln.c:3"),
+                            {finding("kiln.c:3") + finding("wheel.c:3"), finding("wheel.c:3"),
+                             finding("kiln.c:3") + finding("kiln.c:40")});
+  EXPECT_EQ(result_of(finding("/build/kiln.c:9")), "passed");
+}
+
+TEST_F(HiddenFailures, ASecondTapTest) {
+  const std::string known = "ok 1 - throws\nnot ok 2 - fires the kiln\n";
+  expect_only_known_to_pass(known + "ok 3 - glazes a pot\n", {known + "not ok 3 - glazes a pot\n"});
+}
+
+TEST_F(HiddenFailures, AnEarlierRowOfAGoTest) {
+  const auto run = [](std::string_view rows) {
+    return concat({"--- FAIL: TestFire (0.00s)\n", rows, "FAIL\nFAIL\texample.org/kiln\t0.01s\n"});
+  };
+  const std::string known = "    kiln_test.go:9: the door is stuck\n";
+  expect_only_known_to_pass(run(known), {run("    kiln_test.go:9: the pot has cracked\n" + known)});
+}
+
+TEST_F(HiddenFailures, TestsAfterTheFirstFailureOfAFailFastCommand) {
+  const std::string log = actions_step("runner --bail", log_of(stuck), 1);
+  trunk(1, log);
+  EXPECT_EQ(result_of(log), "failed");
+  post_log(actions_step("runner --bail", log_of("test_a"), 0),
+           "job=unit&branch=main&commit=c0&started_at=2025-02-01&outcome=passed");
+  EXPECT_EQ(result_of(log), "passed") << "it ran as many tests as a run that passed";
+}
+
 }  // namespace
 }  // namespace faultline

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <compare>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "faultline/report.h"
+#include "model/run_fields.h"
 
 namespace faultline {
 
@@ -23,25 +27,38 @@ struct Symptom {
   auto operator<=>(const Symptom&) const = default;
 };
 
+/// "kiln.c" for the location "src/kiln.c:3:5". Folders are left out because they vary between runs.
+inline std::string_view source_file_in(std::string_view location) {
+  location.remove_prefix(location.find_last_of("/\\") + 1);
+  return location.substr(0, location.find_first_of(":("));
+}
+
 /// What one log says about a job's tests.
 struct JobRun {
   struct Failed {
     Symptom symptom;
     std::int64_t ordinal = 0;
     bool passed_on_retry = false;
+    /// The runner, the network or the disk failed.
+    bool is_outage = false;
     std::string step;
     std::string scope;
+    /// The job allows it to fail.
+    bool is_tolerated = false;
+    /// For a failure outside tests, `source_file_in` its location.
+    std::string source_file;
   };
 
   RunId id = 0;
-  /// With its shard.
-  std::string name;
-  std::int64_t attempt = 1;
-  std::string base;
+  RunFields fields;
   Outcome outcome = Outcome::unknown;
-  /// It has the runners' totals, shows every failure that they count, and was not cut short.
-  bool finished_tests = false;
-  bool hit_infrastructure = false;
+  /// How many tests the runners' totals count. Nothing if the log has no totals.
+  std::optional<std::uint64_t> tests;
+  /// It was cut short, or counts failures that it does not show.
+  bool is_partial = false;
+  bool met_outage = false;
+  /// An older parser read it.
+  bool is_outdated = false;
   /// Separated by spaces.
   std::string formats;
   /// All three are sorted; the failures by symptom, then by retry, then by scope.
@@ -49,22 +66,19 @@ struct JobRun {
   std::vector<TestId> passed;
   std::vector<TestId> skipped;
 
+  bool is_xml() const { return formats == "junit-xml"; }
+  bool finished_tests() const { return tests && !is_partial; }
+  std::span<const Failed> failures_of(TestId test) const {
+    return std::ranges::equal_range(failures, test, {},
+                                    [](const Failed& failed) { return failed.symptom.test; });
+  }
   const Failed* find(Symptom symptom) const {
     const auto found = std::ranges::lower_bound(failures, symptom, {}, &Failed::symptom);
     return found != failures.end() && found->symptom == symptom ? &*found : nullptr;
   }
-  bool fails(TestId test) const {
-    return std::ranges::binary_search(failures, test, {},
-                                      [](const Failed& failed) { return failed.symptom.test; });
-  }
+  bool fails(TestId test) const { return !failures_of(test).empty(); }
   bool passes(TestId test) const { return std::ranges::binary_search(passed, test); }
   bool skips(TestId test) const { return std::ranges::binary_search(skipped, test); }
-};
-
-/// Every shard, part and attempt of one job at one commit.
-struct JobResults {
-  std::string commit;
-  std::vector<JobRun> runs;
 };
 
 /// A failure that also passed at its commit.

@@ -1,0 +1,44 @@
+#include "model/git_names.h"
+
+#include "model/text.h"
+
+namespace faultline {
+namespace {
+
+constexpr std::size_t sha1_digits = 40;
+
+bool is_hexadecimal(std::string_view text) {
+  return text.size() >= shortest_hash && text.find_first_not_of("0123456789abcdef") == npos;
+}
+
+}  // namespace
+
+std::string clean_commit(std::string_view name) {
+  name = trim_space(name);
+  std::string lowered = to_lower(name);
+  return is_hexadecimal(lowered) ? lowered : std::string(name);
+}
+
+std::string clean_branch(std::string_view name) {
+  name = trim_space(name);
+  for (const std::string_view prefix :
+       {"refs/heads/", "refs/remotes/origin/", "remotes/origin/", "origin/"}) {
+    if (consume(name, prefix)) break;
+  }
+  return std::string(name);
+}
+
+bool is_same_commit(std::string_view one, std::string_view other) {
+  if (one == other) return true;
+  const auto [shorter, longer] = std::ranges::minmax(one, other, {}, &std::string_view::size);
+  const bool is_hash = is_hexadecimal(longer) &&
+                       (longer.size() >= sha1_digits || !std::ranges::all_of(longer, is_digit));
+  return is_hash && shorter.size() >= shortest_hash && longer.starts_with(shorter);
+}
+
+std::string_view short_commit(std::string_view name) {
+  constexpr std::size_t digits = 12;
+  return clip(name, digits);
+}
+
+}  // namespace faultline

@@ -1,0 +1,55 @@
+// The commits of a pull request: which is its latest, and which jobs are expected at each.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/change_report.h"
+
+namespace faultline {
+
+/// A shard that reported at an earlier commit of a pull request, and not at the one being checked.
+struct MissingJob {
+  std::int64_t job = 0;
+  std::string name;
+  std::string platform;
+  /// The last commit at which it reported.
+  std::string last_commit;
+};
+
+class Change {
+ public:
+  /// What the reports at one commit say of it.
+  struct Commit {
+    std::string sha;
+    std::optional<Time> commit_time;
+    std::optional<Time> first_start;
+    /// The lowest build number, by the prefix of its URL.
+    std::map<std::string, std::uint64_t> first_builds;
+    /// The report that arrived first.
+    const ChangeReport* first = nullptr;
+    /// One report of each shard, by job and then by the shard's name.
+    std::map<std::int64_t, std::map<std::string_view, const ChangeReport*>> shards;
+  };
+
+  /// `reports` must outlive it.
+  explicit Change(std::span<const ChangeReport> reports);
+
+  /// Newest first: by commit time, else by first start, else by build number, else by first
+  /// arrival. A commit's later reports, such as a slow job's, therefore never move it up.
+  std::span<const Commit> commits() const { return commits_; }
+
+  /// The jobs that have fewer shards at `sha` than at one of the ten commits before it.
+  std::vector<MissingJob> missing_at(std::string_view sha) const;
+
+ private:
+  std::vector<Commit> commits_;
+};
+
+}  // namespace faultline

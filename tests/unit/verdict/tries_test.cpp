@@ -1,0 +1,76 @@
+// Which uploads of one job at one commit are parts of a try, and which try counts.
+
+#include "tests/support/verdicts.h"
+
+namespace faultline {
+namespace {
+
+class Tries : public Verdicts {
+ protected:
+  void SetUp() override { trunk(1, log_of("test_a")); }
+
+  std::string upload(std::string_view log, const std::string& fields) {
+    return post_log(log, "job=unit&pr=1&commit=p1&base=c1&" + fields)["/id"];
+  }
+  Answer check() { return get("/check?pr=1"); }
+};
+
+TEST_F(Tries, ARetryThatDiesBeforeTheTestsLeavesTheFailureStanding) {
+  const std::string first = upload(log_of(stuck), "attempt=1");
+  const std::string second = upload(no_network, "attempt=2");
+  EXPECT_EQ(check()["/result"], "failed");
+  EXPECT_THAT(check().each("", "/runs"), ElementsAre(first, second));
+  EXPECT_THAT(check().each("", "/notes"), Contains(HasSubstr("still counts")));
+  EXPECT_EQ(get("/check?run=" + second)["/result"], "failed");
+
+  upload(log_of("test_a"), "attempt=3");
+  EXPECT_EQ(check()["/result"], "passed");
+}
+
+TEST_F(Tries, ALaterWorkflowRunOutranksAnEarlierOnesSecondAttempt) {
+  const std::string runs = "url=https://github.com/octo/shop/actions/runs/";
+  upload(log_of(stuck), runs + "101&attempt=1");
+  upload(log_of("test_a"), runs + "100&attempt=2");
+  EXPECT_EQ(check()["/result"], "failed");
+}
+
+TEST_F(Tries, ARetryWithNoAttemptIsKnownByItsLinkOrItsStart) {
+  upload(log_of("test_a"), "url=https://gitlab.example.com/shop/-/jobs/12");
+  upload(log_of(stuck), "url=https://gitlab.example.com/shop/-/jobs/11");
+  EXPECT_EQ(check()["/result"], "passed");
+
+  const std::string other = "job=unit&pr=2&commit=p2&base=c1&started_at=2025-03-10T";
+  post_log(log_of(cracked), other + "10:00:00Z");
+  post_log(log_of("test_a"), other + "11:00:00Z");
+  EXPECT_EQ(get("/check?pr=2")["/result"], "passed");
+  post_log(log_of(cracked), other + "12:00:00Z");
+  EXPECT_EQ(get("/check?pr=2")["/result"], "failed");
+}
+
+TEST_F(Tries, UploadsThatNothingOrdersAllCount) {
+  upload(log_of(stuck), "");
+  upload(log_of("test_a"), "");
+  EXPECT_EQ(check()["/result"], "failed");
+}
+
+TEST_F(Tries, OnePartOfAMatrixIsNoRetryOfAnother) {
+  const std::string old = upload(log_of(stuck), "file=py39.log");
+  upload(log_of("test_a"), "file=py312.log");
+  EXPECT_EQ(verdict_of(old), "new");
+  EXPECT_EQ(check()["/result"], "failed");
+  EXPECT_EQ(verdict_of(pull(2, log_of(stuck), "base=c1")), "new") << "it is no flake";
+
+  upload(log_of("test_a"), "file=py312.log&attempt=2");
+  EXPECT_EQ(check()["/result"], "failed");
+  upload(log_of("test_a"), "file=py39.log&attempt=2");
+  EXPECT_EQ(check()["/result"], "passed");
+}
+
+TEST_F(Tries, ARetryThatSkipsTheTestDoesNotPassIt) {
+  upload(log_of(stuck), "attempt=1");
+  upload("tests/test_shop.py::test_a SKIPPED (no clay)\n=== 1 skipped in 0.1s ===\n", "attempt=2");
+  EXPECT_EQ(check()["/result"], "failed");
+}
+
+}  // namespace
+}  // namespace faultline
