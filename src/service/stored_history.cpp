@@ -168,8 +168,11 @@ std::optional<Gate::Evidence::WholeRun> StoredHistory::last_whole_run() {
     std::erase_if(counts, [&](const TestCount& count) { return !policy_.is_trunk(count.fields); });
     for (const TestCount& count : counts) {
       if (!is_alone(count, counts)) return whole;
-      if (count.is_whole && count.tests > (whole ? whole->tests : 0))
+      const std::uint64_t most = whole ? whole->tests : 0;
+      if (count.is_whole &&
+          (count.tests > most || (whole && count.has_passed && count.tests == most))) {
         whole = {count.run, count.tests, count.has_passed};
+      }
     }
     if (std::ranges::any_of(counts, &TestCount::has_passed)) break;
   }

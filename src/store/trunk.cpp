@@ -65,8 +65,8 @@ std::vector<RowId> recent_trunk_runs_with(Connection& database, std::uint64_t cl
           CROSS JOIN failures f INDEXED BY failures_by_basis ON f.basis_id = m.id
           WHERE f.run_id >= (SELECT coalesce(min(run_id), 0) FROM (
             SELECT run_id FROM failures WHERE basis_id = m.id ORDER BY run_id DESC LIMIT 100)))
-        AND {} AND r.outcome = 'failed' AND r.at BETWEEN ?3 AND ?4
-        AND r.id != ?5 AND r.commit_id IS NOT ?6
+        AND {} AND r.outcome = 'failed' AND r.at >= ?3 AND (r.at, r.id) < (?4, ?5)
+        AND r.commit_id IS NOT ?6
       ORDER BY r.at DESC, r.id DESC LIMIT 3)",
                                              on_trunk);
   return read_ids(database.query(sql, {trunk_list(policy), cluster, run.at - policy.flake_window,

@@ -149,22 +149,21 @@ def test_a_bad_file_in_a_bundle_costs_only_itself(server):
             if number % 2
             else failing_log("OSError: busy", tests=["test_a"])
         )
-        Path(f"logs/main/c{number // 2:02}/unit.log.{number:02}").write_bytes(log)
-    Path("logs/main/c00/unit.log.00").write_bytes(
+        Path(f"logs/main/c{number // 2:02}/unit.log.{number + 10}").write_bytes(log)
+    Path("logs/main/c00/unit.log.10").write_bytes(
         gzip.compress(os.urandom(10**6).hex("\n", 30).encode())[:-99]
     )
     Path("fragile").mkdir()
     Path("fragile/faultline").write_text(
         f'#!/bin/sh\n[ $2 = bundle ] || exec {FAULTLINE} "$@"\n'
-        f'cat >listing; ! grep -q log.31 listing || kill -SEGV $$; exec {FAULTLINE} "$@" <listing\n'
+        f'cat >listing; ! grep -q log.41 listing || kill -SEGV $$; exec {FAULTLINE} "$@" <listing\n'
     )
     Path("fragile/faultline").chmod(0o755)
     with cluster({"PATH": f"{Path('fragile').resolve()}:{os.environ['PATH']}"}) as (address, _):
-        report = driver(
-            "backfill", "logs", *PATTERN, "--server", server.url, "--scheduler", address
-        )
+        fields = ["--project", "shop", "--pattern", "{branch}/{commit}/{job}.log.{attempt}"]
+        report = driver("backfill", "logs", *fields, "--server", server.url, "--scheduler", address)
     assert "30 new runs from 30 files" in report and "and 2 could not be" in report
-    assert "unit.log.00: cannot read it" in report and "unit.log.31: faultline ended" in report
+    assert "unit.log.10: cannot read it" in report and "unit.log.41: faultline ended" in report
     assert server.curl("/runs/1/log") == (200, b"t.py::test_a PASSED\n")
     assert server.get("/tests/flaky?project=shop")["items"][0]["flakes"] == 14
 

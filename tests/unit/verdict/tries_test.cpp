@@ -62,7 +62,7 @@ TEST_F(Tries, OnePartOfAMatrixIsNoRetryOfAnother) {
 
   upload(log_of("test_a"), "file=py312.log&attempt=2");
   EXPECT_EQ(check()["/result"], "failed");
-  upload(log_of("test_a"), "file=py39.log&attempt=2");
+  upload("Python 3.9\n" + log_of("test_a"), "file=py39.log&attempt=2");
   EXPECT_EQ(check()["/result"], "passed");
 }
 
