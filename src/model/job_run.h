@@ -52,8 +52,8 @@ struct JobRun {
   RunId id = 0;
   RunFields fields;
   Outcome outcome = Outcome::unknown;
-  /// How many tests the runners' totals count. Nothing if the log has no totals.
-  std::optional<std::uint64_t> tests;
+  /// The runners' own counts. Nothing if the log has none.
+  std::optional<Totals> totals;
   /// It was cut short, or counts failures that it does not show.
   bool is_partial = false;
   bool met_outage = false;
@@ -67,7 +67,10 @@ struct JobRun {
   std::vector<TestId> skipped;
 
   bool is_xml() const { return formats == "junit-xml"; }
-  bool finished_tests() const { return tests && !is_partial; }
+  bool finished_tests() const { return totals && !is_partial; }
+  std::uint64_t test_count() const {
+    return totals ? totals->passed + totals->failed + totals->errors + totals->skipped : 0;
+  }
   std::span<const Failed> failures_of(TestId test) const {
     return std::ranges::equal_range(failures, test, {},
                                     [](const Failed& failed) { return failed.symptom.test; });

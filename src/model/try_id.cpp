@@ -21,7 +21,11 @@ std::optional<BuildNumber> BuildNumber::in_url(std::string_view url) {
 
 TryId TryId::of(const RunFields& fields) {
   if (fields.job.empty()) return {.attempt = fields.attempt};
-  TryId id{fields.url, BuildNumber::in_url(fields.url), fields.attempt, fields.started_at};
+  // A fragment names one of a build's parallel jobs, as on Buildkite.
+  const std::string_view url = before(fields.url, "#");
+  TryId id{std::string(url), BuildNumber::in_url(url), fields.attempt, fields.started_at};
+  static const Pattern jenkins_axis(R"(/job/[^/]+/(?:\d+/)?([^/?]+(?:=|%3D)[^/?]+)(?:/|$))");
+  if (const auto found = jenkins_axis.find(url)) id.axis = (*found)[1];
   // What follows the number names a page of the build, such as a job, an attempt or the console.
   if (id.number && id.number->grows_with_time) {
     id.build = id.number->prefix + std::to_string(id.number->number);
@@ -30,8 +34,13 @@ TryId TryId::of(const RunFields& fields) {
 }
 
 bool TryId::is_same_try(const TryId& other) const {
-  return build == other.build && attempt == other.attempt &&
+  return build == other.build && axis == other.axis && attempt == other.attempt &&
          (!build.empty() || started_at == other.started_at);
+}
+
+bool TryId::has_lower_number_than(const TryId& other) const {
+  return number && other.number && number->prefix == other.number->prefix &&
+         number->number < other.number->number;
 }
 
 std::optional<std::strong_ordering> TryId::compare_in_time(const TryId& other) const {

@@ -19,6 +19,9 @@ struct BuildNumber {
   /// It is a URL of GitHub Actions, GitLab or Jenkins, whose numbers are known to grow with time.
   bool grows_with_time = false;
 
+  /// It numbers a run of a GitHub Actions workflow, which one push or other event starts.
+  bool is_workflow_run() const { return prefix.ends_with("/actions/runs/"); }
+
   static std::optional<BuildNumber> in_url(std::string_view url);
 };
 
@@ -30,12 +33,16 @@ struct TryId {
   std::optional<BuildNumber> number;
   std::int64_t attempt = 1;
   std::optional<Time> started_at;
+  /// The configuration of a Jenkins matrix, such as "PY=3.9". Tries of two are never ordered.
+  std::string axis;
 
   /// Runs that name no job may be of different jobs, so only their attempt is used.
   static TryId of(const RunFields& fields);
 
   /// Whether two uploads are parts of one try. Within one build, their times may differ.
   bool is_same_try(const TryId& other) const;
+
+  bool has_lower_number_than(const TryId& other) const;
 
   /// Which came first, going by the attempts of one build, start times and numbers in URLs.
   /// Nothing if only the attempts of different or unknown builds are left to go by.

@@ -19,7 +19,7 @@ constexpr std::string_view is_partial_run =
 
 JobRun load_job_run(Connection& database, RowId id) {
   static const std::string run_sql = fmt::format(R"(
-      SELECT r.outcome, r.passed + r.failed + r.errors + r.skipped, {}, r.formats
+      SELECT r.outcome, {}, r.formats, r.passed IS NOT NULL, r.passed, r.failed, r.errors, r.skipped
       FROM runs r WHERE r.id = ?)",
                                                  is_partial_run);
   static const std::string failures_sql = fmt::format(
@@ -35,9 +35,9 @@ JobRun load_job_run(Connection& database, RowId id) {
   Rows row = database.query(run_sql, {id});
   row.next();
   run.outcome = outcome_named(row.bytes()).value_or(Outcome::unknown);
-  run.tests = row.optional_integer();
   run.is_partial = row.flag();
   run.formats = row.text();
+  if (row.flag()) run.totals = Totals{row.hash(), row.hash(), row.hash(), row.hash()};
   for (Rows failure = database.query(failures_sql, {id}); failure.next();) {
     JobRun::Failed failed{.symptom = {failure.integer(), failure.hash()},
                           .ordinal = failure.integer(),

@@ -19,6 +19,11 @@ void add_report(Change::Commit& commit, const ChangeReport& report) {
     std::uint64_t& first =
         commit.first_builds.try_emplace(build->prefix, build->number).first->second;
     first = std::min(first, build->number);
+    if (build->is_workflow_run()) {
+      std::set<std::uint64_t>& runs = commit.workflow_runs[{report.job, report.name}];
+      runs.insert(build->number);
+      if (runs.size() > 1) commit.repeated_run = std::max(commit.repeated_run, *runs.rbegin());
+    }
   }
   if (commit.first == nullptr || report.run < commit.first->run) commit.first = &report;
   commit.shards[report.job].emplace(report.name, &report);
@@ -34,7 +39,19 @@ void drop_older(Commits& commits, ValueOf value_of) {
   });
 }
 
+/// The commit that was pushed again after every other had been pushed, or null.
+Change::Commit* find_pushed_again(const Commits& commits) {
+  Change::Commit* const again = std::ranges::max(commits, {}, &Change::Commit::repeated_run);
+  const auto was_pushed_before = [&](const Change::Commit* other) {
+    return std::ranges::any_of(other->workflow_runs, [&](const auto& shard) {
+      return *shard.second.begin() < again->repeated_run;
+    });
+  };
+  return std::ranges::all_of(commits, was_pushed_before) ? again : nullptr;
+}
+
 Change::Commit* newest_of(Commits commits, const std::set<std::string>& url_prefixes) {
+  if (Change::Commit* const again = find_pushed_again(commits)) return again;
   drop_older(commits, [](const Change::Commit& commit) { return commit.commit_time; });
   drop_older(commits, [](const Change::Commit& commit) { return commit.first_start; });
   for (const std::string& prefix : url_prefixes) {

@@ -32,6 +32,11 @@ class Change {
     std::optional<Time> first_start;
     /// The lowest build number, by the prefix of its URL.
     std::map<std::string, std::uint64_t> first_builds;
+    /// The GitHub workflow runs in which each shard reported, by job and the shard's name.
+    std::map<std::pair<std::int64_t, std::string_view>, std::set<std::uint64_t>> workflow_runs;
+    /// The newest of those that is not its shard's first, or 0. GitHub starts a new run only for a
+    /// pull request's head, so the commit was the head then, as after a force-push back to it.
+    std::uint64_t repeated_run = 0;
     /// The report that arrived first.
     const ChangeReport* first = nullptr;
     /// One report of each shard, by job and then by the shard's name.
@@ -42,7 +47,8 @@ class Change {
   explicit Change(std::span<const ChangeReport> reports);
 
   /// Newest first: by commit time, else by first start, else by build number, else by first
-  /// arrival. A commit's later reports, such as a slow job's, therefore never move it up.
+  /// arrival. A commit's later reports, such as a slow job's, therefore never move it up; only a
+  /// `repeated_run` does.
   std::span<const Commit> commits() const { return commits_; }
 
   /// The jobs that have fewer shards at `sha` than at one of the ten commits before it.

@@ -4,49 +4,10 @@
 #include <tuple>
 
 #include "model/git_names.h"
+#include "verdict/retest.h"
 
 namespace faultline {
 namespace {
-
-/// What became of a failure in another try.
-struct Retest {
-  enum class Result : std::uint8_t { passed, failed, not_run };
-  Result result = Result::not_run;
-  RunId run = 0;
-};
-
-/// Whether `other` shows that the work which failed in `run` passed, without naming the test.
-bool passes_unnamed(const JobRun& other, const JobRun& run, TestId test) {
-  if (!other.is_xml() && other.outcome == Outcome::passed) return true;
-  // An XML report says nothing of the job's other steps.
-  if (other.is_xml() && !run.is_xml() && test == 0) return false;
-  if (!other.finished_tests() || other.met_outage) return false;
-  const bool is_among_totals = run.finished_tests() && (test != 0 || run.is_xml());
-  return is_among_totals ? other.tests >= run.tests : other.tests > run.tests.value_or(0);
-}
-
-Retest retest_of(const JobRun& run, Symptom symptom, std::span<const JobRun* const> others) {
-  using enum Retest::Result;
-  const TestId test = symptom.test;
-  RunId pass = 0;
-  for (const JobRun* other : others) {
-    for (const JobRun::Failed& again : other->failures_of(test)) {
-      if (test == 0 && again.symptom != symptom) continue;
-      if (again.passed_on_retry) {
-        pass = other->id;
-        continue;
-      }
-      // A try that met an outage may have stopped before whatever else went wrong in `run`.
-      return {other->met_outage ? not_run : failed, other->id};
-    }
-    if (other->passes(test)) pass = other->id;
-  }
-  if (pass != 0) return {passed, pass};
-  const bool all_pass = !others.empty() && std::ranges::all_of(others, [&](const JobRun* other) {
-    return !other->skips(test) && passes_unnamed(*other, run, test);
-  });
-  return all_pass ? Retest{passed, others.front()->id} : Retest{};
-}
 
 RunId find_pass_among(const JobRun& run, const JobRun::Failed& failed,
                       std::span<const std::vector<const JobRun*>> tries) {
@@ -98,6 +59,7 @@ const JobRun& Shard::run(RunId id) const {
 }
 
 bool Shard::is_before(const Try& one, const Try& other) {
+  if (one.id.axis != other.id.axis) return false;
   if (const auto order = one.id.compare_in_time(other.id)) return std::is_lt(*order);
   const bool are_two_builds = (one.shares_build && !other.id.build.empty()) ||
                               (other.shares_build && !one.id.build.empty());
@@ -115,12 +77,16 @@ bool Shard::is_last(const Try& which) const {
 }
 
 Shard::Counterparts Shard::counterparts_of(const JobRun& run, const Try& other) const {
+  const Try& own = try_of(run);
+  // An older build that is run again tests its older merge, and says nothing of a newer one.
+  const bool is_older_build = other.id.has_lower_number_than(own.id);
   Counterparts same_file;
   Counterparts same_kind;
   Counterparts other_kind;
   for (const std::size_t index : other.parts) {
     const JobRun& part = runs_[index];
     if (part.fields.is_untrusted && !run.fields.is_untrusted) continue;
+    if (is_older_build && !is_same_commit(part.fields.base, run.fields.base)) continue;
     if (part.is_xml() != run.is_xml()) {
       other_kind.push_back(&part);
     } else {
@@ -130,7 +96,6 @@ Shard::Counterparts Shard::counterparts_of(const JobRun& run, const Try& other) 
   if (!same_file.empty()) return same_file;
 
   // Files of other names that differ only in their start time are most likely a matrix.
-  const Try& own = try_of(run);
   if (own.id.build == other.id.build && own.id.attempt == other.id.attempt) return {};
   if (same_kind.empty()) return other_kind;
   // A file that both tries have repeats its namesake, and not this run.

@@ -34,7 +34,9 @@ const JobRun* find_dissenting_part(const Shard& shard, const JobRun& failing, Sy
     // A part that lists its tests, and not this one, is a shard from which the test has moved.
     const bool may_have_run_it =
         symptom.test == 0 || part.passed.empty() || part.fails(symptom.test);
-    return part.passes(symptom.test) || (file == part.fields.file && may_have_run_it);
+    // If no part has the name, any that ran tests may be the matrix's counterpart.
+    const bool may_be_counterpart = file == part.fields.file || part.test_count() > 0;
+    return part.passes(symptom.test) || (may_be_counterpart && may_have_run_it);
   };
   const auto found = std::ranges::find_if(shard.runs(), dissents);
   return found == shard.runs().end() ? nullptr : &*found;
@@ -138,7 +140,8 @@ bool fails_more_variants(Symptom symptom, const JobResults& job, const JobRun& o
 bool is_more_frequent_in_file(Symptom symptom, std::string_view source_file, const JobResults& job,
                               const JobRun& own) {
   const auto count_in = [&](const JobRun& run) {
-    return std::ranges::count(failures_with(symptom, run), source_file, &JobRun::Failed::source_file);
+    return std::ranges::count(failures_with(symptom, run), source_file,
+                              &JobRun::Failed::source_file);
   };
   const auto own_count = count_in(own);
   return find_run(job, [&](const JobRun& run) { return count_in(run) >= own_count; }) == nullptr;

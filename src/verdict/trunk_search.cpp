@@ -1,11 +1,37 @@
 #include "verdict/trunk_search.h"
 
+#include <array>
+
+#include "verdict/retest.h"
+
 namespace faultline {
 namespace {
 
 TrunkResult result_at(CommitId commit, Symptom symptom, History& history) {
   const JobResults& job = history.results_at(commit, symptom);
   return {standing_of(symptom, history.own_run().fields.file, job), &job};
+}
+
+/// Whether `later` ran the test in the shard and part in which it failed in `job`, and passed it.
+bool passes_where_it_failed(Symptom symptom, const JobResults& job, const JobResults& later) {
+  for (const Shard& shard : job.shards) {
+    for (const JobRun& failing : shard.runs()) {
+      if (failing.find(symptom) == nullptr) continue;
+      const bool has_other_parts = std::ranges::any_of(shard.runs(), [&](const JobRun& part) {
+        return part.is_xml() == failing.is_xml() && part.fields.file != failing.fields.file;
+      });
+      const auto shows_pass = [&](const JobRun& run) {
+        if (has_other_parts && run.fields.file != failing.fields.file) return false;
+        if (run.fields.job != failing.fields.job) return run.passes(symptom.test);
+        return retest_of(failing, symptom, std::array{&run}).result == Retest::Result::passed;
+      };
+      const auto has_pass = [&](const Shard& each) {
+        return std::ranges::any_of(each.runs(), shows_pass);
+      };
+      if (std::ranges::any_of(later.shards, has_pass)) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -18,14 +44,14 @@ TrunkResult find_nearest_result(Symptom symptom, History& history) {
   return {};
 }
 
-std::optional<TrunkResult> find_fix(Symptom symptom, History& history) {
+std::optional<TrunkResult> find_fix(Symptom symptom, const TrunkResult& broken, History& history) {
   const std::span<const CommitId> later = history.later_commits();
   std::optional<TrunkResult> fix;
   for (auto commit = later.rbegin(); commit != later.rend(); ++commit) {
     const TrunkResult result = result_at(*commit, symptom, history);
     if (result.standing.state == Standing::State::no_result) continue;
     if (result.standing.state != Standing::State::passes) break;
-    fix = result;
+    if (passes_where_it_failed(symptom, *broken.job, *result.job)) fix = result;
   }
   return fix;
 }

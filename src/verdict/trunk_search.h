@@ -18,8 +18,9 @@ struct TrunkResult {
 /// The result at the base or, if it has none, at the nearest earlier commit that has one.
 TrunkResult find_nearest_result(Symptom symptom, History& history);
 
-/// For a symptom that is broken at the base: the commit since which it passes, if it does now.
-std::optional<TrunkResult> find_fix(Symptom symptom, History& history);
+/// For a symptom that is `broken` at the base: the commit since which it passes, if it does now.
+/// A commit at which the test may not have run is passed over.
+std::optional<TrunkResult> find_fix(Symptom symptom, const TrunkResult& broken, History& history);
 
 /// How often trunk, up to the base, had the symptom at one commit and passed at the next.
 std::size_t count_one_commit_failures(Symptom symptom, History& history);

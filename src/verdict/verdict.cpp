@@ -92,7 +92,7 @@ class HistoryCheck {
       judgement.sentence +=
           fmt::format(" No run is known at the base, {}.", short_commit(history_.unknown_base()));
     } else if (const auto fix =
-                   history_.is_on_trunk() ? std::nullopt : find_fix(symptom_, history_)) {
+                   history_.is_on_trunk() ? std::nullopt : find_fix(symptom_, trunk_, history_)) {
       judgement.sentence += fmt::format(" It was fixed on {} at {}: rebase.",
                                         fix->job->shards.front().runs().front().fields.branch,
                                         short_commit(fix->job->commit));

@@ -1,4 +1,5 @@
-// Reports come late, twice and in any order. Run ids grow with arrival, so shuffling ids shuffles it.
+// Reports come late, twice and in any order. Run ids grow with arrival, so shuffling ids shuffles
+// it.
 
 #include <gtest/gtest.h>
 
@@ -19,7 +20,7 @@ Time hour(int number) { return Time(std::chrono::hours(number)); }
 /// An upload that passed, failed the tests 1 or 2, or met an outage. Its label is its place in the
 /// list that it was made for, and stays with it when the list is shuffled.
 JobRun any_upload(int label) {
-  JobRun run{.outcome = Outcome::failed, .tests = 2, .formats = "pytest"};
+  JobRun run{.outcome = Outcome::failed, .formats = "pytest"};
   run.fields.job = "unit";
   run.fields.labels = {std::to_string(label)};
   run.fields.attempt = 1 + any_below(3);
@@ -30,7 +31,6 @@ JobRun any_upload(int label) {
   if (const int start = any_below(4); start > 0) run.fields.started_at = hour(start);
   const int failing = any_below(4);
   if (failing == 3) {
-    run.tests.reset();
     run.met_outage = true;
     run.failures = {{.symptom = {0, 9}, .is_outage = true}};
     return run;
@@ -38,6 +38,7 @@ JobRun any_upload(int label) {
   for (const TestId test : {1, 2}) {
     test == failing ? run.failures.push_back({.symptom = {test, 7}}) : run.passed.push_back(test);
   }
+  run.totals = {.passed = run.passed.size(), .failed = run.failures.size()};
   if (failing == 0) run.outcome = Outcome::passed;
   return run;
 }

@@ -31,6 +31,18 @@ TEST_F(PullRequest, TimesOrderCommitsThatArriveInReverse) {
   EXPECT_EQ(check()["/commit"], "second");
 }
 
+TEST_F(PullRequest, AForcePushBackMakesAnOlderCommitTheLatest) {
+  const std::string runs = "url=https://github.com/octo/shop/actions/runs/";
+  report("unit", "first", stuck, runs + "100&started_at=2025-03-10");
+  report("unit", "second", "test_a", runs + "101&started_at=2025-03-11");
+  report("unit", "first", stuck, runs + "100&attempt=2&started_at=2025-03-12");
+  EXPECT_EQ(check()["/commit"], "second") << "running a job again is no push";
+  report("unit", "first", stuck, runs + "102&started_at=2025-03-13");
+  EXPECT_EQ(check()["/commit"], "first");
+  report("unit", "third", "test_a", runs + "103&started_at=2025-03-14");
+  EXPECT_EQ(check()["/commit"], "third");
+}
+
 TEST_F(PullRequest, AJobThatReportedBeforeIsAwaited) {
   report("unit", "first", stuck);
   report("lint", "second", "test_b");

@@ -72,5 +72,51 @@ TEST_F(Tries, ARetryThatSkipsTheTestDoesNotPassIt) {
   EXPECT_EQ(check()["/result"], "failed");
 }
 
+TEST_F(Tries, ARetryThatMayHaveLeftTheTestOutDoesNotPassIt) {
+  const std::string start = "=== test session starts ===\n";
+  upload(start + "=== short test summary info ===\nFAILED tests/test_shop.py::" +
+             std::string(stuck) + "\n=== 1 failed, 39 passed in 1.0s ===\n",
+         "attempt=1");
+  int attempt = 1;
+  const auto result_after = [&](std::string_view totals) {
+    upload(fmt::format("{}=== {} in 1.0s ===\n", start, totals),
+           fmt::format("attempt={}", ++attempt));
+    return check()["/result"];
+  };
+  EXPECT_EQ(result_after("1 passed, 39 deselected"), "failed");
+  EXPECT_EQ(result_after("39 passed, 1 skipped"), "failed");
+  EXPECT_EQ(verdict_of(pull(2, log_of(stuck), "base=c1")), "new") << "it is no flake";
+  EXPECT_EQ(result_after("40 passed"), "passed");
+}
+
+TEST_F(Tries, ARetryThatListsOnlyOtherTestsDoesNotPassIt) {
+  upload(pytest_log({std::string(stuck), "test_b"}), "attempt=1");
+  upload(pytest_log({"test_b", "test_c", "test_d"}), "attempt=2");
+  EXPECT_EQ(check()["/result"], "failed");
+}
+
+TEST_F(Tries, ParallelJobsOfOneBuildAreNoRetries) {
+  const std::vector<std::pair<std::string, std::string>> links{
+      {"shop/builds/5%23aaaa", "shop/builds/5%23bbbb"},
+      {"job/shop/PY=3.9/12/", "job/shop/PY=3.12/12/"},
+      {"job/shop/12/PY=3.9/", "job/shop/13/PY=3.12/"}};
+  int number = 0;
+  for (const auto& [failing, passing] : links) {
+    const std::string fields =
+        fmt::format("job=unit&pr={0}&commit=p{0}&url=https://ci.example.com/", ++number);
+    post_log(log_of(stuck), fields + failing + "&started_at=2025-03-10T10:00:00Z");
+    post_log(log_of("test_a"), fields + passing + "&started_at=2025-03-10T10:00:05Z");
+    EXPECT_EQ(get(fmt::format("/check?pr={}", number))["/result"], "failed") << failing;
+  }
+}
+
+TEST_F(Tries, RunningAnOlderMergeAgainSaysNothingOfANewerOne) {
+  trunk(2, log_of("test_a"));
+  const std::string runs = "job=unit&pr=1&commit=p1&url=https://github.com/octo/shop/actions/runs/";
+  post_log(log_of(stuck), runs + "101&base=c2&started_at=2025-03-11");
+  post_log(log_of("test_a"), runs + "100&base=c1&attempt=2&started_at=2025-03-12");
+  EXPECT_EQ(check()["/result"], "failed");
+}
+
 }  // namespace
 }  // namespace faultline

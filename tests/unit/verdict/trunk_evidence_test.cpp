@@ -97,6 +97,24 @@ TEST_F(TrunkEvidence, AFixOnTrunkAsksForARebase) {
   EXPECT_THAT(sentence_of(run), Not(HasSubstr("rebase"))) << "it is broken again";
 }
 
+TEST_F(TrunkEvidence, ATestThatDidNotRunOnTrunkIsNotFixed) {
+  trunk(1, log_of(stuck), "job=unit+shard+1+of+2");
+  const std::string run = in_job("unit+shard+1+of+2", log_of(stuck));
+  trunk(2, log_of("test_b"), "job=unit+shard+2+of+2");
+  trunk(3, "tests/test_shop.py::test_a SKIPPED (no clay)\n=== 1 skipped in 0.1s ===\n",
+        "job=unit+shard+1+of+2");
+  EXPECT_THAT(sentence_of(run), Not(HasSubstr("rebase")));
+  trunk(4, log_of("test_a"), "job=unit+shard+2+of+2");
+  EXPECT_THAT(sentence_of(run), HasSubstr("fixed on main at c4"));
+}
+
+TEST_F(TrunkEvidence, OnePartOfTrunksMatrixDoesNotExcuseAnUnknownPart) {
+  trunk(1, log_of(stuck), "job=unit&file=py39.log");
+  trunk(1, "=== test session starts ===\n=== 1 passed in 0.1s ===\n", "job=unit&file=py312.log");
+  EXPECT_EQ(verdict_of(pull(1, log_of(stuck), "base=c1&file=3.12.log")), "new");
+  EXPECT_EQ(verdict_of(pull(2, log_of(stuck), "base=c1&file=py39.log")), "broken-trunk");
+}
+
 TEST_F(TrunkEvidence, FailuresThatPassedAtTheNextCommitAreShownAndExcuseNothing) {
   for (int day = 1; day <= 5; ++day) trunk(day, log_of(day % 2 == 0 ? stuck : "test_a"));
   const std::string run = pull(1, log_of(stuck), "base=c5");

@@ -1,0 +1,21 @@
+// What became of a failure when its job was run again.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "model/job_run.h"
+
+namespace faultline {
+
+struct Retest {
+  enum class Result : std::uint8_t { passed, failed, not_run };
+  Result result = Result::not_run;
+  /// The run that shows the result, or 0.
+  RunId run = 0;
+};
+
+/// `symptom` is a failure of `run`, and `others` are the logs that repeat the work of `run`.
+Retest retest_of(const JobRun& run, Symptom symptom, std::span<const JobRun* const> others);
+
+}  // namespace faultline
