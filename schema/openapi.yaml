@@ -234,10 +234,20 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [trunk_runs, trunk_runs_failed, broken, new, largest]
+                required: [trunk_runs, trunk_runs_failed, problems, broken, new, largest]
                 properties:
                   trunk_runs: {type: integer}
                   trunk_runs_failed: {type: integer}
+                  problems:
+                    description: What is broken on trunk, as problems
+                    type: array
+                    items:
+                      allOf:
+                      - {$ref: '#/components/schemas/ProblemCount'}
+                      - type: object
+                        required: [first_clusters]
+                        properties:
+                          first_clusters: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
                   broken: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
                   new: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
                   largest: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
@@ -547,7 +557,8 @@ paths:
                 - type: object
                   required: [clusters, jobs]
                   properties:
-                    clusters: {type: array, items: {$ref: '#/components/schemas/ClusterCount'}}
+                    problems: {type: array, items: {$ref: '#/components/schemas/ProblemCount'}}
+          clusters: {type: array, items: {$ref: '#/components/schemas/ClusterCount'}}
                     jobs:
                       type: array
                       items:
@@ -643,7 +654,7 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [result, summary, commit, runs, doubts, notes, markdown, groups]
+                required: [result, summary, commit, runs, doubts, notes, markdown, problems, groups]
                 properties:
                   result: {type: string, enum: [passed, failed, unknown]}
                   summary: {type: string}
@@ -657,14 +668,29 @@ paths:
                     type: array
                     items: {type: string}
                   markdown: {type: string}
+                  problems:
+                    description: New ones first
+                    type: array
+                    items:
+                      allOf:
+                      - {$ref: '#/components/schemas/ProblemCount'}
+                      - type: object
+                        required: [verdict, verdicts]
+                        properties:
+                          verdict: {description: The least excused of its failures' verdicts, type: string}
+                          verdicts:
+                            description: How many of its failures have each verdict
+                            type: object
+                            additionalProperties: {type: integer}
                   groups:
                     type: array
                     items:
                       allOf:
                       - {$ref: '#/components/schemas/Judgement'}
                       - type: object
-                        required: [cluster, title, failures, examples]
+                        required: [cluster, problem, title, failures, examples]
                         properties:
+                          problem: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
                           cluster: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
                           title: {type: string}
                           failures: {type: integer}
@@ -1296,7 +1322,7 @@ components:
     Failure:
       type: object
       required: [test, kind, line, message, location, step, confidence, duration_ms, rerun, hint, flaky, signature,
-        cluster, inferred, scope]
+        cluster, problem, inferred, scope, frames]
       properties:
         test: {type: [string, 'null']}
         kind:
@@ -1305,6 +1331,10 @@ components:
         line: {type: integer}
         message: {type: string}
         location: {type: [string, 'null']}
+        frames:
+          description: A few frames of its stack as "file function", the project's own and the innermost first
+          type: array
+          items: {type: string}
         step: {type: [string, 'null']}
         scope: {type: [string, 'null']}
         confidence: {type: string, enum: [low, medium, high]}
@@ -1314,7 +1344,25 @@ components:
         flaky: {type: boolean}
         signature: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
         cluster: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
+        problem:
+          description: Among the failures of its run or check. Null where failures are listed apart from those
+          type: [string, 'null']
+          pattern: '^[0-9a-f]{16}$'
         inferred: {type: boolean}
+    ProblemCount:
+      description: Clusters that are probably one bug. It never excuses a failure
+      type: object
+      required: [id, title, failures, clusters, place, reasons]
+      properties:
+        id:
+          description: That of its first cluster; null for failures with no message
+          type: [string, 'null']
+          pattern: '^[0-9a-f]{16}$'
+        title: {type: string}
+        failures: {type: integer}
+        clusters: {type: array, items: {type: string, pattern: '^[0-9a-f]{16}$'}}
+        place: {description: The file and line to open first, type: [string, 'null']}
+        reasons: {description: Why its clusters were joined, type: array, items: {type: string}}
     Judgement:
       type: object
       required: [verdict, evidence]
@@ -1400,7 +1448,7 @@ components:
       allOf:
       - {$ref: '#/components/schemas/RunHeading'}
       - type: object
-        required: [cause, clusters, failures, next]
+        required: [cause, problems, clusters, failures, next]
         properties:
           cause: {oneOf: [{$ref: '#/components/schemas/JudgedFailure'}, {type: 'null'}]}
           clusters: {type: array, items: {$ref: '#/components/schemas/ClusterCount'}}

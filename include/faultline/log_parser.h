@@ -11,7 +11,7 @@ namespace faultline {
 
 /// Goes up whenever a log may give another report. Runs that were stored under a lower one are read
 /// again.
-constexpr int parser_version = 2;
+constexpr int parser_version = 3;
 
 struct ParseOptions {
   Rules rules;

@@ -41,6 +41,9 @@ std::optional<Kind> kind_named(std::string_view name);
 struct Message {
   static constexpr std::size_t max_bytes = 2000;
   static constexpr std::size_t max_lines = 20;
+  static constexpr std::size_t max_frames = 5;
+  /// The first line of a gist whose other lines identify the error only all together.
+  static constexpr std::string_view all_of = "all of";
 
   /// From the line that states the error on. Empty when the log gives no message.
   std::string text;
@@ -55,12 +58,19 @@ struct Message {
   std::string parameters;
   /// The runner cut the text short.
   bool cut = false;
+  /// A few frames of its stack, one "file function" per line. The project's own come first, and
+  /// within those and the rest the innermost does. They are no part of its signature.
+  std::string frames;
 
   /// Adds a line to `text`, as far as the caps allow.
   void append(std::string_view line);
   /// The same, as the second line.
   void insert_below_headline(std::string_view line);
+  /// Adds a line to `frames`, unless it is full or has that frame.
+  void add_frame(std::string_view file, std::string_view function);
   std::string_view headline() const;
+  /// `gist`, or the headline if that is empty.
+  std::string_view gist_or_headline() const;
   /// One line that stands for the message in a list.
   std::string title() const;
 
@@ -98,6 +108,9 @@ struct Failure {
   /// The job, step and programs that it happened in, outermost first: "Run tox > py312". It has no
   /// paths, times or long numbers, so that it is the same in every run.
   std::string scope;
+  /// The problem that its cluster is part of, among the failures that it is reported with. It is 0
+  /// if `cluster` is.
+  std::uint64_t problem = 0;
 
   bool operator==(const Failure&) const = default;
 };

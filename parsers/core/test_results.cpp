@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "model/pattern.h"
+#include "model/source_files.h"
+#include "model/test_names.h"
+
 namespace faultline {
 namespace {
 
@@ -35,6 +39,25 @@ void add_further_error(TestResults::Entry& entry, const Failure& later) {
   }
 }
 
+/// Where a log gives no function, the test is the place. A file alone would make one cluster of all
+/// its assertions that say little, and no place at all one of every such assertion.
+void add_test_to_site(Failure& failure) {
+  static const Pattern bare_assertion(
+      R"(^[\w.]*(?:Assertion|Comparison)\w*(?::|$)|^[Ee]xpected\b)");
+  Message& message = failure.message;
+  if (failure.test.empty() || message.cut) return;
+  const std::string_view file = before(message.site, "\n");
+  const std::string_view function = after(message.site, "\n");
+  const bool lacks_function = function.empty() || contains(function, "<anonymous>");
+  if (message.site.empty() ? bare_assertion.matches(message.headline())
+                           : lacks_function && is_test_file(file)) {
+    // Go names a table's rows after a slash.
+    const std::string_view test = test_family(failure.test);
+    const std::size_t row = file.ends_with(".go") ? test.find('/', test.find(".Test")) : npos;
+    message.site = concat({file, "\n", test.substr(0, row)});
+  }
+}
+
 /// Whether two entries with one name and scope tell of the same failure.
 bool is_same_failure(const TestResults::Entry& first, const TestResults::Entry& later) {
   const auto is_another_attempt = [](const Span& span) { return span.series != span.id; };
@@ -57,6 +80,7 @@ void TestResults::add_result(std::string_view name, TestStatus status, Duration 
 
 void TestResults::add_failure(const SpanPtr& span, Failure failure) {
   failure.test.resize(clip(failure.test, max_test_name_bytes).size());
+  add_test_to_site(failure);
   for (const std::size_t index : entries_of(failure.test)) {
     Entry& known = entries_[index];
     if (known.span != span) continue;

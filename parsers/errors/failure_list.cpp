@@ -43,10 +43,9 @@ void FailureList::add_frame(std::string_view file, std::string_view line,
                             std::string_view function) {
   has_frames_ = true;
   Message& message = entry_->message;
-  if (!message.location.empty() ||
-      contains_any(file, {"node_modules", "node:", "/vendor/", "/gems/"})) {
-    return;
-  }
+  if (contains_any(file, {"node_modules", "node:", "/vendor/", "/gems/"})) return;
+  message.add_frame(file, function);
+  if (!message.location.empty()) return;
   message.location = concat({file, ":", line});
   message.site = concat({file_name_of(file), "\n", function});
 }

@@ -28,6 +28,14 @@ bool is_structure(std::string_view text) {
       text, {"Which is:", "Actual:", "Expected:", "Result:", "To be equal to:", "Function call:"});
 }
 
+/// Whether the line after an assertion's own can be what the test streamed into it with `<<`.
+/// Nothing marks that, so this only rules out logging and what gtest adds later.
+bool may_be_streamed(std::string_view text) {
+  static const Pattern logged(R"(^(?:[IWEF]\d{4} |\[|\d+[-:/]\d+[-:/]\d|==\d+==|\*\*\*))");
+  return !starts_with_any(text, {"With diff:", "Google Test trace:", "Stack trace:"}) &&
+         !logged.matches(text);
+}
+
 }  // namespace
 
 bool GtestAssertions::starts_assertion(std::string_view text) {
@@ -42,6 +50,7 @@ void GtestAssertions::read(std::string_view text, LineNumber line) {
     begin((*heading)[1], (*heading)[2]);
     text = (*heading)[3];
   }
+  if (state_ == State::structure && text.empty()) is_past_blank_line_ = true;
   if (state_ != State::between && !text.empty()) read_body(text, line);
 }
 
@@ -73,10 +82,14 @@ void GtestAssertions::read_body(std::string_view text, LineNumber line) {
     assertion_ = thrown;
     operands_left_ = words.ends_with("of these values:") ? 2 : 0;
     remarks_left_ = max_remarks;
+    is_past_blank_line_ = false;
     state_ = State::structure;
   } else if (state_ == State::structure && (is_structure(words) || operands_left_-- > 0)) {
     if (assertion_.size() < Message::max_bytes / 2) extend(assertion_, " ", words);
   } else if (remarks_left_-- > 0) {
+    if (state_ == State::structure && !is_past_blank_line_ && may_be_streamed(words)) {
+      extend(assertion_, " ", words);
+    }
     state_ = State::remarks;
   } else {
     state_ = State::between;

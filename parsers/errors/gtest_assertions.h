@@ -42,6 +42,7 @@ class GtestAssertions {
   bool is_further_place_ = false;    // whether the present one is the first at a further place
   LineNumber assertion_line_ = 0;
   std::vector<Failure> further_;
+  bool is_past_blank_line_ = false;  // which ends an assertion, since GoogleTest 1.14
   int operands_left_ = 0;
   int remarks_left_ = 0;
 };

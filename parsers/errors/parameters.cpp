@@ -7,7 +7,7 @@ namespace faultline {
 void note_parameters(Message& message, std::string_view parameters) {
   constexpr std::size_t max_parameter_bytes = 400;
   parameters = clip(parameters, max_parameter_bytes);
-  const std::string_view gist = message.gist.empty() ? message.headline() : message.gist;
+  const std::string_view gist = message.gist_or_headline();
   while (!parameters.empty()) {
     const std::string_view word = consume_while(parameters, is_word_char);
     consume_while(parameters, [](char c) { return !is_word_char(c); });

@@ -1,186 +1,87 @@
 #include "parsers/errors/python_error.h"
 
-#include "model/pattern.h"
+#include <utility>
+
 #include "model/text.h"
-#include "parsers/errors/parameters.h"
+#include "parsers/errors/combined_errors.h"
 
 namespace faultline {
-namespace {
-
-constexpr std::size_t max_source_bytes = 200;
-
-bool is_library_file(std::string_view file) {
-  return file.starts_with('<') || contains_any(file, {"site-packages", "dist-packages",
-                                                      "/lib/python", "\\lib\\", "\\Lib\\"});
-}
-
-bool is_assertion(std::string_view headline) {
-  return starts_with_any(headline, {"assert ", "AssertionError"});
-}
-
-/// An exception group draws a bar down the left of everything.
-std::string_view without_group_bar(std::string_view text) {
-  if (consume(text, "  | ") || consume(text, "  + ")) return text;
-  return text == "  |" ? "" : text;
-}
-
-std::string gist_of(std::string_view text) {
-  const std::string_view headline = consume_until(text, "\n");
-  // Whether pytest prints the type depends on the assertion's quotes.
-  if (headline.starts_with("AssertionError: assert ")) return std::string(after(headline, ": "));
-  if (contains(headline, " ") && !headline.ends_with(':')) return {};
-  while (text.starts_with('\n')) text.remove_prefix(1);
-  return concat({headline, " ", trim(before(text, "\n"))});
-}
-
-}  // namespace
 
 bool PythonError::links_chain(std::string_view text) {
   return starts_with_any(trim_left(text), {"During handling of the above exception",
                                            "The above exception was the direct cause"});
 }
 
+bool PythonError::is_of_group(std::string_view text) {
+  const std::string_view rest = trim_left(text);
+  return text.starts_with("  ") &&
+         (rest == "|" || starts_with_any(rest, {"| ", "+-+--", "+-----", "+ Exception Group "}));
+}
+
 void PythonError::read(std::string_view text, LineNumber line) {
-  text = without_group_bar(text);
+  // Outside a group, only its outermost bar is one: a message may hold an indented table.
+  const bool is_drawn = is_of_group(text) && (is_in_group_ || indent_of(text) == 2);
+  if (is_drawn) {
+    text = trim_left(text);
+    const bool is_rule = text.starts_with(is_in_group_ ? "+-" : "+-+--");
+    if (is_rule) return read_rule(text);
+    text.remove_prefix(std::min<std::size_t>(text.size(), 2));
+  } else if (is_in_group_) {
+    is_in_group_ = false;
+    current_ = {};
+  }
   if (std::exchange(wants_rerun_, false)) rerun_ = trim(text);
   if (text.starts_with("To execute this test, run")) wants_rerun_ = true;
 
-  if (links_chain(text)) {
-    if (root_cause_.empty()) root_cause_ = exception_.headline();
-    state_ = State::frames;
-    in_project_ = false;
-  } else if (text == "E" || text.starts_with("E ")) {
-    read_marked(text.substr(1), line);
-  } else if (state_ == State::message && !is_marked_) {
-    read_more(text);
-  } else if (has_exception()) {
-    state_ = State::done;
-    if (is_marked_) read_frame(text);
-  } else if (text.ends_with("Traceback (most recent call last):")) {
-    state_ = State::native_frames;
-  } else if (text.empty() || read_frame(text)) {
-    return;
-  } else if (state_ == State::native_frames && !is_blank(text.front())) {
-    is_marked_ = false;
-    begin_exception(text, line);
-  } else {
-    read_source(text);
-    // Skips a doctest's numbered source and the worker that xdist names.
-    if (is_digit(text.front()) || text.starts_with("[gw")) return;
-    if (remarks_.text.empty()) remark_line_ = line;
-    remarks_.append(text);
-  }
+  if (links_chain(text)) return follow_link(text);
+  if (!leaves_.empty() && !is_in_group_) return;
+  current_.read(text, line);
+  if (first_file_.empty()) first_file_ = current_.first_file();
 }
 
-bool PythonError::read_frame(std::string_view text) {
-  static const Pattern of_pytest(R"(^([^\s>].*?):(\d+):(?: in (\S+)| [\w.]+)?$)");
-  if (std::string_view rest = trim_left(text); consume(rest, "File \"")) {
-    const std::string_view file = consume_until(rest, "\", line ");
-    const std::string_view number = consume_while(rest, is_digit);
-    if (number.empty() || (!consume(rest, ", in ") && !rest.empty())) return false;
-    if (state_ == State::frames) state_ = State::native_frames;
-    add_frame({std::string(file), std::string(number), std::string(rest)});
-    return true;
+/// A rule that starts "+-+" opens the group whose heading is above it. Any other ends a leaf.
+void PythonError::read_rule(std::string_view rule) {
+  constexpr std::size_t max_leaves = 32;
+  if (rule.starts_with("+-+")) {
+    if (!is_in_group_) group_headline_ = current_.message().headline();
+  } else if (current_.has_exception() && leaves_.size() < max_leaves) {
+    leaves_.push_back(chained());
   }
-  if (state_ == State::native_frames || text.empty() || is_blank(text.front())) return false;
-  const auto found = of_pytest.find(text);
-  if (!found || contains((*found)[1], " = ")) return false;
-  Frame frame = std::exchange(long_frame_, {});
-  frame.file = (*found)[1];
-  frame.line = (*found)[2];
-  if (!(*found)[3].empty()) frame = {frame.file, frame.line, std::string((*found)[3])};
-  add_frame(std::move(frame));
-  wants_source_ = wants_source_ && !(*found)[3].empty();
-  return true;
+  is_in_group_ = true;
+  link_.reset();
+  current_ = {};
+  // The rule with dots for a number heads the count of the leaves that are left out.
+  if (!contains(rule, "...")) current_.expect_native_format();
 }
 
-void PythonError::add_frame(Frame frame) {
-  const bool is_own = !is_library_file(frame.file);
-  if (first_file_.empty() && is_own) first_file_ = frame.file;
-  wants_source_ = is_own || !in_project_;
-  if (wants_source_) frame_ = std::move(frame);
-  in_project_ = in_project_ || is_own;
+void PythonError::follow_link(std::string_view text) {
+  Raised earlier = is_in_group_ ? chained() : root();
+  if (first_of_chain_.empty()) first_of_chain_ = earlier.message.headline();
+  if (is_in_group_ ? current_.has_exception() : has_exception()) {
+    link_ = {std::move(earlier), contains(text, "direct cause")};
+  }
+  if (!is_in_group_) leaves_.clear();
+  current_ = {};
+  if (is_in_group_) current_.expect_native_format();
 }
 
-void PythonError::read_source(std::string_view text) {
-  const bool is_failing_line = consume(text, ">");
-  text = clip(trim(text), max_source_bytes);
-  if (std::exchange(wants_source_, false) && !text.starts_with("_ _")) {
-    frame_.source = text;
-  } else if (is_failing_line) {
-    long_frame_.source = text;
-  } else if (long_frame_.function.empty() &&
-             (consume(text, "def ") || consume(text, "async def "))) {
-    long_frame_.function = before(text, "(");
+PythonError::Raised PythonError::chained() const {
+  Raised last{current_.message(), current_.line()};
+  if (!link_) return last;
+  const Raised& earlier = link_->earlier;
+  if (!current_.has_exception()) return earlier;
+  // A child's exit status says less than whatever was made of it.
+  if (link_->is_cause && !states_exit_status(earlier.message.headline())) {
+    return {wrapped_in(earlier.message, last.message), earlier.line};
   }
+  return {raised_during(std::move(last.message), earlier.message), last.line};
 }
 
-void PythonError::read_marked(std::string_view text, LineNumber line) {
-  if (state_ == State::message) {
-    exception_.append(text.substr(std::min(margin_, indent_of(text))));
-    return;
-  }
-  if (state_ == State::done || text.empty()) return;
-  // A syntax error shows its place first, indented below the margin.
-  if (trim_left(text).starts_with("File \"") && read_frame(text)) {
-    margin_ = indent_of(text) - std::min<std::size_t>(indent_of(text), 2);
-  } else if (state_ != State::native_frames || indent_of(text) <= margin_) {
-    margin_ = indent_of(text);
-    is_marked_ = true;
-    begin_exception(trim_left(text), line);
-  }
-}
-
-void PythonError::begin_exception(std::string_view text, LineNumber line) {
-  state_ = State::message;
-  exception_ = {};
-  exception_.append(text);
-  exception_line_ = line;
-}
-
-void PythonError::read_more(std::string_view text) {
-  const bool is_bare = !contains(exception_.text, " ");
-  if (starts_with_any(text, {"-----", "=====", "Traceback (", "  +-"}) ||
-      (text.empty() && !is_bare)) {
-    state_ = State::done;
-  } else if (!text.empty()) {
-    exception_.append(text);
-  }
-}
-
-Message PythonError::message() const {
-  Message message = exception_.text.empty() ? remarks_ : exception_;
-  message.gist = gist_of(message.text);
-  if (!root_cause_.empty() && root_cause_ != message.headline()) {
-    message.insert_below_headline("Caused by: " + root_cause_);
-  }
-  if (frame_.file.empty()) return message;
-
-  message.location = concat({frame_.file, ":", frame_.line});
-  if (frame_.function.empty() && !exception_.text.empty()) return message;
-  message.site = concat({file_name_of(frame_.file), "\n", frame_.function});
-  if (is_assertion(message.headline()) && !frame_.source.empty()) {
-    extend(message.site, "\n", frame_.source);
-  }
-  return message;
-}
-
-Message python_message(std::string_view headline) {
-  Message message;
-  message.append(headline);
-  if (headline.starts_with("AssertionError: assert ")) message.gist = gist_of(message.text);
-  return message;
-}
-
-void add_test_context(Message& message, std::string_view test) {
-  const std::string_view base = before(test, "[");
-  if (message.site.empty() && is_assertion(message.headline()) && contains(base, "::")) {
-    message.site =
-        concat({file_name_of(before(base, "::")), "\n", base.substr(base.rfind("::") + 2)});
-  }
-  std::string_view parameters = after(test, "[");
-  consume_suffix(parameters, "]");
-  note_parameters(message, parameters);
+PythonError::Raised PythonError::root() const {
+  std::vector<Message> leaves;
+  for (const Raised& leaf : leaves_) leaves.push_back(leaf.message);
+  if (leaves.empty()) return chained();
+  return {wrapped_in(all_together(leaves), {.text = group_headline_}), leaves_.front().line};
 }
 
 }  // namespace faultline

@@ -1,75 +1,70 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "faultline/report.h"
+#include "parsers/errors/python_traceback.h"
 
 namespace faultline {
 
-/// Reads one Python failure, as the interpreter or any of pytest's `--tb` styles prints it.
-/// Of chained exceptions the last is the message, and the first is named in it.
+/// Reads one Python failure, which may be a chain of exceptions or a group of them.
+///
+/// The message is that of the root error: the cause under each `raise ... from`, and the leaves of
+/// a group. Their wrappers are named below it. An exception that was raised while another was being
+/// handled may have nothing to do with that one, so it leads, and both identify the failure.
 class PythonError {
  public:
   /// The log is best served if `text` has no indentation but its own.
   void read(std::string_view text, LineNumber line);
 
-  bool has_exception() const { return state_ == State::message || state_ == State::done; }
-  /// More lines would be taken as part of the exception's message.
-  bool message_is_open() const { return state_ == State::message; }
+  bool has_exception() const { return current_.has_exception() || !leaves_.empty(); }
+  /// A group has begun, and more of its leaves may follow.
+  bool is_in_group() const { return is_in_group_; }
   /// The file of the outermost frame, which in a test's failure is the test's own.
   const std::string& first_file() const { return first_file_; }
-  /// The first exception of the chain; empty if there is no chain.
-  const std::string& root_cause() const { return root_cause_; }
+  /// The first line of the first exception of the chain; empty if there is no chain.
+  const std::string& first_of_chain() const { return first_of_chain_; }
   /// The command that the message gives for running the test again, if any.
   const std::string& rerun() const { return rerun_; }
 
   /// Without an exception, the message is whatever else was printed.
-  Message message() const;
-  LineNumber line() const { return has_exception() ? exception_line_ : remark_line_; }
+  Message message() const { return root().message; }
+  LineNumber line() const { return root().line; }
 
   /// Whether the line joins one traceback to the next.
   static bool links_chain(std::string_view text);
+  /// Whether the line has the bar or the rule that a group draws down its left.
+  static bool is_of_group(std::string_view text);
 
  private:
-  enum class State : std::uint8_t { frames, native_frames, message, done };
-
-  struct Frame {
-    std::string file;
-    std::string line;
-    std::string function;
-    std::string source;
+  struct Raised {
+    Message message;
+    LineNumber line = 0;
+  };
+  /// What the present exception follows in its chain.
+  struct Link {
+    Raised earlier;
+    bool is_cause = false;
   };
 
-  bool read_frame(std::string_view text);
-  void read_source(std::string_view text);
-  void read_marked(std::string_view text, LineNumber line);
-  void read_more(std::string_view text);
-  void begin_exception(std::string_view text, LineNumber line);
-  void add_frame(Frame frame);
+  void read_rule(std::string_view rule);
+  void follow_link(std::string_view text);
+  /// The present exception, with its chain.
+  Raised chained() const;
+  Raised root() const;
 
-  State state_ = State::frames;
-  Frame frame_;       // the innermost one in the project's own code, else the innermost
-  Frame long_frame_;  // pytest's long style names a frame's file after its source
-  bool in_project_ = false;
-  bool wants_source_ = false;
-  bool is_marked_ = false;  // the message's lines start with "E"
+  PythonTraceback current_;
+  std::optional<Link> link_;
+  std::vector<Raised> leaves_;
+  std::string group_headline_;
+  bool is_in_group_ = false;
   bool wants_rerun_ = false;
-  std::size_t margin_ = 0;
   std::string first_file_;
-  std::string root_cause_;
+  std::string first_of_chain_;
   std::string rerun_;
-  Message exception_;
-  LineNumber exception_line_ = 0;
-  Message remarks_;
-  LineNumber remark_line_ = 0;
 };
-
-/// The message of an exception of which only the first line is known.
-Message python_message(std::string_view headline);
-
-/// Adds what a test's name tells: its parameters, and where an assertion without frames stands.
-void add_test_context(Message& message, std::string_view test);
 
 }  // namespace faultline

@@ -2,6 +2,7 @@
 
 #include "model/pattern.h"
 #include "model/text.h"
+#include "parsers/errors/combined_errors.h"
 
 namespace faultline {
 namespace {
@@ -19,18 +20,30 @@ bool is_framework_frame(std::string_view frame) {
 void StackError::read(std::string_view text, LineNumber line) {
   static const Pattern frame(R"(^(?:(.*?) ?\()?([^()\s]+\.\w+):(\d+)(?::\d+)?\)?$)");
   static const Pattern source_excerpt(R"(^>? *\d+ \|)");
+  const bool is_outer_cause = text.starts_with("Caused by: ");
   text = trim(text);
+  in_suppressed_ = (in_suppressed_ && !is_outer_cause) || text.starts_with("Suppressed: ");
+  if (in_suppressed_) return;
   if (consume(text, "at ")) {
     has_frames_ = true;
-    if (!message_.location.empty() || is_framework_frame(text)) return;
-    if (const auto found = frame.find(text)) {
-      message_.location = concat({(*found)[2], ":", (*found)[3]});
-      message_.site = concat({file_name_of((*found)[2]), "\n", (*found)[1]});
-    }
+    const auto found = is_framework_frame(text) ? std::nullopt : frame.find(text);
+    if (!found) return;
+    message_.add_frame((*found)[2], (*found)[1]);
+    if (!message_.location.empty()) return;
+    message_.location = concat({(*found)[2], ":", (*found)[3]});
+    message_.site = concat({file_name_of((*found)[2]), "\n", (*found)[1]});
     return;
   }
+  if (has_frames_ && (consume(text, "Caused by: ") || consume(text, "[cause]: "))) {
+    if (wrapper_.text.empty()) wrapper_ = std::move(message_);
+    message_ = {};
+    has_frames_ = in_excerpt_ = false;
+  }
   in_excerpt_ = in_excerpt_ || source_excerpt.matches(text);
-  if (text.empty() || ((has_frames_ || in_excerpt_) && !text.starts_with("Caused by: "))) return;
+  if (text.empty() || has_frames_ || in_excerpt_) return;
+  // Java ends the frames of a cause with a count of those that it shares with its wrapper.
+  has_frames_ = !wrapper_.text.empty() && text.starts_with("... ");
+  if (has_frames_) return;
   if (empty() && text == "FAILED:") return;  // Catch2's heading
   if (empty()) line_ = line;
   message_.append(text);
@@ -43,7 +56,7 @@ Message StackError::message() const {
   if (headline.starts_with("expect(") || headline.ends_with(':')) {
     message.gist = replace_all(clip(message.text, Message::max_bytes / 4), "\n", " ");
   }
-  return message;
+  return wrapped_in(std::move(message), wrapper_);
 }
 
 }  // namespace faultline

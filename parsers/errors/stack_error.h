@@ -12,16 +12,19 @@ class StackError {
   void read(std::string_view text, LineNumber line);
 
   bool empty() const { return message_.text.empty(); }
-  bool has_frames() const { return has_frames_; }
+  bool has_frames() const { return has_frames_ || !wrapper_.text.empty(); }
   LineNumber line() const { return line_; }
-  /// Located at the innermost frame outside the runtime and the test framework.
+  /// That of the last "Caused by", if there is one. It is located at the innermost frame outside
+  /// the runtime and the test framework.
   Message message() const;
 
  private:
   Message message_;
+  Message wrapper_;  // the outermost error, once `message_` is one of its causes
   LineNumber line_ = 0;
   bool has_frames_ = false;
   bool in_excerpt_ = false;
+  bool in_suppressed_ = false;  // Java lists the errors of clean-up code among the frames
 };
 
 }  // namespace faultline

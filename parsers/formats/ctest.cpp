@@ -143,9 +143,13 @@ class CTest final : public Parser {
   static std::optional<Clue> ending_of(std::string_view status, const Line& line) {
     if (status.starts_with("Failed") || status == "Not Run") return std::nullopt;
     // A report of the crash itself, if the test printed one, says more than CTest can.
-    Clue ending = status == "Timeout"
-                      ? make_clue(line.text, line.number, Strength::fatal, Kind::timeout, "ctest")
-                      : make_clue(line.text, line.number, Strength::error, Kind::crash, "ctest");
+    std::string_view how = before(status, "***");
+    consume(how, "Exception: ");
+    Clue ending = status == "Timeout" ? make_clue("Timeout: the test ran out of time", line.number,
+                                                  Strength::fatal, Kind::timeout, "ctest")
+                                      : make_clue(concat({"The test crashed: ", how}), line.number,
+                                                  Strength::error, Kind::crash, "ctest");
+    ending.message.append(trim(line.text));
     ending.message.gist = status;
     return ending;
   }

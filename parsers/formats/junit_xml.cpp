@@ -8,6 +8,7 @@
 
 #include "model/text.h"
 #include "parsers/core/parser.h"
+#include "parsers/errors/child_output.h"
 #include "parsers/errors/figures.h"
 #include "parsers/errors/report_text.h"
 #include "parsers/formats/program_output.h"
@@ -221,6 +222,11 @@ class JunitXml final : public Parser {
     ++(suite.totals.*count);
     if (!test_.flaky && suite.failed.size() < max_remembered) ++(suite.failed[identity_].*count);
     test_.message = message_from_report(test_.test, summary_, body_.empty() ? output_ : body_);
+    ChildOutput child;
+    for (const std::string_view line : split(after(output_, "- Captured Err -"), "\n")) {
+      if (!line.starts_with("---")) child.read(line, test_.line);
+    }
+    child.explain(test_);
     if (body_.empty() && !test_.flaky) {
       const ProgramOutput program = read_program_output(output_, sink().options().rules);
       for (const std::string& error : program.errors) add_further_failure(error);

@@ -209,10 +209,13 @@ void Session::read_section(const Line& line) {
   }
   if (const auto part = parse_banner(text, '-'); part && part->title.starts_with("Captured ")) {
     if (!std::exchange(is_captured_, true)) captured_since_ = sink_.mark();
+    is_in_stderr_ =
+        part->title.starts_with("Captured stderr") && !part->title.ends_with("teardown");
     return;
   }
   if (section_) {
     if (!is_captured_) error_.read(text, line.number);
+    if (is_in_stderr_ && !parse_banner(text, '-')) stderr_.read(text, line.number);
   } else if (const auto found =
                  sections_status_ == Status::failed ? one_liner.find(text) : std::nullopt) {
     Failure failure{.line = line.number, .message = python_message((*found)[2])};
@@ -250,13 +253,15 @@ void Session::close_section() {
     if (const auto clue = is_captured_ ? sink_.claim(captured_since_) : std::nullopt) {
       explain(failure, *clue);
     }
+    stderr_.explain(failure);
     if (is_certain() && (width_ != 0 || error_.has_exception())) {
       add_capped(evidence_.sections, *std::move(section_));
     }
     section_.reset();
     error_ = {};
+    stderr_ = {};
   }
-  is_captured_ = false;
+  is_captured_ = is_in_stderr_ = false;
 }
 
 /// The session stopped without its totals. A crash, a timeout or an exit code tells why.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "parsers/core/sink.h"
+#include "parsers/errors/child_output.h"
 #include "parsers/errors/python_error.h"
 #include "parsers/formats/pytest_completion.h"
 #include "parsers/formats/pytest_evidence.h"
@@ -82,6 +83,8 @@ class Session {
   std::optional<Section> section_;
   PythonError error_;
   Mark captured_since_;
+  bool is_in_stderr_ = false;
+  ChildOutput stderr_;
   LineNumber captured_interruption_ = 0;
   std::optional<Clue> own_trouble_;  // of pytest itself
 };

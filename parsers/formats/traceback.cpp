@@ -14,6 +14,9 @@ class Traceback final : public Parser {
   Next read(const Line& line) override {
     const std::string_view text = line.text;
     const bool is_conftest = text.starts_with("ImportError while loading conftest");
+    const bool is_of_group = error_ && (PythonError::is_of_group(without_margin(text)) &&
+                                        (error_->is_in_group() || contains(text, "+-+--")));
+    if (is_of_group) return read_group(without_margin(text), line);
     if (is_conftest || text.ends_with("Traceback (most recent call last):")) {
       if (!error_ || error_->has_exception()) {
         error_.emplace();
@@ -21,34 +24,48 @@ class Traceback final : public Parser {
       }
       // Build tools indent a child's traceback, or put a tag before each line.
       const std::size_t at = is_conftest ? 0 : text.rfind("Traceback");
-      margin_ = contains(text, "Exception Group") ? "" : text.substr(0, at);
+      margin_ = text.substr(0, std::min(at, text.find("  + Exception Group")));
       strength_ = is_conftest ? Strength::fatal : Strength::error;
     }
     if (!error_) return Next::sleep;
 
-    std::string_view own = text;
-    if (!consume(own, margin_)) consume(own, trim_right(margin_));
+    const std::string_view own = without_margin(text);
     if (error_->has_exception()) return await_link(own, line);
     error_->read(own, line.number);
     if (!error_->has_exception()) return ++frame_lines_ < max_frame_lines ? Next::hold : give_up();
 
+    return report();
+  }
+
+ private:
+  static constexpr int max_frame_lines = 10'000;
+  static constexpr int max_message_lines = 20;
+
+  std::string_view without_margin(std::string_view text) const {
+    if (!consume(text, margin_)) consume(text, trim_right(margin_));
+    return text;
+  }
+
+  /// Each rule may be the group's last, so each reports the leaves so far.
+  Next read_group(std::string_view text, const Line& line) {
+    error_->read(text, line.number);
+    return trim_left(text).starts_with("+--") ? report() : Next::hold;
+  }
+
+  Next report() {
     Message message = error_->message();
     if (!names_exception(message.headline())) return give_up();
     const bool continues = message.text.ends_with(':');
-    const bool wraps_child = states_exit_status(error_->root_cause());
+    const bool wraps_child = states_exit_status(error_->first_of_chain());
     sink().claim(start_);  // the earlier links of the chain
     sink().add({.message = std::move(message),
-                .line = line.number,
+                .line = error_->line(),
                 .strength = wraps_child ? Strength::vague : strength_,
                 .rule = "traceback"},
                continues ? 2 : 0);
     lines_after_ = 0;
     return Next::listen;
   }
-
- private:
-  static constexpr int max_frame_lines = 10'000;
-  static constexpr int max_message_lines = 20;
 
   /// Other output may cut into a traceback.
   static bool names_exception(std::string_view text) {

@@ -21,9 +21,14 @@ struct Member {
   bool needs_scope = false;
 };
 
+/// By cluster.
+using Groups = std::unordered_map<std::uint64_t, std::vector<Member>>;
+
+/// How much is shown of one problem.
 struct Limits {
   std::size_t message_lines;
   std::size_t tests;
+  std::size_t clusters = 0;
 };
 
 std::string indented(std::string_view text) { return fmt::format("{:{}}{}\n", "", indent, text); }
@@ -166,6 +171,44 @@ std::string describe_cluster(const std::vector<Member>& members, const Limits& l
   return text;
 }
 
+/// A problem of several clusters: why they were joined, and a line for each.
+std::string describe_problem(const Problem& problem, const Groups& groups, const Limits& limits,
+                             bool names_log) {
+  const std::vector<Member>& first = groups.at(problem.id);
+  if (problem.clusters.size() == 1) return describe_cluster(first, limits, names_log);
+  std::string text = heading(problem.failures, fit_message(problem.title));
+  if (!problem.place.empty()) text += aside("start at " + problem.place);
+  text += aside(concat({counted(problem.clusters.size(), "cluster"),
+                        ", joined by: ", joined(problem.reasons, "; ")}));
+  if (limits.tests == npos) {
+    for (const std::uint64_t cluster : problem.clusters) {
+      const std::string whole = describe_cluster(groups.at(cluster), limits, names_log);
+      for (const std::string_view line : split(whole, "\n")) {
+        text += line.empty() ? "\n" : indented(line);
+      }
+    }
+    return text;
+  }
+  const std::size_t listed = std::min(problem.clusters.size(), limits.clusters);
+  for (const std::uint64_t cluster : std::span(problem.clusters).first(listed)) {
+    const std::vector<Member>& members = groups.at(cluster);
+    const Failure& failure = *example_of(members).failure;
+    text += indented(fit(
+        fmt::format("{:>5}  {}", with_commas(members.size()), failure.message.title()), indent));
+    std::string where = failure.test;
+    extend(where, ", ", describe_place(example_of(members), names_log));
+    text += aside(std::string(indent, ' ') + where);
+  }
+  if (listed > 0 && listed < problem.clusters.size()) {
+    text += aside(fmt::format("and {}; --all lists them",
+                              counted(problem.clusters.size() - listed, "more cluster")));
+  }
+  const Failure& example = *example_of(first).failure;
+  if (!example.hint.empty()) text += aside(example.hint);
+  if (!example.rerun.empty()) text += indented(styled(Style::green, "$ " + example.rerun));
+  return text;
+}
+
 std::string describe_unclustered(const std::vector<Member>& members, const Limits& limits) {
   const auto& formats = members.front().log->formats;
   const auto has = [&](std::string_view format) {
@@ -197,18 +240,17 @@ std::string describe_logs(std::span<const LogReport> logs, std::size_t limit) {
                      with_commas(logs.size()));
 }
 
-using Groups = std::unordered_map<std::uint64_t, std::vector<Member>>;
-
-/// Among clusters of one size the earlier comes first: a compiler's first error, not its tenth.
-std::vector<const std::vector<Member>*> in_reading_order(const Groups& groups) {
-  std::vector<const std::vector<Member>*> order;
+/// Each cluster as a problem of its own: the largest first, and then the earliest.
+std::vector<Problem> each_alone(const Groups& groups) {
+  std::vector<Problem> problems;
   for (const auto& [cluster, members] : groups) {
-    if (cluster != 0) order.push_back(&members);
+    if (cluster != 0) problems.push_back({.id = cluster, .clusters = {cluster}});
   }
-  std::ranges::sort(order, {}, [](const std::vector<Member>* members) {
-    return std::tuple(-std::ssize(*members), members->front().log, members->front().failure);
+  std::ranges::sort(problems, {}, [&](const Problem& problem) {
+    const std::vector<Member>& members = groups.at(problem.id);
+    return std::pair(-std::ssize(members), members.front().failure);
   });
-  return order;
+  return problems;
 }
 
 struct Listing {
@@ -216,19 +258,18 @@ struct Listing {
   bool is_whole = true;
 };
 
-Listing list_clusters(const Groups& groups, const Limits& limits, bool names_log,
-                      std::ptrdiff_t room) {
+Listing list_problems(std::span<const Problem> problems, const Groups& groups, const Limits& limits,
+                      bool names_log, std::ptrdiff_t room) {
   const std::string unclustered =
       groups.contains(0) ? describe_unclustered(groups.at(0), limits) : "";
   room -= std::ranges::count(unclustered, '\n');
-  const auto order = in_reading_order(groups);
   std::string text;
-  for (std::size_t shown = 0; shown < order.size(); ++shown) {
-    const std::string next = describe_cluster(*order[shown], limits, names_log);
+  for (std::size_t shown = 0; shown < problems.size(); ++shown) {
+    const std::string next = describe_problem(problems[shown], groups, limits, names_log);
     room -= std::ranges::count(next, '\n');
-    if (shown > 0 && room < (shown + 1 == order.size() ? 0 : 2)) {
+    if (shown > 0 && room < (shown + 1 == problems.size() ? 0 : 2)) {
       const std::string more =
-          counted(order.size() - shown, "more cluster") + "; --all lists them.";
+          counted(problems.size() - shown, "more problem") + "; --all lists them.";
       return {concat({text, unclustered, "\n", styled(Style::faint, more), "\n"}), false};
     }
     text += next;
@@ -238,7 +279,8 @@ Listing list_clusters(const Groups& groups, const Limits& limits, bool names_log
 
 }  // namespace
 
-std::string format_triage(std::span<const LogReport> logs, Detail detail) {
+std::string format_triage(std::span<const LogReport> logs, std::span<const Problem> problems,
+                          Detail detail) {
   constexpr std::size_t logs_on_screen = 6;
   Groups groups;
   std::size_t failure_count = 0;
@@ -251,19 +293,18 @@ std::string format_triage(std::span<const LogReport> logs, Detail detail) {
   }
   std::string text = describe_logs(logs, detail == Detail::everything ? npos : logs_on_screen);
   if (failure_count == 0) return text;
-  const std::size_t cluster_count = groups.size() - groups.count(0);
   text += fmt::format("\n{}{}\n", counted(failure_count, "failure"),
-                      cluster_count == 0 ? "" : " in " + counted(cluster_count, "cluster"));
+                      problems.empty() ? "" : " in " + counted(problems.size(), "problem"));
 
   const bool names_log = logs.size() > 1;
   if (detail == Detail::everything) {
-    return text + list_clusters(groups, {npos, npos}, names_log, PTRDIFF_MAX).text;
+    return text + list_problems(problems, groups, {npos, npos}, names_log, PTRDIFF_MAX).text;
   }
-  // The most detail at which every cluster fits.
+  // The most detail at which every problem fits.
   Listing listing;
-  for (const Limits limits : {Limits{5, 3}, Limits{3, 2}, Limits{1, 1}}) {
-    listing =
-        list_clusters(groups, limits, names_log, screen_lines - std::ranges::count(text, '\n'));
+  for (const Limits limits : {Limits{5, 3, 4}, Limits{3, 2, 2}, Limits{1, 1, 0}}) {
+    listing = list_problems(problems, groups, limits, names_log,
+                            screen_lines - std::ranges::count(text, '\n'));
     if (listing.is_whole) break;
   }
   return text + listing.text;
@@ -312,8 +353,8 @@ std::string format_comparison(std::span<const LogReport> logs, const Comparison&
     for (const Failure* failure : failures) {
       groups[failure->cluster].push_back({&log, failure, scopes.tells_apart(*failure)});
     }
-    text += list_clusters(groups, is_whole ? Limits{npos, npos} : Limits{1, 2}, true,
-                          is_whole ? PTRDIFF_MAX : lines_per_part)
+    text += list_problems(each_alone(groups), groups, is_whole ? Limits{npos, npos} : Limits{1, 2},
+                          true, is_whole ? PTRDIFF_MAX : lines_per_part)
                 .text;
   };
   add_part("New", comparison.added, logs.back());

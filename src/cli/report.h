@@ -13,8 +13,9 @@ namespace faultline::cli {
 
 enum class Detail : std::uint8_t { one_screen, everything };
 
-/// The logs must have been triaged together.
-std::string format_triage(std::span<const LogReport> logs, Detail detail);
+/// The logs must have been triaged together, and `problems` found in them.
+std::string format_triage(std::span<const LogReport> logs, std::span<const Problem> problems,
+                          Detail detail);
 std::string format_explanation(const LogReport& log, const Explanation& explanation);
 
 std::string format_comparison(std::span<const LogReport> logs, const Comparison& comparison,

@@ -11,14 +11,16 @@ namespace {
 
 using Members = std::map<std::uint64_t, std::vector<const Failure*>>;
 
-/// Those with a whole message first.
-Members members_of_clusters(std::span<const LogReport> logs) {
+/// Those of a problem's first cluster come first, and among them those with a whole message.
+Members members_of_problems(std::span<const LogReport> logs) {
   Members members;
   for (const LogReport& log : logs) {
-    for (const Failure& failure : log.failures) members[failure.cluster].push_back(&failure);
+    for (const Failure& failure : log.failures) members[failure.problem].push_back(&failure);
   }
-  for (auto& [cluster, failures] : members) {
-    std::ranges::stable_partition(failures, std::not_fn(&Failure::inferred));
+  for (auto& [problem, failures] : members) {
+    std::ranges::stable_sort(failures, {}, [](const Failure* failure) {
+      return std::pair(failure->cluster != failure->problem, failure->inferred);
+    });
   }
   return members;
 }
@@ -47,27 +49,31 @@ std::string as_command_property(std::string_view text) {
 }  // namespace
 
 std::string summary_in_markdown(std::span<const LogReport> logs,
-                                std::span<const Cluster> clusters) {
-  constexpr std::size_t max_clusters = 50;
-  Members members = members_of_clusters(logs);
+                                std::span<const Problem> problems) {
+  constexpr std::size_t max_problems = 50;
+  Members members = members_of_problems(logs);
   std::size_t failures = 0;
-  for (const auto& [cluster, own] : members) failures += own.size();
+  for (const auto& [problem, own] : members) failures += own.size();
   if (failures == 0) return "### faultline: the log shows no failure\n";
 
   std::string text = fmt::format("### faultline: {} in {}\n", counted(failures, "failure"),
-                                 counted(clusters.size(), "cluster"));
+                                 counted(problems.size(), "problem"));
   if (std::ranges::any_of(logs, &LogReport::partial)) {
     text += "\nThe log is partial, so more may have failed.\n";
   }
-  for (const Cluster& cluster : clusters.first(std::min(clusters.size(), max_clusters))) {
-    const Message& message = members[cluster.id].front()->message;
-    text += fmt::format("\n**{}**{}\n\n{}{}", counted(cluster.failures, "failure"),
-                        message.location.empty() ? "" : " at " + code_span(message.location),
-                        code_block(message.text, ""), list_of_tests(members[cluster.id]));
+  for (const Problem& problem : problems.first(std::min(problems.size(), max_problems))) {
+    const Message& message = members[problem.id].front()->message;
+    std::string heading = problem.place.empty() ? "" : " at " + code_span(problem.place);
+    if (!problem.reasons.empty()) {
+      heading += fmt::format(", in {} joined by {}", counted(problem.clusters.size(), "cluster"),
+                             code_span(joined(problem.reasons, "; ")));
+    }
+    text += fmt::format("\n**{}**{}\n\n{}{}", counted(problem.failures, "failure"), heading,
+                        code_block(message.text, ""), list_of_tests(members[problem.id]));
   }
-  if (clusters.size() > max_clusters) {
+  if (problems.size() > max_problems) {
     text += fmt::format("\n{} not shown.\n",
-                        counted(clusters.size() - max_clusters, "smaller cluster"));
+                        counted(problems.size() - max_problems, "smaller problem"));
   }
   if (members.contains(0)) {
     text += "\n**With no message in the log**\n\n" + list_of_tests(members[0]);
@@ -75,15 +81,15 @@ std::string summary_in_markdown(std::span<const LogReport> logs,
   return text;
 }
 
-std::string annotations_for(std::span<const LogReport> logs, std::span<const Cluster> clusters) {
+std::string annotations_for(std::span<const LogReport> logs, std::span<const Problem> problems) {
   constexpr std::size_t max_annotations = 10;
-  Members members = members_of_clusters(logs);
+  Members members = members_of_problems(logs);
   std::string text;
-  for (const Cluster& cluster : clusters.first(std::min(clusters.size(), max_annotations))) {
-    const Failure& failure = *members[cluster.id].front();
-    std::string title = counted(cluster.failures, "failure");
+  for (const Problem& problem : problems.first(std::min(problems.size(), max_annotations))) {
+    const Failure& failure = *members[problem.id].front();
+    std::string title = counted(problem.failures, "failure");
     if (!failure.test.empty()) {
-      title = cluster.failures == 1 ? failure.test : concat({title, ", such as ", failure.test});
+      title = problem.failures == 1 ? failure.test : concat({title, ", such as ", failure.test});
     }
     const std::string_view location = failure.message.location;
     const std::size_t colon = location.rfind(':');

@@ -9,9 +9,9 @@
 namespace faultline::cli {
 
 /// Far below the 1 MiB at which GitHub drops a step's summary.
-std::string summary_in_markdown(std::span<const LogReport> logs, std::span<const Cluster> clusters);
+std::string summary_in_markdown(std::span<const LogReport> logs, std::span<const Problem> problems);
 
-/// A workflow command for each of the largest clusters; GitHub shows ten errors for a step.
-std::string annotations_for(std::span<const LogReport> logs, std::span<const Cluster> clusters);
+/// A workflow command for each of the first problems; GitHub shows ten errors for a step.
+std::string annotations_for(std::span<const LogReport> logs, std::span<const Problem> problems);
 
 }  // namespace faultline::cli

@@ -107,10 +107,12 @@ void run_triage(const Options& options) {
   const Rules rules = options.load_rules();
   std::vector<LogReport> logs = read_logs_for(options, rules);
   const std::vector<Cluster> clusters = triage(logs, rules);
-  if (options.markdown) return print(summary_in_markdown(logs, clusters));
-  if (options.annotations) return print(annotations_for(logs, clusters));
-  print(options.json ? http::to_json(logs, clusters)
-                     : format_triage(logs, options.all ? Detail::everything : Detail::one_screen));
+  const std::vector<Problem> problems = find_problems(logs);
+  if (options.markdown) return print(summary_in_markdown(logs, problems));
+  if (options.annotations) return print(annotations_for(logs, problems));
+  print(options.json
+            ? http::to_json(logs, clusters, problems)
+            : format_triage(logs, problems, options.all ? Detail::everything : Detail::one_screen));
 }
 
 void run_explain(const Options& options) {
@@ -120,6 +122,7 @@ void run_explain(const Options& options) {
     throw Error(Error::Code::invalid, "explain takes one log, not " + std::to_string(logs.size()));
   }
   triage(logs, rules);
+  find_problems(logs);
   const Explanation explanation = explain_log(logs.front(), rules, options.subject);
   print(options.json ? http::to_json(explanation) : format_explanation(logs.front(), explanation));
 }
@@ -131,6 +134,7 @@ void run_compare(const Options& options) {
     throw Error(Error::Code::invalid, "compare takes two logs, not " + std::to_string(logs.size()));
   }
   triage(logs, rules);
+  find_problems(logs);
   const Comparison comparison = compare(logs[0], logs[1]);
   print(options.json ? http::to_json(comparison)
                      : format_comparison(logs, comparison,

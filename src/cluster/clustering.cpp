@@ -47,11 +47,18 @@ template <typename Visit>
 void Clustering::sketch_each(std::span<const Signature* const> signatures, Visit visit) {
   LineBatch lines;
   std::vector<Sketch> sketches;
+  std::string form;
   while (!signatures.empty()) {
     const auto batch = signatures.first(std::min(signatures.size(), sketcher_.batch_lines()));
     signatures = signatures.subspan(batch.size());
     lines.clear();
-    for (const Signature* signature : batch) lines.add(signature->text);
+    for (const Signature* signature : batch) {
+      form.clear();
+      for (std::string_view rest = signature->text; !rest.empty();) {
+        append_compared_form(consume_until(rest, " "), form);
+      }
+      lines.add(form);
+    }
     sketcher_.sketch(lines, Keep::every_line, sketches);
     for (std::size_t i = 0; i < batch.size(); ++i) {
       compute_keys(*batch[i], sketches[i]);
@@ -93,6 +100,7 @@ void Clustering::compute_keys(const Signature& signature, const Sketch& sketch) 
 std::optional<std::uint32_t> Clustering::find_similar(const Signature& signature) {
   candidates_.clear();
   for (const std::uint32_t key : keys_) buckets_.find(key, candidates_);
+  by_parameters_.find(signature, candidates_);
   const Outline outline(signature);
   std::erase_if(candidates_,
                 [&](std::uint32_t other) { return !outline.may_match(outlines_[other]); });
@@ -132,6 +140,7 @@ void Clustering::represent(const Signature& signature) {
   outlines_.emplace_back(signature);
   if (signature.cut) return;
   for (const std::uint32_t key : keys_) buckets_.insert(key, index);
+  by_parameters_.insert(index);
 }
 
 }  // namespace faultline

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cluster/band_table.h"
+#include "cluster/parameter_index.h"
 #include "cluster/similarity.h"
 #include "normalise/signature.h"
 #include "sketch/sketcher.h"
@@ -21,6 +22,9 @@ class Clustering {
  public:
   /// The sketcher must outlive it.
   explicit Clustering(Sketcher& sketcher) : sketcher_(sketcher) {}
+  Clustering(const Clustering&) = delete;
+  Clustering& operator=(const Clustering&) = delete;
+  ~Clustering() = default;
 
   /// Places distinct signatures, and returns the id of each one's representative. They are visited
   /// in a canonical order, so the result does not depend on the order given.
@@ -41,6 +45,7 @@ class Clustering {
   std::deque<Signature> representatives_;
   std::vector<Outline> outlines_;  // of the representatives
   BandTable buckets_;
+  ParameterIndex by_parameters_{representatives_};
   /// Built when first needed, since most clusterings hold no cut or unsited signature.
   std::multimap<std::string_view, std::uint32_t> by_text_;
   std::vector<std::uint32_t> keys_;

@@ -60,7 +60,33 @@ bool has_all_lines(std::string_view text, std::string_view of) {
   });
 }
 
+bool is_all_of(const Signature& signature) {
+  return signature.text.starts_with(Message::all_of) && contains(signature.text, "\n");
+}
+
+bool each_line_agrees(std::string_view a, std::string_view b) {
+  return std::ranges::equal(split(a, "\n"), split(b, "\n"), [](auto one, auto other) {
+    return extends(one, other) || extends(other, one);
+  });
+}
+
 }  // namespace
+
+void append_compared_form(std::string_view token, std::string& form) {
+  token = unquoted(token);
+  const bool may_vary =
+      token == Signature::value_mask ||
+      (!token.starts_with(Signature::code_mark) && std::ranges::any_of(token, is_digit));
+  consume(token, {&Signature::code_mark, 1});
+  if (may_vary) {
+    form += '0';
+  } else if (!token.empty() && is_digit(token.front())) {
+    (form += "code") += token;  // the sketcher would mask a bare number
+  } else {
+    form += token;
+  }
+  form += ' ';
+}
 
 Outline::Outline(const Signature& signature) {
   for (std::string_view rest = signature.text; !rest.empty();
@@ -83,6 +109,7 @@ Outline::Outline(const Signature& signature) {
 
 bool same_cause(const Signature& a, const Signature& b) {
   if (a.site != b.site || a.needs_site != b.needs_site) return false;
+  if (is_all_of(a) || is_all_of(b)) return each_line_agrees(a.text, b.text);
   if (contains(a.text, "\n") || contains(b.text, "\n")) {
     return has_all_lines(a.text, b.text) || has_all_lines(b.text, a.text);
   }

@@ -153,8 +153,13 @@ Response get_overview(const Call& call) {
     return merged(noted_cluster_json(item.cluster, notes_on(item.cluster, notes)),
                   reach_json(item.reach, names_listed));
   };
+  const auto listed_problem_json = [&](const auto& listed) {
+    return merged(problem_json(listed.first),
+                  {{"first_clusters", list_of(listed.second, item_json)}});
+  };
   return ok(document({{"trunk_runs", overview.trunk_runs},
                       {"trunk_runs_failed", overview.trunk_runs_failed},
+                      {"problems", list_of(overview.problems, listed_problem_json)},
                       {"broken", list_of(overview.broken, item_json)},
                       {"new", list_of(overview.recent, item_json)},
                       {"largest", list_of(overview.largest, item_json)}}));

@@ -9,6 +9,7 @@ object failure_json(const Failure& failure) {
           {"line", failure.line},
           {"message", failure.message.cut ? failure.message.text + "..." : failure.message.text},
           {"location", or_null(failure.message.location)},
+          {"frames", list_of(split(failure.message.frames, "\n"))},
           {"step", or_null(failure.step)},
           {"scope", or_null(failure.scope)},
           {"confidence", name_of(failure.confidence)},
@@ -18,6 +19,7 @@ object failure_json(const Failure& failure) {
           {"flaky", failure.flaky},
           {"signature", id_or_null(failure.signature)},
           {"cluster", id_or_null(failure.cluster)},
+          {"problem", id_or_null(failure.problem)},
           {"inferred", failure.inferred}};
 }
 
@@ -39,6 +41,12 @@ object cluster_json(const Cluster& cluster) {
           {"title", cluster.title},
           {"failures", cluster.failures},
           {"inferred", cluster.inferred}};
+}
+
+object problem_json(const Problem& problem) {
+  return {{"id", id_or_null(problem.id)},    {"title", problem.title},
+          {"failures", problem.failures},    {"clusters", list_of(problem.clusters, format_id)},
+          {"place", or_null(problem.place)}, {"reasons", list_of(problem.reasons)}};
 }
 
 object log_json(const LogReport& log, const Failure* cause) {
@@ -105,7 +113,8 @@ value stamp_json(const std::optional<Stamp>& stamp) {
   return object{{"by", stamp->author}, {"at", format_time(stamp->at)}};
 }
 
-std::string to_json(std::span<const LogReport> logs, std::span<const Cluster> clusters) {
+std::string to_json(std::span<const LogReport> logs, std::span<const Cluster> clusters,
+                    std::span<const Problem> problems) {
   // One failure at a time, since a tree of them all would be many times the size of the text.
   std::string text = R"({"logs":[)";
   for (const LogReport& log : logs) {
@@ -121,7 +130,7 @@ std::string to_json(std::span<const LogReport> logs, std::span<const Cluster> cl
     text += "]}";
   }
   return text + R"(],"clusters":)" + boost::json::serialize(list_of(clusters, cluster_json)) +
-         "}\n";
+         R"(,"problems":)" + boost::json::serialize(list_of(problems, problem_json)) + "}\n";
 }
 
 std::string to_json(const Explanation& explanation) {

@@ -10,7 +10,8 @@
 
 namespace faultline::http {
 
-std::string to_json(std::span<const LogReport> logs, std::span<const Cluster> clusters);
+std::string to_json(std::span<const LogReport> logs, std::span<const Cluster> clusters,
+                    std::span<const Problem> problems);
 std::string to_json(const Explanation& explanation);
 std::string to_json(const Comparison& comparison);
 

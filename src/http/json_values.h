@@ -59,6 +59,7 @@ inline std::string document(const object& json) { return boost::json::serialize(
 object failure_json(const Failure& failure);
 object signature_json(const Explanation& explanation);
 object cluster_json(const Cluster& cluster);
+object problem_json(const Problem& problem);
 /// All of a log's object but its failures.
 object log_json(const LogReport& log, const Failure* cause);
 object fields_json(const RunHeading& run);

@@ -1,9 +1,11 @@
 #include <array>
 
+#include "cluster/problems.h"
 #include "faultline/error.h"
 #include "http/json.h"
 #include "http/json_values.h"
 #include "http/route.h"
+#include "service/stored_problems.h"
 #include "service/verdicts.h"
 #include "store/facets.h"
 #include "store/failures.h"
@@ -21,7 +23,7 @@ object run_json(const StoredRun& run) {
   return json;
 }
 
-/// With its clusters, and a page of its failures and their verdicts.
+/// With its problems and clusters, and a page of its failures and their verdicts.
 object whole_run_json(ResultCache& cache, RowId id, const PageRequest& request) {
   Connection& database = cache.database();
   const StoredRun run = load_run(database, id);
@@ -32,13 +34,19 @@ object whole_run_json(ResultCache& cache, RowId id, const PageRequest& request) 
   for (const Failure& failure : page.items) judged.push_back({first + judged.size(), &failure});
   if (run.cause) judged.push_back({*run.report.cause, &*run.cause});
   const std::vector<Judgement> judgements = judge_failures(cache, run.heading, judged);
+  const std::vector<Problem> problems = load_problems(database, {&id, 1});
+  const ProblemIds ids(problems);
   const auto judged_json = [&](const NumberedFailure& item) {
-    return merged(failure_json(*item.failure), judgement_json(judgements[&item - judged.data()]));
+    object json = failure_json(*item.failure);
+    json["problem"] = id_or_null(ids.of(item.failure->cluster));
+    return merged(std::move(json), judgement_json(judgements[&item - judged.data()]));
   };
 
   const auto notes = load_cluster_notes(database);
   object json = run_json(run);
   if (run.cause) json["cause"] = judged_json(judged.back());
+  json["problems"] =
+      list_of(std::span(problems).first(std::min(problems.size(), clusters_per_run)), problem_json);
   json["clusters"] =
       list_of(load_run_clusters(database, id, clusters_per_run), [&](Cluster cluster) {
         if (const auto found = notes.find(cluster.id);

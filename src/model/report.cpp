@@ -61,7 +61,18 @@ void Message::insert_below_headline(std::string_view line) {
   for (const std::string_view later : split(rest, "\n")) append(later);
 }
 
+void Message::add_frame(std::string_view file, std::string_view function) {
+  constexpr std::size_t max_frame_bytes = 120;
+  const std::string frame(clip(concat({file_name_of(file), " ", function}), max_frame_bytes));
+  const std::vector<std::string_view> known = split(frames, "\n");
+  if (known.size() < max_frames && std::ranges::find(known, frame) == known.end()) {
+    extend(frames, "\n", frame);
+  }
+}
+
 std::string_view Message::headline() const { return before(text, "\n"); }
+
+std::string_view Message::gist_or_headline() const { return gist.empty() ? headline() : gist; }
 
 std::string Message::title() const {
   constexpr std::size_t max_title_bytes = 300;

@@ -50,7 +50,8 @@ std::string test_key(std::string_view name) {
 
 std::string_view test_family(std::string_view name) {
   static const Pattern gtest(R"(^([\w/]+\.\w+)/\w+$)");
-  if (const auto found = gtest.find(name)) return (*found)[1];
+  const bool may_be_gtest = contains(name, "/") && !contains(name, "::");
+  if (const auto found = may_be_gtest ? gtest.find(name) : std::nullopt) return (*found)[1];
   return name.ends_with(']') && !name.starts_with('[') ? trim_right(before(name, "[")) : name;
 }
 

@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "model/text.h"
+#include "normalise/rewriting.h"
 #include "normalise/tokens.h"
 #include "normalise/vocabulary.h"
 
@@ -12,6 +13,8 @@ namespace {
 constexpr std::size_t max_tokens = 64;
 /// A message with fewer words of its own than this is told apart by where it was raised.
 constexpr int enough_telling_words = 2;
+/// An assertion's words are mostly the values that it compared, which unrelated tests share.
+constexpr int enough_for_an_assertion = 4;
 
 std::uint64_t hash_of(std::string_view text, std::uint64_t seed) {
   return XXH3_64bits_withSeed(std::to_address(text.begin()), text.size(), seed);
@@ -24,14 +27,24 @@ bool is_quoted(std::string_view line, const Token& token) {
   return (opens && !is_apostrophe) || head.ends_with("‘") || head.ends_with("“");
 }
 
+/// The tokeniser knows a hash by its digits, and a short one may have none.
+bool is_short_hash(std::string_view word) {
+  constexpr std::size_t shortest = 7;
+  return word.size() >= shortest && word.find_first_not_of("abcdef") == npos;
+}
+
 /// Turns the lines of one gist into tokens.
 class Masker {
  public:
   Masker(const Message& message, SignatureTrace* trace)
-      : parameters_(split(message.parameters, "\n")), trace_(trace) {}
+      : parameters_(split(message.parameters, "\n")),
+        trace_(trace),
+        words_needed_(is_assertion(message.headline()) ? enough_for_an_assertion
+                                                       : enough_telling_words) {}
 
   std::string mask(std::string_view line) {
     line_ = line;
+    type_end_ = exception_type_of(line).size();
     tokens_.clear();
     count_ = 0;
     traced_to_ = 0;
@@ -46,7 +59,7 @@ class Masker {
     return tokens_;
   }
 
-  bool says_enough() const { return telling_words_ >= enough_telling_words; }
+  bool says_enough() const { return telling_words_ >= words_needed_; }
 
  private:
   void add(const Token& token) {
@@ -61,9 +74,8 @@ class Masker {
     } else {
       if (is_quoted(line_, token)) tokens_ += Signature::quoted_mark;
       tokens_ += text;
-      if (token.type == Token::Type::word && !says_enough() && !is_commonplace(text)) {
-        ++telling_words_;
-      }
+      const bool is_own_word = token.type == Token::Type::word && token.begin >= type_end_;
+      if (is_own_word && !says_enough() && !is_commonplace(text)) ++telling_words_;
     }
     trace_until(token.end, mask);
     previous_ = text;
@@ -77,6 +89,7 @@ class Masker {
           is_http_error(text) && contains_any(line_, {"200", "201", "204", "tatus", "HTTP"});
       return is_status ? "" : Signature::value_mask;
     }
+    if (is_short_hash(text)) return Signature::value_mask;
     // What is missing identifies the failure even when the test takes it as a parameter.
     const bool names_missing = is_any_of(previous_, {"named", "name", "module", "attribute"});
     const bool is_parameter =
@@ -104,7 +117,9 @@ class Masker {
 
   std::vector<std::string_view> parameters_;
   SignatureTrace* trace_;
+  int words_needed_;
   std::string_view line_;
+  std::size_t type_end_ = 0;  // the length of the exception's type that starts the line
   std::string_view previous_;
   std::string tokens_;
   std::size_t count_ = 0;
@@ -114,6 +129,9 @@ class Masker {
 
 /// The end of a cut message may be the start of a path or an id, which would mask differently.
 std::string_view without_unsure_end(std::string_view text) {
+  // The items of a list that is not whole cannot be put in the order of the whole one's.
+  const std::size_t list = text.find_first_of("[{", text.find_last_of("]}") + 1);
+  if (list != npos && contains(text.substr(list), "'")) return text.substr(0, list);
   const std::size_t last = text.rfind(' ');
   const bool is_unsure = last != npos && text.find_first_of("0123456789/\\", last) != npos;
   return is_unsure ? text.substr(0, last) : text;
@@ -152,11 +170,13 @@ Signature sign(const Message& message, const CustomRules& rules, SignatureTrace*
     note(trace, {"grouped by your rule ", group.pattern->source()});
     return with_id({.text = concat({"group #", replace_all(group.name, " ", "_")})});
   }
-  std::string gist(message.gist.empty() ? message.headline() : message.gist);
+  std::string gist(message.gist_or_headline());
   if (message.cut) gist.resize(without_unsure_end(gist).size());
   for (const auto& mask : rules.masks) {
-    if (mask->replace(gist, " 0.0 ")) note(trace, {"masked by your rule ", mask->source()});
+    if (mask->replace(gist, any_value)) note(trace, {"masked by your rule ", mask->source()});
   }
+  for (const std::string_view what : rewrite_varying_parts(gist))
+    note(trace, {"normalised ", what});
   const std::string separation = separating_tokens(message, rules, trace);
 
   Masker masker(message, trace);

@@ -11,7 +11,7 @@
 namespace faultline {
 
 /// Raise it whenever the same message would get another signature.
-constexpr int signature_version = 1;
+constexpr int signature_version = 2;
 
 /// A failure's identity.
 struct Signature {

@@ -21,13 +21,32 @@ bool is_commonplace(std::string_view word) {
         "return returned right script segfault segmentation self should size status str string "
         "subscriptable success test than that the these this timed timeout to tobe toequal true "
         "tuple type undefined unexpected unknown value values vs want was were when which with "
-        "wrong zero",
+        "wrong zero caught defined exception nothing raised raises throw thrown throws warn warning warnings",
         " ");
     return std::unordered_set<std::string_view>(listed.begin(), listed.end());
   }();
   constexpr std::size_t longest = 16;
   if (word.size() < 2 || word.ends_with("Error") || word.ends_with("Exception")) return true;
   return word.size() <= longest && words.contains(to_lower(word));
+}
+
+std::string_view exception_type_of(std::string_view line) {
+  const std::string_view name =
+      consume_while(line, [](char c) { return is_word_char(c) || c == '.' || c == '$'; });
+  const std::string_view last = name.substr(name.rfind('.') + 1);
+  const bool is_class = !last.empty() && is_upper(last.front()) &&
+                        std::ranges::any_of(last, is_lower) &&
+                        std::ranges::count_if(last, is_upper) + (name != last ? 1 : 0) > 1;
+  const bool is_type = is_class || is_any_of(name, {"Error", "Exception"});
+  return is_type && (line.empty() || starts_with_any(line, {":", " ["})) ? name : "";
+}
+
+bool is_assertion(std::string_view line) {
+  const std::string_view type = exception_type_of(line);
+  if (contains_any(type, {"Assertion", "ComparisonFailure"})) return true;
+  consume(line, "Error: ");
+  return starts_with_any(line, {"assert ", "assertion ", "Expected", "expected", "expect(",
+                                "Value of: ", "Failed: DID NOT", "Failed asserting"});
 }
 
 bool is_http_error(std::string_view number) {

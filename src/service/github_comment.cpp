@@ -85,13 +85,13 @@ std::string update_comment(const GithubWork& work, github::Api& api, github::Rep
   work.service.update_evidence(request);
   {
     const Store::Snapshot snapshot = store.read();
-    const Gate gate = work.service.check(*snapshot, request).gate;
+    const auto [subject, gate, problems] = work.service.check(*snapshot, request);
     parts.headline = headline_of(gate);
     parts.link_to = [&](RunId run, LineNumber line) {
       return work.public_url.empty() ? load_heading(*snapshot, run).fields.url
                                      : link_to_line(work.public_url, run, line);
     };
-    body = concat({marker, to_markdown(gate, parts)});
+    body = concat({marker, to_markdown(gate, problems, parts)});
     has_failure = gate.has_findings();
   }
 

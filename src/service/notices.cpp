@@ -7,6 +7,7 @@
 #include "client/http_client.h"
 #include "faultline/error.h"
 #include "service/links.h"
+#include "service/stored_problems.h"
 #include "store/trunk.h"
 
 namespace faultline {
@@ -41,13 +42,16 @@ std::string look_for_news(Service& service, RowId id) {
   {
     const Store::Snapshot snapshot = service.store().read();
     auto notes = load_cluster_notes(*snapshot);
-    for (const auto& [cluster, failures] : load_breakages(*snapshot, id)) {
-      const auto subject = subject_of_news(*snapshot, load_heading(*snapshot, id), cluster,
-                                           notes[cluster].resolved_at, service.policy());
-      if (subject) {
+    for (const Problem& problem : load_problems(*snapshot, {&id, 1}, FailureFilter::breakages)) {
+      // One notice stands for all the problem's clusters.
+      for (const std::uint64_t cluster : problem.clusters) {
+        const auto subject = subject_of_news(*snapshot, load_heading(*snapshot, id), cluster,
+                                             notes[cluster].resolved_at, service.policy());
+        if (!subject) continue;
         notices.push_back({.kind = std::string(notice_delivery),
                            .subject = *subject,
                            .payload = std::to_string(id)});
+        break;
       }
       if (notices.size() == max_notices_per_run) break;
     }
@@ -56,7 +60,7 @@ std::string look_for_news(Service& service, RowId id) {
     forget_deliveries(database, look_delivery, now() - std::chrono::days(1));
     for (const Delivery& notice : notices) queue_once(database, notice);
   });
-  return counted(notices.size(), "cluster") + " to tell of";
+  return counted(notices.size(), "problem") + " to tell of";
 }
 
 /// In code, where no chat system finds a mention, and with the three characters that Slack reads.
@@ -69,13 +73,24 @@ std::string as_chat_code(std::string_view text) {
 
 std::string text_of_notice(Connection& database, const Delivery& notice,
                            const std::string& public_url) {
-  const RunFields run = load_heading(database, to_number<RowId>(notice.payload).value()).fields;
+  const RowId id = to_number<RowId>(notice.payload).value();
+  const RunFields run = load_heading(database, id).fields;
   const Cluster cluster =
       load_cluster(database, parse_id(before(notice.subject, " ")).value()).cluster;
+  std::string title = cluster.title;
+  std::string size = counted(cluster.failures, "failure") + " so far";
+  for (const Problem& problem : load_problems(database, {&id, 1}, FailureFilter::breakages)) {
+    if (problem.clusters.size() == 1 || std::ranges::count(problem.clusters, cluster.id) == 0) {
+      continue;
+    }
+    // If its first cluster is no news, the one that is keeps its own title.
+    if (problem.id == cluster.id) title = problem.title;
+    size = fmt::format("One problem of {} in {}", counted(problem.failures, "failure"),
+                       counted(problem.clusters.size(), "cluster"));
+  }
   std::string text =
-      fmt::format("{} on {} of {}: {}\n{} so far", contains(notice.subject, " ") ? "Back" : "New",
-                  as_chat_code(run.branch), as_chat_code(run.project), as_chat_code(cluster.title),
-                  counted(cluster.failures, "failure"));
+      fmt::format("{} on {} of {}: {}\n{}", contains(notice.subject, " ") ? "Back" : "New",
+                  as_chat_code(run.branch), as_chat_code(run.project), as_chat_code(title), size);
   if (!run.job.empty()) text += ", in " + as_chat_code(run.job);
   if (!run.commit.empty()) text += " at " + as_chat_code(run.commit);
   return text + (public_url.empty() ? ". Cluster " + format_id(cluster.id)

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "service/check_subject.h"
+#include "service/stored_problems.h"
 #include "store/placement.h"
 #include "store/trunk.h"
 
@@ -27,22 +28,27 @@ class OverviewItems {
   std::map<RowId, Overview::Item> items_;
 };
 
-/// Also counts the trunk runs in `overview`.
+/// Also counts the trunk runs in `overview`, and lists its problems without their clusters.
 std::vector<std::uint64_t> broken_clusters(Connection& database, const RunFilter& filter,
                                            const Policy& policy, Overview& overview) {
   std::map<std::uint64_t, std::uint64_t> sizes;
   for (const Project& project : list_projects(database)) {
     if (!filter.project.empty() && filter.project != project.name) continue;
     ResultCache cache(database, policy);
+    std::vector<RowId> runs;
     for (const CountedRun& counted :
          runs_that_count(cache, latest_trunk_runs(database, project.id, filter, policy))) {
       const RowId run = counted.id;
+      runs.push_back(run);
       ++overview.trunk_runs;
       overview.trunk_runs_failed +=
           load_run(database, run).report.outcome == Outcome::failed ? 1 : 0;
       for (const auto& [cluster, failures] : load_breakages(database, run)) {
         sizes[cluster] += failures;
       }
+    }
+    for (Problem& problem : load_problems(database, runs, FailureFilter::breakages)) {
+      overview.problems.push_back({std::move(problem), {}});
     }
   }
   std::vector<std::uint64_t> clusters;
@@ -82,6 +88,16 @@ Overview make_overview(Connection& database, const RunFilter& filter, std::size_
   for (const std::uint64_t id : broken_clusters(database, filter, policy, overview)) {
     if (overview.broken.size() == limit) break;
     overview.broken.push_back(items.of(load_cluster(database, id)));
+  }
+  std::ranges::stable_sort(overview.problems, std::greater{},
+                           [](const auto& each) { return each.first.failures; });
+  overview.problems.resize(std::min(overview.problems.size(), limit));
+  for (auto& [problem, clusters] : overview.problems) {
+    constexpr std::size_t clusters_listed = 5;
+    for (const std::uint64_t id : problem.clusters) {
+      if (clusters.size() < clusters_listed)
+        clusters.push_back(items.of(load_cluster(database, id)));
+    }
   }
   overview.recent = recent_items(database, filter, limit, items);
   for (const StoredCluster& cluster : list_clusters(database, filter, {.limit = limit}).items) {

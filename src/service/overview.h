@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "faultline/triage.h"
 #include "model/policy.h"
 #include "store/reach.h"
 
@@ -20,6 +21,8 @@ struct Overview {
   std::size_t trunk_runs_failed = 0;
   /// In those runs; the most failures there first.
   std::vector<Item> broken;
+  /// The same failures as problems, the largest first. Each has its first few clusters.
+  std::vector<std::pair<Problem, std::vector<Item>>> problems;
   /// First seen within the filter's time, or else in the week before the newest run; latest first.
   std::vector<Item> recent;
   std::vector<Item> largest;

@@ -9,6 +9,7 @@
 #include "service/known_noise.h"
 #include "service/regrouping_plan.h"
 #include "service/shards.h"
+#include "service/stored_problems.h"
 #include "store/failures.h"
 #include "store/jobs.h"
 #include "store/message_removal.h"
@@ -40,6 +41,7 @@ class ReclusterJob::Pass {
       });
       if (!status_.dry_run) job_.remove_orphans(project);
       regroup(project);
+      if (!status_.dry_run) link_clusters(project);
     }
   }
 
@@ -117,6 +119,13 @@ class ReclusterJob::Pass {
   void regroup(const Project& project) {
     announce(project.name + ": clustering");
     job_.regroup(project, crew_, status_);
+  }
+
+  void link_clusters(const Project& project) {
+    announce(project.name + ": finding problems in trunk's history");
+    const std::vector<HistoryLink> links =
+        find_history_links(*store_.read(), project.id, job_.rules_.book().custom().policy);
+    store_.write([&](Connection& database) { save_history_links(database, project.id, links); });
   }
 
   ReclusterJob& job_;

@@ -12,7 +12,7 @@
 namespace faultline {
 
 std::string seal_of(const Rules& rules) {
-  constexpr int layout = 3;
+  constexpr int layout = 4;
   const RuleBook& book = rules.book();
   std::string effects = std::to_string(signing_digest(book.custom()));
   effects += fmt::format("\nparser {}", parser_version);

@@ -4,13 +4,20 @@
 #include "service/known_noise.h"
 #include "service/verdicts.h"
 #include "store/readings.h"
+#include "store/regrouping.h"
 #include "store/runs.h"
 
 namespace faultline {
 
 Service::Service(const std::filesystem::path& database, Store::Access access, Rules rules,
                  ReadingLimits limits)
-    : store_(database, access), rules_(std::move(rules)), limits_(limits) {}
+    : store_(database, access), rules_(std::move(rules)), limits_(limits) {
+  // New failures could not be compared with stored ones that were signed in another way.
+  if (!store_.can_write() || !has_older_signatures(*store_.read())) return;
+  const std::vector<Project> projects = list_projects(*store_.read());
+  for (const Project& project : projects) recluster_job_.regroup_now(project.name);
+  store_.write([](Connection& database) { mark_signatures_current(database); });
+}
 
 Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
   Bundler bundler(rules_, limits_, store_.directory(),

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "cluster/clustering.h"
+#include "cluster/problems.h"
 #include "normalise/inference.h"
 #include "parsers/core/rule_book.h"
 #include "service/signing.h"
@@ -11,19 +12,26 @@
 namespace faultline {
 namespace {
 
-/// The first well-evidenced failure of the largest cluster.
+/// The first well-evidenced failure of the largest problem's largest cluster.
 void choose_cause(LogReport& log) {
   if (log.cause || log.outcome != Outcome::failed || log.failures.empty()) return;
   const auto counts = [](const Failure& failure) { return !failure.flaky && !failure.tolerated; };
   std::unordered_map<std::uint64_t, std::size_t> sizes;
+  ProblemFinder finder;
   for (const Failure& failure : log.failures) {
-    if (failure.cluster != 0 && counts(failure)) ++sizes[failure.cluster];
+    if (failure.cluster == 0 || !counts(failure)) continue;
+    ++sizes[failure.cluster];
+    finder.add(failure, false);
+  }
+  std::unordered_map<std::uint64_t, std::size_t> problem_sizes;  // by cluster
+  for (const Problem& problem : finder.find()) {
+    for (const std::uint64_t cluster : problem.clusters) problem_sizes[cluster] = problem.failures;
   }
   const auto merit = [&](const Failure& failure) {
     const bool is_explained =
         !failure.message.text.empty() && failure.confidence != Confidence::low;
-    return std::tuple(counts(failure), is_explained, sizes[failure.cluster], !failure.inferred,
-                      !failure.message.text.empty());
+    return std::tuple(counts(failure), is_explained, problem_sizes[failure.cluster],
+                      sizes[failure.cluster], !failure.inferred, !failure.message.text.empty());
   };
   log.cause = std::ranges::max_element(log.failures, {}, merit) - log.failures.begin();
 }
@@ -85,6 +93,17 @@ std::vector<Signature> sign_and_cluster(std::span<LogReport> logs, const Rules& 
 std::vector<Cluster> triage(std::span<LogReport> logs, const Rules& rules) {
   sign_and_cluster(logs, rules);
   return count_clusters(logs);
+}
+
+std::vector<Problem> find_problems(std::span<LogReport> logs) {
+  ProblemFinder finder;
+  for (const LogReport& log : logs) finder.add(log);
+  std::vector<Problem> problems = finder.find();
+  const ProblemIds ids(problems);
+  for (LogReport& log : logs) {
+    for (Failure& failure : log.failures) failure.problem = ids.of(failure.cluster);
+  }
+  return problems;
 }
 
 }  // namespace faultline

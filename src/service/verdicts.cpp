@@ -5,6 +5,7 @@
 
 #include "normalise/signature.h"
 #include "service/stored_history.h"
+#include "service/stored_problems.h"
 #include "store/failures.h"
 #include "store/flakes.h"
 #include "store/readings.h"
@@ -143,14 +144,17 @@ StoredRun load_whole_run(Connection& database, RowId id) {
 Check check_runs(Connection& database, const CheckRequest& request, const CustomRules& rules) {
   ResultCache cache(database, rules.policy);
   Check check{find_subject(cache, request), Gate(rules.policy)};
+  std::vector<RowId> with_failures;
   for (const CountedRun& counted : check.subject.runs) {
     const StoredRun run = load_whole_run(database, counted.id);
+    if (run.failure_count > 0) with_failures.push_back(counted.id);
     check.gate.add(counted.id, run.heading.fields, run.report,
                    gather_evidence(cache, run, counted, rules));
   }
   for (const auto& [job, is_awaited] : check.subject.missing) {
     check.gate.add_missing(job, check.subject.commit, is_awaited);
   }
+  check.problems = load_problems(database, with_failures);
   return check;
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "faultline/triage.h"
 #include "model/custom_rules.h"
 #include "service/check_subject.h"
 #include "store/runs.h"
@@ -29,6 +30,8 @@ StoredRun load_whole_run(Connection& database, RowId id);
 struct Check {
   CheckSubject subject;
   Gate gate;
+  /// Of the runs that were judged. They are for `arrange_by_problem`.
+  std::vector<Problem> problems;
 };
 /// The result must not outlive `rules`. Throws Error if there is nothing to check.
 Check check_runs(Connection& database, const CheckRequest& request, const CustomRules& rules);

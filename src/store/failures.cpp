@@ -112,6 +112,19 @@ std::vector<Cluster> load_run_clusters(Connection& database, RowId run, std::siz
   return clusters;
 }
 
+void for_each_clustered_failure(Connection& database, RowId run,
+                                const std::function<void(const FailureOutline&)>& visit) {
+  static const std::string sql = fmt::format(R"(
+      SELECT f.ordinal, f.test, f.message_id, c.public_id, f.ordinal IS r.cause,
+        r.outcome = 'failed' AND f.counted AND NOT f.flaky AND NOT f.tolerated
+      FROM runs r CROSS JOIN failures f ON f.run_id = r.id {}
+      WHERE r.id = ? AND c.id ORDER BY f.ordinal)",
+                                             cluster_of_failure);
+  for (Rows row = database.query(sql, {run}); row.next();) {
+    visit({row.integer(), row.bytes(), row.integer(), row.hash(), row.flag(), row.flag()});
+  }
+}
+
 Page<RunFailure> load_cluster_failures(Connection& database, RowId cluster,
                                        const PageRequest& request) {
   const Cursor after = request.after.value_or(Cursor{INT64_MAX, 0});

@@ -1,6 +1,7 @@
 // Reading stored failures.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -26,6 +27,20 @@ std::vector<ErrorText> load_errors_outside_tests(Connection& database, RowId run
 std::vector<Candidate> load_candidates(Connection& database, RowId run);
 /// The clusters of a run's failures, counted within the run, largest first.
 std::vector<Cluster> load_run_clusters(Connection& database, RowId run, std::size_t limit);
+
+/// A stored failure without its text.
+struct FailureOutline {
+  std::int64_t ordinal = 0;
+  std::string_view test;
+  RowId message = 0;
+  std::uint64_t cluster = 0;
+  bool is_cause = false;
+  /// It failed its run, and no other part of the job has counted it.
+  bool is_breakage = false;
+};
+/// In the order of the log.
+void for_each_clustered_failure(Connection& database, RowId run,
+                                const std::function<void(const FailureOutline&)>& visit);
 
 struct RunFailure {
   RowId run = 0;

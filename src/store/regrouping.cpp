@@ -129,6 +129,14 @@ StoredGrouping load_grouping(Connection& database, RowId project, std::uint64_t 
   return grouping;
 }
 
+bool has_older_signatures(Connection& database) {
+  return database.integer("SELECT version FROM signature_version") < signature_version;
+}
+
+void mark_signatures_current(Connection& database) {
+  database.execute("UPDATE signature_version SET version = ?", {signature_version});
+}
+
 void for_each_stale_batch(Connection& database, RowId project, std::uint64_t signing,
                           const std::function<void(const StaleMessages&)>& visit) {
   static const std::string sql = concat({"SELECT m.id, ", message_columns, R"(

@@ -43,6 +43,11 @@ struct StoredGrouping {
 
 StoredGrouping load_grouping(Connection& database, RowId project, std::uint64_t signing);
 
+/// Whether the clusters were made from signatures of an older version than this program's.
+bool has_older_signatures(Connection& database);
+/// Call once every project has been regrouped.
+void mark_signatures_current(Connection& database);
+
 struct StaleMessages {
   std::vector<RowId> ids;
   std::vector<Message> messages;

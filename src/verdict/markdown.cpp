@@ -5,6 +5,7 @@
 #include <span>
 
 #include "model/text.h"
+#include "verdict/judged_problems.h"
 
 namespace faultline {
 namespace {
@@ -58,6 +59,32 @@ std::string describe_group(const Gate::Group& group, const CommentParts& parts) 
   return text;
 }
 
+std::string as_nested(std::string_view item) {
+  std::string nested;
+  while (!item.empty()) nested += concat({"  ", consume_until(item, "\n"), "\n"});
+  return nested;
+}
+
+std::string describe_problem(const JudgedProblem& judged, const CommentParts& parts) {
+  constexpr std::size_t max_groups = 4;
+  const auto& [problem, groups] = judged;
+  if (groups.size() == 1) return describe_group(*groups.front(), parts);
+  std::string facts = judged.describe_verdicts();
+  if (!problem.place.empty()) extend(facts, "; ", "start at " + code_span(problem.place));
+  if (!problem.reasons.empty()) {
+    extend(facts, "; ",
+           concat({counted(problem.clusters.size(), "cluster"), ", joined by ",
+                   code_span(joined(problem.reasons, "; "))}));
+  }
+  std::string text = fmt::format("- **{}** ({}) {}\n  {}\n", name_of(judged.verdict()),
+                                 with_commas(problem.failures), code_span(problem.title), facts);
+  for (const Gate::Group* group : std::span(groups).first(std::min(groups.size(), max_groups))) {
+    text += as_nested(describe_group(*group, parts));
+  }
+  if (groups.size() <= max_groups) return text;
+  return text + fmt::format("  - and {}\n", counted(groups.size() - max_groups, "more cluster"));
+}
+
 }  // namespace
 
 std::string code_span(std::string_view text) {
@@ -101,7 +128,8 @@ std::string headline_of(const Gate& gate) {
                        : headline;
 }
 
-std::string to_markdown(const Gate& gate, const CommentParts& parts) {
+std::string to_markdown(const Gate& gate, std::span<const Problem> problems,
+                        const CommentParts& parts) {
   constexpr std::size_t room_for_the_end = 300;
   std::string text = fmt::format("### faultline: {}\n\n{}",
                                  as_prose(parts.headline.empty() ? gate.summary() : parts.headline),
@@ -112,18 +140,17 @@ std::string to_markdown(const Gate& gate, const CommentParts& parts) {
         left_out == 0 && text.size() + item.size() + room_for_the_end <= max_comment_bytes;
     fits ? void(text += item) : void(++left_out);
   };
-  const auto groups = gate.groups();
-  const auto excused = std::ranges::find_if(
-      groups, [](const Gate::Group* group) { return is_excused(group->judgement.verdict); });
-  for (const Gate::Group* group : std::span(groups.begin(), excused)) {
-    add(describe_group(*group, parts));
+  const std::vector<JudgedProblem> judged = arrange_by_problem(gate, problems);
+  const auto excused = std::ranges::find_if(judged, is_excused, &JudgedProblem::verdict);
+  for (const JudgedProblem& problem : std::span(judged.begin(), excused)) {
+    add(describe_problem(problem, parts));
   }
   for (const std::string& doubt : gate.doubts()) add("- " + as_prose(doubt) + "\n");
   for (const std::string& note : gate.notes()) add("- " + as_prose(note) + "\n");
-  if (excused != groups.end()) {
+  if (excused != judged.end()) {
     text += "\n<details><summary>Excused</summary>\n\n";
-    for (const Gate::Group* group : std::span(excused, groups.end())) {
-      add(describe_group(*group, parts));
+    for (const JudgedProblem& problem : std::span(excused, judged.end())) {
+      add(describe_problem(problem, parts));
     }
     text += "\n</details>\n";
   }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
+#include "faultline/triage.h"
 #include "verdict/gate.h"
 
 namespace faultline {
@@ -31,7 +33,8 @@ struct CommentParts {
 /// Such as "1 new failure, 3 unrelated".
 std::string headline_of(const Gate& gate);
 
-/// Unexcused failures first and the rest folded, within `max_comment_bytes`.
-std::string to_markdown(const Gate& gate, const CommentParts& parts = {});
+/// Problems with an unexcused failure first and the rest folded, within `max_comment_bytes`.
+std::string to_markdown(const Gate& gate, std::span<const Problem> problems,
+                        const CommentParts& parts = {});
 
 }  // namespace faultline

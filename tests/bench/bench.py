@@ -93,6 +93,22 @@ def bench_cluster(_: list[Path], scratch: Path) -> None:
     row("Clustering 1 M messages with 250,000 causes", figures, peer / seconds, "its speed")
 
 
+def bench_problems(_: list[Path], scratch: Path) -> None:
+    def measure(kernel: str, total: int) -> tuple[float, float]:
+        file = generate.write_lines(scratch / "messages.txt", generate.messages(total, total))
+        answers = [run(*ONE_CORE, KERNELS, kernel, stdin=file).split() for _ in range(3)]
+        assert 1 < float(answers[0][1]) <= total
+        return min(float(answer[0]) for answer in answers), float(answers[0][1])
+
+    (few, _count), (many, problems) = measure("problems", 10_000), measure("problems", 100_000)
+    clustering, _count = measure("cluster", 100_000)
+    figures = (
+        f"{many:.2f} s, {problems:,.0f} problems, {many / few:.1f}x the time of 10,000;"
+        f" clustering as many messages {clustering:.2f} s"
+    )
+    row("Joining 100,000 clusters into problems", figures, many / clustering, "its time")
+
+
 def bench_post(logs: list[Path], scratch: Path) -> None:
     file, database = scratch / "large.log", scratch / "post.db"
     file.write_bytes(b"".join(log.read_bytes() for log in logs_up_to(200 * MEGABYTE, logs)))
@@ -258,6 +274,7 @@ BENCHES: dict[str, Callable[[list[Path], Path], None]] = {
     "triage": bench_triage,
     "sketch": bench_sketch,
     "cluster": bench_cluster,
+    "problems": bench_problems,
     "post": bench_post,
     "recluster": bench_recluster,
     "verdicts": bench_verdicts,

@@ -2,6 +2,8 @@
 //   peel             prints them without their envelopes
 //   sketch BACKEND   prints seconds, a checksum of the sketches, and the kernel's name
 //   cluster          prints seconds, the number of clusters, and peak megabytes
+//   problems         takes each line for a test's failure and a cluster of its own, and prints
+//                    seconds and the number of problems
 
 #include <sys/resource.h>
 
@@ -12,6 +14,7 @@
 
 #include "cluster/clustering.h"
 #include "faultline/log_parser.h"
+#include "faultline/triage.h"
 #include "service/backend.h"
 
 namespace faultline {
@@ -69,6 +72,21 @@ void cluster() {
             << usage.ru_maxrss / 1024 << '\n';
 }
 
+void problems() {
+  constexpr std::size_t tests_per_file = 20;
+  LogReport log;
+  for (std::string line; std::getline(std::cin, line);) {
+    const std::size_t number = log.failures.size();
+    log.failures.push_back({.test = "tests/test_" + std::to_string(number / tests_per_file) +
+                                    ".py::test_" + std::to_string(number),
+                            .message = {line},
+                            .cluster = number + 1});
+  }
+  std::size_t count = 0;
+  const double seconds = seconds_of([&] { count = find_problems({&log, 1}).size(); });
+  std::cout << seconds << ' ' << count << '\n';
+}
+
 }  // namespace
 }  // namespace faultline
 
@@ -80,6 +98,7 @@ int main(int argc, char** argv) {
     if (arguments.at(0) == "peel") faultline::peel();
     if (arguments.at(0) == "sketch") faultline::sketch(faultline::backend_named(arguments.at(1)));
     if (arguments.at(0) == "cluster") faultline::cluster();
+    if (arguments.at(0) == "problems") faultline::problems();
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 2;

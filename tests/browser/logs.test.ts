@@ -17,7 +17,7 @@ test("logs of one's own", (suite) =>
         await page.getByText(`curl --data-binary @job.log '${server.url}/api/v1/runs`).waitFor();
         await page.locator("[type=file]").setInputFiles("examples/pytest.log");
         await card(page, "Cause").getByText("KeyError: 'rate'").waitFor();
-        await page.getByText("53 failures in 2 groups").waitFor();
+        await page.getByText("53 failures in 2 problems").waitFor();
       }),
     );
 

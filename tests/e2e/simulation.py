@@ -97,7 +97,9 @@ class Project:
         if self.dice.random() < (0.02 if attempt == 1 else 0.1):
             run.failures = {None: Problem("outage", "")}
         else:
-            run.failures = {t: flake_of(t) for t in tests if t in FLAKY and self.dice.random() < 0.06}
+            run.failures = {
+                t: flake_of(t) for t in tests if t in FLAKY and self.dice.random() < 0.06
+            }
             run.failures |= {t: problems[t] for t in tests if t in problems}
             run.log = self.write_log(tests, run.failures)
             run.passed = [t for t in tests if t not in run.failures]
@@ -118,7 +120,9 @@ class Project:
         before = self.broken[-1] if self.broken else {}
         reverted_at_once = self.relands.get(step - 1, (None, None))[0]
         problems = {
-            t: why for t, why in before.items() if self.dice.random() > 0.12 and t != reverted_at_once
+            t: why
+            for t, why in before.items()
+            if self.dice.random() > 0.12 and t != reverted_at_once
         }
         if step > 0 and self.dice.random() < 0.04:
             problems[self.dice.choice(TESTS)] = Problem("break", self.new_name())

@@ -147,7 +147,9 @@ def test_passes_from_a_pull_requests_token_excuse_no_other_change(server, admin)
             (passed, "pr=7&commit=p7&attempt=2", token),
             (LOG, "pr=8&commit=p8&base=c1", admin),
         ]:
-            run = server.request("POST", f"/api/v1/runs?project={project}&job=a&{fields}", log, secret)
+            run = server.request(
+                "POST", f"/api/v1/runs?project={project}&job=a&{fields}", log, secret
+            )
         return json.loads(run.body)["failures"][0]["verdict"]
 
     assert verdict_after_a_flake("trusted", admin) == "flaky"

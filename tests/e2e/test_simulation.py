@@ -51,7 +51,9 @@ class Truth:
     def passed_next_commit_twice(self, run, problem):
         """The rule that faultline shows as a hint, and does not apply."""
         failing = self.on_trunk[problem.name]
-        alone = [at for at in failing if at < run.commit.position and not {at - 1, at + 1} & failing]
+        alone = [
+            at for at in failing if at < run.commit.position and not {at - 1, at + 1} & failing
+        ]
         return sum(run.step - at < LATELY for at in alone) > 1
 
 

@@ -10,7 +10,9 @@ Its runs are all on trunk:
 """
 
 import json
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -24,7 +26,9 @@ def database(in_empty_folder):
 
 
 def clusters():
-    return {c["title"]: c for c in json.loads(faultline("cluster", "--db=ci.db", "--json"))["items"]}
+    return {
+        c["title"]: c for c in json.loads(faultline("cluster", "--db=ci.db", "--json"))["items"]
+    }
 
 
 def test_trunks_failure_is_excused_before_any_nightly_job(server):
@@ -57,3 +61,13 @@ def test_deleting_a_run_erases_the_messages_that_it_had_lost():
     faultline("delete", "--db=ci.db", "2")
     assert b"hunter2secret" not in b"".join(path.read_bytes() for path in Path().glob("ci.db*"))
     assert "sound: 3 runs" in faultline("doctor", "--db=ci.db")
+
+
+def test_opening_it_signs_its_messages_again_and_keeps_cluster_ids():
+    with closing(sqlite3.connect("ci.db")) as old:
+        rows = old.execute("SELECT public_id FROM clusters WHERE failures > 0").fetchall()
+    Server().stop()
+    for (number,) in rows:
+        assert faultline("cluster", "--db=ci.db", f"{number % 2**64:016x}")
+    status = json.loads(faultline("recluster", "--db=ci.db", "--json", "--dry-run"))
+    assert rows and status["messages_signed_again"] == 0

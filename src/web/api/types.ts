@@ -91,8 +91,23 @@ export interface Outline {
   failures: number[];
 }
 
+export interface Problem {
+  id: string | null;
+  title: string;
+  failures: number;
+  clusters: string[];
+  place: string | null;
+  reasons: string[];
+}
+
+export interface JudgedProblem extends Problem {
+  verdict: Verdict;
+  verdicts: Partial<Record<Verdict, number>>;
+}
+
 export interface Group extends Judgement {
   cluster: string | null;
+  problem: string | null;
   title: string;
   failures: number;
   examples: (Failure & { run: number; job: string | null; needs_scope: boolean })[];
@@ -105,6 +120,7 @@ export interface Check {
   runs: number[];
   doubts: string[];
   notes: string[];
+  problems: JudgedProblem[];
   groups: Group[];
 }
 
@@ -141,10 +157,14 @@ export interface Reach {
 
 export type Issue = Cluster & Reach;
 
+export interface TrunkProblem extends Problem {
+  first_clusters: [Issue, ...Issue[]];
+}
+
 export interface Overview {
   trunk_runs: number;
   trunk_runs_failed: number;
-  broken: Issue[];
+  problems: TrunkProblem[];
   new: Issue[];
   largest: Issue[];
 }

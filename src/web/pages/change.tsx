@@ -6,7 +6,7 @@ import { Branch, Commit } from "../parts/marks";
 import { runColumns } from "../parts/run_columns";
 import { Loaded } from "../parts/states";
 import { PagedTable } from "../parts/table";
-import { Cause, CheckSummary, Verdicts } from "../parts/verdicts";
+import { Cause, CheckSummary, groupsOf, Verdicts } from "../parts/verdicts";
 
 /** A commit, or a pull request at its latest commit. */
 export function ChangePage() {
@@ -31,7 +31,7 @@ export function ChangePage() {
       </Heading>
       <Loaded query={checked}>
         {(check) => {
-          const [worst] = check.groups;
+          const [worst] = groupsOf(check, check.problems[0]);
           const cause = worst?.examples[0];
           const owner = project ?? latest?.project ?? "";
           return (

@@ -1,11 +1,12 @@
 import { useApi } from "../api/hooks";
-import type { Count, Issue, Overview } from "../api/types";
+import type { Count, Issue, Overview, TrunkProblem } from "../api/types";
 import { counted, withCommas } from "../lib/format";
 import { href, hrefWith, useRoute } from "../lib/route";
 import { Trend } from "../parts/charts";
 import { Filters, useFilter } from "../parts/filters";
 import { Heading } from "../parts/layout";
 import { Badge, ClusterLink, When } from "../parts/marks";
+import { JoinedProblem } from "../parts/problem";
 import { useChosenProjects } from "../parts/projects";
 import { Loaded } from "../parts/states";
 import { type Column, Table } from "../parts/table";
@@ -54,23 +55,57 @@ const columns: Column<Issue>[] = [
   },
 ];
 
+function ProblemSummary({ problem }: { problem: TrunkProblem }) {
+  const { clusters, first_clusters } = problem;
+  if (clusters.length === 1) return <Summary issue={first_clusters[0]} />;
+  const unlisted = clusters.length - first_clusters.length;
+  return (
+    <JoinedProblem problem={problem}>
+      {first_clusters.map((issue) => (
+        <div>
+          <Summary issue={issue} />
+        </div>
+      ))}
+      {unlisted > 0 && <div class="faint">and {withCommas(unlisted)} more</div>}
+    </JoinedProblem>
+  );
+}
+
+const problemColumns: Column<TrunkProblem>[] = [
+  { title: "Id", value: (problem) => problem.id, cell: null },
+  {
+    title: "Problem",
+    class: "main",
+    value: (problem) => problem.title,
+    cell: (problem) => <ProblemSummary problem={problem} />,
+  },
+  { title: "Failing now", class: "number", value: (problem) => problem.failures },
+  { title: "Clusters", class: "number minor", value: (problem) => problem.clusters.length },
+  {
+    title: "Last seen",
+    class: "number minor",
+    value: (problem) => problem.first_clusters[0].last_seen,
+    cell: (problem) => <When time={problem.first_clusters[0].last_seen} />,
+  },
+];
+
 export function OverviewPage() {
   const { params } = useRoute();
   const limit = Number(params.limit) || 10;
   const query = useApi<Overview>("/overview", { ...useFilter(), limit });
-  const more = (issues: Issue[]) =>
-    issues.length === limit && <a href={hrefWith({ limit: limit * 5 })}>Show more</a>;
+  const more = (rows: unknown[]) =>
+    rows.length === limit && <a href={hrefWith({ limit: limit * 5 })}>Show more</a>;
   return (
     <>
       <Heading title="Overview" actions={<Filters />} />
       <Loaded query={query}>
-        {({ trunk_runs, trunk_runs_failed, broken, new: recent, largest }) => (
+        {({ trunk_runs, trunk_runs_failed, problems, new: recent, largest }) => (
           <>
             <Table
               title={`Broken on ${params.branch ?? "trunk"}`}
-              columns={columns}
-              rows={broken}
-              actions={more(broken)}
+              columns={problemColumns}
+              rows={problems}
+              actions={more(problems)}
               note={
                 trunk_runs > 0 &&
                 `${trunk_runs_failed} of the latest ${counted(trunk_runs, "run")} failed`

@@ -2,11 +2,12 @@
 
 import { useState } from "preact/hooks";
 
-import type { Check, Failure, Group, Judgement } from "../api/types";
+import type { Check, Failure, Group, JudgedProblem, Judgement } from "../api/types";
 import { counted, withCommas } from "../lib/format";
 import { links } from "../lib/route";
 import { Card } from "./layout";
 import { Badge, ClusterLink, LineLink, TestLink } from "./marks";
+import { JoinedProblem } from "./problem";
 import { type Column, Table } from "./table";
 
 function Evidence({ evidence }: Judgement) {
@@ -89,38 +90,77 @@ function Examples({ project, group }: { project: string; group: Group }) {
   );
 }
 
+function GroupDetail({ project, group }: { project: string; group: Group }) {
+  return (
+    <>
+      <ClusterLink id={group.cluster} title={group.title} />
+      <div>
+        <Evidence {...group} />
+      </div>
+      <Examples project={project} group={group} />
+    </>
+  );
+}
+
+interface ProblemProps {
+  project: string;
+  problem: JudgedProblem;
+  groups: Group[];
+}
+
+function ProblemDetail({ project, problem, groups }: ProblemProps) {
+  const [first] = groups;
+  if (first && groups.length === 1) return <GroupDetail project={project} group={first} />;
+  const counts = Object.entries(problem.verdicts).map(
+    ([verdict, count]) => `${withCommas(count)} ${verdict}`,
+  );
+  const isMixed = counts.length > 1;
+  return (
+    <JoinedProblem problem={problem} note={isMixed ? counts.join(", ") : ""} isOpen={isMixed}>
+      {groups.map((group) => (
+        <div>
+          <Badge state={group.verdict} /> {withCommas(group.failures)}{" "}
+          <GroupDetail project={project} group={group} />
+        </div>
+      ))}
+    </JoinedProblem>
+  );
+}
+
+export function groupsOf(check: Check, problem: JudgedProblem | undefined): Group[] {
+  return check.groups.filter((group) => group.problem === problem?.id);
+}
+
 export function Verdicts({ project, check }: { project: string; check: Check }) {
-  const columns: Column<Group>[] = [
+  const columns: Column<JudgedProblem>[] = [
     {
       title: "Verdict",
-      value: (group) => group.verdict,
-      cell: (group) => <Badge state={group.verdict} />,
+      value: (problem) => problem.verdict,
+      cell: (problem) => <Badge state={problem.verdict} />,
     },
     {
-      title: "Cluster",
+      title: "Problem",
       class: "main",
-      value: (group) => group.title,
-      cell: (group) => (
-        <>
-          <ClusterLink id={group.cluster} title={group.title} />
-          <div>
-            <Evidence {...group} />
-          </div>
-          <Examples project={project} group={group} />
-        </>
+      value: (problem) => problem.title,
+      cell: (problem) => (
+        <ProblemDetail project={project} problem={problem} groups={groupsOf(check, problem)} />
       ),
     },
-    { title: "Evidence", value: (group) => group.evidence.sentence, cell: null },
-    { title: "Failures", class: "number minor", value: (group) => group.failures },
+    {
+      title: "Evidence",
+      value: (problem) => groupsOf(check, problem)[0]?.evidence.sentence ?? null,
+      cell: null,
+    },
+    { title: "Failures", class: "number minor", value: (problem) => problem.failures },
   ];
-  const failures = check.groups.reduce((sum, group) => sum + group.failures, 0);
+  const failures = check.problems.reduce((sum, problem) => sum + problem.failures, 0);
   if (failures === 0) return null;
   return (
     <Table
       title="Problems"
-      note={`${counted(failures, "failure")} in ${counted(check.groups.length, "group")}, new ones first`}
+      note={`${counted(failures, "failure")} in ${counted(check.problems.length, "problem")}, new ones first`}
       columns={columns}
-      rows={check.groups}
+      rows={check.problems}
       empty=""
     />
   );

@@ -1,3 +1,7 @@
+#include <map>
+#include <set>
+
+#include "cluster/clustering.h"
 #include "cluster/noise.h"
 #include "cluster/similarity.h"
 #include "model/text.h"
@@ -50,6 +54,35 @@ TEST(Clustering, AnOutlineNeverRulesOutAMatch) {
     RC_ASSERT(!same_cause(a, b) || Outline(a).may_match(Outline(b)));
   }));
   EXPECT_GT(matches, 20);
+}
+
+TEST(Clustering, JoinsEveryPairThatComparingAllPairsWould) {
+  std::size_t joined = 0;
+  EXPECT_TRUE(holds([&] {
+    std::map<std::uint64_t, Signature> by_id;
+    for (int left = 12; left > 0; --left) {
+      const auto start = *rc::gen::element<std::string>("OSError: kiln rejects ", "bad glaze ");
+      const auto word = *rc::gen::element<std::string>("ash", "'ash'", "elm", "cone6", "cone10");
+      const auto end = *rc::gen::element<std::string>("", " again", " on shelf 4");
+      const Signature signature =
+          sign({.text = concat({start, word, end}),
+                .parameters = *rc::gen::element<std::string>("", "", "elm")},
+               {});
+      by_id.emplace(signature.id, signature);
+    }
+    std::vector<Signature> signatures;
+    signatures.reserve(by_id.size());
+    for (const auto& [id, signature] : by_id) signatures.push_back(signature);
+    const std::vector<std::uint64_t> placed = Clustering(*make_simd_sketcher()).place(signatures);
+    const std::set<std::uint64_t> representatives(placed.begin(), placed.end());
+    joined += signatures.size() - representatives.size();
+    for (const std::uint64_t a : representatives) {
+      for (const std::uint64_t b : representatives) {
+        RC_ASSERT(a == b || !same_cause(by_id.at(a), by_id.at(b)));
+      }
+    }
+  }));
+  EXPECT_GT(joined, 100);
 }
 
 TEST(Clustering, DoesNotChain) {

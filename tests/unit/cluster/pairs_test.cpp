@@ -30,6 +30,19 @@ TEST(Pairs, TheseMustMerge) {
            {"IOError: peer 10.0.0.7:5432 hung up", "IOError: peer 192.168.1.20:41234 hung up"},
            {"ValueError: shapes (3, 4) clash badly", "ValueError: shapes (128, 64, 2) clash badly"},
            {"IOError: blob 9f2c41d7e0a3 vanished", "IOError: blob 0c41dd93ab7f vanished"},
+           {"kiln holds 8-byte object <40-F4 9A-12 7F-55 00-00> again",
+            "kiln holds 8-byte object <B0-87 FA-0C 31-56 00-00> again"},
+           {"IllegalStateException: shop.Kiln@1b6d has shut",
+            "IllegalStateException: shop.Kiln@fcadebe has shut"},
+           {"TypeError: <coroutine o...7fbf9b3e6180> never fired",
+            "TypeError: <coroutine o...x7f01aa3c> never fired"},
+           {"Error: pod kiln-7d9c6bf4b8-xk2lp was evicted",
+            "Error: pod kiln-5fb7c9d6dd-qwzrt was evicted"},
+           {"Error: container happy_turing exited early",
+            "Error: container zen_hopper exited early"},
+           {"ValueError: unknown glazes {'ash', 'elm', 'oak'}",
+            "ValueError: unknown glazes {'oak', 'ash', 'elm'}"},
+           {"java.lang.NullPointerException: null", "java.lang.NullPointerException"},
            {"RuntimeError: kernel lacks float16", "RuntimeError: kernel lacks float32"},
            {"IOError: the firing schedule could never be read from its shelf today",
             "IOError: the firing schedule could never be read from its usual shelf today"}}) {
@@ -41,6 +54,8 @@ TEST(Pairs, TheseMustNot) {
   for (const auto& [first, second] : std::initializer_list<Pair>{
            {"HTTPError: HTTP Error 404 from the glaze shop",
             "HTTPError: HTTP Error 503 from the glaze shop"},
+           {"IOError: GET https://shop.example.com/glazes: 401",
+            "IOError: GET https://shop.example.com/glazes: 502"},
            {"assert 404 == 200", "assert 500 == 200"},
            {"OSError: [Errno 13] cannot write kiln.db", "OSError: [Errno 28] cannot write kiln.db"},
            {"ModuleNotFoundError: No module named 'glaze'",
@@ -60,7 +75,11 @@ TEST(Pairs, TheSiteCountsOnlyWhenTheMessageSaysLittle) {
     return are_one_cause({.text = text, .site = "a.py\ntest_a"},
                          {.text = text, .site = "b.py\ntest_b"});
   };
-  EXPECT_FALSE(at_two_sites("assert False"));
+  for (const char* little : {"assert False", "junit.framework.AssertionFailedError",
+                             "java.lang.AssertionError: expected:<0.63> but was:<0.61>",
+                             "junit.framework.AssertionFailedError: expected a warning"}) {
+    EXPECT_FALSE(at_two_sites(little)) << little;
+  }
   EXPECT_TRUE(at_two_sites("OSError: the kiln door is open"));
 }
 

@@ -162,7 +162,7 @@ Tests: 4, Assertions: 2, Errors: 1, Failures: 1, Skipped: 1, Risky: 1.
 }
 
 /// Whether two PHPUnit tests that fail with these messages are one cluster.
-bool are_one_problem(std::string_view first, std::string_view second,
+bool are_one_cluster(std::string_view first, std::string_view second,
                      std::string_view second_test = "testB") {
   const LogReport report =
       triaged(concat({"There were 2 failures:\n\n1) T::testA with data set #0\n", first,
@@ -170,21 +170,21 @@ bool are_one_problem(std::string_view first, std::string_view second,
   return report.failures.at(0).cluster == report.failures.at(1).cluster;
 }
 
-TEST(FailureList, AMatchersWordsDoNotMakeTwoTestsOneProblem) {
+TEST(FailureList, AMatchersWordsDoNotMakeTwoTestsOneCluster) {
   for (const std::string_view bare :
        {"Failed asserting that false is true.", "Failed asserting that 4 matches expected 5.",
         "Expected false to be truthy.", "expected: 2\ngot: 1\n(compared using ==)",
         "AssertionError [ERR_ASSERTION]: Expected values to be strictly equal:\n4 !== 5"}) {
-    EXPECT_FALSE(are_one_problem(bare, bare)) << bare;
-    EXPECT_TRUE(are_one_problem(bare, bare, "testA with data set #1")) << bare;
+    EXPECT_FALSE(are_one_cluster(bare, bare)) << bare;
+    EXPECT_TRUE(are_one_cluster(bare, bare, "testA with data set #1")) << bare;
   }
   constexpr std::string_view strings =
-      "Failed asserting that two strings are equal.\n-'cold'\n+'hot'";
-  EXPECT_TRUE(are_one_problem(strings, strings));
-  EXPECT_FALSE(are_one_problem(strings, replace_all(strings, "hot", "cracked")));
+      "Failed asserting that two strings are equal.\n-'the kiln stays cold'\n+'the kiln burns hot'";
+  EXPECT_TRUE(are_one_cluster(strings, strings));
+  EXPECT_FALSE(are_one_cluster(strings, replace_all(strings, "hot", "cracked")));
   EXPECT_TRUE(
-      are_one_problem("PDOException: database is locked", "PDOException: database is locked"));
-  EXPECT_FALSE(are_one_problem("NameError:\nuninitialized constant Kiln",
+      are_one_cluster("PDOException: database is locked", "PDOException: database is locked"));
+  EXPECT_FALSE(are_one_cluster("NameError:\nuninitialized constant Kiln",
                                "NameError:\nuninitialized constant Door"));
 }
 

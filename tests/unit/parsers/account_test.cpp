@@ -176,7 +176,8 @@ TEST(Account, OfSeveralJobsTheOneThatFailedIsBlamed) {
   const std::string passed = job("linux", actions_step("./fire", "error: no cache, going on\n", 0));
   const std::string cancelled = job("windows", actions_step("./fire", progress_lines(40), 0) +
                                                    "##[error]The operation was canceled.\n");
-  for (const std::string& log : {failed + passed + cancelled, cancelled + passed + failed}) {
+  for (const std::string& log :
+       {concat({failed, passed, cancelled}), concat({cancelled, passed, failed})}) {
     const LogReport report = triaged_in_chunks(log, log.size());
     EXPECT_EQ(cause_of(report).message.headline(), "the shelf is too low");
     EXPECT_THAT(cause_of(report).scope, testing::StartsWith("mac"));

@@ -48,8 +48,8 @@ TEST_F(Removal, SizeRemovesTheOldestAndGivesSpaceBack) {
     post_log(log);
   }
   ASSERT_GT(bytes_on_disk().size(), 2'000'000);
-  call("POST", "/prune?keep_bytes=1500000");
-  EXPECT_LE(bytes_on_disk().size(), 1'500'000);
+  call("POST", "/prune?keep_bytes=1600000");
+  EXPECT_LE(bytes_on_disk().size(), 1'600'000);
   EXPECT_THAT(get("/runs").each("/id"),
               testing::AllOf(testing::Contains("9"), testing::Not(testing::Contains("1"))));
 }

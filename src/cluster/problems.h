@@ -1,0 +1,54 @@
+// Joining clusters into problems. Each cluster gets a few keys, such as "wrong values in this
+// suite", and clusters that share a key are one problem, so the time is linear in their number.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "cluster/problem_keys.h"
+#include "faultline/triage.h"
+
+namespace faultline {
+
+/// Does no I/O. The result does not depend on the order in which logs are added.
+class ProblemFinder {
+ public:
+  /// Ignores a failure that has no cluster.
+  void add(const Failure& failure, bool is_cause);
+  void add(const LogReport& log);
+  /// Gives a cluster that was added a key from outside its failures, such as from history.
+  void add_key(std::uint64_t cluster, ProblemKey key);
+
+  bool has(std::uint64_t cluster) const { return clusters_.contains(cluster); }
+  std::vector<std::uint64_t> cluster_ids() const;
+
+  /// Those that hold a cause first, then the largest.
+  std::vector<Problem> find() const;
+
+ private:
+  struct Member {
+    ClusterSummary summary;
+    bool holds_cause = false;
+    std::vector<ProblemKey> given_keys;
+  };
+
+  std::unordered_map<std::uint64_t, Member> clusters_;
+};
+
+/// Finds the problem of a cluster.
+class ProblemIds {
+ public:
+  explicit ProblemIds(std::span<const Problem> problems);
+
+  /// A cluster that is in none of the problems is one of its own.
+  std::uint64_t of(std::uint64_t cluster) const;
+
+ private:
+  std::unordered_map<std::uint64_t, std::uint64_t> by_cluster_;
+};
+
+}  // namespace faultline

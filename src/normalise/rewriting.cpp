@@ -1,0 +1,121 @@
+#include "normalise/rewriting.h"
+
+#include <algorithm>
+#include <array>
+
+#include "model/pattern.h"
+#include "model/text.h"
+
+namespace faultline {
+namespace {
+
+struct Rewrite {
+  std::string_view note;
+  /// The gist must hold one of these, which spares most messages the pattern.
+  std::vector<std::string_view> literals;
+  Pattern pattern;
+  std::string_view replacement;
+};
+
+/// Docker names a container with one of these, an underscore and a surname.
+constexpr std::string_view docker_adjectives =
+    "admiring|adoring|affectionate|agitated|amazing|angry|awesome|beautiful|blissful|bold|boring|"
+    "brave|busy|charming|clever|compassionate|competent|condescending|confident|cool|cranky|crazy|"
+    "dazzling|determined|distracted|dreamy|eager|ecstatic|elastic|elated|elegant|eloquent|epic|"
+    "exciting|fervent|festive|flamboyant|focused|friendly|frosty|funny|gallant|gifted|goofy|"
+    "gracious|great|happy|hardcore|heuristic|hopeful|hungry|infallible|inspiring|intelligent|"
+    "interesting|jolly|jovial|keen|kind|laughing|loving|lucid|magical|modest|musing|mystifying|"
+    "naughty|nervous|nice|nifty|nostalgic|objective|optimistic|peaceful|pedantic|pensive|practical|"
+    "priceless|quirky|quizzical|recursing|relaxed|reverent|romantic|sad|serene|sharp|silly|sleepy|"
+    "stoic|strange|stupefied|suspicious|sweet|tender|thirsty|trusting|unruffled|upbeat|vibrant|"
+    "vigilant|vigorous|wizardly|wonderful|xenodochial|youthful|zealous|zen";
+
+/// Kubernetes makes its suffixes from these, so that they spell no word.
+constexpr std::string_view pod_letter = "[b-df-hj-np-tv-xz24-9]";
+
+const auto& rewrites() {
+  static const std::array<Rewrite, 9> all{{
+      {"a dump of an object's bytes",
+       {"-byte object <"},
+       Pattern(R"(\d+-byte object <[0-9A-F .-]*>?)"),
+       "object 0.0 "},
+      {"an object's hash",
+       {"@"},
+       Pattern(R"(([A-Z][\w$;]*)@[0-9a-f]{1,8}($|[^\w.]))"),
+       R"(\1 0.0 \2)"},
+      {"the end of an address that was cut",
+       {"..."},
+       Pattern(R"(\.\.\.(?:(?:at |t | )?0?x)?[0-9a-f]{1,16}>)"),
+       "... 0.0 >"},
+      {"a pod's generated name",
+       {"pod", "Pod", "ontainer", "amespace", "eployment", "job", "Job"},
+       Pattern(concat({"(?:-", pod_letter, "{8,10})?-", pod_letter, R"({5}($|[^\w-]))"})),
+       R"( 0.0 \1)"},
+      {"a container's generated name",
+       {"ontainer", "ocker", "odman"},
+       Pattern(concat({R"(\b(?:)", docker_adjectives, R"()_[a-z]+\d?\b)"})),
+       any_value},
+      {"a temporary name",
+       {"tmp"},
+       Pattern(R"(\btmp\.[[:alnum:]]{10}\b|\.tmp[[:alnum:]]{6}\b)"),
+       any_value},
+      {"a temporary file",
+       {"/T/", "\\Temp\\"},
+       Pattern(R"((/var/folders/\S+?/T/|\\Temp\\+)[\w.-]+($|[^\w./\\-]))"),
+       R"(\1\2)"},
+      {"an exception with no message",
+       {": null"},
+       Pattern(R"((?m)(Exception|Error): null$)"),
+       R"(\1)"},
+      {"an HTTP status",
+       {"://", "GET ", "POST ", "PUT ", "PATCH ", "DELETE ", "HEAD ", " Client Error",
+        " Server Error"},
+       Pattern(
+           R"((^|[\s(\[=]|: )(4[0-5]\d|5[01]\d)($|[\n,;:)\]]|\.(?:\s|$)| (?:[A-Z(]|for |from |on |at |when |while |after )))"),
+       R"(\1status \2\3)"},
+  }};
+  return all;
+}
+
+/// Takes text from `rest` up to a bracket that closes an outer one, or a comma if it is `in_list`.
+std::string take_with_items_sorted(std::string_view& rest, bool in_list, int depth) {
+  constexpr int max_depth = 8;
+  std::string text;
+  while (!rest.empty()) {
+    const char next = rest.front();
+    if (depth > 0 && (contains(")]}\n", {&next, 1}) || (in_list && next == ','))) break;
+    text += next;
+    rest.remove_prefix(1);
+    if (depth == max_depth || !contains("([{", {&next, 1})) continue;
+    std::vector<std::string> items;
+    do {
+      items.emplace_back(trim(take_with_items_sorted(rest, next != '(', depth + 1)));
+    } while (consume(rest, ","));
+    std::ranges::sort(items);
+    text += joined(items, ", ");
+    if (!rest.empty() && rest.front() != '\n') text += std::exchange(rest, rest.substr(1)).front();
+  }
+  return text;
+}
+
+}  // namespace
+
+std::vector<std::string_view> rewrite_varying_parts(std::string& gist) {
+  std::vector<std::string_view> notes;
+  for (const Rewrite& rewrite : rewrites()) {
+    const auto is_in_gist = [&](std::string_view literal) { return contains(gist, literal); };
+    if (std::ranges::any_of(rewrite.literals, is_in_gist) &&
+        rewrite.pattern.replace(gist, rewrite.replacement)) {
+      notes.push_back(rewrite.note);
+    }
+  }
+  if (contains(gist, ",") && contains_any(gist, {"[", "{"})) {
+    std::string_view rest = gist;
+    std::string sorted = take_with_items_sorted(rest, false, 0);
+    if (sorted != gist) notes.emplace_back("the order of items");
+    gist = std::move(sorted);
+  }
+  return notes;
+}
+
+}  // namespace faultline
