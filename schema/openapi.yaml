@@ -557,8 +557,7 @@ paths:
                 - type: object
                   required: [clusters, jobs]
                   properties:
-                    problems: {type: array, items: {$ref: '#/components/schemas/ProblemCount'}}
-          clusters: {type: array, items: {$ref: '#/components/schemas/ClusterCount'}}
+                    clusters: {type: array, items: {$ref: '#/components/schemas/ClusterCount'}}
                     jobs:
                       type: array
                       items:
@@ -1451,6 +1450,7 @@ components:
         required: [cause, problems, clusters, failures, next]
         properties:
           cause: {oneOf: [{$ref: '#/components/schemas/JudgedFailure'}, {type: 'null'}]}
+          problems: {type: array, items: {$ref: '#/components/schemas/ProblemCount'}}
           clusters: {type: array, items: {$ref: '#/components/schemas/ClusterCount'}}
           failures: {type: array, items: {$ref: '#/components/schemas/JudgedFailure'}}
           next: {type: [string, 'null']}

@@ -14,21 +14,19 @@ RowId intern_message(Connection& database, RowId project, const Message& message
   const std::string digest = Digest::of(
       fmt::format("{}\x1f{}\x1f{}\x1f{}\x1f{}\x1f{}\x1f{}", project, message.text, message.gist,
                   message.location, message.site, message.parameters, message.cut));
-  if (const auto id = database.integer("SELECT id FROM messages WHERE digest = ?", {digest})) {
-    // An older parser kept no frames.
-    if (!message.frames.empty()) {
-      database.execute("UPDATE messages SET frames = ? WHERE id = ? AND frames = ''",
-                       {message.frames, *id});
-    }
-    return *id;
+  std::optional<RowId> id = database.integer("SELECT id FROM messages WHERE digest = ?", {digest});
+  if (!id) {
+    id = database.insert(
+        R"(
+      INSERT INTO messages (project_id, digest, title, text, gist, location, site, parameters, cut)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?))",
+        {project, digest, message.title(), message.text, message.gist, message.location,
+         message.site, message.parameters, message.cut});
   }
-  return database.insert(
-      R"(
-      INSERT INTO messages (project_id, digest, title, text, gist, location, site, parameters, cut,
-        frames)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
-      {project, digest, message.title(), message.text, message.gist, message.location, message.site,
-       message.parameters, message.cut, message.frames});
+  if (!message.frames.empty()) {
+    database.execute("INSERT OR IGNORE INTO message_frames VALUES (?, ?)", {*id, message.frames});
+  }
+  return *id;
 }
 
 }  // namespace faultline

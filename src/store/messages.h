@@ -10,7 +10,8 @@ namespace faultline {
 
 /// What `read_message` reads, for a query that calls the table `m`.
 constexpr std::string_view message_columns =
-    "m.text, m.gist, m.location, m.site, m.parameters, m.cut, m.frames";
+    "m.text, m.gist, m.location, m.site, m.parameters, m.cut,"
+    " (SELECT frames FROM message_frames WHERE message_id = m.id)";
 /// Joins failures `f` to the signature `s` and cluster `c` of the message that places them.
 constexpr std::string_view cluster_of_failure = R"(
       LEFT JOIN messages b ON b.id = f.basis_id

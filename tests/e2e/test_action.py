@@ -90,7 +90,7 @@ def test_with_no_server_it_explains_a_failure_and_keeps_it(pull_request):
     assert commands[0].startswith(
         "::error file=shop/__init__.py,line=4,title=48 failures%2C such as tests/test_cart.py%3A%3A"
     )
-    assert "53 failures in 2 clusters" in summary
+    assert "53 failures in 2 problems" in summary
     assert run_action(b"all is well\n", outcome="success") == (0, "passed", [], "")
 
 
