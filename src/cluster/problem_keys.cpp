@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "cluster/first_difference.h"
 #include "model/source_files.h"
 #include "model/test_names.h"
 #include "model/text.h"
@@ -100,6 +101,9 @@ class KeyMaker {
   void add_wrong_value_keys() {
     constexpr std::size_t distinctive_bytes = 40;
     if (!suite_.empty()) add({"wrong values in ", suite_});
+    if (const auto difference = first_difference_in(failure_.message)) {
+      add({"values that first differ as ", *difference});
+    }
     std::string text = failure_.message.text;
     rewrite_varying_parts(text);
     if (text.size() > distinctive_bytes && !failure_.message.cut)
@@ -123,17 +127,25 @@ class KeyMaker {
     if ((failure_.kind == Kind::build || failure_.kind == Kind::lint) && !file.empty()) {
       add({"errors in ", file}, name_of(failure_.kind));
     }
-    const std::string_view test_file = before(suite_, "::");
     if (cluster_.is_raised_outside_tests()) {
-      const std::string_view frame = trim(before(failure_.message.frames, "\n"));
-      const std::string_view place = contains(frame, " ") ? frame : failure_.message.location;
-      // One function may raise or pass on the errors of many bugs, so more than it must agree.
-      add({"errors raised in ", place}, concat({type_, words.empty() ? "" : words.front()}));
-      if (!test_file.empty() && !frame.empty()) add({"errors raised in ", place}, test_file);
+      add_place_keys(concat({type_, words.empty() ? "" : words.front()}));
+    } else if (!file.empty() && !suite_.empty()) {
+      // The test itself tripped over a value.
+      add({"wrong values in ", suite_});
     }
-    const bool is_projects_type = contains(type_, ".") && !type_.starts_with("java");
-    if (is_projects_type && !test_file.empty()) {
-      add({type_.substr(type_.rfind('.') + 1), " in ", test_file});
+  }
+
+  /// One function may raise or pass on the errors of many bugs, so either their `wording` or
+  /// their test file must agree too.
+  void add_place_keys(std::string_view wording) {
+    const std::vector<std::string_view> frames = split(failure_.message.frames, "\n");
+    const bool has_function = !frames.empty() && contains(trim(frames.front()), " ");
+    const std::string_view place = has_function ? frames.front() : failure_.message.location;
+    add({"errors raised in ", place}, wording);
+    if (!suite_.empty() && !frames.empty()) add({"errors raised in ", place}, before(suite_, "::"));
+    if (frames.size() > 1 && !is_test_file(before(frames[1], " "))) {
+      add({"errors raised in ", frames[1]}, wording);
+      keys_.back().is_secondary = true;
     }
   }
 

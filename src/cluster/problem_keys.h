@@ -19,6 +19,9 @@ struct ProblemKey {
 
   std::string reason;
   std::uint64_t hash;
+  /// It joins only a cluster for which it is not secondary. A function's callers have such keys,
+  /// since many bugs may lie below one caller.
+  bool is_secondary = false;
 };
 
 /// What the keys of one cluster are made from.

@@ -95,12 +95,23 @@ std::vector<Problem> ProblemFinder::find() const {
   DisjointSets sets(members.size());
   std::unordered_map<std::uint64_t, std::size_t> first_with_key;
   std::vector<std::pair<std::size_t, std::string>> reasons;
+  std::vector<std::pair<std::size_t, ProblemKey>> secondary_keys;
   for (std::size_t index = 0; index < members.size(); ++index) {
     std::vector<ProblemKey> keys = keys_of(members[index]->summary);
     std::ranges::copy(members[index]->given_keys, std::back_inserter(keys));
     for (ProblemKey& key : keys) {
+      if (key.is_secondary) {
+        secondary_keys.emplace_back(index, std::move(key));
+        continue;
+      }
       const std::size_t first = first_with_key.try_emplace(key.hash, index).first->second;
       if (sets.join(first, index)) reasons.emplace_back(index, std::move(key.reason));
+    }
+  }
+  for (auto& [index, key] : secondary_keys) {
+    const auto first = first_with_key.find(key.hash);
+    if (first != first_with_key.end() && sets.join(first->second, index)) {
+      reasons.emplace_back(index, std::move(key.reason));
     }
   }
 

@@ -54,6 +54,24 @@ TEST(Problems, ErrorsOfOneTypeAreOneOnlyIfOneFunctionRaisesThem) {
   EXPECT_THAT(problems[0].place, testing::StartsWith("kiln.py:"));
 }
 
+TEST(Problems, ACallerJoinsOnlyErrorsThatAreRaisedInIt) {
+  std::vector failures{
+      failure_at("a.py::x", "KeyError: 'ash'", "glaze.py:4", "glaze.py mix\nkiln.py fire"),
+      failure_at("b.py::y", "KeyError: 'elm'", "door.py:6", "door.py shut\nkiln.py fire")};
+  EXPECT_EQ(problems_of(failures).size(), 2);
+  failures[1] = failure_at("b.py::y", "KeyError: 'elm'", "kiln.py:6", "kiln.py fire");
+  EXPECT_EQ(problems_of(failures).size(), 1);
+}
+
+TEST(Problems, ValuesThatGoWrongInTheSameWayAreOneAcrossSuites) {
+  const auto problems = problems_of(
+      {failure_at("test_a.py::x", "AssertionError: {None: 1} != {'ash': 1}", "test_a.py:4"),
+       failure_at("test_b.py::y", "assert {'elm': [2]} == {None: [2]}", "test_b.py:9"),
+       failure_at("test_c.py::z", "assert None == 'oak'", "test_c.py:2")});
+  ASSERT_EQ(problems.size(), 2);
+  EXPECT_THAT(problems[0].reasons, ElementsAre("values that first differ as {' and {None"));
+}
+
 TEST(Problems, ACompilersFirstErrorLeadsThoseThatFollowFromIt) {
   LogReport log = triaged(R"(
 src/kiln.cpp:3:1: error: 'Glaze' does not name a type
