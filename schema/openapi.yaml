@@ -239,7 +239,9 @@ paths:
                   trunk_runs: {type: integer}
                   trunk_runs_failed: {type: integer}
                   problems:
-                    description: What is broken on trunk, as problems
+                    description: >-
+                      What is broken on trunk. A problem counts its failures in the latest runs, and a cluster
+                      all of its own
                     type: array
                     items:
                       allOf:

@@ -139,7 +139,7 @@ class Conclusion {
       const Failure& failure = report_.failures[i];
       // A program that repeats its tests fails for one that passed at another time.
       const Span& span = *spans_of_tests_[i];
-      if (!failure.flaky || stands(span)) tests.push_back({&span, failure.kind});
+      if (!failure.flaky || stands(span)) tests.push_back({&span, failure.kind, failure.line});
     }
     add(explain_spans(failed, tests, scored, is_leader_the_cause ? leaders.front() : nullptr));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <set>
 #include <unordered_map>
 
@@ -78,6 +79,35 @@ LineRange effects_of(const Clue& outage, const Clues& clues) {
   return effects;
 }
 
+/// Whether an error that comes after an outage is unlike anything that an outage leads to.
+bool is_unrelated_to_outage(const Clue& clue) {
+  static const Pattern of_outage(
+      R"((?i)no such file|not ?found|no module|import|process|exit|connect|resolve|url|http|socket)"
+      R"(|ssl|time ?out|timed|network|download|fetch|retr[iy]|space|oserror|ioerror|eof|json|zip|tar)");
+  return clue.after_tests || (clue.rule == "traceback" && !of_outage.matches(clue.message.text));
+}
+
+/// `make -k` reports each target that fails. One with no failure since the last target at its depth
+/// has failed without an error line, and so is an error in its own right.
+void raise_unexplained_targets(std::vector<UnlistedError>& errors,
+                               const std::set<LineNumber>& failure_lines) {
+  static const Pattern failed_target(R"(^(g?make(?:\[\d+\])?): \*\*\* \[.*\] Error \d+$)");
+  std::map<std::string, std::map<LineNumber, UnlistedError*>> by_depth;
+  for (UnlistedError& error : errors) {
+    if (const auto found = failed_target.find(error.text)) {
+      by_depth[std::string((*found)[1])][error.line] = &error;
+    }
+  }
+  for (const auto& [depth, targets] : by_depth) {
+    LineNumber previous = 0;
+    for (const auto& [line, error] : targets) {
+      const auto failure = failure_lines.upper_bound(std::exchange(previous, line));
+      const bool is_explained = failure != failure_lines.end() && *failure <= line;
+      if (!is_explained) error->confidence = Confidence::high;
+    }
+  }
+}
+
 Failure unexplained_failure(const Span& span) {
   const std::string scope = span.scope();
   const std::string_view unnamed = span.level == Span::Level::program ? "A program" : "The job";
@@ -135,7 +165,8 @@ class Explainer {
       if (is_outage && clue.kind == Kind::crash && !state.has_death && is_open_question(*other)) {
         list(span, *other, listed);
       }
-      const bool is_effect = clue.line > effects.after && clue.line <= effects.last;
+      const bool is_effect =
+          clue.line > effects.after && clue.line <= effects.last && !is_unrelated_to_outage(clue);
       if (!is_effect && !listed.contains(identity_of(clue))) note_unlisted(*other);
     }
   }
@@ -220,7 +251,12 @@ Explanations explain_spans(std::span<const Span* const> failed, std::span<const 
   Explainer explainer(failed, clues, cause);
   for (const FailedTest& test : tests) explainer.count(*test.span, test.kind);
   for (const Span* span : failed) explainer.explain(*span);
-  return std::move(explainer).finish();
+  Explanations explanations = std::move(explainer).finish();
+  std::set<LineNumber> failure_lines;
+  for (const FailedTest& test : tests) failure_lines.insert(test.line);
+  for (const Failure& failure : explanations.failures) failure_lines.insert(failure.line);
+  raise_unexplained_targets(explanations.unlisted_errors, failure_lines);
+  return explanations;
 }
 
 }  // namespace faultline

@@ -13,6 +13,7 @@ namespace faultline {
 struct FailedTest {
   const Span* span = nullptr;
   Kind kind = Kind::test;
+  LineNumber line = 0;
 };
 
 /// What went wrong in a failed log, apart from its tests.

@@ -47,14 +47,15 @@ void add_test_to_site(Failure& failure) {
   Message& message = failure.message;
   if (failure.test.empty() || message.cut) return;
   const std::string_view file = before(message.site, "\n");
-  const std::string_view function = after(message.site, "\n");
+  const std::string_view function = before(after(message.site, "\n"), "\n");
+  const std::string_view source = after(after(message.site, "\n"), "\n");
   const bool lacks_function = function.empty() || contains(function, "<anonymous>");
   if (message.site.empty() ? bare_assertion.matches(message.headline())
                            : lacks_function && is_test_file(file)) {
     // Go names a table's rows after a slash.
     const std::string_view test = test_family(failure.test);
     const std::size_t row = file.ends_with(".go") ? test.find('/', test.find(".Test")) : npos;
-    message.site = concat({file, "\n", test.substr(0, row)});
+    message.site = concat({file, "\n", test.substr(0, row), source.empty() ? "" : "\n", source});
   }
 }
 

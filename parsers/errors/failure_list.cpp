@@ -2,6 +2,7 @@
 
 #include "model/pattern.h"
 #include "model/text.h"
+#include "parsers/errors/combined_errors.h"
 
 namespace faultline {
 namespace {
@@ -34,6 +35,11 @@ void FailureList::open(std::string test, std::string rerun) {
 
 void FailureList::add_text(std::string_view text, LineNumber line) {
   text = trim(text);
+  if (has_frames_ && consume(text, "Caused by: ")) {
+    Message outer = std::exchange(entry_->message, {});
+    if (wrapper_.text.empty()) wrapper_ = std::move(outer);
+    has_frames_ = false;
+  }
   if (text.empty() || has_frames_) return;
   if (entry_->message.text.empty()) entry_->line = line;
   entry_->message.append(text);
@@ -59,6 +65,7 @@ void FailureList::close() {
   }
   if (contains(message.headline(), "Error: Timeout of ")) entry_->kind = Kind::timeout;
   identify_assertion(*entry_);
+  message = wrapped_in(std::move(message), std::exchange(wrapper_, {}));
   sink_.recognise();
   sink_.claim(start_);
   sink_.fail_test(*std::exchange(entry_, std::nullopt));

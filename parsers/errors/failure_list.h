@@ -36,6 +36,7 @@ class FailureList {
   Sink sink_;
   std::optional<Failure> entry_;
   Mark start_;
+  Message wrapper_;  // the outermost error, once the entry's message is one of its causes
   bool has_frames_ = false;
   bool is_cut_short_ = false;
   std::uint64_t shown_ = 0;

@@ -24,16 +24,17 @@ std::optional<Pattern::Groups> find_heading(std::string_view text) {
 
 /// Lines that gtest itself lays out, as against the test's own remarks and logging.
 bool is_structure(std::string_view text) {
-  return starts_with_any(
-      text, {"Which is:", "Actual:", "Expected:", "Result:", "To be equal to:", "Function call:"});
+  return contains(text, " evaluates to ") ||
+         starts_with_any(
+             text,
+             {"Which is:", "Actual:", "Expected:", "Result:", "To be equal to:", "Function call:"});
 }
 
 /// Whether the line after an assertion's own can be what the test streamed into it with `<<`.
 /// Nothing marks that, so this only rules out logging and what gtest adds later.
 bool may_be_streamed(std::string_view text) {
   static const Pattern logged(R"(^(?:[IWEF]\d{4} |\[|\d+[-:/]\d+[-:/]\d|==\d+==|\*\*\*))");
-  return !starts_with_any(text, {"With diff:", "Google Test trace:", "Stack trace:"}) &&
-         !logged.matches(text);
+  return !starts_with_any(text, {"Google Test trace:", "Stack trace:"}) && !logged.matches(text);
 }
 
 }  // namespace
@@ -50,7 +51,7 @@ void GtestAssertions::read(std::string_view text, LineNumber line) {
     begin((*heading)[1], (*heading)[2]);
     text = (*heading)[3];
   }
-  if (state_ == State::structure && text.empty()) is_past_blank_line_ = true;
+  if (state_ == State::structure && text.empty() && !is_in_diff_) is_past_blank_line_ = true;
   if (state_ != State::between && !text.empty()) read_body(text, line);
 }
 
@@ -82,15 +83,21 @@ void GtestAssertions::read_body(std::string_view text, LineNumber line) {
     assertion_ = thrown;
     operands_left_ = words.ends_with("of these values:") ? 2 : 0;
     remarks_left_ = max_remarks;
-    is_past_blank_line_ = false;
+    is_past_blank_line_ = is_in_diff_ = false;
     state_ = State::structure;
   } else if (state_ == State::structure && (is_structure(words) || operands_left_-- > 0)) {
     if (assertion_.size() < Message::max_bytes / 2) extend(assertion_, " ", words);
+  } else if (state_ == State::structure && words == "With diff:") {
+    is_in_diff_ = true;
+  } else if (is_in_diff_ && starts_with_any(text, {" ", "+", "-", "@@"})) {
+    // The diff repeats the operands, and what the test streamed comes after it.
   } else if (remarks_left_-- > 0) {
-    if (state_ == State::structure && !is_past_blank_line_ && may_be_streamed(words)) {
-      extend(assertion_, " ", words);
-    }
-    state_ = State::remarks;
+    const bool is_streamed =
+        state_ == State::structure && !is_past_blank_line_ && may_be_streamed(words);
+    if (is_streamed) extend(assertion_, " ", words);
+    is_in_diff_ = false;
+    // A remark that ends in a colon goes on in the next line.
+    if (!is_streamed || !words.ends_with(':')) state_ = State::remarks;
   } else {
     state_ = State::between;
     return;

@@ -43,6 +43,7 @@ class GtestAssertions {
   LineNumber assertion_line_ = 0;
   std::vector<Failure> further_;
   bool is_past_blank_line_ = false;  // which ends an assertion, since GoogleTest 1.14
+  bool is_in_diff_ = false;
   int operands_left_ = 0;
   int remarks_left_ = 0;
 };

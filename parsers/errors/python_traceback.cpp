@@ -31,8 +31,22 @@ std::string gist_of(std::string_view text) {
   // Whether pytest prints the type depends on the assertion's quotes.
   if (headline.starts_with("AssertionError: assert ")) return std::string(after(headline, ": "));
   if (contains(headline, " ") && !headline.ends_with(':')) return {};
+  if (contains(headline, "Items in the ")) {
+    // unittest lists a set's items one to a line, in any order.
+    std::vector<std::string_view> items = split(text, "\n");
+    std::ranges::sort(items);
+    return concat({headline, " ", joined(items, " ")});
+  }
   while (text.starts_with('\n')) text.remove_prefix(1);
   return concat({headline, " ", trim(before(text, "\n"))});
+}
+
+/// For an error whose function is unknown, as with --tb=line. An assertion gets its site from its
+/// test's name instead.
+void set_site_from_file(Message& message, std::string_view file) {
+  if (!is_python_assertion(message.headline()) && !is_library_file(file)) {
+    message.site = file_name_of(file);
+  }
 }
 
 }  // namespace
@@ -165,17 +179,24 @@ Message PythonTraceback::message() const {
   if (frame_.file.empty()) return message;
 
   message.location = concat({frame_.file, ":", frame_.line});
-  if (frame_.function.empty() && !exception_.text.empty()) return message;
+  if (frame_.function.empty() && !exception_.text.empty()) {
+    set_site_from_file(message, frame_.file);
+    return message;
+  }
   message.site = concat({file_name_of(frame_of_site().file), "\n", frame_of_site().function});
-  if (is_python_assertion(message.headline()) && !frame_.source.empty()) {
+  const bool is_check =
+      is_python_assertion(message.headline()) || message.headline().starts_with("Failed: DID NOT");
+  if (is_check && !frame_.source.empty()) {
     extend(message.site, "\n", frame_.source);
   }
   return message;
 }
 
-Message python_message(std::string_view headline) {
+Message python_message(std::string_view headline, std::string_view location) {
   Message message;
   message.append(headline);
+  message.location = location;
+  set_site_from_file(message, location.substr(0, location.rfind(':')));
   if (headline.starts_with("AssertionError: assert ")) message.gist = gist_of(message.text);
   return message;
 }

@@ -62,7 +62,7 @@ class PythonTraceback {
 };
 
 /// The message of an exception of which only the first line is known.
-Message python_message(std::string_view headline);
+Message python_message(std::string_view headline, std::string_view location = {});
 
 /// Adds what a test's name tells: its parameters, and where an assertion without frames stands.
 void add_test_context(Message& message, std::string_view test);

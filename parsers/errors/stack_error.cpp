@@ -1,6 +1,7 @@
 #include "parsers/errors/stack_error.h"
 
 #include "model/pattern.h"
+#include "model/source_files.h"
 #include "model/text.h"
 #include "parsers/errors/combined_errors.h"
 
@@ -20,6 +21,7 @@ bool is_framework_frame(std::string_view frame) {
 void StackError::read(std::string_view text, LineNumber line) {
   static const Pattern frame(R"(^(?:(.*?) ?\()?([^()\s]+\.\w+):(\d+)(?::\d+)?\)?$)");
   static const Pattern source_excerpt(R"(^>? *\d+ \|)");
+  constexpr std::size_t max_source_bytes = 200;
   const bool is_outer_cause = text.starts_with("Caused by: ");
   text = trim(text);
   in_suppressed_ = (in_suppressed_ && !is_outer_cause) || text.starts_with("Suppressed: ");
@@ -32,14 +34,19 @@ void StackError::read(std::string_view text, LineNumber line) {
     if (!message_.location.empty()) return;
     message_.location = concat({(*found)[2], ":", (*found)[3]});
     message_.site = concat({file_name_of((*found)[2]), "\n", (*found)[1]});
+    const std::string source = std::exchange(failing_source_, {});
+    if (!source.empty() && is_test_file((*found)[2])) extend(message_.site, "\n", source);
     return;
   }
-  if (has_frames_ && (consume(text, "Caused by: ") || consume(text, "[cause]: "))) {
+  if (has_frames_ &&
+      (consume(text, "Caused by: ") || consume(text, "[cause]: ") || consume(text, "Cause:"))) {
     if (wrapper_.text.empty()) wrapper_ = std::move(message_);
     message_ = {};
     has_frames_ = in_excerpt_ = false;
   }
   in_excerpt_ = in_excerpt_ || source_excerpt.matches(text);
+  if (in_excerpt_ && text.starts_with('>'))
+    failing_source_ = clip(trim(after(text, "|")), max_source_bytes);
   if (text.empty() || has_frames_ || in_excerpt_) return;
   // Java ends the frames of a cause with a count of those that it shares with its wrapper.
   has_frames_ = !wrapper_.text.empty() && text.starts_with("... ");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "faultline/report.h"
@@ -20,7 +21,8 @@ class StackError {
 
  private:
   Message message_;
-  Message wrapper_;  // the outermost error, once `message_` is one of its causes
+  Message wrapper_;             // the outermost error, once `message_` is one of its causes
+  std::string failing_source_;  // the line that Jest marks in its excerpt
   LineNumber line_ = 0;
   bool has_frames_ = false;
   bool in_excerpt_ = false;

@@ -230,6 +230,7 @@ class JunitXml final : public Parser {
     if (body_.empty() && !test_.flaky) {
       const ProgramOutput program = read_program_output(output_, sink().options().rules);
       for (const std::string& error : program.errors) add_further_failure(error);
+      if (program.leading_message) test_.message = *program.leading_message;
       suite.lacks_tests = suite.lacks_tests || program.is_partial;
     }
     sink().fail_test(std::exchange(test_, {}));

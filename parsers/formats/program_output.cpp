@@ -1,5 +1,7 @@
 #include "parsers/formats/program_output.h"
 
+#include <map>
+
 #include "model/text.h"
 
 namespace faultline {
@@ -15,9 +17,14 @@ ProgramOutput read_program_output(std::string_view output, const Rules& rules) {
     extend(line, ": ", error);
     found.errors.push_back(std::move(line));
   };
+  std::map<std::string_view, const Message*> by_test;
   for (const Failure& failure : report.failures) {
-    if (!failure.flaky) add(failure.test, failure.message.title());
+    if (failure.flaky) continue;
+    add(failure.test, failure.message.title());
+    if (!failure.test.empty() && !failure.message.text.empty())
+      by_test.emplace(failure.test, &failure.message);
   }
+  if (by_test.size() > 1) found.leading_message = *by_test.begin()->second;
   for (const UnlistedError& error : report.unlisted_errors) {
     if (error.confidence == Confidence::high) add(error.test, error.text);
   }

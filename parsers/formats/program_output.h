@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,9 @@ struct ProgramOutput {
   /// A line for each failure and error, which names its test if it has one.
   std::vector<std::string> errors;
   /// The program's own tests did not all run, or the output does not show them all.
+  /// If several of its tests failed, the message of the first by name, since they may run in any
+  /// order.
+  std::optional<Message> leading_message;
   bool is_partial = false;
 };
 

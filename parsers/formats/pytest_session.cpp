@@ -218,8 +218,7 @@ void Session::read_section(const Line& line) {
     if (is_in_stderr_ && !parse_banner(text, '-')) stderr_.read(text, line.number);
   } else if (const auto found =
                  sections_status_ == Status::failed ? one_liner.find(text) : std::nullopt) {
-    Failure failure{.line = line.number, .message = python_message((*found)[2])};
-    failure.message.location = (*found)[1];
+    Failure failure{.line = line.number, .message = python_message((*found)[2], (*found)[1])};
     add_capped(evidence_.one_liners, std::move(failure));
   }
 }

@@ -65,7 +65,8 @@ std::string summary_in_markdown(std::span<const LogReport> logs,
     const Message& message = members[problem.id].front()->message;
     std::string heading = problem.place.empty() ? "" : " at " + code_span(problem.place);
     if (!problem.reasons.empty()) {
-      heading += fmt::format(", in {} joined by {}", counted(problem.clusters.size(), "cluster"),
+      heading += fmt::format(": {}\n\n{}, joined by {}. The first:", code_span(problem.title),
+                             counted(problem.clusters.size(), "cluster"),
                              code_span(joined(problem.reasons, "; ")));
     }
     text += fmt::format("\n**{}**{}\n\n{}{}", counted(problem.failures, "failure"), heading,

@@ -138,7 +138,9 @@ std::vector<Problem> ProblemFinder::find() const {
     for (const ClusterSummary* each : draft.clusters)
       titles.push_back(each->example.message.title());
     draft.problem.id = draft.problem.clusters.front();
-    draft.problem.title = common_title(titles);
+    // A compiler's errors differ in their places, which a reader needs.
+    const bool is_outside_tests = draft.clusters.front()->example.test.empty();
+    draft.problem.title = is_outside_tests ? titles.front() : common_title(titles);
     draft.problem.place = place_of(draft.clusters);
     problems.push_back(std::move(draft.problem));
   }

@@ -34,7 +34,7 @@ constexpr std::string_view docker_adjectives =
 constexpr std::string_view pod_letter = "[b-df-hj-np-tv-xz24-9]";
 
 const auto& rewrites() {
-  static const std::array<Rewrite, 9> all{{
+  static const std::array<Rewrite, 12> all{{
       {"a dump of an object's bytes",
        {"-byte object <"},
        Pattern(R"(\d+-byte object <[0-9A-F .-]*>?)"),
@@ -63,13 +63,26 @@ const auto& rewrites() {
        {"/T/", "\\Temp\\"},
        Pattern(R"((/var/folders/\S+?/T/|\\Temp\\+)[\w.-]+($|[^\w./\\-]))"),
        R"(\1\2)"},
+      {"an IPv6 address",
+       {"::"},
+       Pattern(R"(\b[0-9a-f]{4}(?::[0-9a-f]{1,4})*::[0-9a-f]{1,4}(?::[0-9a-f]{1,4})*\b)"),
+       any_value},
+      {"a date",
+       {"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"},
+       Pattern(
+           R"(\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +(?:\d+ )?(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\b)"),
+       any_value},
+      {"an error's code",
+       {"rror", "xception"},
+       Pattern(R"(\b([A-Z]{2,5})-(\d{3,5}):|([Ee]rror:? [A-Z]{2,5})-(\d{3,5})\b)"),
+       R"(\1\2\3\4)"},
       {"an exception with no message",
        {": null"},
        Pattern(R"((?m)(Exception|Error): null$)"),
        R"(\1)"},
       {"an HTTP status",
        {"://", "GET ", "POST ", "PUT ", "PATCH ", "DELETE ", "HEAD ", " Client Error",
-        " Server Error"},
+        " Server Error", "espon", "equest", "ervice", "erver", "when calling"},
        Pattern(
            R"((^|[\s(\[=]|: )(4[0-5]\d|5[01]\d)($|[\n,;:)\]]|\.(?:\s|$)| (?:[A-Z(]|for |from |on |at |when |while |after )))"),
        R"(\1status \2\3)"},

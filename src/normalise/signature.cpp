@@ -87,7 +87,11 @@ class Masker {
       // "assert 404 == 200" is about a status although nothing says so.
       const bool is_status =
           is_http_error(text) && contains_any(line_, {"200", "201", "204", "tatus", "HTTP"});
-      return is_status ? "" : Signature::value_mask;
+      // A variable such as tmp_results is as long as a temporary file's name.
+      const bool is_variable = is_quoted(line_, token) &&
+                               starts_with_any(text, {"tmp_", "tmpl_"}) &&
+                               std::ranges::none_of(text, is_digit);
+      return is_status || is_variable ? "" : Signature::value_mask;
     }
     if (is_short_hash(text)) return Signature::value_mask;
     // What is missing identifies the failure even when the test takes it as a parameter.
@@ -186,7 +190,8 @@ Signature sign(const Message& message, const CustomRules& rules, SignatureTrace*
     std::string tokens = masker.mask(line) + separation;
     if (std::ranges::find(lines, tokens) == lines.end()) lines.push_back(std::move(tokens));
   }
-  Signature signature{.needs_site = !masker.says_enough(), .cut = message.cut};
+  Signature signature{.needs_site = !masker.says_enough() || is_stock_error(before(gist, "\n")),
+                      .cut = message.cut};
   for (const std::string& line : lines) extend(signature.text, "\n", line);
   if (signature.needs_site) {
     signature.site = message.site;

@@ -49,6 +49,15 @@ bool is_assertion(std::string_view line) {
                                 "Value of: ", "Failed: DID NOT", "Failed asserting"});
 }
 
+bool is_stock_error(std::string_view line) {
+  return contains_any(
+      line, {"NullPointerException", "NullReferenceException", "ClassCastException",
+             "OutOfBoundsException", "Option::unwrap()", "nil pointer dereference", "for nil",
+             "Cannot read propert", "Cannot set propert", "'NoneType'", "unsupported operand type",
+             "values to unpack", "unhashable type", "not supported between instances",
+             "invalid literal for", "recursion depth", "call stack size"});
+}
+
 bool is_http_error(std::string_view number) {
   return is_any_of(number, {"400", "401", "403", "404", "405", "408", "409", "410", "413", "422",
                             "429", "500", "501", "502", "503", "504"});

@@ -13,6 +13,9 @@ std::string_view exception_type_of(std::string_view line);
 /// Whether the line is a test framework's report of a check that failed.
 bool is_assertion(std::string_view line);
 
+/// Whether a language's runtime words the line so for any null, missing or mistyped value.
+bool is_stock_error(std::string_view line);
+
 /// Whether the number is one of the HTTP error statuses that tests compare against.
 bool is_http_error(std::string_view number);
 

@@ -33,7 +33,8 @@ std::vector<Explanation::Choice> choices_among_tests(const LogReport& log, const
   std::vector<Explanation::Choice> choices{
       {cause, cause.cluster == 0
                   ? "the first failed test; the log gives no message for any"
-                  : "the first well-evidenced failure of the largest cluster, " + share(cause)}};
+                  : "the first well-evidenced failure of the largest problem; its cluster has " +
+                        share(cause)}};
   for (const Failure* failure : std::span(firsts).first(std::min(firsts.size(), max_choices))) {
     choices.push_back({*failure, "the first of another cluster, " + share(*failure)});
   }

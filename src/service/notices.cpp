@@ -77,20 +77,17 @@ std::string text_of_notice(Connection& database, const Delivery& notice,
   const RunFields run = load_heading(database, id).fields;
   const Cluster cluster =
       load_cluster(database, parse_id(before(notice.subject, " ")).value()).cluster;
-  std::string title = cluster.title;
   std::string size = counted(cluster.failures, "failure") + " so far";
   for (const Problem& problem : load_problems(database, {&id, 1}, FailureFilter::breakages)) {
-    if (problem.clusters.size() == 1 || std::ranges::count(problem.clusters, cluster.id) == 0) {
-      continue;
+    if (problem.clusters.size() > 1 && std::ranges::count(problem.clusters, cluster.id) > 0) {
+      size +=
+          fmt::format(", and part of one problem of {} in {}", counted(problem.failures, "failure"),
+                      counted(problem.clusters.size(), "cluster"));
     }
-    // If its first cluster is no news, the one that is keeps its own title.
-    if (problem.id == cluster.id) title = problem.title;
-    size = fmt::format("One problem of {} in {}", counted(problem.failures, "failure"),
-                       counted(problem.clusters.size(), "cluster"));
   }
-  std::string text =
-      fmt::format("{} on {} of {}: {}\n{}", contains(notice.subject, " ") ? "Back" : "New",
-                  as_chat_code(run.branch), as_chat_code(run.project), as_chat_code(title), size);
+  std::string text = fmt::format(
+      "{} on {} of {}: {}\n{}", contains(notice.subject, " ") ? "Back" : "New",
+      as_chat_code(run.branch), as_chat_code(run.project), as_chat_code(cluster.title), size);
   if (!run.job.empty()) text += ", in " + as_chat_code(run.job);
   if (!run.commit.empty()) text += " at " + as_chat_code(run.commit);
   return text + (public_url.empty() ? ". Cluster " + format_id(cluster.id)

@@ -1,5 +1,7 @@
 #include "verdict/retest.h"
 
+#include "model/text.h"
+
 namespace faultline {
 namespace {
 
@@ -7,7 +9,9 @@ namespace {
 bool leaves_out(const JobRun& other, const JobRun& run, TestId test) {
   if (other.skips(test)) return true;
   if (test == 0 || !other.totals || !run.totals) return false;
-  const bool lists_every_pass = other.passed.size() >= other.totals->passed;
+  // A driver names the tests inside its programs only when they fail.
+  const bool lists_every_pass = other.passed.size() >= other.totals->passed &&
+                                !contains_any(other.formats, {"ctest", "bazel"});
   if (lists_every_pass && !run.passed.empty() && other.formats == run.formats) return true;
   // A test that is counted as an error may be among the passes too, if its teardown failed.
   const std::uint64_t passes_needed = run.totals->passed + (run.totals->failed > 0 ? 1 : 0);

@@ -55,7 +55,8 @@ def regressions_in_main(pipeline):
         yield Regression("the log is cut", State(("known",), "cut"))
     if main.totals and not main.is_xml:
         yield Regression("killed after the known failure", State(("known",), "killed"))
-    if main.can_stop_early:
+    # A shard is not compared with a whole run, and unittest does not say that it stopped.
+    if main.can_stop_early and not (pipeline.place == "shard" and "unittest" in main.name):
         yield Regression("stops early", STOPPED)
     # Only pytest says that it stopped. For the others the evidence is a whole run on trunk.
     if main.can_stop_early and main.name.startswith("pytest"):

@@ -43,6 +43,10 @@ TEST(Pairs, TheseMustMerge) {
            {"ValueError: unknown glazes {'ash', 'elm', 'oak'}",
             "ValueError: unknown glazes {'oak', 'ash', 'elm'}"},
            {"java.lang.NullPointerException: null", "java.lang.NullPointerException"},
+           {"IOError: cannot reach [fe80::a00:27ff:fe4e:66a1]:80",
+            "IOError: cannot reach [2001:db8::1]:80"},
+           {"IOError: lease lapsed on Mon Dec 28 10:00:01",
+            "IOError: lease lapsed on Tue Jan 5 11:30:00"},
            {"RuntimeError: kernel lacks float16", "RuntimeError: kernel lacks float32"},
            {"IOError: the firing schedule could never be read from its shelf today",
             "IOError: the firing schedule could never be read from its usual shelf today"}}) {
@@ -56,6 +60,10 @@ TEST(Pairs, TheseMustNot) {
             "HTTPError: HTTP Error 503 from the glaze shop"},
            {"IOError: GET https://shop.example.com/glazes: 401",
             "IOError: GET https://shop.example.com/glazes: 502"},
+           {"IOError: the glaze service returned 401", "IOError: the glaze service returned 502"},
+           {"DatabaseError: ORA-00942: query refused", "DatabaseError: ORA-01017: query refused"},
+           {"NameError: name 'tmp_results' is not defined",
+            "NameError: name 'tmp_configs' is not defined"},
            {"assert 404 == 200", "assert 500 == 200"},
            {"OSError: [Errno 13] cannot write kiln.db", "OSError: [Errno 28] cannot write kiln.db"},
            {"ModuleNotFoundError: No module named 'glaze'",
@@ -75,9 +83,11 @@ TEST(Pairs, TheSiteCountsOnlyWhenTheMessageSaysLittle) {
     return are_one_cause({.text = text, .site = "a.py\ntest_a"},
                          {.text = text, .site = "b.py\ntest_b"});
   };
-  for (const char* little : {"assert False", "junit.framework.AssertionFailedError",
-                             "java.lang.AssertionError: expected:<0.63> but was:<0.61>",
-                             "junit.framework.AssertionFailedError: expected a warning"}) {
+  for (const char* little :
+       {"assert False", "TypeError: Cannot read properties of undefined (reading 'length')",
+        "called `Option::unwrap()` on a `None` value", "junit.framework.AssertionFailedError",
+        "java.lang.AssertionError: expected:<0.63> but was:<0.61>",
+        "junit.framework.AssertionFailedError: expected a warning"}) {
     EXPECT_FALSE(at_two_sites(little)) << little;
   }
   EXPECT_TRUE(at_two_sites("OSError: the kiln door is open"));

@@ -112,6 +112,20 @@ TEST_F(HiddenFailures, TheSameFindingInAnotherFileOrOnceMore) {
   EXPECT_EQ(result_of(finding("/build/kiln.c:9")), "passed");
 }
 
+TEST_F(HiddenFailures, AnotherErrorBesideAnOutage) {
+  trunk(1, actions_step("./all", "done\n", 0));
+  const auto result_with = [&](std::string_view earlier, std::string_view later) {
+    return result_of(actions_step("./all", concat({earlier, no_network, later}), 2));
+  };
+  const std::string traceback =
+      "Traceback (most recent call last):\n  File \"a.py\", line 3, in f\n";
+  const std::string target = "make: *** [Makefile:22: fetch] Error 6\n";
+  EXPECT_EQ(result_with("", traceback + "FileNotFoundError: clay.csv\n"), "passed");
+  EXPECT_EQ(result_with("", target), "passed");
+  EXPECT_EQ(result_with("", traceback + "LookupError: the shelf is empty\n"), "failed");
+  EXPECT_EQ(result_with("make: *** [Makefile:20: lint] Error 1\n", target), "failed");
+}
+
 TEST_F(HiddenFailures, ASecondTapTest) {
   const std::string known = "ok 1 - throws\nnot ok 2 - fires the kiln\n";
   expect_only_known_to_pass(known + "ok 3 - glazes a pot\n", {known + "not ok 3 - glazes a pot\n"});
