@@ -9,7 +9,7 @@ foreach(path IN LISTS FILES)
   string(APPEND entries "      {\"${name}\", {\"${bytes}\", ${size}}},\n")
 endforeach()
 
-file(WRITE ${OUTPUT} "#include \"model/embedded.h\"
+file(WRITE ${OUTPUT} "#include \"base/embedded.h\"
 
 std::span<const faultline::EmbeddedFile> faultline::${FUNCTION}() {
   static constexpr EmbeddedFile files[] = {

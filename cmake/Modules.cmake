@@ -1,9 +1,9 @@
 # faultline_module(<name> [SOURCES ...] [PUBLIC ...] [PRIVATE ...])
-# Adds the static library faultline::<name>, by default of the sources in the folder <name>.
+# Adds the static library faultline::<name>, by default of the sources in and below the folder <name>.
 function(faultline_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
   if(NOT arg_SOURCES)
-    file(GLOB arg_SOURCES CONFIGURE_DEPENDS ${name}/*.cpp)
+    file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS ${name}/*.cpp)
   endif()
   add_library(faultline_${name} STATIC ${arg_SOURCES})
   add_library(faultline::${name} ALIAS faultline_${name})
@@ -13,7 +13,7 @@ function(faultline_module name)
 endfunction()
 
 # faultline_embed(<module> <function> <file>...)
-# Compiles the files into the module, where `<function>()` lists them (see model/embedded.h).
+# Compiles the files into the module, where `<function>()` lists them (see base/embedded.h).
 function(faultline_embed module function)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded_${function}.cpp)
   set(script ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)

@@ -1,5 +1,9 @@
-faultline_module(model
+faultline_module(base
   PRIVATE fmt::fmt PkgConfig::libcrypto PkgConfig::re2)
+
+faultline_module(model
+  PUBLIC faultline::base
+  PRIVATE fmt::fmt)
 
 faultline_module(normalise
   PUBLIC faultline::model
@@ -14,7 +18,20 @@ faultline_module(cluster
 
 faultline_module(verdict
   PUBLIC faultline::model
+  PRIVATE fmt::fmt)
+
+faultline_module(quarantine
+  PUBLIC faultline::model
   PRIVATE fmt::fmt simdjson::simdjson)
+
+# The public library of include/faultline. It needs no SQLite, curl or CUDA.
+faultline_module(triage
+  PUBLIC faultline::cluster faultline::parsers
+  PRIVATE fmt::fmt)
+
+faultline_module(report
+  PUBLIC faultline::triage faultline::verdict
+  PRIVATE Boost::json fmt::fmt)
 
 faultline_module(store
   PUBLIC faultline::normalise
@@ -31,21 +48,24 @@ faultline_module(github
   PRIVATE Boost::json fmt::fmt)
 
 faultline_module(service
-  PUBLIC faultline::cluster faultline::github faultline::parsers faultline::store faultline::verdict
-  PRIVATE faultline::gpu Boost::json spdlog::spdlog Threads::Threads)
-
+  PUBLIC faultline::quarantine faultline::store faultline::triage faultline::verdict
+  PRIVATE faultline::gpu spdlog::spdlog Threads::Threads)
 target_compile_definitions(faultline_service PUBLIC FAULTLINE_VERSION="${PROJECT_VERSION}")
 
+faultline_module(outbox
+  PUBLIC faultline::github faultline::report faultline::service
+  PRIVATE Boost::json spdlog::spdlog)
+
 faultline_module(http
-  PUBLIC faultline::service
+  PUBLIC faultline::outbox
   PRIVATE Boost::json Boost::url prometheus-cpp::core simdjson::simdjson spdlog::spdlog)
 # g++ warns of a coroutine's frame with local types, unless it is in the file being compiled.
-set_source_files_properties(http/conversation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(http/server/session.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_subdirectory(web)
 faultline_embed(http web_files ${web_files} ${PROJECT_SOURCE_DIR}/schema/openapi.yaml)
 add_dependencies(faultline_http faultline_web)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(faultline ${cli_sources})
 target_link_libraries(faultline PRIVATE
   faultline::http Boost::json CLI11::CLI11 simdjson::simdjson spdlog::spdlog

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "parsers/core/explanations.h"
+#include "parsers/cause/explanations.h"
+#include "parsers/cause/ranking.h"
 #include "parsers/core/parser.h"
-#include "parsers/core/ranking.h"
 
 namespace faultline {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "faultline/log_parser.h"
+#include "parsers/cause/clue_list.h"
 #include "parsers/core/account.h"
-#include "parsers/core/clue_list.h"
 
 namespace faultline {
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace faultline {
 

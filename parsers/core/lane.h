@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
+#include "parsers/cause/clue_list.h"
 #include "parsers/core/account.h"
-#include "parsers/core/clue_list.h"
 #include "parsers/core/open_spans.h"
 #include "parsers/core/parser.h"
-#include "parsers/core/rule_book.h"
+#include "parsers/rules/rule_book.h"
 
 namespace faultline {
 

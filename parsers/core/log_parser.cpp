@@ -1,6 +1,6 @@
 #include "faultline/log_parser.h"
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/core/conclusion.h"
 #include "parsers/core/lane.h"
 #include "parsers/input/line_reader.h"

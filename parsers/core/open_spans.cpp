@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 
 namespace faultline {

@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "parsers/cause/clue_list.h"
 #include "parsers/core/account.h"
-#include "parsers/core/clue_list.h"
-#include "parsers/core/rule_book.h"
+#include "parsers/rules/rule_book.h"
 
 namespace faultline {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "faultline/log_parser.h"
-#include "parsers/core/clue_list.h"
+#include "parsers/cause/clue_list.h"
 #include "parsers/core/span.h"
 #include "parsers/input/line.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/pattern.h"
+#include "base/pattern.h"
 #include "model/source_files.h"
 #include "model/test_names.h"
 

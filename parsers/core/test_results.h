@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/text.h"
 #include "faultline/log_parser.h"
-#include "model/text.h"
 #include "parsers/core/span.h"
 
 namespace faultline {

@@ -1,6 +1,6 @@
 #include "parsers/errors/child_output.h"
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/errors/combined_errors.h"
 
 namespace faultline {

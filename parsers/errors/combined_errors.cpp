@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace faultline {
 namespace {

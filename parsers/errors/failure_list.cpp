@@ -1,7 +1,7 @@
 #include "parsers/errors/failure_list.h"
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/errors/combined_errors.h"
 
 namespace faultline {

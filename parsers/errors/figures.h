@@ -4,8 +4,8 @@
 #include <cmath>
 #include <string_view>
 
+#include "base/text.h"
 #include "faultline/report.h"
-#include "model/text.h"
 
 namespace faultline {
 

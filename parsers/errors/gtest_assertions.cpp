@@ -1,7 +1,7 @@
 #include "parsers/errors/gtest_assertions.h"
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/errors/parameters.h"
 
 namespace faultline {

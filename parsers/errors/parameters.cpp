@@ -1,6 +1,6 @@
 #include "parsers/errors/parameters.h"
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace faultline {
 

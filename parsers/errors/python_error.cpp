@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/errors/combined_errors.h"
 
 namespace faultline {

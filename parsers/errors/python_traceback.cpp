@@ -1,8 +1,8 @@
 #include "parsers/errors/python_traceback.h"
 
-#include "model/pattern.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "model/source_files.h"
-#include "model/text.h"
 #include "parsers/errors/parameters.h"
 
 namespace faultline {

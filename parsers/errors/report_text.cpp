@@ -1,7 +1,7 @@
 #include "parsers/errors/report_text.h"
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/errors/gtest_assertions.h"
 #include "parsers/errors/python_error.h"
 #include "parsers/errors/stack_error.h"

@@ -1,6 +1,6 @@
 // Azure Pipelines: "##[section]" lines frame each task, which opens with a ruled description.
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
 #include "parsers/formats/error_annotations.h"

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
 #include "parsers/formats/wrapped_tests.h"

@@ -1,8 +1,8 @@
 // cargo test, and cargo nextest, which runs each test in a process of its own. What a failed test
 // printed holds its panic, which the catalogue knows.
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
 

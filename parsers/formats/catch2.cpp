@@ -1,8 +1,8 @@
 // Catch2's console reporter, versions 2 and 3. A test's name stands between two rules of dashes,
 // with its sections indented below it.
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
 

@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
 #include "parsers/formats/wrapped_tests.h"

@@ -5,8 +5,8 @@
 
 #include <array>
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 
 namespace faultline {

@@ -1,8 +1,8 @@
 // EasyBuild's test report, in Markdown. It names each easyconfig with its result, and goes on to
 // describe the machine at length.
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 
 namespace faultline {

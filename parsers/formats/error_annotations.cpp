@@ -1,6 +1,6 @@
 #include "parsers/formats/error_annotations.h"
 
-#include "model/pattern.h"
+#include "base/pattern.h"
 
 namespace faultline {
 namespace {

@@ -1,7 +1,7 @@
 // The stacks that Python's faulthandler and pytest-timeout dump when a process crashes or hangs.
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 
 namespace faultline {

@@ -3,8 +3,8 @@
 // on an error annotation. A script's other annotations come from problem matchers and decide
 // nothing.
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
 #include "parsers/formats/error_annotations.h"

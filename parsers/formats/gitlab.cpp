@@ -1,7 +1,7 @@
 // GitLab CI: "$ command" starts each line of the script, and the first to fail ends it. The
 // verdict comes only after the clean-up sections.
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
 

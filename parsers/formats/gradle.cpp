@@ -1,7 +1,7 @@
 // Gradle's test events: `Class > method() FAILED`, with the exception indented below.
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
 #include "parsers/errors/stack_error.h"

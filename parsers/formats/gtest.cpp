@@ -1,7 +1,7 @@
 // GoogleTest. Only the running test's own name can end it, so tags that a test prints are not
 // results, and an end tag is found even behind output that lacks its line end.
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
 #include "parsers/errors/gtest_assertions.h"

@@ -1,7 +1,7 @@
 // Jenkins. A freestyle job says which build step failed at once. A pipeline says so only at its
 // end, by when the stage that failed is the last that printed anything.
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
 

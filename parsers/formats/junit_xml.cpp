@@ -6,7 +6,7 @@
 
 #include <map>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/child_output.h"
 #include "parsers/errors/figures.h"

@@ -1,7 +1,7 @@
 // Minitest, as Rails runs it too. A test is named `Class#method`.
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/failure_list.h"
 #include "parsers/errors/figures.h"

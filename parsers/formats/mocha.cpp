@@ -1,7 +1,7 @@
 // Mocha, and Cypress, which runs it. A test is named by its suites and title, with spaces between.
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/failure_list.h"
 #include "parsers/errors/figures.h"

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace faultline {
 

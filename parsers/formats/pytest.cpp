@@ -3,7 +3,7 @@
 
 #include <list>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/formats/pytest_session.h"
 #include "parsers/formats/pytest_sugar.h"

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/errors/python_error.h"
 
 namespace faultline::pytest {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "faultline/report.h"
-#include "parsers/core/clue.h"
+#include "parsers/cause/clue.h"
 #include "parsers/formats/pytest_lines.h"
 
 namespace faultline::pytest {

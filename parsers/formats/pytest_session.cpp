@@ -1,7 +1,7 @@
 #include "parsers/formats/pytest_session.h"
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/errors/figures.h"
 
 namespace faultline::pytest {

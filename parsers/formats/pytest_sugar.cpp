@@ -1,7 +1,7 @@
 #include "parsers/formats/pytest_sugar.h"
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 
 namespace faultline::pytest {
 namespace {

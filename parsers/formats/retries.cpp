@@ -1,7 +1,7 @@
 // The words with which a wrapper says that it is running a failed command again. It is a runner so
 // that it does not see what another runner's tests print.
 
-#include "model/pattern.h"
+#include "base/pattern.h"
 #include "parsers/core/parser.h"
 
 namespace faultline {

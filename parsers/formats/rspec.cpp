@@ -1,7 +1,7 @@
 // RSpec. A test is named by its full description.
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/failure_list.h"
 #include "parsers/errors/figures.h"

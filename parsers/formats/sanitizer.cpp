@@ -1,8 +1,8 @@
 // Reports of ASan, LSan, MSan, TSan, UBSan and compute-sanitizer. A report is identified by what
 // went wrong and by the top frames in the project's own code.
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 
 namespace faultline {

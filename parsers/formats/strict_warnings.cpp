@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 
 namespace faultline {

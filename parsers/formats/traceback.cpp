@@ -1,6 +1,6 @@
 // A Python traceback, wherever it is printed. A chain of exceptions is one clue.
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/python_error.h"
 

@@ -1,7 +1,7 @@
 // Travis CI: "$ command" starts a step, and 'The command "..." exited with N.' ends it. The script
 // goes on after a failed command, and what follows the last of them is clean-up.
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
 

@@ -1,8 +1,8 @@
 // Python's unittest, and the runners built on it: Django's, nose and CPython's own. A failure is a
 // ruled block; a line that merely starts with "FAIL:" is something a test printed.
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
 #include "parsers/errors/python_error.h"

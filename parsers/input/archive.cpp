@@ -3,8 +3,8 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include "base/text.h"
 #include "faultline/error.h"
-#include "model/text.h"
 
 namespace faultline {
 

@@ -5,8 +5,8 @@
 
 #include <array>
 
+#include "base/text.h"
 #include "faultline/error.h"
-#include "model/text.h"
 
 namespace faultline {
 namespace {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace faultline {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <simdjson.h>
 
+#include "base/text.h"
 #include "faultline/error.h"
-#include "model/text.h"
 
 namespace faultline {
 namespace {

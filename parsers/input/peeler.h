@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/input/envelopes.h"
 #include "parsers/input/line.h"
 #include "parsers/input/terminal.h"

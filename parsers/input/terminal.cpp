@@ -1,6 +1,6 @@
 #include "parsers/input/terminal.h"
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace faultline {
 namespace {

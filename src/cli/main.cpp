@@ -3,10 +3,10 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
-#include "cli/ci_environment.h"
-#include "cli/settings.h"
-#include "cli/terminal.h"
+#include "cli/args/ci_environment.h"
+#include "cli/args/settings.h"
 #include "faultline/error.h"
+#include "report/terminal.h"
 
 namespace faultline::cli {
 namespace {
@@ -100,7 +100,7 @@ int main(int argc, char** argv) {
     spdlog::set_level(spdlog::level::off);  // only the server logs; commands print their errors
     return faultline::cli::run(argc, argv);
   } catch (const std::exception& error) {
-    faultline::cli::print_error(error.what());
+    faultline::print_error(error.what());
     return faultline::cli::could_not_do_it;
   }
 }

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "faultline/error.h"
-#include "model/text.h"
 
 namespace faultline {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "cluster/similarity.h"
-#include "model/text.h"
 
 namespace faultline {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 
 namespace faultline {
 namespace {

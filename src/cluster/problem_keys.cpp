@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/text.h"
 #include "cluster/first_difference.h"
 #include "model/source_files.h"
 #include "model/test_names.h"
-#include "model/text.h"
 #include "normalise/rewriting.h"
 #include "normalise/vocabulary.h"
 

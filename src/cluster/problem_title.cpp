@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "normalise/vocabulary.h"
 
 namespace faultline {

@@ -1,6 +1,6 @@
 #include "cluster/similarity.h"
 
-#include "model/text.h"
+#include "base/text.h"
 #include "normalise/hashing.h"
 
 namespace faultline {

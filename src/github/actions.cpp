@@ -1,7 +1,7 @@
 #include "github/actions.h"
 
+#include "base/pattern.h"
 #include "faultline/error.h"
-#include "model/pattern.h"
 
 namespace faultline::github {
 

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "model/json.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "model/run_fields.h"
-#include "model/text.h"
 
 namespace faultline::github {
 

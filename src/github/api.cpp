@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/pattern.h"
+#include "base/time.h"
 #include "faultline/error.h"
-#include "model/pattern.h"
-#include "model/time.h"
 
 namespace faultline::github {
 namespace {

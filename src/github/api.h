@@ -5,11 +5,11 @@
 #include <string>
 #include <string_view>
 
+#include "base/file.h"
+#include "base/json.h"
+#include "base/text.h"
 #include "client/http_client.h"
 #include "github/account.h"
-#include "model/file.h"
-#include "model/json.h"
-#include "model/text.h"
 
 namespace faultline::github {
 

@@ -4,8 +4,8 @@
 #include <boost/json/object.hpp>
 #include <boost/json/serialize.hpp>
 
+#include "base/pattern.h"
 #include "faultline/error.h"
-#include "model/pattern.h"
 
 namespace faultline::github {
 namespace {

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/time.h"
 #include "github/actions.h"
 #include "github/api.h"
-#include "model/time.h"
 
 namespace faultline::github {
 

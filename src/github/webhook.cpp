@@ -1,6 +1,6 @@
 #include "github/webhook.h"
 
-#include "model/crypto.h"
+#include "base/crypto.h"
 
 namespace faultline::github {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "base/time.h"
 #include "model/job_run.h"
-#include "model/time.h"
 
 namespace faultline {
 

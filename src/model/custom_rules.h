@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/pattern.h"
+#include "base/pattern.h"
 #include "model/policy.h"
 
 namespace faultline {

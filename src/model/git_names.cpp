@@ -1,6 +1,6 @@
 #include "model/git_names.h"
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace faultline {
 namespace {

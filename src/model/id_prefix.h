@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace faultline {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "model/pattern.h"
+#include "base/pattern.h"
 #include "model/run_fields.h"
 
 namespace faultline {

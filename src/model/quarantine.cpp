@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "base/text.h"
 #include "model/run_fields.h"
 #include "model/test_names.h"
-#include "model/text.h"
 
 namespace faultline {
 namespace {

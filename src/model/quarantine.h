@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/time.h"
+#include "base/time.h"
 
 namespace faultline {
 

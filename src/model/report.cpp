@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 
 namespace faultline {
 namespace {

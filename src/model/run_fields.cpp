@@ -4,10 +4,10 @@
 
 #include <map>
 
+#include "base/pattern.h"
+#include "base/text.h"
 #include "faultline/error.h"
 #include "model/git_names.h"
-#include "model/pattern.h"
-#include "model/text.h"
 
 namespace faultline {
 namespace {

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/time.h"
 #include "faultline/report.h"
-#include "model/time.h"
 
 namespace faultline {
 

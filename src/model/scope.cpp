@@ -2,8 +2,8 @@
 
 #include <unordered_map>
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 
 namespace faultline {
 

@@ -1,6 +1,6 @@
 #include "model/source_files.h"
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace faultline {
 

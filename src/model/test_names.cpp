@@ -1,7 +1,7 @@
 #include "model/test_names.h"
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 
 namespace faultline {
 namespace {

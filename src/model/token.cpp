@@ -1,7 +1,7 @@
 #include "model/token.h"
 
+#include "base/text.h"
 #include "faultline/error.h"
-#include "model/text.h"
 
 namespace faultline {
 

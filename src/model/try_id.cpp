@@ -1,7 +1,7 @@
 #include "model/try_id.h"
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 
 namespace faultline {
 

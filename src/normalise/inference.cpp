@@ -4,7 +4,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace faultline {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 
 namespace faultline {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "normalise/rewriting.h"
 #include "normalise/tokens.h"
 #include "normalise/vocabulary.h"

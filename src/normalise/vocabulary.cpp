@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace faultline {
 

@@ -1,11 +1,11 @@
 #include "service/service.h"
 
-#include "parsers/core/rule_book.h"
-#include "service/known_noise.h"
-#include "service/verdicts.h"
-#include "store/readings.h"
-#include "store/regrouping.h"
-#include "store/runs.h"
+#include "parsers/rules/rule_book.h"
+#include "service/history/verdicts.h"
+#include "service/ingest/known_noise.h"
+#include "store/clusters/regrouping.h"
+#include "store/runs/readings.h"
+#include "store/runs/runs.h"
 
 namespace faultline {
 

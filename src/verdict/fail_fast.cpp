@@ -1,7 +1,7 @@
 #include "verdict/fail_fast.h"
 
-#include "model/pattern.h"
-#include "model/text.h"
+#include "base/pattern.h"
+#include "base/text.h"
 
 namespace faultline {
 

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 #include <array>
 
+#include "base/text.h"
 #include "model/git_names.h"
 #include "model/scope.h"
 #include "model/test_names.h"
-#include "model/text.h"
 #include "verdict/fail_fast.h"
 
 namespace faultline {

@@ -1,6 +1,6 @@
 #include "verdict/retest.h"
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace faultline {
 namespace {

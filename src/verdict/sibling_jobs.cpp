@@ -3,7 +3,7 @@
 #include <set>
 #include <vector>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace faultline {
 namespace {

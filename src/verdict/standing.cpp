@@ -3,8 +3,8 @@
 #include <functional>
 #include <span>
 
+#include "base/text.h"
 #include "model/scope.h"
-#include "model/text.h"
 
 namespace faultline {
 namespace {

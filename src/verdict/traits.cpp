@@ -1,8 +1,8 @@
 #include "verdict/traits.h"
 
+#include "base/text.h"
 #include "model/run_fields.h"
 #include "model/test_names.h"
-#include "model/text.h"
 
 namespace faultline {
 

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <array>
 
+#include "base/text.h"
 #include "model/git_names.h"
 #include "model/test_names.h"
-#include "model/text.h"
 #include "verdict/trunk_search.h"
 
 namespace faultline {

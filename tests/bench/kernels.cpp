@@ -15,7 +15,7 @@
 #include "cluster/clustering.h"
 #include "faultline/log_parser.h"
 #include "faultline/triage.h"
-#include "service/backend.h"
+#include "service/recluster/backend.h"
 
 namespace faultline {
 namespace {

@@ -4,7 +4,7 @@
 #include <iostream>
 #include <span>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "tests/fuzz/targets.h"
 
 namespace {

@@ -3,10 +3,10 @@
 #include <simdjson.h>
 #include <stdexcept>
 
+#include "base/text.h"
 #include "faultline/error.h"
 #include "faultline/log_parser.h"
 #include "faultline/triage.h"
-#include "model/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/input/line_reader.h"
 

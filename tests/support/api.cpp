@@ -7,9 +7,9 @@
 #include <cstdlib>
 #include <thread>
 
-#include "http/api.h"
-#include "model/file.h"
-#include "model/text.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "http/server/api.h"
 
 namespace faultline {
 namespace {

@@ -1,6 +1,6 @@
 #include "tests/support/logs.h"
 
-#include "model/text.h"
+#include "base/text.h"
 #include "parsers/input/line_reader.h"
 
 namespace faultline {

@@ -1,10 +1,10 @@
 #include <map>
 #include <set>
 
+#include "base/text.h"
 #include "cluster/clustering.h"
 #include "cluster/noise.h"
 #include "cluster/similarity.h"
-#include "model/text.h"
 #include "tests/support/logs.h"
 #include "tests/support/properties.h"
 

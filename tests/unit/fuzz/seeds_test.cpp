@@ -1,7 +1,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/logs.h"
 

@@ -1,7 +1,7 @@
 #include "model/run_fields.h"
+#include "base/text.h"
+#include "base/time.h"
 #include "model/test_names.h"
-#include "model/text.h"
-#include "model/time.h"
 #include "tests/support/logs.h"
 
 namespace faultline {

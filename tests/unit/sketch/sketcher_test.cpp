@@ -1,7 +1,7 @@
 #include <hwy/targets.h>
 #include <numeric>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "sketch/sketcher.h"
 #include "tests/support/logs.h"
 #include "tests/support/properties.h"

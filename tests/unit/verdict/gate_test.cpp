@@ -1,6 +1,6 @@
 // What the gate makes of a log's account: scopes, tests that did not run, and outages.
 
-#include "model/text.h"
+#include "base/text.h"
 #include "tests/support/verdicts.h"
 
 namespace faultline {

@@ -1,6 +1,6 @@
 // Regressions that a log shows only beside, or inside, a failure that is excused.
 
-#include "model/text.h"
+#include "base/text.h"
 #include "tests/support/verdicts.h"
 
 namespace faultline {

@@ -1,6 +1,6 @@
 // Finding the base, the job and the test on trunk, and what a verdict says of them.
 
-#include "model/text.h"
+#include "base/text.h"
 #include "tests/support/verdicts.h"
 
 namespace faultline {

@@ -1,0 +1,181 @@
+#include "parsers/cause/clue_list.h"
+
+#include <algorithm>
+
+#include "base/pattern.h"
+#include "base/text.h"
+
+namespace faultline {
+namespace {
+
+constexpr int max_indented_details = 8;
+constexpr std::size_t max_output_bytes = 400;
+
+/// Not a rule, a stack frame or an echoed command.
+bool is_meaningful(std::string_view text) {
+  return std::ranges::count_if(text, is_letter) >= 4 &&
+         !starts_with_any(trim_left(text), {"+ ", "++", "$ ", "at ", "[command]", "##["});
+}
+
+void set_place(const Pattern::Groups& file_and_line, Message& message) {
+  message.location = concat({file_and_line[1], ":", file_and_line[2]});
+  message.site = file_name_of(file_and_line[1]);
+}
+
+/// Some tools name the place on a line of its own, below the error.
+void take_location(std::string_view text, Message& message) {
+  static const Pattern place(R"(^(?:--> |at (?:.* \()?)([^\s():]+\.\w+):(\d+))");
+  if (!message.location.empty() || !starts_with_any(text, {"--> ", "at "})) return;
+  if (const auto found = place.find(text)) set_place(*found, message);
+}
+
+}  // namespace
+
+void ClueList::add(Clue clue, int details) {
+  if (clues_.size() >= max_clues) make_room();
+  clue.tick = tick_;
+  clues_.push_back(std::move(clue));
+  any_details_left_ = details;
+  indented_details_left_ = details < 0 ? 0 : max_indented_details;
+  latest_indent_ = npos;
+}
+
+void ClueList::make_room() {
+  const auto first = clues_.begin() + max_clues / 2;
+  const auto last = first + max_clues / 4;
+  dropped_ += std::count_if(first, last, [](const Clue& clue) { return clue.stands_alone; });
+  clues_.erase(first, last);
+}
+
+void ClueList::name_root_cause(std::string_view text, std::uint64_t position) {
+  if (clues_.empty() || clues_.back().position != position) return;
+  clues_.back().message.insert_below_headline(text);
+}
+
+bool ClueList::continue_latest(const Line& line) {
+  if (any_details_left_ <= 0 && indented_details_left_ == 0) return false;
+  Clue& latest = clues_.back();
+  if (line.text.empty()) {
+    if (any_details_left_ <= 0) indented_details_left_ = 0;
+    return false;
+  }
+  const bool is_wanted = any_details_left_ > 0;
+  if (is_wanted) {
+    --any_details_left_;
+    // A line such as "CMake Error at x:3 (find_package):" says nothing without the next.
+    Message& message = latest.message;
+    if (!contains(message.text, "\n")) {
+      message.gist = concat({message.gist.empty() ? message.text : message.gist, " ", line.text});
+      message.gist.resize(clip(message.gist, Message::max_bytes).size());
+    }
+  } else if (indent_of(line.text) > latest_indent_) {
+    --indented_details_left_;
+  } else {
+    indented_details_left_ = 0;
+    return false;
+  }
+  latest.message.append(line.text);
+  take_location(trim_left(line.text), latest.message);
+  return is_wanted;
+}
+
+void ClueList::remember_output(const Line& line, std::uint64_t position) {
+  Output& slot = outputs_.at(output_count_++ % outputs_.size());
+  slot.text = clip(line.text, max_output_bytes);
+  slot.line = line.number;
+  slot.position = position;
+  slot.tick = tick_;
+}
+
+void ClueList::take_location_above(LineNumber line, Message& message) const {
+  static const Pattern place(
+      R"(^(?:  File "|In )?([^\s:"]+\.\w+)(?::|", line | line )(\d+)(?::\d+)?:?$)");
+  constexpr LineNumber reach = 5;
+  for (std::size_t back = 1; back <= std::min<std::size_t>(output_count_, reach); ++back) {
+    const Output& output = outputs_.at((output_count_ - back) % outputs_.size());
+    if (output.line + reach < line) return;
+    if (const auto found = place.find(output.text)) return set_place(*found, message);
+  }
+}
+
+std::vector<Clue>::iterator ClueList::first_since(Mark mark) {
+  return std::ranges::upper_bound(clues_, mark.tick, {}, &Clue::tick);
+}
+
+std::vector<Clue> ClueList::claim_all(Mark mark) {
+  const auto first = std::stable_partition(first_since(mark), clues_.end(),
+                                           [](const Clue& clue) { return clue.after_tests; });
+  std::vector<Clue> claimed(std::make_move_iterator(first), std::make_move_iterator(clues_.end()));
+  clues_.erase(first, clues_.end());
+  if (!claimed.empty()) any_details_left_ = indented_details_left_ = 0;
+  return claimed;
+}
+
+std::optional<Clue> ClueList::claim(Mark mark) {
+  std::vector<Clue> claimed = claim_all(mark);
+  if (claimed.empty()) return std::nullopt;
+  return most_telling(claimed);
+}
+
+std::optional<Clue> ClueList::claim_passed(Mark mark) {
+  if (clues_.empty() || clues_.back().tick <= mark.tick) return std::nullopt;
+  std::optional<Clue> best = claim(mark);
+  return best && best->overrules_pass ? best : std::nullopt;
+}
+
+void ClueList::survive(Mark mark) {
+  // Marking each clue once keeps a log with many recoveries linear.
+  if (mark.tick >= survived_from_.tick && mark.tick <= survived_until_.tick) {
+    mark = survived_until_;
+  } else {
+    survived_from_ = mark;
+  }
+  survived_until_ = {tick_ - std::min<std::uint64_t>(tick_, 1)};
+  for (auto clue = first_since(mark); clue != clues_.end(); ++clue) {
+    const Span* failed = clue->span->enclosing(
+        [](const Span& span) { return span.outcome == Outcome::failed && !span.runs_tests; });
+    if (!clue->after_tests && (failed == nullptr || failed->level == Span::Level::job)) {
+      clue->survived = true;
+    }
+  }
+}
+
+void ClueList::move_into(const SpanPtr& program, Mark mark) {
+  for (auto clue = first_since(mark); clue != clues_.end(); ++clue) {
+    const bool is_about_program = clue->is_from_wrapper && clue->is_death();
+    if (clue->span == program->parent && !is_about_program) clue->span = program;
+  }
+}
+
+std::vector<Clue> ClueList::last_output(Mark mark) const {
+  std::vector<Clue> lines;
+  const std::size_t kept = std::min(output_count_, outputs_.size());
+  for (std::size_t i = output_count_ - kept; i < output_count_; ++i) {
+    const Output& output = outputs_.at(i % outputs_.size());
+    if (output.tick <= mark.tick || !is_meaningful(output.text)) continue;
+    lines.push_back(
+        make_clue(output.text, output.line, Strength::output, Kind::other, "last-output"));
+    lines.back().position = output.position;
+  }
+  return lines;
+}
+
+void ClueList::absorb(ClueList other, std::uint64_t position) {
+  // Other lanes went on printing after this one stopped, which says nothing about its errors.
+  const std::vector<Clue> outputs = other.last_output({});
+  std::uint64_t end = outputs.empty() ? 0 : outputs.back().position;
+  if (!other.clues_.empty()) end = std::max(end, other.clues_.back().position);
+  const std::uint64_t shift = position - std::min(position, end);
+
+  ++tick_;
+  for (Clue& clue : other.clues_) {
+    clue.position += shift;
+    add(std::move(clue), -1);
+  }
+  for (const Clue& output : outputs) {
+    remember_output({.text = output.message.text, .number = output.line}, output.position + shift);
+  }
+  dropped_ += other.dropped_;
+}
+
+}  // namespace faultline

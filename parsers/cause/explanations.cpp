@@ -1,0 +1,262 @@
+#include "parsers/cause/explanations.h"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "base/pattern.h"
+#include "base/text.h"
+
+namespace faultline {
+namespace {
+
+using Clues = std::vector<const ScoredClue*>;
+
+/// Tests print errors all the time, and their runner has the last word on those.
+bool is_test_output(const Clue& clue) {
+  if (!clue.span->runs_tests || clue.after_tests || clue.overrules_pass) return false;
+  const Ending& ending = clue.span->ending;
+  if (ending.totals || clue.span->outcome != Outcome::unknown) return true;
+  return ending.cut_short && !clue.is_death() && clue.kind != Kind::infrastructure &&
+         !clue.spares_test;
+}
+
+/// Whether the clue counts against a span that failed, although another failure explains it.
+bool is_open_question(const ScoredClue& scored) {
+  const Clue& clue = *scored.clue;
+  const Span& step = clue.span->step();
+  const bool is_afterwards =
+      step.outcome == Outcome::failed ? clue.line > step.end_line : step.is_cleanup;
+  return !scored.is_noise && !is_afterwards && !is_test_output(clue) &&
+         clue.span->passed_around() == nullptr;
+}
+
+/// Checks of a number, a format or a generated file often fail without the words of an error.
+bool sounds_like_failed_check(std::string_view text) {
+  static const Pattern words(
+      R"((?i)\b(below|under the|over the|exceed\w*|too \w+|less than|more than|out of (date|sync))"
+      R"(|stale|differs?|drift\w*|mismatch\w*|missing|violat\w+|regress\w+|forbidden|reject\w*)"
+      R"(|would|must|should|needs?|lacks?|not|no longer|broken|unexpected\w*|leak\w*|dropped)\b)");
+  return words.matches(text);
+}
+
+/// Nothing for a line that is no error at all.
+std::optional<Confidence> confidence_as_error(const Clue& clue) {
+  // Exit codes are left out because some runners exit with their count of failures.
+  if (clue.rule == "exit-code" && !clue.is_death()) return std::nullopt;
+  if (clue.kind == Kind::infrastructure) return std::nullopt;
+  if (clue.survived && clue.strength != Strength::fatal) return std::nullopt;
+  if (clue.is_verdict || clue.strength == Strength::status) return Confidence::low;
+  if (clue.strength >= Strength::error) return Confidence::high;
+  const bool is_worded_so = clue.strength == Strength::vague || clue.rule != "last-output" ||
+                            sounds_like_failed_check(clue.message.text);
+  return is_worded_so ? std::optional(Confidence::medium) : std::nullopt;
+}
+
+/// Builds repeat their errors in a summary, so each is taken once.
+std::string identity_of(const Clue& clue) {
+  return concat({clue.message.location, "\n",
+                 clue.message.gist.empty() ? clue.message.headline() : clue.message.gist});
+}
+
+struct LineRange {
+  LineNumber after = 0;
+  LineNumber last = 0;
+};
+
+/// Errors after an outage are taken to follow from it, until a wrapper such as make has said that
+/// the command failed. Any later error is that of another command.
+LineRange effects_of(const Clue& outage, const Clues& clues) {
+  LineRange effects{outage.line, std::numeric_limits<LineNumber>::max()};
+  for (const ScoredClue* other : clues) {
+    const Clue& clue = *other->clue;
+    if (clue.line > outage.line && clue.strength == Strength::status) {
+      effects.last = std::min(effects.last, clue.line);
+    }
+  }
+  return effects;
+}
+
+/// Whether an error that comes after an outage is unlike anything that an outage leads to.
+bool is_unrelated_to_outage(const Clue& clue) {
+  static const Pattern of_outage(
+      R"((?i)no such file|not ?found|no module|import|process|exit|connect|resolve|url|http|socket)"
+      R"(|ssl|time ?out|timed|network|download|fetch|retr[iy]|space|oserror|ioerror|eof|json|zip|tar)");
+  return clue.after_tests || (clue.rule == "traceback" && !of_outage.matches(clue.message.text));
+}
+
+/// `make -k` reports each target that fails. One with no failure since the last target at its depth
+/// has failed without an error line, and so is an error in its own right.
+void raise_unexplained_targets(std::vector<UnlistedError>& errors,
+                               const std::set<LineNumber>& failure_lines) {
+  static const Pattern failed_target(R"(^(g?make(?:\[\d+\])?): \*\*\* \[.*\] Error \d+$)");
+  std::map<std::string, std::map<LineNumber, UnlistedError*>> by_depth;
+  for (UnlistedError& error : errors) {
+    if (const auto found = failed_target.find(error.text)) {
+      by_depth[std::string((*found)[1])][error.line] = &error;
+    }
+  }
+  for (const auto& [depth, targets] : by_depth) {
+    LineNumber previous = 0;
+    for (const auto& [line, error] : targets) {
+      const auto failure = failure_lines.upper_bound(std::exchange(previous, line));
+      const bool is_explained = failure != failure_lines.end() && *failure <= line;
+      if (!is_explained) error->confidence = Confidence::high;
+    }
+  }
+}
+
+Failure unexplained_failure(const Span& span) {
+  const std::string scope = span.scope();
+  const std::string_view unnamed = span.level == Span::Level::program ? "A program" : "The job";
+  return {.kind = Kind::other,
+          .line = span.end_line,
+          .message = {.text = concat({span.name.empty() ? unnamed : span.name,
+                                      " failed, and the log does not say why"}),
+                      .site = scope},
+          .step = span.step().name,
+          .confidence = Confidence::low,
+          .scope = scope};
+}
+
+class Explainer {
+ public:
+  Explainer(std::span<const Span* const> failed, std::span<const ScoredClue> clues,
+            const ScoredClue* cause)
+      : cause_(cause) {
+    for (const Span* span : failed) states_[span];
+    for (const ScoredClue& scored : clues) {
+      const Span* owner =
+          scored.clue->span->enclosing([&](const Span& span) { return states_.contains(&span); });
+      states_.at(owner).clues.push_back(&scored);
+    }
+  }
+
+  /// A failure explains every failed span around it, up to the first that passed all the same.
+  void count(const Span& origin, Kind kind) {
+    const Span* const passed = origin.passed_around();
+    for (const Span* span = &origin; span != passed; span = span->parent.get()) {
+      if (const auto state = states_.find(span); state != states_.end()) {
+        state->second.is_explained = true;
+        state->second.has_death |= kind == Kind::crash || kind == Kind::timeout;
+      }
+    }
+  }
+
+  void explain(const Span& span) {
+    const State& state = states_.at(&span);
+    const ScoredClue* chosen = choose(span, state);
+    std::set<std::string> listed;
+    if (chosen != nullptr) {
+      list(span, *chosen, listed);
+      for (const ScoredClue* other : state.clues) {
+        if (stands_beside(*other, *chosen)) list(span, *other, listed);
+      }
+    } else if (needs_failure(span, state)) {
+      failures_.push_back({unexplained_failure(span), std::numeric_limits<int>::min()});
+      count(span, Kind::other);
+    }
+    const bool is_outage = chosen != nullptr && chosen->clue->kind == Kind::infrastructure;
+    const LineRange effects = is_outage ? effects_of(*chosen->clue, state.clues) : LineRange{};
+    for (const ScoredClue* other : state.clues) {
+      const Clue& clue = *other->clue;
+      if (is_outage && clue.kind == Kind::crash && !state.has_death && is_open_question(*other)) {
+        list(span, *other, listed);
+      }
+      const bool is_effect =
+          clue.line > effects.after && clue.line <= effects.last && !is_unrelated_to_outage(clue);
+      if (!is_effect && !listed.contains(identity_of(clue))) note_unlisted(*other);
+    }
+  }
+
+  Explanations finish() && {
+    Explanations explanations{.unlisted_errors = std::move(unlisted_)};
+    const auto best = std::ranges::max_element(failures_, {}, &Listed::score);
+    if (best != failures_.end()) std::rotate(failures_.begin(), best, best + 1);
+    for (Listed& listed : failures_) explanations.failures.push_back(std::move(listed.failure));
+    return explanations;
+  }
+
+ private:
+  struct State {
+    /// Those that no failed span inside it has.
+    Clues clues;
+    bool is_explained = false;
+    bool has_death = false;
+  };
+  struct Listed {
+    Failure failure;
+    int score;
+  };
+
+  /// A runner's counts and flaky tests are reasons too, though not for the spans around it.
+  static bool needs_failure(const Span& span, const State& state) {
+    const bool has_own_reason =
+        span.unshown() > 0 || (span.ending.totals && !span.failures.empty());
+    return !state.is_explained && !has_own_reason;
+  }
+
+  /// Null if the span needs no failure of its own, or has no clue to make one from.
+  const ScoredClue* choose(const Span& span, const State& state) const {
+    if (std::ranges::find(state.clues, cause_) != state.clues.end()) return cause_;
+    if (needs_failure(span, state)) return state.clues.empty() ? nullptr : &best_of(state.clues);
+    Clues independent;
+    std::ranges::copy_if(state.clues, std::back_inserter(independent),
+                         [&](const ScoredClue* other) {
+                           const Clue& clue = *other->clue;
+                           if (!is_open_question(*other) || clue.survived || clue.is_verdict)
+                             return false;
+                           // A shell, a wrapper and a CI system may each remark on one crash.
+                           if (clue.is_death()) return !state.has_death;
+                           return clue.strength == Strength::fatal || clue.stands_alone;
+                         });
+    return independent.empty() ? nullptr : &best_of(independent);
+  }
+
+  static bool stands_beside(const ScoredClue& other, const ScoredClue& chosen) {
+    return other.clue->stands_alone && chosen.clue->stands_alone && other.is_suspect &&
+           other.clue->span->step().outcome == chosen.clue->span->step().outcome &&
+           is_test_output(*other.clue) == is_test_output(*chosen.clue);
+  }
+
+  void list(const Span& span, const ScoredClue& scored, std::set<std::string>& listed) {
+    if (!listed.insert(identity_of(*scored.clue)).second) return;
+    failures_.push_back({failure_from(*scored.clue), scored.score});
+    count(span, scored.clue->kind);
+  }
+
+  void note_unlisted(const ScoredClue& scored) {
+    const Clue& clue = *scored.clue;
+    const auto confidence = is_open_question(scored) ? confidence_as_error(clue) : std::nullopt;
+    if (!confidence) return;
+    std::string text = clue.message.title();
+    if (unlisted_texts_.insert(text).second) {
+      unlisted_.push_back({clue.line, std::move(text), *confidence});
+    }
+  }
+
+  const ScoredClue* cause_;
+  std::unordered_map<const Span*, State> states_;
+  std::vector<Listed> failures_;
+  std::vector<UnlistedError> unlisted_;
+  std::set<std::string> unlisted_texts_;
+};
+
+}  // namespace
+
+Explanations explain_spans(std::span<const Span* const> failed, std::span<const FailedTest> tests,
+                           std::span<const ScoredClue> clues, const ScoredClue* cause) {
+  Explainer explainer(failed, clues, cause);
+  for (const FailedTest& test : tests) explainer.count(*test.span, test.kind);
+  for (const Span* span : failed) explainer.explain(*span);
+  Explanations explanations = std::move(explainer).finish();
+  std::set<LineNumber> failure_lines;
+  for (const FailedTest& test : tests) failure_lines.insert(test.line);
+  for (const Failure& failure : explanations.failures) failure_lines.insert(failure.line);
+  raise_unexplained_targets(explanations.unlisted_errors, failure_lines);
+  return explanations;
+}
+
+}  // namespace faultline

@@ -1,0 +1,102 @@
+#include "parsers/rules/rule_book.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "parsers/core/parser.h"
+#include "parsers/input/secrets.h"
+
+namespace faultline {
+namespace {
+
+/// Rules look at this much of a line, which bounds their time.
+constexpr std::size_t max_matched_bytes = 4096;
+
+}  // namespace
+
+Clue Rule::clue_for(const Line& line) const {
+  Clue clue = make_clue(line.text, line.number, strength, kind, id);
+  clue.hint = hint;
+  clue.stands_alone = stands_alone;
+  clue.after_tests = after_tests;
+  take_groups(*pattern, clip(line.text, max_matched_bytes), clue.message);
+  return clue;
+}
+
+RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom)
+    : rules_(std::move(rules)), custom_(std::move(custom)) {
+  std::vector<Prefilter::Literal> literals;
+  const auto meaning_of = [&](Prefilter::Literal literal) -> Meaning& {
+    const auto index = std::size_t(std::ranges::find(literals, literal) - literals.begin());
+    if (index == literals.size()) {
+      literals.push_back(std::move(literal));
+      meanings_.emplace_back();
+    }
+    return meanings_[index];
+  };
+
+  for (std::size_t index = 0; index < all_formats().size(); ++index) {
+    for (const std::string_view cue : all_formats()[index].cues) {
+      meaning_of({std::string(cue)}).formats |= std::uint64_t{1} << index;
+    }
+  }
+  for (const auto& [cue, sort] : SecretMasker::cues()) {
+    meaning_of({.text = std::string(cue), .any_case = sort == SecretMasker::header}).secrets |=
+        sort;
+  }
+  std::string any_ignoring;
+  for (std::uint32_t index = 0; index < rules_.size(); ++index) {
+    const Rule& rule = rules_[index];
+    const auto is_too_short = [](const std::string& text) {
+      return text.size() < Prefilter::min_literal_bytes;
+    };
+    if (rule.effect == Rule::Effect::ignore) {
+      ignoring_rules_.push_back(index);
+      extend(any_ignoring, "|", concat({"(?:", rule.pattern->source(), ")"}));
+    } else if (rule.literals.empty() || std::ranges::any_of(rule.literals, is_too_short)) {
+      unfiltered_rules_.push_back(index);
+    } else {
+      const bool any_case = rule.pattern->source().starts_with("(?i)");
+      for (const std::string& text : rule.literals) {
+        meaning_of({text, any_case}).rules.push_back(index);
+      }
+    }
+  }
+  any_ignoring_ = std::make_unique<Pattern>(std::move(any_ignoring));
+  prefilter_ = std::make_unique<Prefilter>(std::move(literals));
+}
+
+void RuleBook::read_cues(std::span<const Prefilter::Hit> hits, Cues& cues) const {
+  cues.formats = 0;
+  cues.rules.clear();
+  for (const std::uint32_t rule : unfiltered_rules_) cues.rules.push_back(rule);
+  for (const Prefilter::Hit hit : hits) {
+    const Meaning& meaning = meanings_[hit.literal];
+    cues.formats |= meaning.formats;
+    for (const std::uint32_t rule : meaning.rules) {
+      const auto place = std::ranges::lower_bound(cues.rules, rule);
+      if (place == cues.rules.end() || *place != rule) cues.rules.insert(place, rule);
+    }
+  }
+}
+
+const Rule* RuleBook::first_match(std::string_view text, const Cues& cues) const {
+  text = clip(text, max_matched_bytes);
+  for (const std::uint32_t index : cues.rules) {
+    if (rules_[index].pattern->matches(text)) return &rules_[index];
+  }
+  return nullptr;
+}
+
+const Rule* RuleBook::ignoring(std::string_view text, const Rule* match) const {
+  text = clip(text, max_matched_bytes);
+  // Valid patterns may make an invalid union, as one with \Q and no \E does.
+  if (any_ignoring_->problem().empty() && !any_ignoring_->matches(text)) return nullptr;
+  for (const std::uint32_t index : ignoring_rules_) {
+    const Rule& rule = rules_[index];
+    if ((match == nullptr || &rule < match) && rule.pattern->matches(text)) return &rule;
+  }
+  return nullptr;
+}
+
+}  // namespace faultline

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/pattern.h"
+#include "model/custom_rules.h"
+#include "parsers/cause/clue.h"
+#include "parsers/input/line.h"
+#include "parsers/input/prefilter.h"
+
+namespace faultline {
+
+/// What a line that matches a pattern means. docs/rules.md describes the fields.
+struct Rule {
+  enum class Effect : std::uint8_t {
+    clue,
+    /// The line is never a cause.
+    ignore,
+    /// The line shows that the script got over all errors so far.
+    recovery,
+  };
+
+  std::string id;
+  Effect effect = Effect::clue;
+  std::shared_ptr<const Pattern> pattern;
+  /// Every line that matches holds one of these. If there are none, every line is tried.
+  std::vector<std::string> literals;
+  Kind kind = Kind::other;
+  Strength strength = Strength::fatal;
+  bool stands_alone = false;
+  bool after_tests = false;
+  int details = 0;
+  std::string hint;
+  std::vector<std::string> matches;
+  std::vector<std::string> rejects;
+
+  /// The line must match.
+  Clue clue_for(const Line& line) const;
+};
+
+/// What the literals in one line call for.
+struct Cues {
+  /// A bit per index in all_formats().
+  std::uint64_t formats = 0;
+  /// Indices of rules, ascending.
+  std::vector<std::uint32_t> rules;
+};
+
+/// Rules in order of precedence, and the one prefilter that they share with formats and secrets.
+class RuleBook {
+ public:
+  RuleBook(std::vector<Rule> rules, CustomRules custom);
+
+  std::span<const Rule> rules() const { return rules_; }
+  const CustomRules& custom() const { return custom_; }
+  const Prefilter& prefilter() const { return *prefilter_; }
+
+  /// Replaces `cues` with what the hits of one line call for.
+  void read_cues(std::span<const Prefilter::Hit> hits, Cues& cues) const;
+  /// The SecretMasker::Sort bits of the secrets that the literal may start.
+  unsigned secrets_at(Prefilter::Hit hit) const { return meanings_[hit.literal].secrets; }
+  /// Null if no rule matches, those that ignore aside.
+  const Rule* first_match(std::string_view text, const Cues& cues) const;
+  /// The first rule that ignores the line, among those before `match` unless that is null. Such
+  /// rules need no literals, since only a line that would otherwise count is put to them.
+  const Rule* ignoring(std::string_view text, const Rule* match) const;
+
+ private:
+  struct Meaning {
+    std::uint64_t formats = 0;
+    std::vector<std::uint32_t> rules;
+    unsigned secrets = 0;
+  };
+
+  std::vector<Rule> rules_;
+  CustomRules custom_;
+  std::vector<Meaning> meanings_;  // by literal
+  std::vector<std::uint32_t> unfiltered_rules_;
+  std::vector<std::uint32_t> ignoring_rules_;
+  std::unique_ptr<Pattern> any_ignoring_;  // one pass rules them all out
+  std::unique_ptr<Prefilter> prefilter_;
+};
+
+}  // namespace faultline

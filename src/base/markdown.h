@@ -1,0 +1,23 @@
+// Putting untrusted text into Markdown so that it stays text.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace faultline {
+
+/// GitHub refuses a longer comment.
+constexpr std::size_t max_comment_bytes = 65'536;
+
+/// One line of at most 300 bytes, in which GitHub finds no markup, link or mention.
+std::string code_span(std::string_view text);
+
+/// A few lines of a message, as a block that nothing in them can end. Each line starts with
+/// `indent`.
+std::string code_block(std::string_view text, std::string_view indent);
+
+/// A sentence on one line, with its markup and mentions escaped. It may hold a job's name or
+/// someone's reason.
+std::string as_prose(std::string_view text);
+
+}  // namespace faultline

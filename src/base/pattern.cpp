@@ -1,0 +1,55 @@
+#include "base/pattern.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+namespace faultline {
+namespace {
+
+constexpr int max_groups = std::tuple_size_v<Pattern::Groups>;
+
+re2::StringPiece piece_of(std::string_view text) { return {text.data(), text.size()}; }
+
+}  // namespace
+
+Pattern::Pattern(std::string source) : source_(std::move(source)) {}
+Pattern::~Pattern() = default;
+
+const RE2& Pattern::compiled() const {
+  std::call_once(once_, [this] { compiled_ = std::make_unique<RE2>(source_, RE2::Quiet); });
+  return *compiled_;
+}
+
+bool Pattern::matches(std::string_view text) const {
+  return compiled().Match(piece_of(text), 0, text.size(), RE2::UNANCHORED, nullptr, 0);
+}
+
+std::optional<Pattern::Groups> Pattern::find(std::string_view text) const {
+  // Without groups RE2 stays in its DFA, which rejects a line many times faster.
+  if (!matches(text)) return std::nullopt;
+  std::array<re2::StringPiece, max_groups> pieces;
+  const int count = std::min(max_groups, compiled().NumberOfCapturingGroups() + 1);
+  compiled().Match(piece_of(text), 0, text.size(), RE2::UNANCHORED, pieces.data(), count);
+  Groups groups;
+  std::ranges::transform(pieces, groups.begin(),
+                         [](auto piece) { return std::string_view(piece.data(), piece.size()); });
+  return groups;
+}
+
+std::string_view Pattern::named(const Groups& groups, const std::string& name) const {
+  const auto& indices = compiled().NamedCapturingGroups();
+  const auto found = indices.find(name);
+  if (found == indices.end() || found->second >= max_groups) return {};
+  return groups.at(found->second);
+}
+
+bool Pattern::has_named_groups() const { return !compiled().NamedCapturingGroups().empty(); }
+
+bool Pattern::replace(std::string& text, std::string_view rewrite) const {
+  return RE2::GlobalReplace(&text, compiled(), piece_of(rewrite)) > 0;
+}
+
+std::string Pattern::problem() const { return compiled().error(); }
+
+}  // namespace faultline

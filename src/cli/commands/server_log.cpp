@@ -1,0 +1,47 @@
+#include "cli/commands/server_log.h"
+
+#include <spdlog/formatter.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+#include <boost/json/object.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "base/text.h"
+#include "base/time.h"
+#include "faultline/error.h"
+
+namespace faultline::cli {
+namespace {
+
+class JsonLines final : public spdlog::formatter {
+ public:
+  void format(const spdlog::details::log_msg& entry, spdlog::memory_buf_t& out) override {
+    const auto view = [](spdlog::string_view_t text) {
+      return std::string_view(text.data(), text.size());
+    };
+    const boost::json::object line{
+        {"time", format_time(std::chrono::floor<std::chrono::seconds>(entry.time))},
+        {"level", view(spdlog::level::to_string_view(entry.level))},
+        {"message", view(entry.payload)}};
+    out.append(boost::json::serialize(line) + '\n');
+  }
+
+  std::unique_ptr<spdlog::formatter> clone() const override {
+    return std::make_unique<JsonLines>();
+  }
+};
+
+}  // namespace
+
+void start_server_log(std::string_view format) {
+  if (!is_any_of(format, {"text", "json"})) {
+    throw Error(Error::Code::invalid,
+                concat({"--log-format must be text or json, not '", format, "'"}));
+  }
+  spdlog::set_default_logger(spdlog::stderr_color_mt("faultline"));
+  spdlog::set_level(spdlog::level::info);
+  spdlog::set_pattern("%Y-%m-%d %H:%M:%S %^%l%$ %v");
+  if (format == "json") spdlog::set_formatter(std::make_unique<JsonLines>());
+}
+
+}  // namespace faultline::cli

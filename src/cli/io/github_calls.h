@@ -1,0 +1,31 @@
+// What the commands that call GitHub share.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <thread>
+
+#include "base/text.h"
+#include "faultline/error.h"
+#include "report/terminal.h"
+
+namespace faultline::cli {
+
+constexpr std::uint64_t max_log_bytes = std::uint64_t{4} << 30U;
+
+/// Tries again, for half a minute, while the failure is one that may pass.
+template <typename Work>
+auto with_retries(Work work) {
+  constexpr std::chrono::seconds longest_pause(16);
+  for (std::chrono::seconds pause(1);; pause *= 2) {
+    try {
+      return work();
+    } catch (const Error& error) {
+      if (error.code() != Error::Code::unavailable || pause > longest_pause) throw;
+      print_error(concat({error.what(), "; trying again"}));
+      std::this_thread::sleep_for(pause);
+    }
+  }
+}
+
+}  // namespace faultline::cli

@@ -1,0 +1,88 @@
+#include <array>
+
+#include "cluster/problems.h"
+#include "faultline/error.h"
+#include "http/server/json_values.h"
+#include "http/server/route.h"
+#include "report/check_markdown.h"
+#include "report/judged_problems.h"
+#include "report/triage_json.h"
+#include "service/history/verdicts.h"
+
+namespace faultline::http {
+namespace {
+
+object group_json(const Gate::Group& group, std::uint64_t problem) {
+  const auto example_json = [&](const Gate::Group::Example& example) {
+    return merged(
+        {{"run", example.run}, {"job", or_null(example.job)}, {"needs_scope", example.needs_scope}},
+        merged(failure_json(example.failure), {{"problem", id_or_null(problem)}}));
+  };
+  return merged(judgement_json(group.judgement),
+                {{"cluster", id_or_null(group.examples.front().failure.cluster)},
+                 {"problem", id_or_null(problem)},
+                 {"title", group.title()},
+                 {"failures", group.failures},
+                 {"examples", list_of(group.examples, example_json)}});
+}
+
+object judged_problem_json(const JudgedProblem& judged) {
+  object verdicts;
+  for (const Gate::Group* group : judged.groups) {
+    value& count = verdicts[name_of(group->judgement.verdict)];
+    count = group->failures + (count.is_null() ? 0 : count.as_uint64());
+  }
+  return merged(problem_json(judged.problem),
+                {{"verdict", name_of(judged.verdict())}, {"verdicts", verdicts}});
+}
+
+Response get_check(const Call& call) {
+  const CheckRequest request{call.query.positives("run"), call.query.run_filter()};
+  call.service.update_evidence(request);
+  const auto [subject, gate, problems] = call.service.check(*call.read(), request);
+  const ProblemIds ids(problems);
+  const auto placed_group_json = [&](const Gate::Group* group) {
+    return group_json(*group, ids.of(group->examples.front().failure.cluster));
+  };
+  return ok(
+      document({{"result", name_of(gate.result())},
+                {"summary", gate.summary()},
+                {"commit", or_null(subject.commit)},
+                {"runs", list_of(subject.runs, [](const CountedRun& run) { return run.id; })},
+                {"doubts", list_of(gate.doubts())},
+                {"notes", list_of(gate.notes())},
+                {"problems", list_of(arrange_by_problem(gate, problems), judged_problem_json)},
+                {"groups", list_of(gate.groups(), placed_group_json)},
+                {"markdown", to_markdown(gate, problems)}}));
+}
+
+Response get_comparison(const Call& call) {
+  const auto older = call.query.positive("old");
+  const auto newer = call.query.positive("new");
+  if (!older || !newer) {
+    throw Error(Error::Code::invalid, "'old' and 'new' must each be the id of a run");
+  }
+  call.service.update_runs(std::array{*older, *newer});
+  const Store::Snapshot snapshot = call.read();
+  const StoredRun before = load_whole_run(*snapshot, *older);
+  StoredRun after = load_whole_run(*snapshot, *newer);
+  if (before.heading.fields.project != after.heading.fields.project) {
+    throw Error(Error::Code::conflict,
+                "the runs are in different projects, which share no clusters");
+  }
+  after.report.results = load_named_results(*snapshot, *newer);
+  return ok(to_json(compare(before.report, after.report)));
+}
+
+}  // namespace
+
+std::span<const Route> check_routes() {
+  static constexpr auto routes = std::to_array<Route>({
+      {"GET", "/api/v1/check", Need::read_or_ingest, "project run commit pr job platform",
+       get_check},
+      {"GET", "/api/v1/compare", Need::read, "project old new", get_comparison},
+  });
+  return routes;
+}
+
+}  // namespace faultline::http

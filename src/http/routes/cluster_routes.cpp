@@ -1,0 +1,183 @@
+#include <array>
+
+#include "http/server/json_values.h"
+#include "http/server/route.h"
+#include "service/history/cluster_history.h"
+#include "service/history/message_search.h"
+#include "service/history/overview.h"
+#include "store/runs/failures.h"
+
+namespace faultline::http {
+namespace {
+
+constexpr std::size_t examples_per_page = 20;
+
+using AllNotes = std::map<std::uint64_t, ClusterNotes>;
+
+ClusterNotes notes_on(const StoredCluster& stored, const AllNotes& all) {
+  const auto found = all.find(stored.cluster.id);
+  return found == all.end() ? ClusterNotes{} : found->second;
+}
+
+object noted_cluster_json(const StoredCluster& stored, const ClusterNotes& notes) {
+  return merged(cluster_json(stored.cluster),
+                {{"title", notes.title.empty() ? stored.cluster.title : notes.title},
+                 {"project", stored.project},
+                 {"note", or_null(notes.note)},
+                 {"link", or_null(notes.link)},
+                 {"resolved_at", or_null(notes.resolved_at)}});
+}
+
+array days_json(const std::vector<DailyCount>& days) {
+  return list_of(days, [](const DailyCount& count) {
+    return object{{"day", before(format_time(count.day), "T")}, {"failures", count.failures}};
+  });
+}
+
+/// The `limit` names with the most failures.
+array commonest_json(const Reach::Counts& counts, std::size_t limit) {
+  std::vector<std::pair<std::string_view, std::uint64_t>> names(counts.begin(), counts.end());
+  std::ranges::stable_sort(names, std::greater{}, [](const auto& name) { return name.second; });
+  names.resize(std::min(names.size(), limit));
+  return list_of(names, [](const auto& name) {
+    return object{{"name", name.first}, {"failures", name.second}};
+  });
+}
+
+object reach_json(const Reach& reach, std::size_t names_listed) {
+  return {{"failures", reach.failures},
+          {"last_seen", or_null(reach.last_seen)},
+          {"days", days_json(reach.days)},
+          {"test_count", reach.tests.size()},
+          {"tests", commonest_json(reach.tests, names_listed)},
+          {"job_count", reach.jobs.size()},
+          {"jobs", commonest_json(reach.jobs, names_listed)},
+          {"sampled", reach.is_sample}};
+}
+
+Response cluster_page(Connection& database, const Page<StoredCluster>& page) {
+  const AllNotes notes = load_cluster_notes(database);
+  return ok(document(page_json(page, [&](const StoredCluster& stored) {
+    return noted_cluster_json(stored, notes_on(stored, notes));
+  })));
+}
+
+Response get_clusters(const Call& call) {
+  const Store::Snapshot snapshot = call.read();
+  return cluster_page(*snapshot, list_clusters(*snapshot, call.run_filter(), call.query.page()));
+}
+
+Response get_cluster(const Call& call) {
+  const Store::Snapshot snapshot = call.read();
+  const StoredCluster found = load_cluster(*snapshot, call.cluster_id());
+  const auto examples =
+      load_cluster_failures(*snapshot, found.row, call.query.page(examples_per_page));
+  object json = noted_cluster_json(found, notes_on(found, load_cluster_notes(*snapshot)));
+  json["days"] = days_json(load_daily_counts(*snapshot, found.row));
+  json["examples"] = list_of(examples.items, [&](const RunFailure& example) {
+    const RunHeading run = load_heading(*snapshot, example.run);
+    return merged({{"run", example.run},
+                   {"job", or_null(run.fields.job)},
+                   {"commit", or_null(run.fields.commit)},
+                   {"at", format_time(run.at)}},
+                  failure_json(example.failure));
+  });
+  json["next"] = or_null(examples.next);
+  Response response = ok(document(json));
+  if (found.cluster.id != call.cluster_id()) {
+    response.status = 307;  // not for good, since a merge may be undone
+    response.headers.emplace_back(
+        "Location", make_target(format_id(found.cluster.id), call.query.parameters()));
+  }
+  return response;
+}
+
+object signature_example_json(const SignatureExample& example) {
+  return {{"id", format_id(example.signature)}, {"title", example.title}};
+}
+
+Response get_cluster_history(const Call& call) {
+  const auto trait_json = [](const SharedTrait& trait) {
+    return object{{"kind", trait.kind},
+                  {"value", trait.value},
+                  {"failures_with", trait.failures_with},
+                  {"failures", trait.failures},
+                  {"passes_with", trait.passes_with},
+                  {"passes", trait.passes}};
+  };
+  const Store::Snapshot snapshot = call.read();
+  const StoredCluster found = load_cluster(*snapshot, call.cluster_id());
+  const ClusterNotes notes = notes_on(found, load_cluster_notes(*snapshot));
+  const ClusterHistory history =
+      trace_cluster(*snapshot, found, notes.resolved_at, call.service.policy());
+  return ok(document(
+      merged(noted_cluster_json(found, notes),
+             {{"first_seen", or_null(history.first_seen)},
+              {"last_seen", or_null(history.last_seen)},
+              {"last_good", or_null(history.last_good)},
+              {"first_bad", or_null(history.first_bad)},
+              {"came_back", history.came_back},
+              {"signatures", list_of(load_signatures(*snapshot, found.row, call.query.page().limit),
+                                     signature_example_json)},
+              {"shared", list_of(history.traits, trait_json)}})));
+}
+
+Response get_cluster_explanation(const Call& call) {
+  const Store::Snapshot snapshot = call.read();
+  const StoredCluster found = load_cluster(*snapshot, call.cluster_id());
+  const Message message = load_title_message(*snapshot, found.row);
+  const Reach reach = load_reach(*snapshot, found, {});
+  return ok(document(merged({{"message", message.text},
+                             {"location", or_null(message.location)},
+                             {"signature", signature_json(call.service.explain(message))}},
+                            reach_json(reach, call.query.page().limit))));
+}
+
+Response get_similar_clusters(const Call& call) {
+  constexpr std::size_t default_limit = 20;
+  const Store::Snapshot snapshot = call.read();
+  const PageRequest request = call.query.page(default_limit);
+  std::vector<StoredCluster> best = find_similar_clusters(
+      *snapshot, call.query.text("project"), call.query.required("q"), items_needed(request));
+  return cluster_page(*snapshot, page_by_position(std::move(best), request));
+}
+
+Response get_overview(const Call& call) {
+  constexpr std::size_t default_limit = 10;
+  constexpr std::size_t names_listed = 3;
+  const Store::Snapshot snapshot = call.read();
+  const AllNotes notes = load_cluster_notes(*snapshot);
+  const Overview overview = make_overview(
+      *snapshot, call.run_filter(), call.query.page(default_limit).limit, call.service.policy());
+  const auto item_json = [&](const Overview::Item& item) {
+    return merged(noted_cluster_json(item.cluster, notes_on(item.cluster, notes)),
+                  reach_json(item.reach, names_listed));
+  };
+  const auto listed_problem_json = [&](const auto& listed) {
+    return merged(problem_json(listed.first),
+                  {{"first_clusters", list_of(listed.second, item_json)}});
+  };
+  return ok(document({{"trunk_runs", overview.trunk_runs},
+                      {"trunk_runs_failed", overview.trunk_runs_failed},
+                      {"problems", list_of(overview.problems, listed_problem_json)},
+                      {"broken", list_of(overview.broken, item_json)},
+                      {"new", list_of(overview.recent, item_json)},
+                      {"largest", list_of(overview.largest, item_json)}}));
+}
+
+}  // namespace
+
+std::span<const Route> cluster_routes() {
+  static constexpr auto routes = std::to_array<Route>({
+      {"GET", "/api/v1/clusters", Need::read, list_filters, get_clusters},
+      {"GET", "/api/v1/clusters/{}", Need::read, "project limit cursor", get_cluster},
+      {"GET", "/api/v1/clusters/{}/history", Need::read, "project limit", get_cluster_history},
+      {"GET", "/api/v1/clusters/{}/explain", Need::read, "project limit", get_cluster_explanation},
+      {"GET", "/api/v1/similar", Need::read, "project q limit cursor", get_similar_clusters},
+      {"GET", "/api/v1/overview", Need::read, "project job branch platform label since until limit",
+       get_overview},
+  });
+  return routes;
+}
+
+}  // namespace faultline::http

@@ -1,0 +1,67 @@
+#include <array>
+
+#include "faultline/error.h"
+#include "http/server/json_values.h"
+#include "http/server/route.h"
+#include "service/history/log_reading.h"
+#include "store/runs/failures.h"
+#include "store/runs/log_text.h"
+
+namespace faultline::http {
+namespace {
+
+RowId run_of(const Call& call, Connection& database) {
+  return load_heading(database, call.row_id("run")).id;
+}
+
+Response get_log(const Call& call) {
+  Store& store = call.service.store();
+  const RowId run = run_of(call, *call.read());
+  const std::int64_t first = call.query.positive("from").value_or(1);
+  const std::int64_t last = call.query.positive("to").value_or(INT64_MAX);
+  if (last < first) throw Error(Error::Code::invalid, "'to' must not be less than 'from'");
+  // A snapshot for each piece, so that a slow reader does not hold checkpoints back.
+  return {.content_type = "text/plain; charset=utf-8",
+          .stream = [&store, is_plain = call.query.flag("plain"),
+                     text = LogText(run, first, last)]() mutable {
+            const std::string_view lines = text.read(*store.read());
+            return is_plain ? without_escapes(lines) : std::string(lines);
+          }};
+}
+
+Response get_outline(const Call& call) {
+  const Store::Snapshot snapshot = call.read();
+  const RowId run = run_of(call, *snapshot);
+  const auto step_json = [](const LogStep& step) {
+    return object{{"name", step.name}, {"line", step.line}};
+  };
+  const std::vector<LineNumber> failures = load_failure_lines(*snapshot, run);
+  return ok(document({{"steps", list_of(find_steps(*snapshot, run), step_json)},
+                      {"failures", array(failures.begin(), failures.end())}}));
+}
+
+Response get_matches(const Call& call) {
+  const Store::Snapshot snapshot = call.read();
+  const PageRequest request = call.query.page();
+  const LineNumber first =
+      request.after ? std::max<std::int64_t>(request.after->minor, 0) + LineNumber{1} : 1;
+  PageBuilder<LineNumber> page(request);
+  for (const LineNumber line : search_log(*snapshot, run_of(call, *snapshot),
+                                          call.query.required("q"), first, request.limit + 1)) {
+    page.offer(line, {0, static_cast<std::int64_t>(line)});
+  }
+  return ok(document(page_json(page.take(), std::identity{})));
+}
+
+}  // namespace
+
+std::span<const Route> log_routes() {
+  static constexpr auto routes = std::to_array<Route>({
+      {"GET", "/api/v1/runs/{}/log", Need::read, "project from to plain", get_log},
+      {"GET", "/api/v1/runs/{}/outline", Need::read, "project", get_outline},
+      {"GET", "/api/v1/runs/{}/matches", Need::read, "project q limit cursor", get_matches},
+  });
+  return routes;
+}
+
+}  // namespace faultline::http

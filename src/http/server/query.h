@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "store/db/page.h"
+#include "store/runs/runs.h"
+
+namespace faultline::http {
+
+using Parameters = std::vector<std::pair<std::string, std::string>>;
+
+/// The default `limit` of the lists that people add to by hand.
+inline constexpr std::size_t whole_list = std::numeric_limits<std::size_t>::max();
+
+/// A request's path and parameters, decoded. Every method throws Error for a bad value.
+class Query {
+ public:
+  explicit Query(std::string_view target);
+
+  const std::string& path() const { return path_; }
+  const Parameters& parameters() const { return parameters_; }
+
+  /// Makes `project` this one. Throws Error if it is given as another.
+  void confine_to(const std::string& project);
+
+  /// Refuses parameters other than these, separated by spaces, so that a typo is not ignored.
+  void allow_only(std::string_view names) const;
+
+  /// Empty if absent.
+  std::string text(std::string_view name) const;
+  std::string required(std::string_view name) const;
+  std::optional<std::int64_t> positive(std::string_view name) const;
+  /// Of a parameter that may be repeated.
+  std::vector<std::int64_t> positives(std::string_view name) const;
+  /// Empty if absent, else http or https, so that it is safe to follow.
+  std::string link(std::string_view name) const;
+  std::optional<Time> time(std::string_view name) const;
+  bool flag(std::string_view name) const;
+  /// From `limit` and `cursor`.
+  PageRequest page(std::size_t default_limit = PageRequest{}.limit) const;
+  RunFilter run_filter() const;
+
+ private:
+  std::string path_;
+  Parameters parameters_;
+};
+
+std::string format_cursor(Cursor cursor);
+
+/// `path?name=value&...`, escaped.
+std::string make_target(std::string_view path, const Parameters& parameters);
+
+}  // namespace faultline::http

@@ -1,0 +1,293 @@
+#include "http/server/session.h"
+
+#include <spdlog/spdlog.h>
+#include <boost/asio/as_tuple.hpp>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/buffer_body.hpp>
+#include <boost/beast/http/empty_body.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/write.hpp>
+#include <sstream>
+
+#include "faultline/error.h"
+#include "http/server/api.h"
+#include "http/server/watchdog.h"
+
+namespace faultline::http {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+using asio::awaitable;
+using asio::use_awaitable;
+using asio::ip::tcp;
+using Clock = std::chrono::steady_clock;
+using RequestParser = beast::http::request_parser<beast::http::buffer_body>;
+
+constexpr std::size_t piece_bytes = std::size_t{64} * 1024;
+constexpr auto without_throwing = asio::as_tuple(use_awaitable);
+
+template <typename Work>
+awaitable<std::invoke_result_t<Work>> call(Work& work) {
+  co_return work();
+}
+
+/// Counts one more for as long as it lives.
+class Place {
+ public:
+  explicit Place(std::uint64_t& count) : count_(count), number_(++count) {}
+  ~Place() { --count_; }
+  Place(const Place&) = delete;
+  Place& operator=(const Place&) = delete;
+
+  bool is_past(std::uint64_t limit) const { return number_ > limit; }
+
+ private:
+  std::uint64_t& count_;
+  std::uint64_t number_;
+};
+
+Request request_in(const RequestParser::value_type& header) {
+  Request request{.method = header.method_string(),
+                  .target = header.target(),
+                  .content_encoding = header[beast::http::field::content_encoding],
+                  .is_http_1_0 = header.version() < 11};
+  for (const auto& field : header) request.headers.emplace_back(field.name_string(), field.value());
+  return request;
+}
+
+class Conversation {
+ public:
+  Conversation(tcp::socket socket, Switchboard& board)
+      : socket_(std::move(socket)), board_(board) {}
+
+  /// One request and its answer. True if the connection stays open.
+  awaitable<bool> exchange() {
+    RequestParser parser;
+    request_ = {};
+    route_ = "none";
+    std::optional<Response> response = co_await receive_header(parser);
+    const Clock::time_point start = Clock::now();
+    if (!response) response = co_await respond(parser);
+    record(response->status, Clock::now() - start);
+
+    const bool stays_open = parser.is_done() && parser.keep_alive() && !request_.is_http_1_0 &&
+                            !board_.is_stopping && !is_surplus();
+    if (!stays_open) response->headers.emplace_back("Connection", "close");
+    co_await send(*std::move(response));
+    if (!parser.is_done()) co_await linger();
+    co_return stays_open;
+  }
+
+ private:
+  bool is_surplus() const { return place_.is_past(limits_.max_connections); }
+  Clock::duration patience() const {
+    return std::chrono::seconds(is_surplus() ? 1 : limits_.idle_seconds);
+  }
+
+  Response too_many_connections() const {
+    return problem(
+        503,
+        fmt::format("there are more than {} connections, the limit that --max-connections sets",
+                    limits_.max_connections));
+  }
+
+  /// The refusal for a read that failed. Throws if there is nobody to tell.
+  Response problem_with(const beast::error_code& error, const RequestParser& parser) const {
+    using Fault = beast::http::error;
+    if (watchdog_.has_bitten() && is_surplus()) return too_many_connections();
+    if (watchdog_.has_bitten() && parser.got_some()) {
+      return problem(
+          408, fmt::format("the request stalled for {} seconds, the limit that --idle-seconds sets",
+                           limits_.idle_seconds));
+    }
+    if (error == Fault::body_limit) {
+      return problem(
+          413, fmt::format("the body is larger than {} bytes, the limit that --max-upload sets",
+                           limits_.max_body_bytes));
+    }
+    if (error == Fault::header_limit) {
+      return problem(
+          431, fmt::format("the header is larger than {} bytes, the limit that --max-header sets",
+                           limits_.max_header_bytes));
+    }
+    const bool is_malformed = error.category() == make_error_code(Fault::bad_method).category() &&
+                              error != Fault::end_of_stream && error != Fault::partial_message;
+    if (!is_malformed) throw beast::system_error(error);
+    return problem(400, "the request is not valid HTTP: " + error.message());
+  }
+
+  /// Returns a refusal, if the request earns one.
+  awaitable<std::optional<Response>> receive_header(RequestParser& parser) {
+    parser.header_limit(
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(limits_.max_header_bytes, UINT32_MAX)));
+    parser.body_limit(limits_.max_body_bytes);
+    watchdog_.set(patience(), tcp::socket::shutdown_receive);
+    board_.idle.insert(&socket_);
+    const auto [error, size] =
+        co_await beast::http::async_read_header(socket_, buffer_, parser, without_throwing);
+    board_.idle.erase(&socket_);
+    if (error) co_return problem_with(error, parser);
+    request_ = request_in(parser.get());
+    co_return std::nullopt;
+  }
+
+  awaitable<Response> respond(RequestParser& parser) {
+    auto verdict = admit(board_.site, request_);
+    if (auto* const refusal = std::get_if<Response>(&verdict)) co_return std::move(*refusal);
+    const Admission& admission = std::get<Admission>(verdict);
+    const Route& route = admission.route;
+    route_ = concat({route.method, " ", route.path});
+    // /healthz and files wait for nothing, so that they are prompt under any load.
+    const bool is_instant = route.need == Need::nothing && route.body == Route::Body::ignored;
+    if (is_instant) co_return answer(board_.site, request_, admission);
+    if (is_surplus()) co_return too_many_connections();
+
+    const Place upload(board_.bodies[route.body]);
+    if (route.body != Route::Body::ignored && upload.is_past(limits_.max_uploads)) {
+      co_return problem(
+          429, fmt::format("more than {} uploads are under way, the limit that --max-uploads sets",
+                           limits_.max_uploads));
+    }
+    std::optional<File> body;
+    if (auto refusal = co_await receive_body(parser, route.body, body)) {
+      co_return *std::move(refusal);
+    }
+    if (body) request_.body = body->descriptor();
+
+    watchdog_.call_off();
+    const Deadline deadline = Clock::now() + std::chrono::seconds(limits_.query_seconds);
+    const bool is_log = route.body == Route::Body::log;
+    auto work = [&] {
+      return answer(board_.site, request_, admission, is_log ? Deadline() : deadline);
+    };
+    asio::thread_pool& pool = is_log ? board_.uploads : board_.queries;
+    co_return co_await asio::co_spawn(pool, call(work), use_awaitable);
+  }
+
+  /// Leaves `body` empty if there are no bytes. Returns a refusal, if the request earns one.
+  awaitable<std::optional<Response>> receive_body(RequestParser& parser, Route::Body sort,
+                                                  std::optional<File>& body) {
+    if (parser.is_done()) co_return std::nullopt;
+    if (beast::iequals(parser.get()[beast::http::field::expect], "100-continue")) {
+      co_await write("HTTP/1.1 100 Continue\r\n\r\n");
+    }
+    buffer_.reserve(piece_bytes);
+    std::string piece(piece_bytes, '\0');
+    const Clock::time_point grace_end = Clock::now() + patience();
+    for (std::uint64_t size = 0; !parser.is_done();) {
+      parser.get().body() = {piece.data(), piece.size()};
+      watchdog_.set(patience(), tcp::socket::shutdown_receive);
+      const auto [error, read] =
+          co_await beast::http::async_read_some(socket_, buffer_, parser, without_throwing);
+      if (error && error != beast::http::error::need_buffer) co_return problem_with(error, parser);
+      const std::string_view filled(piece.data(), piece.size() - parser.get().body().size);
+      const std::uint64_t offset = std::exchange(size, size + filled.size());
+      board_.site.metrics.count_received(filled.size());
+      if (Clock::now() > grace_end + std::chrono::seconds(size / limits_.min_bytes_per_second)) {
+        co_return problem(
+            408,
+            fmt::format("the body is slower than {} bytes a second, the limit that --min-rate sets",
+                        limits_.min_bytes_per_second));
+      }
+      if (sort != Route::Body::log && size > Route::max_document_bytes) {
+        co_return problem(413, Route::document_too_large);
+      }
+      if (filled.empty() || sort == Route::Body::ignored) continue;
+      try {
+        if (!body) body = File::temporary(board_.site.service.store().directory());
+        body->write_at(offset, filled);
+      } catch (const Error& failure) {
+        co_return problem(failure);
+      }
+    }
+    co_return std::nullopt;
+  }
+
+  /// Only the route is logged, since a client may have put a token anywhere in its URL.
+  void record(unsigned status, std::chrono::duration<double> time) const {
+    Metrics& metrics = board_.site.metrics;
+    metrics.count_request(route_, status, time);
+    metrics.set("faultline_connections", "Open connections", board_.connections);
+    metrics.set("faultline_uploads", "Logs that are arriving or being stored",
+                board_.bodies[Route::Body::log]);
+    if (route_ != "GET /healthz") {
+      spdlog::info("{} {} {:.0f} ms", route_, status, time.count() * 1000);
+    }
+  }
+
+  awaitable<void> send(Response response) {
+    const bool is_chunked = response.stream && !request_.is_http_1_0;
+    const bool has_body = request_.method != "HEAD";
+    beast::http::response<beast::http::empty_body> head;
+    head.result(response.status);
+    head.set(beast::http::field::content_type, response.content_type);
+    head.set("X-Content-Type-Options", "nosniff");
+    for (const auto& [name, text] : response.headers) head.set(name, text);
+    if (!response.stream) head.content_length(response.body.size());
+    if (is_chunked) head.chunked(true);
+    std::ostringstream text;
+    text << head.base();
+    if (has_body) text << response.body;  // g++ 12 frees a ?: inside co_await twice
+    co_await write(text.str());
+
+    for (bool has_more = response.stream && has_body; has_more;) {
+      std::string piece =
+          co_await asio::co_spawn(board_.queries, call(response.stream), use_awaitable);
+      has_more = !piece.empty();
+      if (is_chunked) piece = fmt::format("{:x}\r\n{}\r\n", piece.size(), piece);
+      co_await write(std::move(piece));
+    }
+  }
+
+  awaitable<void> write(std::string bytes) {
+    for (std::size_t sent = 0; sent < bytes.size(); sent += piece_bytes) {
+      watchdog_.set(patience(), tcp::socket::shutdown_both);
+      co_await asio::async_write(socket_, asio::buffer(asio::buffer(bytes) + sent, piece_bytes),
+                                 use_awaitable);
+    }
+    watchdog_.call_off();
+  }
+
+  /// Closing with a request unread would reset the connection, and the client could lose the
+  /// answer.
+  awaitable<void> linger() {
+    const Clock::duration longest = std::min<Clock::duration>(patience(), std::chrono::seconds(5));
+    socket_.shutdown(tcp::socket::shutdown_send);
+    watchdog_.set(longest, tcp::socket::shutdown_both);
+    std::string ignored(piece_bytes, '\0');
+    for (beast::error_code error; !error && !watchdog_.has_bitten();) {
+      error =
+          std::get<0>(co_await socket_.async_read_some(asio::buffer(ignored), without_throwing));
+    }
+  }
+
+  tcp::socket socket_;
+  Switchboard& board_;
+  const ServerOptions& limits_ = board_.options;
+  Place place_{board_.connections};
+  Watchdog watchdog_{socket_};
+  beast::flat_buffer buffer_;
+  Request request_;
+  std::string route_;
+};
+
+}  // namespace
+
+awaitable<void> converse(tcp::socket socket, Switchboard& board) {
+  Conversation conversation(std::move(socket), board);
+  try {
+    for (bool goes_on = true; goes_on;) {
+      goes_on = co_await conversation.exchange();
+      goes_on = goes_on && !board.is_stopping;
+    }
+  } catch (const std::exception& error) {
+    spdlog::debug("connection dropped: {}", error.what());
+  }
+}
+
+}  // namespace faultline::http

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <boost/asio/awaitable.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <map>
+#include <set>
+
+#include "base/cores.h"
+#include "http/server/server.h"
+
+namespace faultline::http {
+
+/// What all connections share. Only the thread that does I/O touches it.
+struct Switchboard {
+  Site& site;
+  ServerOptions options;
+  /// Apart, so that look-ups never wait behind large logs.
+  boost::asio::thread_pool uploads{std::max<std::size_t>(2, usable_cores())};
+  boost::asio::thread_pool queries{4};
+  /// Connections that are between requests.
+  std::set<boost::asio::ip::tcp::socket*> idle;
+  std::uint64_t connections = 0;
+  /// Bodies that are arriving or being worked on.
+  std::map<Route::Body, std::uint64_t> bodies;
+  bool is_stopping = false;
+};
+
+/// Answers one client's requests until either side is done.
+boost::asio::awaitable<void> converse(boost::asio::ip::tcp::socket socket, Switchboard& board);
+
+}  // namespace faultline::http

@@ -1,0 +1,28 @@
+// From GitHub's jobs to runs, for webhooks and imports alike.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "base/file.h"
+#include "github/repository.h"
+#include "model/run_fields.h"
+
+namespace faultline {
+
+struct FetchedJob {
+  RunFields fields;
+  File log;
+};
+
+/// Downloads a job's log to a temporary file in `folder`. Absent for a job that was cancelled
+/// before anything in it had failed or run out of time: it neither passed nor failed.
+std::optional<FetchedJob> fetch_job(github::Repository& repository, const github::WorkflowRun& run,
+                                    const github::Job& job, const std::filesystem::path& folder,
+                                    std::uint64_t max_bytes);
+
+/// Every attempt of a run's jobs that has a log of its own, the earliest first.
+std::vector<github::Job> jobs_that_ran(github::Repository& repository, std::int64_t run);
+
+}  // namespace faultline

@@ -1,0 +1,132 @@
+#include "outbox/notices.h"
+
+#include <fmt/core.h>
+#include <boost/json/object.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "client/http_client.h"
+#include "faultline/error.h"
+#include "outbox/links.h"
+#include "service/history/stored_problems.h"
+#include "store/history/trunk.h"
+
+namespace faultline {
+namespace {
+
+/// Its subject is a run.
+constexpr std::string_view look_delivery = "trunk-run";
+/// Its subject is a cluster and, if it is back, since when it was gone. Its payload is the run.
+/// These are kept for good, which is what makes each be sent once.
+constexpr std::string_view notice_delivery = "notice";
+
+constexpr std::chrono::days absence_before_return(14);
+/// A run that breaks in a thousand ways should not flood a channel.
+constexpr std::size_t max_notices_per_run = 10;
+
+std::optional<std::string> subject_of_news(Connection& database, const RunHeading& run,
+                                           std::uint64_t id, std::optional<Time> resolved_at,
+                                           const Policy& policy) {
+  if (resolved_at && run.at > *resolved_at) {
+    return concat({format_id(id), " since ", format_time(*resolved_at)});
+  }
+  const Time recent = run.at - absence_before_return;
+  const auto last =
+      earlier_trunk_sighting(database, load_cluster(database, id).row, run.id, recent, policy);
+  if (!last) return format_id(id);
+  return *last < recent ? std::optional(concat({format_id(id), " since ", format_time(*last)}))
+                        : std::nullopt;
+}
+
+std::string look_for_news(Service& service, RowId id) {
+  std::vector<Delivery> notices;
+  {
+    const Store::Snapshot snapshot = service.store().read();
+    auto notes = load_cluster_notes(*snapshot);
+    for (const Problem& problem : load_problems(*snapshot, {&id, 1}, FailureFilter::breakages)) {
+      // One notice stands for all the problem's clusters.
+      for (const std::uint64_t cluster : problem.clusters) {
+        const auto subject = subject_of_news(*snapshot, load_heading(*snapshot, id), cluster,
+                                             notes[cluster].resolved_at, service.policy());
+        if (!subject) continue;
+        notices.push_back({.kind = std::string(notice_delivery),
+                           .subject = *subject,
+                           .payload = std::to_string(id)});
+        break;
+      }
+      if (notices.size() == max_notices_per_run) break;
+    }
+  }
+  service.store().write([&](Connection& database) {
+    forget_deliveries(database, look_delivery, now() - std::chrono::days(1));
+    for (const Delivery& notice : notices) queue_once(database, notice);
+  });
+  return counted(notices.size(), "problem") + " to tell of";
+}
+
+/// In code, where no chat system finds a mention, and with the three characters that Slack reads.
+std::string as_chat_code(std::string_view text) {
+  constexpr std::size_t max_bytes = 500;
+  const std::string line = replace_all(replace_all(clip(text, max_bytes), "`", "'"), "\n", " ");
+  return "`" + replace_all(replace_all(replace_all(line, "&", "&amp;"), "<", "&lt;"), ">", "&gt;") +
+         "`";
+}
+
+std::string text_of_notice(Connection& database, const Delivery& notice,
+                           const std::string& public_url) {
+  const RowId id = to_number<RowId>(notice.payload).value();
+  const RunFields run = load_heading(database, id).fields;
+  const Cluster cluster =
+      load_cluster(database, parse_id(before(notice.subject, " ")).value()).cluster;
+  std::string size = counted(cluster.failures, "failure") + " so far";
+  for (const Problem& problem : load_problems(database, {&id, 1}, FailureFilter::breakages)) {
+    if (problem.clusters.size() > 1 && std::ranges::count(problem.clusters, cluster.id) > 0) {
+      size +=
+          fmt::format(", and part of one problem of {} in {}", counted(problem.failures, "failure"),
+                      counted(problem.clusters.size(), "cluster"));
+    }
+  }
+  std::string text = fmt::format(
+      "{} on {} of {}: {}\n{}", contains(notice.subject, " ") ? "Back" : "New",
+      as_chat_code(run.branch), as_chat_code(run.project), as_chat_code(cluster.title), size);
+  if (!run.job.empty()) text += ", in " + as_chat_code(run.job);
+  if (!run.commit.empty()) text += " at " + as_chat_code(run.commit);
+  return text + (public_url.empty() ? ". Cluster " + format_id(cluster.id)
+                                    : ". " + link_to_cluster(public_url, cluster.id));
+}
+
+}  // namespace
+
+void queue_look_for_news(Connection& database, RowId run, const Policy& policy) {
+  const StoredRun stored = load_run(database, run);
+  const bool is_history = stored.heading.at < now() - std::chrono::days(1);  // as in an import
+  if (stored.report.outcome != Outcome::failed || !policy.is_trunk(stored.heading.fields) ||
+      is_history) {
+    return;
+  }
+  queue_once(database, {.kind = std::string(look_delivery), .subject = std::to_string(run)});
+}
+
+DeliveryHandlers notice_handlers(Service& service, std::string webhook_url,
+                                 std::string public_url) {
+  const auto look = [&service](const Delivery& delivery, const std::stop_token& /*stop*/) {
+    return look_for_news(service, to_number<RowId>(delivery.subject).value());
+  };
+  const auto tell = [&service, url = std::move(webhook_url), dashboard = std::move(public_url)](
+                        const Delivery& notice, const std::stop_token& /*stop*/) {
+    constexpr std::chrono::seconds patience(15);
+    const std::string text = text_of_notice(*service.store().read(), notice, dashboard);
+    // It is not cut off by a stop, since it might then be sent twice.
+    const Incoming answer =
+        HttpClient().send({.method = "POST",
+                           .url = url,
+                           .headers = {"Content-Type: application/json"},
+                           .text = boost::json::serialize(boost::json::object{{"text", text}}),
+                           .patience = patience});
+    if (answer.is_success()) return std::string("sent");
+    throw Error(answer.may_pass() ? Error::Code::unavailable : Error::Code::invalid,
+                fmt::format("the webhook answered {}", answer.status));
+  };
+  return {{look_delivery, look}, {notice_delivery, tell}};
+}
+
+}  // namespace faultline

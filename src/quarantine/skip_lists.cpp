@@ -1,0 +1,67 @@
+#include "quarantine/skip_lists.h"
+
+#include <fmt/core.h>
+#include <set>
+
+#include "base/text.h"
+#include "model/run_fields.h"
+#include "model/test_names.h"
+
+namespace faultline {
+namespace {
+
+std::string python_literal(std::string_view text) {
+  std::string literal = "\"";
+  for (const char c : text) {
+    const bool is_plain = static_cast<unsigned char>(c) >= ' ' && c != '"' && c != '\\';
+    literal += is_plain ? std::string(1, c) : fmt::format("\\x{:02x}", c);
+  }
+  return literal + '"';
+}
+
+}  // namespace
+
+std::string pytest_plugin(std::span<const Quarantine> quarantines) {
+  std::string whole;
+  std::string endings;
+  for (const Quarantine& quarantine : quarantines) {
+    const std::string key = (quarantine.in_any_module ? "." : "") + dotted_name(quarantine.test);
+    (quarantine.in_any_module ? endings : whole) += "    " + python_literal(key) + ",\n";
+  }
+  return fmt::format(R"py("""Deselects the tests that faultline has in quarantine."""
+
+NAMES = frozenset([
+{}])
+ENDINGS = (
+{})
+
+
+def is_quarantined(item):
+    path, _, rest = item.nodeid.partition("::")
+    name, bracket, parameters = rest.partition("[")
+    module = path.rsplit(".", 1)[0].lstrip("./").replace("/", ".")
+    family = module + "." + name.replace("::", ".")
+    return any(key in NAMES or key.endswith(ENDINGS) for key in (family, family + bracket + parameters))
+
+
+def pytest_collection_modifyitems(config, items):
+    config.hook.pytest_deselected(items=[item for item in items if is_quarantined(item)])
+    items[:] = [item for item in items if not is_quarantined(item)]
+)py",
+                     whole, endings);
+}
+
+std::string gtest_filter(std::span<const Quarantine> quarantines) {
+  std::set<std::string> names;
+  for (const Quarantine& quarantine : quarantines) {
+    std::string name = quarantine.test;
+    if (contains(name, ".py::")) continue;
+    // A filter has no escapes, so its own characters are matched by the wildcard for one.
+    std::ranges::replace_if(name, [](char c) { return c == ':' || c == '*' || c == '\n'; }, '?');
+    if (test_family(name) == name) names.insert(name + "/*");
+    names.insert(std::move(name));
+  }
+  return names.empty() ? "*\n" : "-" + joined(names, ":") + "\n";
+}
+
+}  // namespace faultline

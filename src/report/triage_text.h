@@ -1,0 +1,24 @@
+// The reports that triage, explain and compare print.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "faultline/triage.h"
+#include "triage/explanation.h"
+#include "verdict/comparison.h"
+
+namespace faultline {
+
+enum class Detail : std::uint8_t { one_screen, everything };
+
+/// The logs must have been triaged together, and `problems` found in them.
+std::string format_triage(std::span<const LogReport> logs, std::span<const Problem> problems,
+                          Detail detail);
+std::string format_explanation(const LogReport& log, const Explanation& explanation);
+
+std::string format_comparison(std::span<const LogReport> logs, const Comparison& comparison,
+                              Detail detail);
+
+}  // namespace faultline

@@ -1,0 +1,65 @@
+#include "service/history/log_reading.h"
+
+#include "base/text.h"
+#include "faultline/log_parser.h"
+#include "parsers/input/terminal.h"
+#include "store/runs/log_text.h"
+
+namespace faultline {
+
+std::vector<LogStep> find_steps(Connection& database, RowId run) {
+  constexpr std::size_t max_steps = 10'000;
+  std::vector<LogStep> steps;
+  LineNumber line = 0;
+  LineNumber last_group = 0;
+  const auto read_line = [&](std::string_view text) {
+    ++line;
+    if (text.starts_with("##[group]")) last_group = line;
+  };
+  const auto begin_step = [&](std::string_view name) {
+    // In Actions it takes the line after a title to show that it is a step's.
+    const LineNumber start = last_group != 0 && last_group + 1 == line ? last_group : line;
+    if (!steps.empty() && steps.back().line == start) steps.pop_back();
+    if (steps.size() < max_steps) steps.push_back({std::string(name), start});
+  };
+  LogParser parser({.max_failures = 0, .on_line = read_line, .on_step = begin_step});
+  LogText text(run, 1, INT64_MAX);
+  for (std::string_view lines; !(lines = text.read(database)).empty();) parser.feed(lines);
+  parser.finish();
+  return steps;
+}
+
+std::vector<LineNumber> search_log(Connection& database, RowId run, std::string_view text,
+                                   LineNumber first, std::size_t limit) {
+  const std::string wanted = to_lower(text);
+  std::vector<LineNumber> found;
+  LogText log(run, first, INT64_MAX);
+  for (LineNumber number = first; found.size() < limit;) {
+    const std::string lines = to_lower(without_escapes(log.read(database)));
+    if (lines.empty()) break;
+    for (std::string_view rest = lines; !rest.empty() && found.size() < limit; ++number) {
+      if (contains(consume_until(rest, "\n"), wanted)) found.push_back(number);
+    }
+  }
+  return found;
+}
+
+std::string without_escapes(std::string_view lines) {
+  std::string plain;
+  std::string shown;
+  RenderingFinder finder(lines);
+  for (std::string_view rest = lines; !rest.empty(); plain += '\n') {
+    const std::size_t start = lines.size() - rest.size();
+    std::string_view line = consume_until(rest, "\n");
+    while (consume_suffix(line, "\r")) {
+    }
+    if (finder.is_needed(start, start + line.size())) {
+      render(line, shown);
+      line = shown;
+    }
+    plain += line;
+  }
+  return plain;
+}
+
+}  // namespace faultline

@@ -1,0 +1,22 @@
+#include "service/ingest/arrival.h"
+
+#include "parsers/rules/rule_book.h"
+
+namespace faultline {
+
+ArrivalPlacement::ArrivalPlacement(const Store& store, const Rules& rules)
+    : store_(store),
+      signing_{signing_digest(rules.book().custom()),
+               std::bind_front(&ArrivalPlacement::place, this)} {}
+
+std::vector<std::uint64_t> ArrivalPlacement::place(Connection& database, RowId project,
+                                                   std::span<const Signature> signatures) {
+  if (std::exchange(rollbacks_seen_, store_.rollbacks()) != store_.rollbacks()) {
+    clusterings_.clear();
+  }
+  const auto [entry, is_new] = clusterings_.try_emplace(project, *sketcher_);
+  if (is_new) entry->second.restore(load_representatives(database, project));
+  return entry->second.place(signatures);
+}
+
+}  // namespace faultline

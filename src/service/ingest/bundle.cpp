@@ -1,0 +1,87 @@
+#include "service/ingest/bundle.h"
+
+#include "parsers/rules/rule_book.h"
+#include "service/ingest/packing.h"
+#include "service/ingest/seal.h"
+#include "triage/log_source.h"
+#include "triage/steps.h"
+
+namespace faultline {
+namespace {
+
+RunFields fields_of_entry(RunFields fields, const std::string& entry) {
+  if (entry.empty()) return fields;
+  fields.file = entry;
+  if (fields.job.empty()) fields.job = entry;
+  return fields;
+}
+
+/// After the seal come these, then the runs, then the text.
+struct BundleSizes {
+  std::uint64_t runs;
+  std::uint64_t text;
+};
+
+}  // namespace
+
+void Bundler::add(int descriptor, const RunFields& fields, const std::string& source) {
+  std::vector<NewRun> runs;
+  JobLogs job_logs;
+  const auto options_for = [&](const std::string& entry) {
+    return ParseOptions{.rules = rules_,
+                        .outcome = fields.outcome,
+                        .keep_results = true,
+                        .is_noise = noise_of_ ? noise_of_(fields_of_entry(fields, entry)) : nullptr,
+                        .on_text = [&](std::string_view lines) { spool_.append(lines); }};
+  };
+  const auto take = [&](const std::string& entry, std::optional<LogReport> report) {
+    Spool::Log text = spool_.finish_log();
+    if (!report) return;
+    job_logs.add(entry);
+    std::vector<Signature> signatures = sign_and_cluster({&*report, 1}, rules_);
+    const RunFields own = fields_of_entry(fields, entry);
+    runs.push_back({own, rules_.book().custom().policy.key_of_job(own.job), *std::move(report),
+                    std::move(signatures), std::move(text), source});
+  };
+  spool_.finish_log();  // whatever a file that threw has left
+  read_logs(descriptor, {options_for, take}, limits_);
+  for (NewRun& run : runs) {
+    if (!job_logs.is_repeated_by_one(run.fields.file)) runs_.push_back(std::move(run));
+  }
+}
+
+void Bundle::write(const Rules& rules, const std::function<void(std::string_view)>& put) const {
+  constexpr std::uint64_t piece_bytes = 1'000'000;
+  std::string packed;
+  pack(runs, packed);
+  const BundleSizes sizes{packed.size(), text.size()};
+  std::string head = seal_of(rules);
+  pack(sizes, head);
+  put(head);
+  put(packed);
+  for (std::uint64_t at = 0; at < sizes.text; at += piece_bytes) {
+    put(text.read_at(at, std::min(piece_bytes, sizes.text - at)));
+  }
+}
+
+Bundle Bundle::read(File file, const Rules& rules) {
+  constexpr std::uint64_t longest_head = 200;
+  const std::string head = file.read_at(0, std::min(file.size(), longest_head));
+  std::string_view rest = head;
+  break_seal(rest, rules);
+  const auto sizes = unpack<BundleSizes>(rest);
+  const std::uint64_t start = head.size() - rest.size();
+  if (sizes.runs > file.size() || start + sizes.runs + sizes.text != file.size()) {
+    throw Error(Error::Code::invalid, "the bundle is not whole");
+  }
+
+  const std::string packed = file.read_at(start, sizes.runs);
+  rest = packed;
+  Bundle bundle{unpack<std::vector<NewRun>>(rest), std::move(file)};
+  for (NewRun& run : bundle.runs) {
+    for (Spool::Frame& frame : run.text.frames) frame.offset += start + sizes.runs;
+  }
+  return bundle;
+}
+
+}  // namespace faultline

@@ -1,0 +1,70 @@
+#include "service/ingest/known_noise.h"
+
+#include "parsers/input/peeler.h"
+#include "store/runs/jobs.h"
+#include "store/runs/log_text.h"
+
+namespace faultline {
+
+std::vector<RowId> runs_to_learn_from(Connection& database, RowId job, const Policy& policy) {
+  constexpr std::size_t count = 3;
+  return recent_passing_runs(database, job, count, policy);
+}
+
+std::uint64_t learn_log(Noise::Learner& learner,
+                        const std::function<std::string_view()>& next_lines) {
+  Peeler peeler;
+  for (std::string_view lines; !(lines = next_lines()).empty();) {
+    peeler.peel(lines, [&](const Line& line) { learner.add(line.text); });
+  }
+  return peeler.count();
+}
+
+JobNoise learn_noise(Store& store, RowId job, const Policy& policy, Sketcher& sketcher) {
+  JobNoise learnt{.job = job};
+  Noise::Learner learner(learnt.noise, sketcher);
+  const Store::Snapshot snapshot = store.read();
+  for (const RowId run : runs_to_learn_from(*snapshot, job, policy)) {
+    if (learnt.newest_run == 0) learnt.newest_run = run;
+    LogText text(run, 1, INT64_MAX);
+    learnt.lines_read += learn_log(learner, [&] { return text.read(*snapshot); });
+  }
+  learner.flush();
+  return learnt;
+}
+
+void remember_noise(Store& store, const JobNoise& learnt) {
+  if (learnt.newest_run == 0) return;
+  const std::string sketches = learnt.noise.serialise();
+  if (load_noise(*store.read(), learnt.job, learnt.newest_run) == sketches) return;
+  store.write(
+      [&](Connection& database) { save_noise(database, learnt.job, learnt.newest_run, sketches); });
+}
+
+Noise known_noise(Store& store, RowId job, const Policy& policy) {
+  {
+    const Store::Snapshot snapshot = store.read();
+    const std::vector<RowId> newest = recent_passing_runs(*snapshot, job, 1, policy);
+    if (newest.empty()) return {};
+    if (const auto sketches = load_noise(*snapshot, job, newest.front())) return Noise(*sketches);
+  }
+  JobNoise learnt = learn_noise(store, job, policy, *make_simd_sketcher());
+  remember_noise(store, learnt);
+  return std::move(learnt.noise);
+}
+
+std::function<bool(std::string_view)> noise_test(Store& store, const RunFields& fields,
+                                                 const Policy& policy) {
+  return [&store, &policy, fields, noise = std::optional<Noise>()](std::string_view line) mutable {
+    if (!noise) {
+      const std::optional<RowId> job =
+          find_job(*store.read(), fields, policy.key_of_job(fields.job));
+      const bool is_first_on_trunk =
+          job && policy.is_trunk(fields) && !has_run_on_trunk(*store.read(), *job, policy);
+      noise = job && !is_first_on_trunk ? known_noise(store, *job, policy) : Noise();
+    }
+    return noise->size() > 0 && noise->contains(line);
+  };
+}
+
+}  // namespace faultline

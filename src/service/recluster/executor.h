@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "faultline/rules.h"
+#include "normalise/signature.h"
+#include "service/ingest/known_noise.h"
+
+namespace faultline {
+
+/// Who does the parts of re-clustering that can be spread. Any crew gives the same results.
+class Crew {
+ public:
+  Crew() = default;
+  virtual ~Crew() = default;
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+
+  /// Calls `take` for each job, in order.
+  virtual void learn_noise(Store& store, std::span<const RowId> jobs,
+                           const std::function<void(const JobNoise&)>& take) = 0;
+  virtual std::vector<Signature> sign(std::span<const Message> messages) = 0;
+  virtual Sketcher& sketcher() = 0;
+};
+
+/// The calling thread itself.
+std::unique_ptr<Crew> make_local_crew(const Rules& rules, std::unique_ptr<Sketcher> sketcher);
+
+}  // namespace faultline

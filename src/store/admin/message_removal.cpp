@@ -1,0 +1,186 @@
+#include "store/admin/message_removal.h"
+
+#include <set>
+#include <vector>
+
+#include "store/clusters/placement.h"
+
+namespace faultline {
+namespace {
+
+std::optional<RowId> signature_of(Connection& database, RowId message) {
+  return database.integer("SELECT signature_id FROM messages WHERE id = ?", {message});
+}
+
+std::optional<RowId> heir_in_signature(Connection& database, RowId signature, RowId message) {
+  return database.integer("SELECT id FROM messages WHERE signature_id = ? AND id != ?",
+                          {signature, message});
+}
+
+std::optional<RowId> heir_in_cluster(Connection& database, RowId cluster, RowId message) {
+  return database.integer(R"(
+      SELECT m.id FROM signatures s CROSS JOIN messages m ON m.signature_id = s.id
+      WHERE s.cluster_id = ? AND m.id != ?)",
+                          {cluster, message});
+}
+
+void bequeath(Connection& database, RowId message, RowId heir) {
+  constexpr std::string_view counts = R"(
+      INSERT INTO daily_counts
+      SELECT ?2, day, failures, inferred FROM daily_counts WHERE message_id = ?1
+      ON CONFLICT DO UPDATE SET
+        failures = failures + excluded.failures, inferred = inferred + excluded.inferred)";
+  database.execute(counts, {message, heir});
+  for (const std::string_view sql :
+       {"UPDATE clusters SET founder_id = ?2 WHERE founder_id = ?1",
+        "UPDATE decisions SET message_id = ?2 WHERE message_id = ?1",
+        "UPDATE decisions SET other_message_id = ?2 WHERE other_message_id = ?1",
+        "UPDATE quarantines SET message_id = ?2 WHERE message_id = ?1"}) {
+    database.execute(sql, {message, heir});
+  }
+}
+
+void delete_message(Connection& database, RowId message) {
+  database.execute("DELETE FROM daily_counts WHERE message_id = ?", {message});
+  database.execute("DELETE FROM messages WHERE id = ?", {message});
+}
+
+/// `message` is the only one that it has.
+void delete_cluster(Connection& database, RowId cluster, RowId message) {
+  database.execute("DELETE FROM decisions WHERE ? IN (message_id, other_message_id)", {message});
+  database.execute("DELETE FROM quarantines WHERE message_id = ?", {message});
+  delete_message(database, message);
+  database.execute("DELETE FROM signatures WHERE cluster_id = ?", {cluster});
+  database.execute("DELETE FROM clusters WHERE merged_into = ?", {cluster});
+  database.execute("DELETE FROM clusters WHERE id = ?", {cluster});
+}
+
+bool is_in_a_reading(Connection& database, RowId message) {
+  return database.integer(R"(
+      SELECT EXISTS (SELECT 1 FROM failures WHERE message_id = ?1)
+        OR EXISTS (SELECT 1 FROM failures WHERE basis_id = ?1)
+        OR EXISTS (SELECT 1 FROM candidates WHERE message_id = ?1))",
+                          {message}) == 1;
+}
+
+/// Runs that have expired leave their counts.
+bool has_counts(Connection& database, RowId message) {
+  return database
+      .integer("SELECT 1 FROM daily_counts WHERE message_id = ? AND failures > 0", {message})
+      .has_value();
+}
+
+bool is_decided(Connection& database, RowId message) {
+  return database.integer(R"(
+      SELECT EXISTS (SELECT 1 FROM decisions WHERE ?1 IN (message_id, other_message_id))
+        OR EXISTS (SELECT 1 FROM quarantines WHERE message_id = ?1))",
+                          {message}) == 1;
+}
+
+std::optional<RowId> cluster_of(Connection& database, RowId message) {
+  return database.integer("SELECT cluster_id FROM signatures WHERE id = ?",
+                          {signature_of(database, message)});
+}
+
+/// If `message` is the last of its cluster, the cluster merges into that of its successor, which
+/// takes over its id and the decisions about it.
+void hand_over(Connection& database, RowId message, RowId successor, std::set<RowId>& changed) {
+  const auto from = cluster_of(database, message);
+  const auto to = cluster_of(database, successor);
+  if (!from || !to || from == to || heir_in_cluster(database, *from, message)) return;
+  const auto signature = signature_of(database, message);
+  bequeath(database, message, successor);
+  database.execute("UPDATE messages SET signature_id = NULL WHERE id = ?", {message});
+  database.execute("DELETE FROM signatures WHERE id = ?", {signature});
+  database.execute("UPDATE clusters SET merged_into = ?2, title = '' WHERE ?1 IN (id, merged_into)",
+                   {from, to});
+  changed.insert({*from, *to});
+}
+
+}  // namespace
+
+bool is_message_in_a_run(Connection& database, RowId message) {
+  return is_in_a_reading(database, message) ||
+         database.integer("SELECT 1 FROM replaced_messages WHERE message_id = ?", {message});
+}
+
+void fold_message(Connection& database, RowId message) {
+  if (const auto signature = signature_of(database, message)) {
+    const auto heir = heir_in_signature(database, *signature, message);
+    if (!heir) return;
+    bequeath(database, message, *heir);
+  }
+  delete_message(database, message);
+}
+
+std::optional<RowId> erase_message(Connection& database, RowId message) {
+  const auto signature = signature_of(database, message);
+  const auto cluster =
+      database.integer("SELECT cluster_id FROM signatures WHERE id = ?", {signature});
+  database.execute("UPDATE clusters SET title = '' WHERE merged_into = ?", {cluster});
+  if (!cluster || heir_in_signature(database, *signature, message)) {
+    fold_message(database, message);
+    return cluster;
+  }
+  const auto heir = heir_in_cluster(database, *cluster, message);
+  if (!heir) {
+    delete_cluster(database, *cluster, message);
+    return std::nullopt;
+  }
+  // A split of this signature must not pass to another.
+  database.execute("DELETE FROM decisions WHERE message_id = ? AND action = 'split'", {message});
+  bequeath(database, message, *heir);
+  delete_message(database, message);
+  database.execute(R"(
+      UPDATE clusters SET representative = (SELECT hash FROM signatures WHERE id = ?)
+      WHERE id = ? AND representative = (SELECT hash FROM signatures WHERE id = ?))",
+                   {signature_of(database, *heir), cluster, signature});
+  database.execute("DELETE FROM signatures WHERE id = ?", {signature});
+  return cluster;
+}
+
+bool remove_orphans(Connection& database, RowId project) {
+  struct Replaced {
+    RowId run;
+    RowId message;
+    std::optional<RowId> successor;
+  };
+  constexpr std::string_view replaced_sql = R"(
+      SELECT x.run_id, x.message_id, x.successor_id
+      FROM replaced_messages x CROSS JOIN messages m ON m.id = x.message_id
+      WHERE m.project_id = ?)";
+  std::vector<Replaced> replaced;
+  for (Rows row = database.query(replaced_sql, {project}); row.next();) {
+    replaced.push_back({row.integer(), row.integer(), row.optional_integer()});
+  }
+  std::set<RowId> orphans;
+  std::set<RowId> changed_clusters;
+  for (const auto& [run, message, successor] : replaced) {
+    const bool is_unused = !is_in_a_reading(database, message) && !has_counts(database, message);
+    if (is_unused && successor && is_in_a_reading(database, *successor)) {
+      hand_over(database, message, *successor, changed_clusters);
+    }
+    // With no successor it stays for the sake of a decision, and goes with its run.
+    if (is_unused && is_decided(database, message)) continue;
+    database.execute("DELETE FROM replaced_messages WHERE run_id = ? AND message_id = ?",
+                     {run, message});
+    if (is_unused) orphans.insert(message);
+  }
+  // Version 0.2.0 took failures out of runs and left their messages, with counts of 0.
+  constexpr std::string_view uncounted_sql = R"(
+      SELECT d.message_id FROM daily_counts d GROUP BY d.message_id
+      HAVING sum(d.failures) = 0 AND (SELECT project_id FROM messages WHERE id = d.message_id) = ?)";
+  for (const RowId message : read_ids(database.query(uncounted_sql, {project})))
+    orphans.insert(message);
+
+  bool has_removed = false;
+  for (const RowId message : orphans) {
+    if (is_message_in_a_run(database, message)) continue;
+    if (const auto cluster = erase_message(database, message)) changed_clusters.insert(*cluster);
+    has_removed = true;
+  }
+  for (const RowId cluster : changed_clusters) refresh_cluster(database, cluster);
+  return has_removed || !changed_clusters.empty();
+}
+
+}  // namespace faultline

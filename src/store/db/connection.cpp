@@ -1,0 +1,160 @@
+#include "store/db/connection.h"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <sqlite3.h>
+
+#include "base/file.h"
+#include "faultline/error.h"
+
+namespace faultline {
+namespace {
+
+[[noreturn]] void throw_translated(const SQLite::Exception& error) {
+  const int code = error.getErrorCode() & 0xFF;  // without its extension
+  // To SQLite a quota is an I/O error, and after a failed commit it does not say which.
+  if (code == SQLITE_FULL || (code == SQLITE_IOERR && means_no_room(errno))) {
+    throw Error(Error::Code::no_room, "the database's disk is full");
+  }
+  if (code == SQLITE_INTERRUPT) {
+    throw Error(
+        Error::Code::unavailable,
+        "the query took longer than the limit that --query-seconds sets; narrow it, or try again");
+  }
+  throw Error(code == SQLITE_NOTADB ? Error::Code::invalid : Error::Code::internal,
+              concat({"database: ", error.what()}));
+}
+
+template <typename Call>
+decltype(auto) translating_errors(Call call) {
+  errno = 0;
+  try {
+    return call();
+  } catch (const SQLite::Exception& error) {
+    throw_translated(error);
+  }
+}
+
+struct Binder {
+  SQLite::Statement& statement;
+  int index;
+
+  void operator()(std::monostate /*null*/) const { statement.bind(index); }
+  void operator()(std::int64_t number) const { statement.bind(index, number); }
+  void operator()(std::string_view text) const { statement.bind(index, std::string(text)); }
+  void operator()(Blob blob) const {
+    // A null pointer would bind NULL.
+    statement.bind(index, blob.bytes.empty() ? "" : blob.bytes.data(),
+                   static_cast<int>(blob.bytes.size()));
+  }
+};
+
+}  // namespace
+
+Rows::~Rows() { statement_.tryReset(); }
+
+bool Rows::next() {
+  column_ = 0;
+  return translating_errors([this] { return statement_.executeStep(); });
+}
+
+std::int64_t Rows::integer() { return statement_.getColumn(column_++).getInt64(); }
+
+std::optional<std::int64_t> Rows::optional_integer() {
+  const SQLite::Column column = statement_.getColumn(column_++);
+  return column.isNull() ? std::nullopt : std::optional(column.getInt64());
+}
+
+std::optional<Time> Rows::optional_time() {
+  const auto seconds = optional_integer();
+  return seconds ? std::optional(Time(std::chrono::seconds(*seconds))) : std::nullopt;
+}
+
+std::string_view Rows::bytes() {
+  const SQLite::Column column = statement_.getColumn(column_++);
+  const auto* data = static_cast<const char*>(column.getBlob());
+  return {data, static_cast<std::size_t>(column.getBytes())};
+}
+
+std::vector<RowId> read_ids(Rows rows) {
+  std::vector<RowId> ids;
+  while (rows.next()) ids.push_back(rows.integer());
+  return ids;
+}
+
+Connection::Connection(const std::filesystem::path& file, Access access) {
+  constexpr int busy_timeout_ms = 10'000;
+  const int flags = access == Access::write ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
+  database_ = translating_errors([&] {
+    return std::make_unique<SQLite::Database>(file.string(), flags | SQLITE_OPEN_NOMUTEX,
+                                              busy_timeout_ms);
+  });
+}
+
+Connection::~Connection() = default;
+
+Rows Connection::query(std::string_view sql, std::span<const SqlValue> values) {
+  return translating_errors([&] {
+    auto found = prepared_.find(sql);
+    if (found == prepared_.end()) {
+      found =
+          prepared_.emplace(sql, std::make_unique<SQLite::Statement>(*database_, std::string(sql)))
+              .first;
+    }
+    int index = 0;
+    for (const SqlValue& value : values) std::visit(Binder{*found->second, ++index}, value.value);
+    return Rows(*found->second);
+  });
+}
+
+std::optional<std::int64_t> Connection::integer(std::string_view sql, Values values) {
+  Rows rows = query(sql, values);
+  return rows.next() ? rows.optional_integer() : std::nullopt;
+}
+
+void Connection::execute(std::string_view sql, Values values) {
+  for (Rows rows = query(sql, values); rows.next();) {
+  }
+}
+
+RowId Connection::insert(std::string_view sql, Values values) {
+  execute(sql, values);
+  return database_->getLastInsertRowid();
+}
+
+void Connection::run_script(const std::string& sql) {
+  translating_errors([&] { return database_->exec(sql); });
+}
+
+void Connection::set_deadline(Deadline deadline) {
+  constexpr int steps_between_looks = 1000;
+  const auto has_passed = [](void* time) -> int {
+    return static_cast<int>(std::chrono::steady_clock::now() > **static_cast<Deadline*>(time));
+  };
+  deadline_ = deadline;
+  sqlite3_progress_handler(database_->getHandle(), deadline ? steps_between_looks : 0, has_passed,
+                           &deadline_);
+}
+
+bool Connection::in_transaction() const {
+  return sqlite3_get_autocommit(database_->getHandle()) == 0;
+}
+
+void Conditions::add(std::string_view condition, Connection::Values values) {
+  extend(sql_, " AND ", condition);
+  values_.insert(values_.end(), values);
+}
+
+void Conditions::add(const Conditions& others) {
+  extend(sql_, " AND ", others.sql_);
+  values_.insert(values_.end(), others.values_.begin(), others.values_.end());
+}
+
+void Conditions::add_if(std::string_view condition, const std::string& value) {
+  if (!value.empty()) add(condition, {value});
+}
+
+Rows Conditions::query(Connection& connection, std::string_view head, std::string_view tail) const {
+  return connection.query(concat({head, " WHERE ", sql_, " ", tail}), values_);
+}
+
+}  // namespace faultline

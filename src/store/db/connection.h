@@ -1,0 +1,127 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <variant>
+#include <vector>
+
+#include "base/text.h"
+#include "base/time.h"
+
+namespace SQLite {
+class Database;
+class Statement;
+}  // namespace SQLite
+
+namespace faultline {
+
+using RowId = std::int64_t;
+using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+
+struct Blob {
+  std::string_view bytes;
+};
+
+/// A statement's parameter. It views text, and unsigned hashes keep their bits.
+struct SqlValue {
+  SqlValue(std::nullopt_t /*null*/) {}
+  SqlValue(std::integral auto number) : value(static_cast<std::int64_t>(number)) {}
+  SqlValue(std::string_view text) : value(text) {}
+  SqlValue(const std::string& text) : value(std::string_view(text)) {}
+  SqlValue(Blob blob) : value(blob) {}
+  SqlValue(Time time) : value(time.time_since_epoch().count()) {}
+  SqlValue(std::chrono::milliseconds duration) : value(duration.count()) {}
+  template <typename Value>
+  SqlValue(const std::optional<Value>& optional)
+      : SqlValue(optional ? SqlValue(*optional) : SqlValue(std::nullopt)) {}
+
+  std::variant<std::monostate, std::int64_t, std::string_view, Blob> value;
+};
+
+/// The rows of a running statement. Each accessor reads the next column.
+class Rows {
+ public:
+  explicit Rows(SQLite::Statement& statement) : statement_(statement) {}
+  ~Rows();
+  Rows(const Rows&) = delete;
+  Rows& operator=(const Rows&) = delete;
+
+  bool next();
+
+  /// 0 for null.
+  std::int64_t integer();
+  std::optional<std::int64_t> optional_integer();
+  std::uint64_t hash() { return static_cast<std::uint64_t>(integer()); }
+  bool flag() { return integer() != 0; }
+  Time time() { return Time(std::chrono::seconds(integer())); }
+  std::optional<Time> optional_time();
+  /// Text or a blob, empty for null. The view lives until the next row.
+  std::string_view bytes();
+  std::string text() { return std::string(bytes()); }
+
+ private:
+  SQLite::Statement& statement_;
+  int column_ = 0;
+};
+
+/// The first column of every row.
+std::vector<RowId> read_ids(Rows rows);
+
+/// One SQLite connection, which keeps its statements prepared. For one thread at a time, and a
+/// statement may not run inside itself. Every failure is an Error.
+class Connection {
+ public:
+  enum class Access : std::uint8_t { read, write };
+  using Values = std::initializer_list<SqlValue>;
+
+  Connection(const std::filesystem::path& file, Access access);
+  ~Connection();
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+
+  Rows query(std::string_view sql, std::span<const SqlValue> values);
+  Rows query(std::string_view sql, Values values = {}) { return query(sql, std::span(values)); }
+  /// The first column of the first row, if there is one and it is not null.
+  std::optional<std::int64_t> integer(std::string_view sql, Values values = {});
+  void execute(std::string_view sql, Values values = {});
+  RowId insert(std::string_view sql, Values values);
+  /// Runs several statements that have no parameters.
+  void run_script(const std::string& sql);
+  /// From then on, statements throw Error.
+  void set_deadline(Deadline deadline);
+  bool in_transaction() const;
+
+ private:
+  std::unique_ptr<SQLite::Database> database_;
+  std::unordered_map<std::string, std::unique_ptr<SQLite::Statement>, TextHash, std::equal_to<>>
+      prepared_;
+  Deadline deadline_;
+};
+
+/// A WHERE clause of only the filters that were given, so that SQLite can use their indexes.
+class Conditions {
+ public:
+  void add(std::string_view condition, Connection::Values values);
+  void add(const Conditions& others);
+  /// Adds a condition with one parameter, unless that is empty.
+  void add_if(std::string_view condition, const std::string& value);
+  template <typename Value>
+  void add_if(std::string_view condition, const std::optional<Value>& value) {
+    if (value) add(condition, {*value});
+  }
+
+  /// Runs `head WHERE ... tail`.
+  Rows query(Connection& connection, std::string_view head, std::string_view tail) const;
+
+ private:
+  std::string sql_ = "1";
+  std::vector<SqlValue> values_;
+};
+
+}  // namespace faultline

@@ -1,0 +1,120 @@
+#include "store/runs/log_text.h"
+
+#include <zstd.h>
+
+#include "faultline/error.h"
+
+namespace faultline {
+namespace {
+
+/// Large enough to compress well, small enough to unpack for one screen of lines.
+constexpr std::size_t frame_bytes = std::size_t{512} * 1024;
+constexpr int compression_level = 1;
+
+std::size_t checked(std::size_t result) {
+  if (ZSTD_isError(result) != 0) {
+    throw Error(Error::Code::internal, concat({"zstd: ", ZSTD_getErrorName(result)}));
+  }
+  return result;
+}
+
+/// Removes up to `count` lines from `text` and returns how many there were.
+LineNumber skip_lines(std::string_view& text, LineNumber count) {
+  LineNumber skipped = 0;
+  for (; skipped < count && !text.empty(); ++skipped) consume_until(text, "\n");
+  return skipped;
+}
+
+}  // namespace
+
+void Spool::Free::operator()(ZSTD_CCtx_s* context) const { ZSTD_freeCCtx(context); }
+
+Spool::Spool(const std::filesystem::path& directory)
+    : file_(File::temporary(directory)), zstd_(ZSTD_createCCtx()) {
+  if (!zstd_) throw std::bad_alloc();
+  checked(ZSTD_CCtx_setParameter(zstd_.get(), ZSTD_c_compressionLevel, compression_level));
+  checked(ZSTD_CCtx_setParameter(zstd_.get(), ZSTD_c_checksumFlag, 1));
+}
+
+void Spool::append(std::string_view lines) {
+  pending_ += lines;
+  if (pending_.size() < frame_bytes) return;
+  // The next frame is parsed while this one is compressed.
+  take_pending();
+  writing_ = std::async(std::launch::async, &Spool::write_frame, this);
+}
+
+void Spool::take_pending() {
+  if (writing_.valid()) writing_.get();
+  frame_.swap(pending_);
+  pending_.clear();
+}
+
+void Spool::write_frame() {
+  digest_.add(frame_);
+  compressed_.resize(std::max(compressed_.size(), ZSTD_compressBound(frame_.size())));
+  const std::size_t size = checked(ZSTD_compress2(
+      zstd_.get(), compressed_.data(), compressed_.size(), frame_.data(), frame_.size()));
+  file_.write_at(file_size_, {compressed_.data(), size});
+  frames_.push_back({next_line_, file_size_, size});
+  file_size_ += size;
+  std::string_view text = frame_;
+  next_line_ += skip_lines(text, text.size());
+}
+
+Spool::Log Spool::finish_log() {
+  take_pending();
+  if (!frame_.empty()) write_frame();
+  next_line_ = 1;
+  return {std::exchange(frames_, {}), std::exchange(digest_, {}).hex()};
+}
+
+File Spool::take_file() && {
+  take_pending();
+  return std::move(file_);
+}
+
+void write_log_text(Connection& database, RowId run, const Spool::Log& log, const File& file) {
+  for (const Spool::Frame& frame : log.frames) {
+    database.execute("INSERT INTO log_frames VALUES (?, ?, ?)",
+                     {run, frame.first_line, Blob{file.read_at(frame.offset, frame.size)}});
+  }
+}
+
+std::vector<std::string> load_frames(Connection& database, RowId run) {
+  std::vector<std::string> frames;
+  for (Rows row = database.query("SELECT data FROM log_frames WHERE run_id = ? ORDER BY first_line",
+                                 {run});
+       row.next();) {
+    frames.push_back(row.text());
+  }
+  return frames;
+}
+
+void unpack_frame(std::string_view frame, std::string& lines) {
+  lines.resize(
+      std::min<std::size_t>(ZSTD_getFrameContentSize(frame.data(), frame.size()), 4 * frame_bytes));
+  checked(ZSTD_decompress(lines.data(), lines.size(), frame.data(), frame.size()));
+}
+
+std::string_view LogText::read(Connection& database) {
+  if (next_ > last_) return {};
+  Rows row = database.query(
+      R"(
+      SELECT first_line, data
+      FROM log_frames
+      WHERE run_id = ? AND first_line <= ?
+      ORDER BY first_line DESC LIMIT 1)",
+      {run_, next_});
+  if (!row.next()) return {};
+  const auto first_line = static_cast<LineNumber>(row.integer());
+  unpack_frame(row.bytes(), frame_);
+
+  std::string_view wanted = frame_;
+  skip_lines(wanted, next_ - first_line);
+  std::string_view rest = wanted;
+  next_ += skip_lines(rest, last_ - next_ + 1);
+  return wanted.substr(0, wanted.size() - rest.size());
+}
+
+}  // namespace faultline

@@ -1,0 +1,317 @@
+#include "store/runs/run_writer.h"
+
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "model/try_id.h"
+#include "store/admin/removal.h"
+#include "store/runs/commits.h"
+#include "store/runs/messages.h"
+#include "store/runs/readings.h"
+#include "store/runs/results.h"
+#include "store/runs/runs.h"
+#include "store/runs/tests.h"
+
+namespace faultline {
+namespace {
+
+/// A stored run, as far as its failures need to know it.
+struct RunKey {
+  RowId id;
+  Project project;
+  Time at;
+  std::optional<RowId> part_of;
+};
+
+RunKey load_run_key(Connection& database, RowId run) {
+  Rows row = database.query(
+      R"(
+      SELECT p.id, p.name, r.at, r.part_of
+      FROM runs r
+      JOIN projects p ON p.id = r.project_id
+      WHERE r.id = ?)",
+      {run});
+  row.next();
+  return {run, {row.integer(), row.text()}, row.time(), row.optional_integer()};
+}
+
+std::optional<RowId> intern_job(Connection& database, RowId project, const NewRun& run) {
+  constexpr std::string_view sql = R"(
+      INSERT INTO jobs (project_id, key, platform) VALUES (?, ?, ?)
+      ON CONFLICT DO UPDATE SET key = key
+      RETURNING id)";
+  return database.integer(sql, {project, run.job_key, run.fields.platform});
+}
+
+/// The first stored run whose tests this one reports again, as an XML report does its log's. Logs
+/// with different file names hold different results, and so do different tries.
+std::optional<RowId> find_first_part(Connection& database, const NewRun& run, RowId commit) {
+  constexpr std::string_view sql = R"(
+      SELECT id, url, started_at FROM runs r INDEXED BY runs_by_commit
+      WHERE commit_id = ?1 AND job = ?2 AND platform = ?3 AND attempt = ?4 AND pr IS ?5
+        AND part_of IS NULL
+        AND (?6 OR file = ?7 OR (formats = 'junit-xml' AND NOT EXISTS (
+          SELECT 1 FROM runs log INDEXED BY runs_by_commit
+          WHERE log.commit_id = ?1 AND log.job = ?2 AND log.part_of = r.id
+            AND log.formats != 'junit-xml' AND log.file != ?7)))
+      ORDER BY id)";
+  const RunFields& fields = run.fields;
+  const bool is_xml = run.report.formats == std::vector<std::string>{"junit-xml"};
+  const TryId own = TryId::of(fields);
+  for (Rows row = database.query(sql, {commit, fields.job, fields.platform, fields.attempt,
+                                       fields.pr, is_xml, fields.file});
+       row.next();) {
+    const RowId id = row.integer();
+    RunFields other{.job = fields.job, .attempt = fields.attempt};
+    other.url = row.text();
+    other.started_at = row.optional_time();
+    if (std::is_eq(own.compare_in_time(TryId::of(other)).value_or(std::strong_ordering::equal)))
+      return id;
+  }
+  return std::nullopt;
+}
+
+template <typename Owner, typename Member>
+std::optional<Member> member_of(const std::optional<Owner>& owner, Member Owner::* member) {
+  return owner ? std::optional((*owner).*member) : std::nullopt;
+}
+
+RunKey insert_run(Connection& database, const NewRun& run, const std::string& identity) {
+  const RunFields& fields = run.fields;
+  const Time arrival = now();
+  RunKey key{0, intern_project(database, fields.project), fields.started_at.value_or(arrival)};
+  const auto job = intern_job(database, key.project.id, run);
+  const auto commit = intern_commit(database, key.project.id, fields, arrival);
+  if (!fields.job.empty() && commit) key.part_of = find_first_part(database, run, *commit);
+  key.id = database.insert(
+      R"(
+      INSERT INTO runs (project_id, identity, part_of, at, received_at, file, job, job_id,
+        commit_id, branch, pr, base, attempt, platform, started_at, url,
+        outcome, formats, lines, unshown, ends_early, failure_count)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', 0, 0, 0, 0))",
+      {key.project.id, identity, key.part_of, key.at, arrival, fields.file, fields.job, job, commit,
+       fields.branch, fields.pr, fields.base, fields.attempt, fields.platform, fields.started_at,
+       fields.url, name_of(run.report.outcome)});
+  for (const std::string& label : fields.labels) {
+    database.execute("INSERT INTO run_labels VALUES (?, ?)", {key.id, label});
+  }
+  if (fields.is_untrusted) database.execute("INSERT INTO untrusted_runs VALUES (?)", {key.id});
+  return key;
+}
+
+void write_summary(Connection& database, RowId run, const LogReport& report) {
+  const std::string formats = joined(report.formats, " ");
+  const Build build = report.build.value_or(Build{});
+  const auto if_built = [&](std::string_view text) {
+    return report.build ? std::optional(text) : std::nullopt;
+  };
+  database.execute(
+      R"(
+      UPDATE runs SET outcome = ?, formats = ?, lines = ?,
+        passed = ?, failed = ?, errors = ?, skipped = ?, unshown = ?, ends_early = ?,
+        software = ?, software_version = ?, failed_command = ?, failure_count = ?, cause = ?
+      WHERE id = ?)",
+      {name_of(report.outcome), formats, report.lines, member_of(report.reported, &Totals::passed),
+       member_of(report.reported, &Totals::failed), member_of(report.reported, &Totals::errors),
+       member_of(report.reported, &Totals::skipped), report.unshown, report.ends_early,
+       if_built(build.software), if_built(build.version), if_built(build.failed_command),
+       report.failures.size(), report.cause, run});
+}
+
+/// The tests whose failures earlier parts of the same job have already counted.
+std::unordered_set<RowId> tests_counted_before(Connection& database, const RunKey& run) {
+  std::unordered_set<RowId> tests;
+  if (!run.part_of) return tests;
+  constexpr std::string_view sql = R"(
+      SELECT f.test_id
+      FROM runs first
+      CROSS JOIN runs other ON other.commit_id = first.commit_id AND other.job = first.job
+      CROSS JOIN failures f ON f.run_id = other.id
+      WHERE first.id = ?1 AND coalesce(other.part_of, other.id) = ?1 AND other.id < ?2
+        AND f.test_id AND f.basis_id)";
+  for (Rows row = database.query(sql, {run.part_of, run.id}); row.next();) {
+    tests.insert(row.integer());
+  }
+  return tests;
+}
+
+/// Writes one run's failures.
+class FailureWriter {
+ public:
+  FailureWriter(Connection& database, const RunKey& run, std::span<const Failure> failures)
+      : database_(database), run_(run), failures_(failures) {}
+
+  void place(std::span<const Signature> signatures, const Signing& signing) {
+    std::unordered_map<std::uint64_t, const Signature*> by_id;
+    for (const Signature& signature : signatures) by_id.emplace(signature.id, &signature);
+    std::vector<SignedMessage> unplaced;
+    std::unordered_set<RowId> seen;
+    for (const Failure& failure : failures_) {
+      const RowId message =
+          messages_.emplace_back(intern_message(database_, run_.project.id, failure.message));
+      const bool is_own =
+          failure.signature != 0 &&
+          (!failure.inferred || (failure.message.cut && by_id.at(failure.signature)->cut));
+      is_own_.push_back(is_own);
+      if (!is_own || !seen.insert(message).second) continue;
+      lenders_.emplace(failure.signature, message);
+      if (!database_.integer("SELECT signature_id FROM messages WHERE id = ?", {message})) {
+        unplaced.push_back({message, *by_id.at(failure.signature)});
+      }
+    }
+    place_messages(database_, run_.project, unplaced, signing.digest, signing.placer);
+  }
+
+  /// Returns the failed tests.
+  std::vector<StoredResult> write() {
+    const std::unordered_set<RowId> counted_before = tests_counted_before(database_, run_);
+    std::map<RowId, std::pair<std::int64_t, std::int64_t>>
+        counts;  // failures and inferred, by basis
+    std::vector<StoredResult> results;
+    for (std::size_t i = 0; i < failures_.size(); ++i) {
+      const Failure& failure = failures_[i];
+      std::optional<RowId> test;
+      if (!failure.test.empty()) test = intern_test(database_, run_.project.id, failure.test);
+      if (test) results.push_back({*test, TestStatus::failed});
+      std::optional<RowId> basis;
+      if (failure.signature != 0) {
+        basis = is_own_[i] ? messages_[i] : lenders_.at(failure.signature);
+      }
+      const bool counted = !test || !counted_before.contains(*test);
+      if (basis && counted) {
+        ++counts[*basis].first;
+        counts[*basis].second += failure.inferred ? 1 : 0;
+      }
+      database_.execute(
+          "INSERT INTO failures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          {run_.id, i, test, failure.test, messages_[i], basis, failure.inferred, counted,
+           name_of(failure.kind), failure.line, failure.step, failure.rerun, failure.hint,
+           failure.duration, name_of(failure.confidence), failure.flaky, failure.tolerated});
+    }
+    for (const auto& [basis, count] : counts) {
+      count_failures(database_, basis, run_.at, count.first, count.second);
+    }
+    return results;
+  }
+
+ private:
+  Connection& database_;
+  const RunKey& run_;
+  std::span<const Failure> failures_;
+  std::vector<RowId> messages_;
+  std::vector<bool> is_own_;  // whether a failure is placed by its own message
+  std::unordered_map<std::uint64_t, RowId> lenders_;  // a message for each signature
+};
+
+void write_candidates(Connection& database, const RunKey& run,
+                      std::span<const Candidate> candidates) {
+  int ordinal = 0;
+  for (const auto& [failure, score, is_noise, rule, reason] : candidates) {
+    database.execute("INSERT INTO candidates VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     {run.id, ordinal++, intern_message(database, run.project.id, failure.message),
+                      name_of(failure.kind), failure.line, failure.step, failure.hint,
+                      name_of(failure.confidence), score, is_noise, rule, reason});
+  }
+}
+
+void write_report(Connection& database, const RunKey& run, const LogReport& report,
+                  std::span<const Signature> signatures, Outcome given, const Signing& signing) {
+  write_summary(database, run.id, report);
+  FailureWriter failures(database, run, report.failures);
+  failures.place(signatures, signing);
+  std::vector<StoredResult> results = failures.write();
+  for (const TestResult& result : report.results) {
+    results.push_back(
+        {intern_test(database, run.project.id, result.name), result.status, result.duration});
+  }
+  write_results(database, run.id, run.at, std::move(results));
+  write_candidates(database, run, report.candidates);
+  write_reading(database, run.id, report, given);
+}
+
+/// A failure of the reading that is being replaced.
+struct FormerFailure {
+  RowId message;
+  std::optional<RowId> test;
+  LineNumber line;
+};
+
+std::vector<FormerFailure> load_former_failures(Connection& database, RowId run) {
+  constexpr std::string_view sql = R"(
+      SELECT message_id, test_id, min(line) FROM failures WHERE run_id = ?1 GROUP BY message_id
+      UNION ALL SELECT message_id, NULL, 0 FROM candidates WHERE run_id = ?1)";
+  std::vector<FormerFailure> failures;
+  for (Rows row = database.query(sql, {run}); row.next();) {
+    failures.push_back({row.integer(), row.optional_integer(), row.hash()});
+  }
+  return failures;
+}
+
+/// The same failure is that of the same test, or else the one on the same line.
+void note_replaced_messages(Connection& database, RowId run,
+                            std::span<const FormerFailure> former) {
+  std::unordered_set<RowId> kept;
+  std::unordered_map<RowId, RowId> by_test;
+  std::unordered_map<LineNumber, RowId> by_line;
+  constexpr std::string_view sql = R"(
+      SELECT message_id, basis_id = message_id, test_id, line FROM failures WHERE run_id = ?1
+      UNION ALL SELECT message_id, 0, 0, 0 FROM candidates WHERE run_id = ?1)";
+  for (Rows row = database.query(sql, {run}); row.next();) {
+    const RowId message = row.integer();
+    kept.insert(message);
+    if (!row.flag()) continue;  // it places no failure, so it has no cluster to hand anything to
+    by_test.emplace(row.integer(), message);
+    by_line.emplace(row.hash(), message);
+  }
+  for (const auto& [message, test, line] : former) {
+    if (kept.contains(message)) continue;
+    std::optional<RowId> successor;
+    if (test && by_test.contains(*test)) successor = by_test.at(*test);
+    if (!test && by_line.contains(line)) successor = by_line.at(line);
+    database.execute("INSERT OR IGNORE INTO replaced_messages VALUES (?, ?, ?)",
+                     {run, message, successor});
+  }
+}
+
+}  // namespace
+
+Receipt write_run(Connection& database, const NewRun& run, const File& text,
+                  const Signing& signing) {
+  const std::string identity = run_identity(run.fields, run.text.digest);
+  if (const auto stored = database.integer("SELECT id FROM runs WHERE identity = ?", {identity})) {
+    return {*stored, false};
+  }
+
+  const RunKey key = insert_run(database, run, identity);
+  write_log_text(database, key.id, run.text, text);
+  write_report(database, key, run.report, run.signatures, run.fields.outcome, signing);
+  return {key.id, true};
+}
+
+void note_source(Connection& database, RowId run, std::string_view key) {
+  database.execute("INSERT OR IGNORE INTO sources VALUES (?, ?)", {key, run});
+}
+
+bool replace_report(Connection& database, const Rereading& reading, const Signing& signing) {
+  if (!database.integer("SELECT 1 FROM runs WHERE id = ?", {reading.run})) return false;
+  const RunKey key = load_run_key(database, reading.run);
+  const std::vector<FormerFailure> former = load_former_failures(database, key.id);
+  std::vector<StoredResult> former_results = load_results(database, key.id);
+  uncount_failures(database, key.id);
+  for (const std::string_view sql :
+       {"DELETE FROM failures WHERE run_id = ?", "DELETE FROM results WHERE run_id = ?",
+        "DELETE FROM candidates WHERE run_id = ?"}) {
+    database.execute(sql, {key.id});
+  }
+  write_report(database, key, reading.report, reading.signatures, reading.given_outcome, signing);
+  note_replaced_messages(database, key.id, former);
+  const std::vector<StoredResult> results = load_results(database, key.id);
+  std::erase_if(former_results, [&](const StoredResult& former_result) {
+    return std::ranges::binary_search(results, former_result.test, {}, &StoredResult::test);
+  });
+  remove_unused_tests(database, former_results);
+  return true;
+}
+
+}  // namespace faultline

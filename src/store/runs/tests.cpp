@@ -1,0 +1,236 @@
+#include "store/runs/tests.h"
+
+#include <fmt/format.h>
+#include <set>
+
+#include "faultline/error.h"
+#include "model/test_names.h"
+#include "store/runs/failures.h"
+
+namespace faultline {
+namespace {
+
+constexpr std::string_view select_tests = "SELECT t.id, p.name, t.name, t.key FROM ";
+constexpr std::string_view tests_with_projects =
+    "tests t CROSS JOIN projects p ON p.id = t.project_id";
+
+StoredTest read_test(Rows& row) { return {row.integer(), row.text(), row.text()}; }
+
+/// Part of a name as it would stand in a key.
+std::string key_fragment(std::string_view part) {
+  const std::string_view head = before(part, "[");
+  std::string_view path = head;
+  consume_suffix(path, ".py");
+  return replace_all(replace_all(replace_all(path, ".py::", "."), "::", "."), "/", ".")
+      .append(part.substr(head.size()));
+}
+
+std::string as_phrase(std::string_view text) {
+  return concat({"\"", replace_all(text, "\"", "\"\""), "\""});
+}
+
+bool ends_with_components(std::string_view key, std::string_view tail) {
+  return consume_suffix(key, tail) &&
+         (key.ends_with('.') || key.ends_with(':') || key.ends_with('/'));
+}
+
+enum class Naming : std::uint8_t { whole, without_parameters };
+
+/// Those with this name, or if there are none, those whose name ends with it.
+std::vector<StoredTest> tests_named(Connection& database, const std::string& project,
+                                    std::string_view name, Naming naming) {
+  const std::string key = test_key(trim(name));
+  const std::string fragment = key_fragment(trim(name));
+  Conditions conditions;
+  if (naming == Naming::whole) {
+    conditions.add("t.leaf = ?", {test_leaf(key)});
+  } else {
+    conditions.add("t.leaf > ? AND t.leaf < ? || ?",
+                   {test_leaf(key), test_leaf(key), past_parameters});
+  }
+  conditions.add_if("p.name = ?", project);
+  std::set<std::pair<std::string, std::string>> seen;
+  std::vector<StoredTest> exact;
+  std::vector<StoredTest> longer;
+  for (Rows rows = conditions.query(database, concat({select_tests, tests_with_projects}), "");
+       rows.next();) {
+    StoredTest test = read_test(rows);
+    std::string_view stored = rows.bytes();
+    if (naming == Naming::without_parameters) {
+      stored = test_family(stored);
+      test.name = std::string(test_family(test.name));
+    }
+    if (!seen.emplace(test.project, stored).second) continue;
+    if (stored == key) exact.push_back(test);
+    if (ends_with_components(stored, key) || ends_with_components(stored, fragment)) {
+      longer.push_back(test);
+    }
+  }
+  return exact.empty() ? longer : exact;
+}
+
+/// Throws Error, with the names that may have been meant, unless exactly one was found.
+StoredTest the_only(std::vector<StoredTest> found, Connection& database, const std::string& project,
+                    std::string_view name) {
+  if (found.size() == 1) return found.front();
+
+  constexpr std::size_t max_listed = 5;
+  const bool is_ambiguous = !found.empty();
+  if (!is_ambiguous) {
+    found = search_tests(database, project, trim(name), {.limit = max_listed}).items;
+  }
+  std::string listed;
+  for (const StoredTest& test : std::span(found).first(std::min(found.size(), max_listed))) {
+    extend(listed, ", ",
+           project.empty() ? fmt::format("{} (project {})", test.name, test.project) : test.name);
+  }
+  if (is_ambiguous) {
+    throw Error(Error::Code::conflict,
+                fmt::format("{} tests are named '{}': {}", found.size(), name, listed));
+  }
+  throw Error(Error::Code::not_found,
+              fmt::format("no test is named '{}'{}{}", name,
+                          listed.empty() ? "" : "; these hold it: ", listed));
+}
+
+}  // namespace
+
+RowId intern_test(Connection& database, RowId project, std::string_view name) {
+  const std::string key = test_key(name);
+  RowId id = 0;
+  bool has_dotted_name = false;
+  if (Rows row = database.query("SELECT id, name = key FROM tests WHERE project_id = ? AND key = ?",
+                                {project, key});
+      row.next()) {
+    id = row.integer();
+    has_dotted_name = row.flag();
+  }
+  if (id == 0) {
+    id = database.insert("INSERT INTO tests (project_id, name, key, leaf) VALUES (?, ?, ?, ?)",
+                         {project, name, key, test_leaf(key)});
+    database.execute("INSERT INTO test_search (rowid, key) VALUES (?, ?)", {id, key});
+  } else if (has_dotted_name && name != key) {
+    // pytest's spelling is the one that can be run.
+    database.execute("UPDATE tests SET name = ? WHERE id = ?", {name, id});
+  }
+  return id;
+}
+
+Page<StoredTest> search_tests(Connection& database, const std::string& project,
+                              std::string_view part, const PageRequest& request) {
+  constexpr std::ptrdiff_t trigram = 3;
+  const std::string fragment = key_fragment(part);
+  const bool is_indexed =
+      std::ssize(fragment) - std::ranges::count_if(fragment, is_utf8_continuation) >= trigram;
+  const std::string phrases = as_phrase(part) + " OR " + as_phrase(fragment);
+  const RowId after_id = request.after ? request.after->minor : 0;
+
+  Conditions conditions;
+  conditions.add_if("p.name = ?", project);
+  std::string from = concat({select_tests, tests_with_projects});
+  if (is_indexed) {
+    from = concat({select_tests, "test_search CROSS JOIN ", tests_with_projects});
+    conditions.add("test_search MATCH ? AND test_search.rowid > ? AND t.id = test_search.rowid",
+                   {phrases, after_id});
+  } else {
+    conditions.add("instr(lower(t.name), lower(?)) AND t.id > ?", {part, after_id});
+  }
+  PageBuilder<StoredTest> page(request);
+  for (Rows rows = conditions.query(database, from,
+                                    is_indexed ? "ORDER BY test_search.rowid" : "ORDER BY t.id");
+       rows.next();) {
+    const StoredTest test = read_test(rows);
+    if (!page.offer(test, {0, test.id})) break;
+  }
+  return page.take();
+}
+
+StoredTest resolve_test(Connection& database, const std::string& project, std::string_view name) {
+  return the_only(tests_named(database, project, name, Naming::whole), database, project, name);
+}
+
+StoredTest resolve_test_or_family(Connection& database, const std::string& project,
+                                  std::string_view name) {
+  std::vector<StoredTest> found = tests_named(database, project, name, Naming::whole);
+  if (found.empty()) found = tests_named(database, project, name, Naming::without_parameters);
+  return the_only(std::move(found), database, project, name);
+}
+
+bool is_repetition(Connection& database, RowId run, const StoredResult& result) {
+  const RowId test = result.test;
+  Rows parts = database.query(
+      R"(
+      SELECT x.passed, x.failed, x.skipped, x.durations
+      FROM runs own
+      CROSS JOIN runs other ON other.commit_id = own.commit_id AND other.job = own.job
+      CROSS JOIN results x ON x.block = ?2 AND x.at = other.at AND x.run_id = other.id
+      WHERE own.id = ?1 AND other.id < own.id
+        AND coalesce(other.part_of, other.id) = own.part_of)",
+      {run, test / tests_per_block});
+  while (parts.next()) {
+    // A pass in one part must not hide a failure in another.
+    const std::optional<StoredResult> earlier = read_result(parts, test);
+    if (earlier && (earlier->status == TestStatus::failed || result.status != TestStatus::failed)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+HistoryItem load_history_item(Connection& database, RowId run, const StoredResult& result) {
+  HistoryItem item{load_heading(database, run), result.status, result.duration};
+  if (result.status == TestStatus::failed) {
+    item.failure = load_test_failure(database, run, result.test);
+  }
+  if (!item.failure) return item;
+  item.duration = item.failure->duration;
+  item.is_flake = database
+                      .integer("SELECT 1 FROM flakes WHERE test_id = ? AND at = ? AND run_id = ?",
+                               {result.test, item.run.at, run})
+                      .has_value();
+  return item;
+}
+
+Page<HistoryItem> test_history(Connection& database, RowId test, const PageRequest& request) {
+  Conditions conditions;
+  conditions.add("block = ?", {test / tests_per_block});
+  if (request.after) {
+    conditions.add("(at, run_id) < (?, ?)", {request.after->major, request.after->minor});
+  }
+
+  PageBuilder<HistoryItem> page(request);
+  for (Rows rows = conditions.query(
+           database, "SELECT at, run_id, passed, failed, skipped, durations FROM results",
+           "ORDER BY at DESC, run_id DESC");
+       rows.next();) {
+    const Cursor position{rows.integer(), rows.integer()};
+    const RowId run = position.minor;
+    const std::optional<StoredResult> result = read_result(rows, test);
+    if (!result || is_repetition(database, run, *result)) continue;
+    if (!page.offer(load_history_item(database, run, *result), position)) break;
+  }
+  return page.take();
+}
+
+std::vector<RankedTest> rank_tests(Connection& database, const RunFilter& filter,
+                                   std::size_t limit) {
+  constexpr std::string_view sql = R"(
+      SELECT t.id, p.name, t.name, count(DISTINCT r.id) AS broken, count(x.run_id)
+      FROM runs r
+      CROSS JOIN failures f ON f.run_id = r.id
+      CROSS JOIN tests t ON t.id = f.test_id
+      CROSS JOIN projects p ON p.id = t.project_id
+      LEFT JOIN flakes x ON x.run_id = f.run_id AND x.ordinal = f.ordinal)";
+  Conditions conditions = filter.conditions();
+  // The value belongs to the LIMIT.
+  conditions.add("r.outcome = 'failed' AND f.counted AND NOT f.flaky AND NOT f.tolerated", {limit});
+  std::vector<RankedTest> tests;
+  for (Rows row = conditions.query(database, sql,
+                                   "GROUP BY t.id ORDER BY broken DESC, t.name, t.id LIMIT ?");
+       row.next();) {
+    tests.push_back({read_test(row), row.hash(), row.hash()});
+  }
+  return tests;
+}
+
+}  // namespace faultline

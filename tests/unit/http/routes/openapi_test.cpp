@@ -1,0 +1,21 @@
+#include "base/embedded.h"
+#include "http/server/route.h"
+#include "tests/support/logs.h"
+
+namespace faultline {
+namespace {
+
+TEST(OpenApi, DescribesEveryRouteButFiles) {
+  const std::string_view spec =
+      std::ranges::find(web_files(), "openapi.yaml", &EmbeddedFile::name)->content;
+  for (const http::Route& route : http::all_routes()) {
+    if (route.parameters == http::any_parameters) continue;
+    const std::string path = concat({"\n  ", replace_all(route.path, "{}", "{id}"), ":"});
+    EXPECT_THAT(before(after(spec, path), "\n  /"),
+                HasSubstr("\n    " + to_lower(route.method) + ":"))
+        << route.path;
+  }
+}
+
+}  // namespace
+}  // namespace faultline

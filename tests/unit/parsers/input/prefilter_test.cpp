@@ -1,0 +1,39 @@
+#include "parsers/input/prefilter.h"
+#include "base/text.h"
+#include "tests/support/logs.h"
+#include "tests/support/properties.h"
+
+namespace faultline {
+namespace {
+
+TEST(Prefilter, FindsWhatAPlainSearchFinds) {
+  EXPECT_TRUE(holds([] {
+    const auto text_of = [](std::size_t size) {
+      return *rc::gen::container<std::string>(size, rc::gen::element('a', 'A', ':', '\xE2'));
+    };
+    std::vector<Prefilter::Literal> literals(5);
+    for (auto& literal : literals) {
+      literal = {text_of(*rc::gen::inRange(3, 7)), *rc::gen::arbitrary<bool>()};
+    }
+    const std::string text = text_of(*rc::gen::inRange(0, 600));
+
+    std::vector<Prefilter::Hit> hits;
+    Prefilter(literals).scan(text, hits);
+    RC_ASSERT(std::ranges::is_sorted(hits, {}, &Prefilter::Hit::offset));
+    for (std::uint32_t i = 0; i < literals.size(); ++i) {
+      const auto fold = [&](const std::string& some) {
+        return literals[i].any_case ? to_lower(some) : some;
+      };
+      const std::string haystack = fold(text);
+      const std::string needle = fold(literals[i].text);
+      std::ptrdiff_t expected = 0;
+      for (auto at = haystack.find(needle); at != npos; at = haystack.find(needle, at + 1)) {
+        ++expected;
+      }
+      RC_ASSERT(std::ranges::count(hits, i, &Prefilter::Hit::literal) == expected);
+    }
+  }));
+}
+
+}  // namespace
+}  // namespace faultline
