@@ -34,7 +34,7 @@ constexpr std::string_view docker_adjectives =
 constexpr std::string_view pod_letter = "[b-df-hj-np-tv-xz24-9]";
 
 const auto& rewrites() {
-  static const std::array<Rewrite, 12> all{{
+  static const std::array<Rewrite, 13> all{{
       {"a dump of an object's bytes",
        {"-byte object <"},
        Pattern(R"(\d+-byte object <[0-9A-F .-]*>?)"),
@@ -63,6 +63,12 @@ const auto& rewrites() {
        {"/T/", "\\Temp\\"},
        Pattern(R"((/var/folders/\S+?/T/|\\Temp\\+)[\w.-]+($|[^\w./\\-]))"),
        R"(\1\2)"},
+      {"an HTTP status",
+       {"espon", "equest", "ervice", "erver", "when calling"},
+       Pattern(
+           R"(((?:returned|replied|answered|responded)(?: with)? |(?:failed|occurred) \(|[Rr]esponse[ a-z]*: ))"
+           R"((40\d|41[03]|42[29]|50[0-4])($|[\n,;:)]))"),
+       R"(\1status \2\3)"},
       {"an IPv6 address",
        {"::"},
        Pattern(R"(\b[0-9a-f]{4}(?::[0-9a-f]{1,4})*::[0-9a-f]{1,4}(?::[0-9a-f]{1,4})*\b)"),
@@ -82,7 +88,7 @@ const auto& rewrites() {
        R"(\1)"},
       {"an HTTP status",
        {"://", "GET ", "POST ", "PUT ", "PATCH ", "DELETE ", "HEAD ", " Client Error",
-        " Server Error", "espon", "equest", "ervice", "erver", "when calling"},
+        " Server Error"},
        Pattern(
            R"((^|[\s(\[=]|: )(4[0-5]\d|5[01]\d)($|[\n,;:)\]]|\.(?:\s|$)| (?:[A-Z(]|for |from |on |at |when |while |after )))"),
        R"(\1status \2\3)"},

@@ -47,6 +47,8 @@ TEST(Pairs, TheseMustMerge) {
             "IOError: cannot reach [2001:db8::1]:80"},
            {"IOError: lease lapsed on Mon Dec 28 10:00:01",
             "IOError: lease lapsed on Tue Jan 5 11:30:00"},
+           {"IOError: the glaze service refused order 404",
+            "IOError: the glaze service refused order 747"},
            {"RuntimeError: kernel lacks float16", "RuntimeError: kernel lacks float32"},
            {"IOError: the firing schedule could never be read from its shelf today",
             "IOError: the firing schedule could never be read from its usual shelf today"}}) {
