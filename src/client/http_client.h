@@ -42,7 +42,7 @@ struct Incoming {
   std::optional<std::chrono::seconds> retry_after() const;
   bool is_success() const { return status / 100 == 2; }
   /// It is a refusal that the same request may not get later.
-  bool may_pass() const { return status == 408 || status == 429 || status >= 500; }
+  bool is_retryable() const { return status == 408 || status == 429 || status >= 500; }
 };
 
 /// For any part of a URL.

@@ -37,7 +37,7 @@ std::optional<Time> end_of_rate_limit(const Incoming& answer, int refusals) {
   if (answer.status == 401 || answer.status == 403) code = Error::Code::forbidden;
   if (answer.status == 404) code = Error::Code::not_found;
   if (answer.status == 410) code = Error::Code::gone;
-  if (answer.may_pass()) code = Error::Code::unavailable;
+  if (answer.is_retryable()) code = Error::Code::unavailable;
   throw Error(code, fmt::format("GitHub answered {} for {}{}{}{}", answer.status, what,
                                 reason.empty() ? "" : ": ", reason,
                                 code == Error::Code::forbidden

@@ -27,9 +27,9 @@ void attempt(Delivery& delivery, const DeliveryHandler& handler, const std::stop
     delivery.at = now();
   } catch (const std::exception& error) {
     const auto* const known = dynamic_cast<const Error*>(&error);
-    const bool may_pass = known != nullptr && (known->code() == Error::Code::unavailable ||
-                                               known->code() == Error::Code::no_room);
-    const bool goes_on = may_pass && delivery.attempts < max_attempts;
+    const bool is_retryable = known != nullptr && (known->code() == Error::Code::unavailable ||
+                                                   known->code() == Error::Code::no_room);
+    const bool goes_on = is_retryable && delivery.attempts < max_attempts;
     delivery.note = error.what();
     delivery.state = goes_on ? Delivery::pending : Delivery::failed;
     delivery.at =

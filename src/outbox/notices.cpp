@@ -123,7 +123,7 @@ DeliveryHandlers notice_handlers(Service& service, std::string webhook_url,
                            .text = boost::json::serialize(boost::json::object{{"text", text}}),
                            .patience = patience});
     if (answer.is_success()) return std::string("sent");
-    throw Error(answer.may_pass() ? Error::Code::unavailable : Error::Code::invalid,
+    throw Error(answer.is_retryable() ? Error::Code::unavailable : Error::Code::invalid,
                 fmt::format("the webhook answered {}", answer.status));
   };
   return {{look_delivery, look}, {notice_delivery, tell}};

@@ -80,7 +80,7 @@ class RemoteEndpoint final : public Endpoint {
       std::string trouble;
       try {
         Incoming answer = client_.send(outgoing);
-        if (!answer.may_pass() || retries == 0) return answer;
+        if (!answer.is_retryable() || retries == 0) return answer;
         pause = std::clamp<std::chrono::milliseconds>(
             answer.retry_after().value_or(std::chrono::seconds(0)), pause, longest_pause);
         trouble = "status " + std::to_string(answer.status);

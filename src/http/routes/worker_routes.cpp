@@ -40,11 +40,12 @@ Response post_sources(const Call& call) {
 
 Response take_shard(const Call& call) {
   return {.content_type = "application/octet-stream",
-          .body = call.service.recluster_job().board().take().value_or("")};
+          .body = call.service.recluster_job().task_queue().take().value_or("")};
 }
 
 Response post_result(const Call& call) {
-  return_result(call.body().read_all(), call.service.rules(), call.service.recluster_job().board());
+  return_result(call.body().read_all(), call.service.rules(),
+                call.service.recluster_job().task_queue());
   return ok(document({}));
 }
 

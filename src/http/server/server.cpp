@@ -52,7 +52,7 @@ class Server::Listener {
  public:
   Listener(Site& site, const ServerOptions& options)
       : acceptor_(io_, endpoint_for(io_, options.listen, site.service.keyring())),
-        board_{site, options} {}
+        state_{site, options} {}
 
   std::string url() const {
     std::ostringstream text;
@@ -64,10 +64,10 @@ class Server::Listener {
     allow_all_descriptors();
     signals_.async_wait([this](boost::system::error_code error, int /*signal*/) {
       spdlog::info("stopping");
-      board_.is_stopping = true;
+      state_.is_stopping = true;
       acceptor_.close();
       signals_.clear();  // so that a second signal ends the process at once
-      for (tcp::socket* socket : board_.idle) {
+      for (tcp::socket* socket : state_.idle) {
         std::ignore = socket->shutdown(tcp::socket::shutdown_receive, error);
       }
     });
@@ -79,10 +79,10 @@ class Server::Listener {
   asio::awaitable<void> accept() {
     while (acceptor_.is_open()) {
       auto [error, socket] = co_await acceptor_.async_accept(asio::as_tuple(asio::use_awaitable));
-      if (board_.is_stopping) break;
+      if (state_.is_stopping) break;
       if (!error) {
         std::ignore = socket.set_option(tcp::no_delay(true), error);
-        asio::co_spawn(io_, converse(std::move(socket), board_), asio::detached);
+        asio::co_spawn(io_, run_session(std::move(socket), state_), asio::detached);
       } else {
         spdlog::warn("cannot accept a connection: {}", error.message());
         asio::steady_timer pause(io_, std::chrono::milliseconds(100));
@@ -94,7 +94,7 @@ class Server::Listener {
   asio::io_context io_;
   tcp::acceptor acceptor_;
   asio::signal_set signals_{io_, SIGINT, SIGTERM};
-  Switchboard board_;
+  ServerState state_;
 };
 
 Server::Server(Site& site, const ServerOptions& options) try

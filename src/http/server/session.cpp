@@ -60,10 +60,9 @@ Request request_in(const RequestParser::value_type& header) {
   return request;
 }
 
-class Conversation {
+class Session {
  public:
-  Conversation(tcp::socket socket, Switchboard& board)
-      : socket_(std::move(socket)), board_(board) {}
+  Session(tcp::socket socket, ServerState& state) : socket_(std::move(socket)), state_(state) {}
 
   /// One request and its answer. True if the connection stays open.
   awaitable<bool> exchange() {
@@ -76,7 +75,7 @@ class Conversation {
     record(response->status, Clock::now() - start);
 
     const bool stays_open = parser.is_done() && parser.keep_alive() && !request_.is_http_1_0 &&
-                            !board_.is_stopping && !is_surplus();
+                            !state_.is_stopping && !is_surplus();
     if (!stays_open) response->headers.emplace_back("Connection", "close");
     co_await send(*std::move(response));
     if (!parser.is_done()) co_await linger();
@@ -99,8 +98,8 @@ class Conversation {
   /// The refusal for a read that failed. Throws if there is nobody to tell.
   Response problem_with(const beast::error_code& error, const RequestParser& parser) const {
     using Fault = beast::http::error;
-    if (watchdog_.has_bitten() && is_surplus()) return too_many_connections();
-    if (watchdog_.has_bitten() && parser.got_some()) {
+    if (watchdog_.has_expired() && is_surplus()) return too_many_connections();
+    if (watchdog_.has_expired() && parser.got_some()) {
       return problem(
           408, fmt::format("the request stalled for {} seconds, the limit that --idle-seconds sets",
                            limits_.idle_seconds));
@@ -127,27 +126,27 @@ class Conversation {
         static_cast<std::uint32_t>(std::min<std::uint64_t>(limits_.max_header_bytes, UINT32_MAX)));
     parser.body_limit(limits_.max_body_bytes);
     watchdog_.set(patience(), tcp::socket::shutdown_receive);
-    board_.idle.insert(&socket_);
+    state_.idle.insert(&socket_);
     const auto [error, size] =
         co_await beast::http::async_read_header(socket_, buffer_, parser, without_throwing);
-    board_.idle.erase(&socket_);
+    state_.idle.erase(&socket_);
     if (error) co_return problem_with(error, parser);
     request_ = request_in(parser.get());
     co_return std::nullopt;
   }
 
   awaitable<Response> respond(RequestParser& parser) {
-    auto verdict = admit(board_.site, request_);
+    auto verdict = admit(state_.site, request_);
     if (auto* const refusal = std::get_if<Response>(&verdict)) co_return std::move(*refusal);
     const Admission& admission = std::get<Admission>(verdict);
     const Route& route = admission.route;
     route_ = concat({route.method, " ", route.path});
     // /healthz and files wait for nothing, so that they are prompt under any load.
     const bool is_instant = route.need == Need::nothing && route.body == Route::Body::ignored;
-    if (is_instant) co_return answer(board_.site, request_, admission);
+    if (is_instant) co_return answer(state_.site, request_, admission);
     if (is_surplus()) co_return too_many_connections();
 
-    const Place upload(board_.bodies[route.body]);
+    const Place upload(state_.bodies[route.body]);
     if (route.body != Route::Body::ignored && upload.is_past(limits_.max_uploads)) {
       co_return problem(
           429, fmt::format("more than {} uploads are under way, the limit that --max-uploads sets",
@@ -159,13 +158,13 @@ class Conversation {
     }
     if (body) request_.body = body->descriptor();
 
-    watchdog_.call_off();
+    watchdog_.cancel();
     const Deadline deadline = Clock::now() + std::chrono::seconds(limits_.query_seconds);
     const bool is_log = route.body == Route::Body::log;
     auto work = [&] {
-      return answer(board_.site, request_, admission, is_log ? Deadline() : deadline);
+      return answer(state_.site, request_, admission, is_log ? Deadline() : deadline);
     };
-    asio::thread_pool& pool = is_log ? board_.uploads : board_.queries;
+    asio::thread_pool& pool = is_log ? state_.uploads : state_.queries;
     co_return co_await asio::co_spawn(pool, call(work), use_awaitable);
   }
 
@@ -187,7 +186,7 @@ class Conversation {
       if (error && error != beast::http::error::need_buffer) co_return problem_with(error, parser);
       const std::string_view filled(piece.data(), piece.size() - parser.get().body().size);
       const std::uint64_t offset = std::exchange(size, size + filled.size());
-      board_.site.metrics.count_received(filled.size());
+      state_.site.metrics.count_received(filled.size());
       if (Clock::now() > grace_end + std::chrono::seconds(size / limits_.min_bytes_per_second)) {
         co_return problem(
             408,
@@ -199,7 +198,7 @@ class Conversation {
       }
       if (filled.empty() || sort == Route::Body::ignored) continue;
       try {
-        if (!body) body = File::temporary(board_.site.service.store().directory());
+        if (!body) body = File::temporary(state_.site.service.store().directory());
         body->write_at(offset, filled);
       } catch (const Error& failure) {
         co_return problem(failure);
@@ -210,11 +209,11 @@ class Conversation {
 
   /// Only the route is logged, since a client may have put a token anywhere in its URL.
   void record(unsigned status, std::chrono::duration<double> time) const {
-    Metrics& metrics = board_.site.metrics;
+    Metrics& metrics = state_.site.metrics;
     metrics.count_request(route_, status, time);
-    metrics.set("faultline_connections", "Open connections", board_.connections);
+    metrics.set("faultline_connections", "Open connections", state_.connections);
     metrics.set("faultline_uploads", "Logs that are arriving or being stored",
-                board_.bodies[Route::Body::log]);
+                state_.bodies[Route::Body::log]);
     if (route_ != "GET /healthz") {
       spdlog::info("{} {} {:.0f} ms", route_, status, time.count() * 1000);
     }
@@ -237,7 +236,7 @@ class Conversation {
 
     for (bool has_more = response.stream && has_body; has_more;) {
       std::string piece =
-          co_await asio::co_spawn(board_.queries, call(response.stream), use_awaitable);
+          co_await asio::co_spawn(state_.queries, call(response.stream), use_awaitable);
       has_more = !piece.empty();
       if (is_chunked) piece = fmt::format("{:x}\r\n{}\r\n", piece.size(), piece);
       co_await write(std::move(piece));
@@ -250,7 +249,7 @@ class Conversation {
       co_await asio::async_write(socket_, asio::buffer(asio::buffer(bytes) + sent, piece_bytes),
                                  use_awaitable);
     }
-    watchdog_.call_off();
+    watchdog_.cancel();
   }
 
   /// Closing with a request unread would reset the connection, and the client could lose the
@@ -260,16 +259,16 @@ class Conversation {
     socket_.shutdown(tcp::socket::shutdown_send);
     watchdog_.set(longest, tcp::socket::shutdown_both);
     std::string ignored(piece_bytes, '\0');
-    for (beast::error_code error; !error && !watchdog_.has_bitten();) {
+    for (beast::error_code error; !error && !watchdog_.has_expired();) {
       error =
           std::get<0>(co_await socket_.async_read_some(asio::buffer(ignored), without_throwing));
     }
   }
 
   tcp::socket socket_;
-  Switchboard& board_;
-  const ServerOptions& limits_ = board_.options;
-  Place place_{board_.connections};
+  ServerState& state_;
+  const ServerOptions& limits_ = state_.options;
+  Place place_{state_.connections};
   Watchdog watchdog_{socket_};
   beast::flat_buffer buffer_;
   Request request_;
@@ -278,12 +277,12 @@ class Conversation {
 
 }  // namespace
 
-awaitable<void> converse(tcp::socket socket, Switchboard& board) {
-  Conversation conversation(std::move(socket), board);
+awaitable<void> run_session(tcp::socket socket, ServerState& state) {
+  Session session(std::move(socket), state);
   try {
     for (bool goes_on = true; goes_on;) {
-      goes_on = co_await conversation.exchange();
-      goes_on = goes_on && !board.is_stopping;
+      goes_on = co_await session.exchange();
+      goes_on = goes_on && !state.is_stopping;
     }
   } catch (const std::exception& error) {
     spdlog::debug("connection dropped: {}", error.what());

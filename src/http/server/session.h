@@ -12,7 +12,7 @@
 namespace faultline::http {
 
 /// What all connections share. Only the thread that does I/O touches it.
-struct Switchboard {
+struct ServerState {
   Site& site;
   ServerOptions options;
   /// Apart, so that look-ups never wait behind large logs.
@@ -27,6 +27,6 @@ struct Switchboard {
 };
 
 /// Answers one client's requests until either side is done.
-boost::asio::awaitable<void> converse(boost::asio::ip::tcp::socket socket, Switchboard& board);
+boost::asio::awaitable<void> run_session(boost::asio::ip::tcp::socket socket, ServerState& state);
 
 }  // namespace faultline::http

@@ -22,19 +22,19 @@ class Watchdog {
         [weak = std::weak_ptr(state_), direction](boost::system::error_code error) {
           const auto state = weak.lock();
           if (error || !state || state->timer.expiry() > Clock::now()) return;
-          state->has_bitten = true;
+          state->has_expired = true;
           std::ignore = state->socket.shutdown(direction, error);
         });
   }
-  void call_off() { state_->timer.expires_at(Clock::time_point::max()); }
-  bool has_bitten() const { return state_->has_bitten; }
+  void cancel() { state_->timer.expires_at(Clock::time_point::max()); }
+  bool has_expired() const { return state_->has_expired; }
 
  private:
   struct State {
     explicit State(Socket& watched) : socket(watched), timer(watched.get_executor()) {}
     Socket& socket;
     boost::asio::steady_timer timer;
-    bool has_bitten = false;
+    bool has_expired = false;
   };
   std::shared_ptr<State> state_;
 };

@@ -68,7 +68,7 @@ Bundle Bundle::read(File file, const Rules& rules) {
   constexpr std::uint64_t longest_head = 200;
   const std::string head = file.read_at(0, std::min(file.size(), longest_head));
   std::string_view rest = head;
-  break_seal(rest, rules);
+  consume_seal(rest, rules);
   const auto sizes = unpack<BundleSizes>(rest);
   const std::uint64_t start = head.size() - rest.size();
   if (sizes.runs > file.size() || start + sizes.runs + sizes.text != file.size()) {

@@ -26,7 +26,7 @@ std::string seal_of(const Rules& rules) {
                      Digest::of(effects).substr(0, 16));
 }
 
-void break_seal(std::string_view& bytes, const Rules& rules) {
+void consume_seal(std::string_view& bytes, const Rules& rules) {
   constexpr std::size_t longest_seal = 100;
   const std::string own = seal_of(rules);
   if (consume(bytes, own)) return;

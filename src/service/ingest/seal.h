@@ -12,6 +12,6 @@ namespace faultline {
 std::string seal_of(const Rules& rules);
 
 /// Removes the seal that `bytes` start with. Throws Error if it is not that of these rules.
-void break_seal(std::string_view& bytes, const Rules& rules);
+void consume_seal(std::string_view& bytes, const Rules& rules);
 
 }  // namespace faultline

@@ -5,9 +5,9 @@
 namespace faultline {
 namespace {
 
-class LocalCrew final : public Crew {
+class LocalExecutor final : public Executor {
  public:
-  LocalCrew(Rules rules, std::unique_ptr<Sketcher> sketcher)
+  LocalExecutor(Rules rules, std::unique_ptr<Sketcher> sketcher)
       : rules_(std::move(rules)), sketcher_(std::move(sketcher)) {}
 
   void learn_noise(Store& store, std::span<const RowId> jobs,
@@ -34,8 +34,9 @@ class LocalCrew final : public Crew {
 
 }  // namespace
 
-std::unique_ptr<Crew> make_local_crew(const Rules& rules, std::unique_ptr<Sketcher> sketcher) {
-  return std::make_unique<LocalCrew>(rules, std::move(sketcher));
+std::unique_ptr<Executor> make_local_executor(const Rules& rules,
+                                              std::unique_ptr<Sketcher> sketcher) {
+  return std::make_unique<LocalExecutor>(rules, std::move(sketcher));
 }
 
 }  // namespace faultline

@@ -12,13 +12,13 @@
 
 namespace faultline {
 
-/// Who does the parts of re-clustering that can be spread. Any crew gives the same results.
-class Crew {
+/// Who does the parts of re-clustering that can be spread. Any executor gives the same results.
+class Executor {
  public:
-  Crew() = default;
-  virtual ~Crew() = default;
-  Crew(const Crew&) = delete;
-  Crew& operator=(const Crew&) = delete;
+  Executor() = default;
+  virtual ~Executor() = default;
+  Executor(const Executor&) = delete;
+  Executor& operator=(const Executor&) = delete;
 
   /// Calls `take` for each job, in order.
   virtual void learn_noise(Store& store, std::span<const RowId> jobs,
@@ -28,6 +28,7 @@ class Crew {
 };
 
 /// The calling thread itself.
-std::unique_ptr<Crew> make_local_crew(const Rules& rules, std::unique_ptr<Sketcher> sketcher);
+std::unique_ptr<Executor> make_local_executor(const Rules& rules,
+                                              std::unique_ptr<Sketcher> sketcher);
 
 }  // namespace faultline

@@ -21,8 +21,12 @@ namespace faultline {
 /// One run of the job.
 class ReclusterJob::Pass {
  public:
-  Pass(ReclusterJob& job, std::stop_token stop, Crew& crew, ReclusterStatus& status)
-      : job_(job), store_(job.store_), stop_(std::move(stop)), crew_(crew), status_(status) {}
+  Pass(ReclusterJob& job, std::stop_token stop, Executor& executor, ReclusterStatus& status)
+      : job_(job),
+        store_(job.store_),
+        stop_(std::move(stop)),
+        executor_(executor),
+        status_(status) {}
 
   void run() {
     read_outdated_runs();
@@ -35,7 +39,7 @@ class ReclusterJob::Pass {
                              jobs.size()));
       };
       report();
-      crew_.learn_noise(store_, jobs, [&](const JobNoise& learnt) {
+      executor_.learn_noise(store_, jobs, [&](const JobNoise& learnt) {
         rank_again(learnt);
         report();
       });
@@ -118,7 +122,7 @@ class ReclusterJob::Pass {
 
   void regroup(const Project& project) {
     announce(project.name + ": clustering");
-    job_.regroup(project, crew_, status_);
+    job_.regroup(project, executor_, status_);
   }
 
   void link_clusters(const Project& project) {
@@ -131,7 +135,7 @@ class ReclusterJob::Pass {
   ReclusterJob& job_;
   Store& store_;
   std::stop_token stop_;
-  Crew& crew_;
+  Executor& executor_;
   ReclusterStatus& status_;
 };
 
@@ -146,17 +150,17 @@ ReclusterStatus ReclusterJob::start(const ReclusterOptions& options) {
   thread_ = std::jthread([this, options, status = status_,
                           kernel = std::move(sketcher)](const std::stop_token& stop) mutable {
     run(stop,
-        options.is_distributed ? make_remote_crew(rules_, board_, stop)
-                               : make_local_crew(rules_, std::move(kernel)),
+        options.is_distributed ? make_remote_executor(rules_, task_queue_, stop)
+                               : make_local_executor(rules_, std::move(kernel)),
         status);
   });
   return status_;
 }
 
-void ReclusterJob::regroup(const Project& project, Crew& crew, ReclusterStatus& status) {
+void ReclusterJob::regroup(const Project& project, Executor& executor, ReclusterStatus& status) {
   const std::scoped_lock lock(regrouping_mutex_);
   const CustomRules& rules = rules_.book().custom();
-  const RegroupingPlan plan(store_, project.id, rules, crew);
+  const RegroupingPlan plan(store_, project.id, rules, executor);
   status.signatures += plan.signature_count();
   status.clusters += plan.cluster_count();
   status.messages_signed_again += plan.changes().relinks.size();
@@ -182,7 +186,7 @@ void ReclusterJob::regroup_now(const std::string& name) {
   const std::vector<Project> projects = list_projects(*store_.read());
   for (const Project& project : projects) {
     if (project.name == name) {
-      regroup(project, *make_local_crew(rules_, make_simd_sketcher()), unreported);
+      regroup(project, *make_local_executor(rules_, make_simd_sketcher()), unreported);
     }
   }
 }
@@ -197,16 +201,16 @@ void ReclusterJob::wait() {
   finished_.wait(lock, [this] { return status_.state != ReclusterStatus::State::running; });
 }
 
-void ReclusterJob::run(const std::stop_token& stop, std::unique_ptr<Crew> crew,
+void ReclusterJob::run(const std::stop_token& stop, std::unique_ptr<Executor> executor,
                        ReclusterStatus status) {
   const auto finish = [&](ReclusterStatus::State state, std::string detail) {
     status.state = state;
     status.detail = std::move(detail);
-    status.backend = crew->sketcher().name();
+    status.backend = executor->sketcher().name();
     status.finished_at = now();
   };
   try {
-    Pass(*this, stop, *crew, status).run();
+    Pass(*this, stop, *executor, status).run();
     finish(ReclusterStatus::State::done, "");
     if (!status.dry_run) {
       store_.write([&](Connection& database) { save_recluster_status(database, status); });
@@ -216,7 +220,7 @@ void ReclusterJob::run(const std::stop_token& stop, std::unique_ptr<Crew> crew,
     finish(ReclusterStatus::State::failed, error.what());
     spdlog::error("re-clustering failed: {}", error.what());
   }
-  crew.reset();  // before another can be started
+  executor.reset();  // before another can be started
   const std::scoped_lock lock(mutex_);
   status_ = std::move(status);
   finished_.notify_all();

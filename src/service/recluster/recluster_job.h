@@ -23,7 +23,7 @@ struct ReclusterOptions {
   Backend backend = Backend::automatic;
   /// Report what would change, and change nothing.
   bool dry_run = false;
-  /// Workers do what they can, through the job's board, each on a backend of its own.
+  /// Workers do what they can, through the job's task_queue, each on a backend of its own.
   bool is_distributed = false;
 };
 
@@ -42,7 +42,7 @@ class ReclusterJob {
   /// Only the clustering of one project, on the caller's thread: what a merge or split needs.
   void regroup_now(const std::string& name);
 
-  ShardBoard& board() { return board_; }
+  TaskQueue& task_queue() { return task_queue_; }
 
   /// Returns once it is not running.
   void wait();
@@ -54,8 +54,8 @@ class ReclusterJob {
   class Pass;
 
   void remove_orphans(const Project& project);
-  void regroup(const Project& project, Crew& crew, ReclusterStatus& status);
-  void run(const std::stop_token& stop, std::unique_ptr<Crew> crew, ReclusterStatus status);
+  void regroup(const Project& project, Executor& executor, ReclusterStatus& status);
+  void run(const std::stop_token& stop, std::unique_ptr<Executor> executor, ReclusterStatus status);
 
   Store& store_;
   const Rules& rules_;
@@ -65,7 +65,7 @@ class ReclusterJob {
   mutable std::mutex mutex_;
   std::condition_variable finished_;
   ReclusterStatus status_ = load_recluster_status(*store_.read());
-  ShardBoard board_;
+  TaskQueue task_queue_;
   std::jthread thread_;
 };
 

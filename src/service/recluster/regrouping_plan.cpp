@@ -4,15 +4,16 @@
 
 namespace faultline {
 
-RegroupingPlan::RegroupingPlan(Store& store, RowId project, const CustomRules& rules, Crew& crew) {
-  load(*store.read(), project, rules, crew);
-  std::vector<std::uint64_t> groups = Clustering(crew.sketcher()).place(stored_.signatures);
+RegroupingPlan::RegroupingPlan(Store& store, RowId project, const CustomRules& rules,
+                               Executor& executor) {
+  load(*store.read(), project, rules, executor);
+  std::vector<std::uint64_t> groups = Clustering(executor.sketcher()).place(stored_.signatures);
   if (!stored_.corrections.empty()) correct(groups);
   assign_clusters(groups);
 }
 
 void RegroupingPlan::load(Connection& database, RowId project, const CustomRules& rules,
-                          Crew& crew) {
+                          Executor& executor) {
   const std::uint64_t signing = signing_digest(rules);
   stored_ = load_grouping(database, project, signing);
   index_of_.reserve(stored_.signatures.size());
@@ -23,7 +24,7 @@ void RegroupingPlan::load(Connection& database, RowId project, const CustomRules
   std::unordered_map<RowId, std::uint64_t> signed_again;
   for_each_stale_batch(database, project, signing, [&](const StaleMessages& batch) {
     auto id = batch.ids.begin();
-    for (Signature& signature : crew.sign(batch.messages)) {
+    for (Signature& signature : executor.sign(batch.messages)) {
       changes_.relinks.push_back({*id, signature.id});
       signed_again.emplace(*id++, signature.id);
       if (!index_of_.emplace(signature.id, index_of_.size()).second) continue;
@@ -77,7 +78,7 @@ void RegroupingPlan::assign_clusters(const std::vector<std::uint64_t>& groups) {
     if (merged_into == cluster.merged_into && (merged_into || group == cluster.representative)) {
       continue;
     }
-    changes_.fates.push_back({cluster.cluster, group, merged_into});
+    changes_.updates.push_back({cluster.cluster, group, merged_into});
     merged_count_ += merged_into && !cluster.merged_into ? 1 : 0;
     created_count_ += !merged_into && cluster.merged_into ? 1 : 0;
   }

@@ -12,7 +12,7 @@ namespace faultline {
 /// A cluster's id goes to whichever group holds its founding message; of several, the oldest stays.
 class RegroupingPlan {
  public:
-  RegroupingPlan(Store& store, RowId project, const CustomRules& rules, Crew& crew);
+  RegroupingPlan(Store& store, RowId project, const CustomRules& rules, Executor& executor);
   RegroupingPlan(const RegroupingPlan&) = delete;
   RegroupingPlan& operator=(const RegroupingPlan&) = delete;
   ~RegroupingPlan() = default;
@@ -25,7 +25,7 @@ class RegroupingPlan {
   std::size_t created_count() const { return created_count_; }
 
  private:
-  void load(Connection& database, RowId project, const CustomRules& rules, Crew& crew);
+  void load(Connection& database, RowId project, const CustomRules& rules, Executor& executor);
   void correct(std::vector<std::uint64_t>& groups) const;
   void assign_clusters(const std::vector<std::uint64_t>& groups);
 

@@ -10,7 +10,7 @@
 namespace faultline {
 namespace {
 
-enum class ShardSort : std::uint8_t { noise, signatures, sketches };
+enum class TaskKind : std::uint8_t { noise, signatures, sketches };
 
 struct NoiseInput {
   RowId job = 0;
@@ -76,22 +76,22 @@ std::vector<Sketch> sketch_lines(const std::vector<std::string>& lines, Sketcher
   return sketches;
 }
 
-class RemoteCrew final : public Crew, public Sketcher {
+class RemoteExecutor final : public Executor, public Sketcher {
  public:
-  RemoteCrew(const Rules& rules, ShardBoard& board, std::stop_token stop)
+  RemoteExecutor(const Rules& rules, TaskQueue& task_queue, std::stop_token stop)
       : seal_(seal_of(rules)),
         policy_(rules.book().custom().policy),
-        board_(board),
+        task_queue_(task_queue),
         stop_(std::move(stop)) {}
-  ~RemoteCrew() override { board_.clear(); }
-  RemoteCrew(const RemoteCrew&) = delete;
-  RemoteCrew& operator=(const RemoteCrew&) = delete;
+  ~RemoteExecutor() override { task_queue_.clear(); }
+  RemoteExecutor(const RemoteExecutor&) = delete;
+  RemoteExecutor& operator=(const RemoteExecutor&) = delete;
 
   void learn_noise(Store& store, std::span<const RowId> jobs,
                    const std::function<void(const JobNoise&)>& take) override {
     struct Sent {
       std::size_t bytes = 0;
-      ShardBoard::Ticket ticket = 0;
+      TaskQueue::Ticket ticket = 0;
     };
     constexpr std::size_t max_bytes_out = 256'000'000;
     std::deque<Sent> out;
@@ -99,7 +99,7 @@ class RemoteCrew final : public Crew, public Sketcher {
       while (!jobs.empty() && bytes_out < max_bytes_out) {
         Sent& sent = out.emplace_back();
         sent.ticket =
-            send(ShardSort::noise, load_noise_inputs(*store.read(), jobs, policy_, sent.bytes));
+            send(TaskKind::noise, load_noise_inputs(*store.read(), jobs, policy_, sent.bytes));
         bytes_out += sent.bytes;
       }
       for (const NoiseOutput& output : receive<std::vector<NoiseOutput>>(out.front().ticket)) {
@@ -111,7 +111,7 @@ class RemoteCrew final : public Crew, public Sketcher {
 
   std::vector<Signature> sign(std::span<const Message> messages) override {
     constexpr std::size_t messages_per_shard = 4096;
-    return spread<Signature>(ShardSort::signatures, messages, messages_per_shard);
+    return spread<Signature>(TaskKind::signatures, messages, messages_per_shard);
   }
 
   Sketcher& sketcher() override { return *this; }
@@ -124,7 +124,7 @@ class RemoteCrew final : public Crew, public Sketcher {
   void sketch(const LineBatch& lines, Keep keep, std::vector<Sketch>& sketches) override {
     std::vector<std::string_view> texts(lines.size());
     for (std::size_t i = 0; i < lines.size(); ++i) texts[i] = lines[i];
-    sketches = spread<Sketch>(ShardSort::sketches, std::span<const std::string_view>(texts),
+    sketches = spread<Sketch>(TaskKind::sketches, std::span<const std::string_view>(texts),
                               lines_per_shard);
     if (keep == Keep::distinct_shapes) keep_distinct(sketches);
   }
@@ -133,8 +133,8 @@ class RemoteCrew final : public Crew, public Sketcher {
   static constexpr std::size_t lines_per_shard = 32'768;
 
   template <typename Input>
-  ShardBoard::Ticket send(ShardSort sort, const Input& input) {
-    return board_.pin([&](ShardBoard::Ticket ticket) {
+  TaskQueue::Ticket send(TaskKind sort, const Input& input) {
+    return task_queue_.pin([&](TaskQueue::Ticket ticket) {
       std::string shard = seal_;
       pack(ticket, shard);
       pack(sort, shard);
@@ -144,8 +144,8 @@ class RemoteCrew final : public Crew, public Sketcher {
   }
 
   template <typename Output>
-  Output receive(ShardBoard::Ticket ticket) {
-    const std::string result = board_.await(ticket, stop_);
+  Output receive(TaskQueue::Ticket ticket) {
+    const std::string result = task_queue_.await(ticket, stop_);
     std::string_view rest = result;
     kernels_.insert(unpack<std::string>(rest));
     return unpack<Output>(rest);
@@ -153,13 +153,13 @@ class RemoteCrew final : public Crew, public Sketcher {
 
   /// One output for each input, in order.
   template <typename Output, typename Input>
-  std::vector<Output> spread(ShardSort sort, std::span<const Input> inputs, std::size_t per_shard) {
-    std::vector<ShardBoard::Ticket> tickets;
+  std::vector<Output> spread(TaskKind sort, std::span<const Input> inputs, std::size_t per_shard) {
+    std::vector<TaskQueue::Ticket> tickets;
     for (std::size_t at = 0; at < inputs.size(); at += per_shard) {
       tickets.push_back(send(sort, inputs.subspan(at, std::min(per_shard, inputs.size() - at))));
     }
     std::vector<Output> outputs;
-    for (const ShardBoard::Ticket ticket : tickets) {
+    for (const TaskQueue::Ticket ticket : tickets) {
       std::ranges::move(receive<std::vector<Output>>(ticket), std::back_inserter(outputs));
     }
     if (outputs.size() != inputs.size()) {
@@ -170,45 +170,45 @@ class RemoteCrew final : public Crew, public Sketcher {
 
   std::string seal_;
   Policy policy_;
-  ShardBoard& board_;
+  TaskQueue& task_queue_;
   std::stop_token stop_;
   std::set<std::string> kernels_;
 };
 
 }  // namespace
 
-std::unique_ptr<Crew> make_remote_crew(const Rules& rules, ShardBoard& board,
-                                       std::stop_token stop) {
-  return std::make_unique<RemoteCrew>(rules, board, std::move(stop));
+std::unique_ptr<Executor> make_remote_executor(const Rules& rules, TaskQueue& task_queue,
+                                               std::stop_token stop) {
+  return std::make_unique<RemoteExecutor>(rules, task_queue, std::move(stop));
 }
 
 std::string work_on_shard(std::string_view shard, const Rules& rules,
                           std::unique_ptr<Sketcher> sketcher) {
-  break_seal(shard, rules);
-  const auto ticket = unpack<ShardBoard::Ticket>(shard);
-  const std::unique_ptr<Crew> crew = make_local_crew(rules, std::move(sketcher));
+  consume_seal(shard, rules);
+  const auto ticket = unpack<TaskQueue::Ticket>(shard);
+  const std::unique_ptr<Executor> executor = make_local_executor(rules, std::move(sketcher));
   std::string output;
-  switch (unpack<ShardSort>(shard)) {
-    case ShardSort::noise:
-      pack(learn_from_frames(unpack<std::vector<NoiseInput>>(shard), crew->sketcher()), output);
+  switch (unpack<TaskKind>(shard)) {
+    case TaskKind::noise:
+      pack(learn_from_frames(unpack<std::vector<NoiseInput>>(shard), executor->sketcher()), output);
       break;
-    case ShardSort::signatures:
-      pack(crew->sign(unpack<std::vector<Message>>(shard)), output);
+    case TaskKind::signatures:
+      pack(executor->sign(unpack<std::vector<Message>>(shard)), output);
       break;
-    case ShardSort::sketches:
-      pack(sketch_lines(unpack<std::vector<std::string>>(shard), crew->sketcher()), output);
+    case TaskKind::sketches:
+      pack(sketch_lines(unpack<std::vector<std::string>>(shard), executor->sketcher()), output);
       break;
   }
   std::string result = seal_of(rules);
   pack(ticket, result);
-  pack(crew->sketcher().name(), result);
+  pack(executor->sketcher().name(), result);
   return result + output;
 }
 
-void return_result(std::string_view result, const Rules& rules, ShardBoard& board) {
-  break_seal(result, rules);
-  const auto ticket = unpack<ShardBoard::Ticket>(result);
-  board.give(ticket, std::string(result));
+void return_result(std::string_view result, const Rules& rules, TaskQueue& task_queue) {
+  consume_seal(result, rules);
+  const auto ticket = unpack<TaskQueue::Ticket>(result);
+  task_queue.give(ticket, std::string(result));
 }
 
 }  // namespace faultline

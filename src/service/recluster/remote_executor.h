@@ -12,14 +12,15 @@
 
 namespace faultline {
 
-/// The writer's side: it cuts its work into shards, and pins them to the board.
-std::unique_ptr<Crew> make_remote_crew(const Rules& rules, ShardBoard& board, std::stop_token stop);
+/// The writer's side: it cuts its work into shards, and pins them to the task_queue.
+std::unique_ptr<Executor> make_remote_executor(const Rules& rules, TaskQueue& task_queue,
+                                               std::stop_token stop);
 
 /// A worker's side: it needs no database. Throws Error if the shard has another seal.
 std::string work_on_shard(std::string_view shard, const Rules& rules,
                           std::unique_ptr<Sketcher> sketcher);
 
 /// Throws Error if the result has another seal.
-void return_result(std::string_view result, const Rules& rules, ShardBoard& board);
+void return_result(std::string_view result, const Rules& rules, TaskQueue& task_queue);
 
 }  // namespace faultline

@@ -4,14 +4,14 @@
 
 namespace faultline {
 
-ShardBoard::Ticket ShardBoard::pin(const std::function<std::string(Ticket)>& make) {
+TaskQueue::Ticket TaskQueue::pin(const std::function<std::string(Ticket)>& make) {
   const std::scoped_lock lock(mutex_);
   shards_.push_back(make(next_ticket_));
   results_[next_ticket_];
   return next_ticket_++;
 }
 
-std::string ShardBoard::await(Ticket ticket, const std::stop_token& stop) {
+std::string TaskQueue::await(Ticket ticket, const std::stop_token& stop) {
   constexpr std::chrono::minutes patience(1);
   std::unique_lock lock(mutex_);
   last_heard_ = Clock::now();
@@ -24,13 +24,13 @@ std::string ShardBoard::await(Ticket ticket, const std::stop_token& stop) {
   return std::move(results_.extract(ticket).mapped()).value();
 }
 
-void ShardBoard::clear() {
+void TaskQueue::clear() {
   const std::scoped_lock lock(mutex_);
   shards_.clear();
   results_.clear();
 }
 
-std::optional<std::string> ShardBoard::take() {
+std::optional<std::string> TaskQueue::take() {
   const std::scoped_lock lock(mutex_);
   last_heard_ = Clock::now();
   if (shards_.empty()) return std::nullopt;
@@ -39,7 +39,7 @@ std::optional<std::string> ShardBoard::take() {
   return shard;
 }
 
-void ShardBoard::give(Ticket ticket, std::string result) {
+void TaskQueue::give(Ticket ticket, std::string result) {
   const std::scoped_lock lock(mutex_);
   last_heard_ = Clock::now();
   // One that was sent twice may have been used already.

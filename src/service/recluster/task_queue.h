@@ -15,7 +15,7 @@ namespace faultline {
 
 /// Where the batch job pins shards for a driver to take to workers, and where their results come
 /// back. It schedules nothing: that is the driver's business. Any thread may call.
-class ShardBoard {
+class TaskQueue {
  public:
   using Ticket = std::uint64_t;
 

@@ -12,31 +12,31 @@ std::optional<RowId> signature_of(Connection& database, RowId message) {
   return database.integer("SELECT signature_id FROM messages WHERE id = ?", {message});
 }
 
-std::optional<RowId> heir_in_signature(Connection& database, RowId signature, RowId message) {
+std::optional<RowId> successor_in_signature(Connection& database, RowId signature, RowId message) {
   return database.integer("SELECT id FROM messages WHERE signature_id = ? AND id != ?",
                           {signature, message});
 }
 
-std::optional<RowId> heir_in_cluster(Connection& database, RowId cluster, RowId message) {
+std::optional<RowId> successor_in_cluster(Connection& database, RowId cluster, RowId message) {
   return database.integer(R"(
       SELECT m.id FROM signatures s CROSS JOIN messages m ON m.signature_id = s.id
       WHERE s.cluster_id = ? AND m.id != ?)",
                           {cluster, message});
 }
 
-void bequeath(Connection& database, RowId message, RowId heir) {
+void move_references(Connection& database, RowId message, RowId successor) {
   constexpr std::string_view counts = R"(
       INSERT INTO daily_counts
       SELECT ?2, day, failures, inferred FROM daily_counts WHERE message_id = ?1
       ON CONFLICT DO UPDATE SET
         failures = failures + excluded.failures, inferred = inferred + excluded.inferred)";
-  database.execute(counts, {message, heir});
+  database.execute(counts, {message, successor});
   for (const std::string_view sql :
        {"UPDATE clusters SET founder_id = ?2 WHERE founder_id = ?1",
         "UPDATE decisions SET message_id = ?2 WHERE message_id = ?1",
         "UPDATE decisions SET other_message_id = ?2 WHERE other_message_id = ?1",
         "UPDATE quarantines SET message_id = ?2 WHERE message_id = ?1"}) {
-    database.execute(sql, {message, heir});
+    database.execute(sql, {message, successor});
   }
 }
 
@@ -87,9 +87,9 @@ std::optional<RowId> cluster_of(Connection& database, RowId message) {
 void hand_over(Connection& database, RowId message, RowId successor, std::set<RowId>& changed) {
   const auto from = cluster_of(database, message);
   const auto to = cluster_of(database, successor);
-  if (!from || !to || from == to || heir_in_cluster(database, *from, message)) return;
+  if (!from || !to || from == to || successor_in_cluster(database, *from, message)) return;
   const auto signature = signature_of(database, message);
-  bequeath(database, message, successor);
+  move_references(database, message, successor);
   database.execute("UPDATE messages SET signature_id = NULL WHERE id = ?", {message});
   database.execute("DELETE FROM signatures WHERE id = ?", {signature});
   database.execute("UPDATE clusters SET merged_into = ?2, title = '' WHERE ?1 IN (id, merged_into)",
@@ -106,9 +106,9 @@ bool is_message_in_a_run(Connection& database, RowId message) {
 
 void fold_message(Connection& database, RowId message) {
   if (const auto signature = signature_of(database, message)) {
-    const auto heir = heir_in_signature(database, *signature, message);
-    if (!heir) return;
-    bequeath(database, message, *heir);
+    const auto successor = successor_in_signature(database, *signature, message);
+    if (!successor) return;
+    move_references(database, message, *successor);
   }
   delete_message(database, message);
 }
@@ -118,23 +118,23 @@ std::optional<RowId> erase_message(Connection& database, RowId message) {
   const auto cluster =
       database.integer("SELECT cluster_id FROM signatures WHERE id = ?", {signature});
   database.execute("UPDATE clusters SET title = '' WHERE merged_into = ?", {cluster});
-  if (!cluster || heir_in_signature(database, *signature, message)) {
+  if (!cluster || successor_in_signature(database, *signature, message)) {
     fold_message(database, message);
     return cluster;
   }
-  const auto heir = heir_in_cluster(database, *cluster, message);
-  if (!heir) {
+  const auto successor = successor_in_cluster(database, *cluster, message);
+  if (!successor) {
     delete_cluster(database, *cluster, message);
     return std::nullopt;
   }
   // A split of this signature must not pass to another.
   database.execute("DELETE FROM decisions WHERE message_id = ? AND action = 'split'", {message});
-  bequeath(database, message, *heir);
+  move_references(database, message, *successor);
   delete_message(database, message);
   database.execute(R"(
       UPDATE clusters SET representative = (SELECT hash FROM signatures WHERE id = ?)
       WHERE id = ? AND representative = (SELECT hash FROM signatures WHERE id = ?))",
-                   {signature_of(database, *heir), cluster, signature});
+                   {signature_of(database, *successor), cluster, signature});
   database.execute("DELETE FROM signatures WHERE id = ?", {signature});
   return cluster;
 }

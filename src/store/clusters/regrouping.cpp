@@ -13,11 +13,11 @@ class Regrouper {
   Regrouper(Connection& database, const Project& project)
       : database_(database), project_(project) {}
 
-  void settle(const Regrouping::Fate& fate) {
+  void settle(const Regrouping::ClusterUpdate& update) {
     database_.execute("UPDATE clusters SET representative = ?, merged_into = ? WHERE id = ?",
-                      {fate.group, fate.merged_into, fate.cluster});
-    if (fate.merged_into) merged_.emplace(fate.cluster, *fate.merged_into);
-    touched_.insert(fate.cluster);
+                      {update.group, update.merged_into, update.cluster});
+    if (update.merged_into) merged_.emplace(update.cluster, *update.merged_into);
+    touched_.insert(update.cluster);
   }
 
   void move(const Regrouping::Move& move) {
@@ -155,7 +155,7 @@ void for_each_stale_batch(Connection& database, RowId project, std::uint64_t sig
 void apply_regrouping(Connection& database, const Project& project, const Regrouping& changes,
                       std::uint64_t signing) {
   Regrouper regrouper(database, project);
-  for (const auto& fate : changes.fates) regrouper.settle(fate);
+  for (const auto& update : changes.updates) regrouper.settle(update);
   for (const auto& move : changes.moves) regrouper.move(move);
   for (const auto& relink : changes.relinks) regrouper.relink(relink, signing);
   regrouper.finish();

@@ -62,7 +62,7 @@ struct Regrouping {
     RowId message;
     std::uint64_t signature;
   };
-  struct Fate {
+  struct ClusterUpdate {
     RowId cluster;
     std::uint64_t group;
     /// The older cluster that it merges into; else it is the group's own.
@@ -76,10 +76,10 @@ struct Regrouping {
   };
 
   std::vector<Relink> relinks;
-  std::vector<Fate> fates;
+  std::vector<ClusterUpdate> updates;
   std::vector<Move> moves;
 
-  bool empty() const { return relinks.empty() && fates.empty() && moves.empty(); }
+  bool empty() const { return relinks.empty() && updates.empty() && moves.empty(); }
 };
 
 /// What arrived after the snapshot keeps its place, or follows its cluster into a merge.
