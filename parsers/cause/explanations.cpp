@@ -206,8 +206,9 @@ class Explainer {
     std::ranges::copy_if(state.clues, std::back_inserter(independent),
                          [&](const ScoredClue* other) {
                            const Clue& clue = *other->clue;
-                           if (!is_open_question(*other) || clue.survived || clue.is_verdict)
+                           if (!is_open_question(*other) || clue.survived || clue.is_verdict) {
                              return false;
+                           }
                            // A shell, a wrapper and a CI system may each remark on one crash.
                            if (clue.is_death()) return !state.has_death;
                            return clue.strength == Strength::fatal || clue.stands_alone;

@@ -105,8 +105,9 @@ void Account::pass_test(Span& span, std::string_view name, Duration duration) {
   tests_.add_result(name, TestStatus::passed, duration);
   if (span.attempt == Span::Attempt::first || span.attempt == Span::Attempt::unproven) return;
   for (const std::size_t failure : tests_.entries_of(name)) {
-    if (!tests_.entry(failure).span->is_within(span))
+    if (!tests_.entry(failure).span->is_within(span)) {
       mark_flaky(failure, span.series, span.attempt);
+    }
   }
 }
 

@@ -1,5 +1,7 @@
 #include "parsers/errors/child_output.h"
 
+#include <ranges>
+
 #include "base/text.h"
 #include "parsers/errors/combined_errors.h"
 
@@ -19,7 +21,7 @@ void ChildOutput::explain(Failure& failure) const {
   const std::string_view headline = failure.message.headline();
   if (lines_.empty() || !contains(headline, "CalledProcessError")) return;
   Message output;
-  for (auto line = lines_.rbegin(); line != lines_.rend(); ++line) output.append(*line);
+  for (const std::string& line : std::views::reverse(lines_)) output.append(line);
   if (lines_.size() > 1) output.gist = concat({Message::all_of, "\n", output.text});
   failure.message = wrapped_in(std::move(output), failure.message);
   failure.line = last_line_;

@@ -1,5 +1,7 @@
 #include "parsers/errors/python_traceback.h"
 
+#include <ranges>
+
 #include "base/pattern.h"
 #include "base/text.h"
 #include "model/source_files.h"
@@ -172,8 +174,8 @@ Message PythonTraceback::message() const {
   Message message = exception_.text.empty() ? remarks_ : exception_;
   message.gist = gist_of(message.text);
   for (const auto* frames : {&own_frames_, &library_frames_}) {
-    for (auto frame = frames->rbegin(); frame != frames->rend(); ++frame) {
-      message.add_frame(frame->file, frame->function);
+    for (const Frame& frame : std::views::reverse(*frames)) {
+      message.add_frame(frame.file, frame.function);
     }
   }
   if (frame_.file.empty()) return message;

@@ -21,7 +21,7 @@ bool is_framework_frame(std::string_view frame) {
 void StackError::read(std::string_view text, LineNumber line) {
   static const Pattern frame(R"(^(?:(.*?) ?\()?([^()\s]+\.\w+):(\d+)(?::\d+)?\)?$)");
   static const Pattern source_excerpt(R"(^>? *\d+ \|)");
-  constexpr std::size_t max_source_bytes = 200;
+  constexpr std::size_t max_excerpt_bytes = 200;
   const bool is_outer_cause = text.starts_with("Caused by: ");
   text = trim(text);
   in_suppressed_ = (in_suppressed_ && !is_outer_cause) || text.starts_with("Suppressed: ");
@@ -45,8 +45,9 @@ void StackError::read(std::string_view text, LineNumber line) {
     has_frames_ = in_excerpt_ = false;
   }
   in_excerpt_ = in_excerpt_ || source_excerpt.matches(text);
-  if (in_excerpt_ && text.starts_with('>'))
-    failing_source_ = clip(trim(after(text, "|")), max_source_bytes);
+  if (in_excerpt_ && text.starts_with('>')) {
+    failing_source_ = clip(trim(after(text, "|")), max_excerpt_bytes);
+  }
   if (text.empty() || has_frames_ || in_excerpt_) return;
   // Java ends the frames of a cause with a count of those that it shares with its wrapper.
   has_frames_ = !wrapper_.text.empty() && text.starts_with("... ");

@@ -185,8 +185,9 @@ class EasyBuild final : public Parser {
   void read_summary(std::string_view text, const Line& line) {
     if (!text.starts_with("* [FAILED]") || (has_failed_ && step_.empty())) return;
     if (!error_) error_ = std::exchange(crash_, std::nullopt);
-    if (!error_)
+    if (!error_) {
       error_ = make_clue(text.substr(2), line.number, Strength::status, Kind::build, "easybuild");
+    }
     fail_if_pending();
   }
 

@@ -122,6 +122,10 @@ class GoTest final : public Parser {
     sink().end_span({.cut_short = true});
   }
 
+  void report_result(const std::string& id, std::string_view status, Duration duration) {
+    status == "PASS" ? sink().pass_test(id, duration) : sink().skip_test(id, duration);
+  }
+
   void end_package(std::string_view package, bool passed) {
     sink().recognise();
     // Without -v, a package that fails outside its tests has only the output since the last one.
@@ -136,8 +140,7 @@ class GoTest final : public Parser {
       is_unfinished = is_unfinished || test.status.empty();
       const std::string id = package.empty() ? name : concat({package, ".", name});
       if (is_any_of(test.status, {"PASS", "SKIP"})) {
-        test.status == "PASS" ? sink().pass_test(id, test.failure.duration)
-                              : sink().skip_test(id, test.failure.duration);
+        report_result(id, test.status, test.failure.duration);
       } else if ((test.status == "FAIL" || was_stopped) && !has_failing_subtest(name)) {
         test.failure.test = id;
         test.failure.rerun = concat({"go test -run ", shell_quote("^" + name + "$"), " ",

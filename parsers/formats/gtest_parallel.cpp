@@ -23,7 +23,7 @@ class GtestParallel final : public Parser {
       finish();
       sink().recognise();
       sink().begin_span({});
-      run_.emplace().planned = to_number((*found)[1]).value_or(0);
+      run_ = Run{.planned = to_number((*found)[1]).value_or(0)};
       return Next::hold;
     }
     if (!run_) return Next::sleep;
@@ -142,8 +142,9 @@ class GtestParallel final : public Parser {
     if (test_.empty()) return;
     if (!has_output_) {
       sink().pass_test(test_, duration_);
-      if (const auto known = run_->failed.find(test_); known != run_->failed.end())
+      if (const auto known = run_->failed.find(test_); known != run_->failed.end()) {
         known->second = true;
+      }
     }
     sink().end_span({has_output_ ? Outcome::unknown : Outcome::passed});
     test_.clear();

@@ -39,8 +39,9 @@ class Jenkins final : public Parser {
     } else if (text == "Finished: SUCCESS") {
       sink().conclude_job(Outcome::passed);
     } else {
-      if (in_post_actions_ || text.ends_with("skipped due to earlier failure(s)"))
+      if (in_post_actions_ || text.ends_with("skipped due to earlier failure(s)")) {
         return Next::hold;
+      }
       return has_ended_ ? Next::listen : Next::sleep;
     }
     sink().recognise();

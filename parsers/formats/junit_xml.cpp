@@ -207,8 +207,9 @@ class JunitXml final : public Parser {
   void end_case() {
     Suite& suite = suites_.back();
     is_in_case_ = false;
-    if (result_ == Result::passed && is_any_of(status_, {"fail", "failed"}))
+    if (result_ == Result::passed && is_any_of(status_, {"fail", "failed"})) {
       result_ = Result::failed;
+    }
     if (result_ == Result::skipped) {
       ++suite.totals.skipped;
       return sink().skip_test(test_.test, test_.duration);
@@ -216,9 +217,8 @@ class JunitXml final : public Parser {
     if (result_ == Result::passed) return pass_case(suite);
 
     test_.flaky = result_ == Result::flaky;
-    const auto count = test_.flaky                ? &Totals::passed
-                       : result_ == Result::error ? &Totals::errors
-                                                  : &Totals::failed;
+    auto count = result_ == Result::error ? &Totals::errors : &Totals::failed;
+    if (test_.flaky) count = &Totals::passed;
     ++(suite.totals.*count);
     if (!test_.flaky && suite.failed.size() < max_remembered) ++(suite.failed[identity_].*count);
     test_.message = message_from_report(test_.test, summary_, body_.empty() ? output_ : body_);

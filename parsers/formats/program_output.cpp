@@ -21,8 +21,9 @@ ProgramOutput read_program_output(std::string_view output, const Rules& rules) {
   for (const Failure& failure : report.failures) {
     if (failure.flaky) continue;
     add(failure.test, failure.message.title());
-    if (!failure.test.empty() && !failure.message.text.empty())
+    if (!failure.test.empty() && !failure.message.text.empty()) {
       by_test.emplace(failure.test, &failure.message);
+    }
   }
   if (by_test.size() > 1) found.leading_message = *by_test.begin()->second;
   for (const UnlistedError& error : report.unlisted_errors) {

@@ -36,8 +36,9 @@ class Pytest final : public Parser {
   Next read_translated(const std::vector<std::string>& lines, LineNumber number) {
     Next next = Next::hold;
     last_line_ = number;
-    for (const std::string& text : lines)
+    for (const std::string& text : lines) {
       next = read_plain({.text = text, .raw = text, .number = number});
+    }
     return next;
   }
 

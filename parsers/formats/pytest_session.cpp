@@ -128,8 +128,9 @@ bool Session::read_totals(std::string_view text, const Line& line) {
   close_section();
   evidence_.totals = totals;
   completion_.read_totals(text);
-  if (captured_interruption_ + 1 == line.number && line.number > 1)
+  if (captured_interruption_ + 1 == line.number && line.number > 1) {
     completion_.read_interruption("");
+  }
   if (error_.has_exception()) {
     own_trouble_ = Clue{.message = error_.message(),
                         .line = error_.line(),

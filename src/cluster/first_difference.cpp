@@ -27,8 +27,9 @@ std::optional<Values> compared_values(const Message& message) {
     if (contains(before(before(line, " == "), " != "), lead)) line = after(line, lead);
   }
   for (const std::string_view comparison : {" == ", " != "}) {
-    if (contains(line, comparison))
+    if (contains(line, comparison)) {
       return Values{before(line, comparison), after(line, comparison)};
+    }
   }
   return std::nullopt;
 }
@@ -55,8 +56,9 @@ std::optional<std::string> first_difference_in(const Message& message) {
     if (left != right) {
       // That one is empty says too little.
       if (contains_any(concat({shared, left, " ", shared, right}),
-                       {"[]", "{}", "()", "''", "\"\""}))
+                       {"[]", "{}", "()", "''", "\"\""})) {
         break;
+      }
       return concat({shared, std::min(left, right), " and ", shared, std::max(left, right)});
     }
     shared = left;

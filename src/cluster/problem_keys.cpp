@@ -106,8 +106,9 @@ class KeyMaker {
     }
     std::string text = failure_.message.text;
     rewrite_varying_parts(text);
-    if (text.size() > distinctive_bytes && !failure_.message.cut)
+    if (text.size() > distinctive_bytes && !failure_.message.cut) {
       add({"the same check fails"}, text);
+    }
   }
 
   void add_error_keys() {

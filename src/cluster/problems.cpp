@@ -135,8 +135,9 @@ std::vector<Problem> ProblemFinder::find() const {
   for (auto& [first, draft] : drafts) {
     std::vector<std::string> titles;
     titles.reserve(draft.clusters.size());
-    for (const ClusterSummary* each : draft.clusters)
+    for (const ClusterSummary* each : draft.clusters) {
       titles.push_back(each->example.message.title());
+    }
     draft.problem.id = draft.problem.clusters.front();
     // A compiler's errors differ in their places, which a reader needs.
     const bool is_outside_tests = draft.clusters.front()->example.test.empty();

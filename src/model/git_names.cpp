@@ -15,8 +15,7 @@ bool is_hexadecimal(std::string_view text) {
 
 std::string clean_commit(std::string_view name) {
   name = trim_space(name);
-  std::string lowered = to_lower(name);
-  return is_hexadecimal(lowered) ? lowered : std::string(name);
+  return is_hexadecimal(to_lower(name)) ? to_lower(name) : std::string(name);
 }
 
 std::string clean_branch(std::string_view name) {

@@ -179,8 +179,9 @@ Signature sign(const Message& message, const CustomRules& rules, SignatureTrace*
   for (const auto& mask : rules.masks) {
     if (mask->replace(gist, any_value)) note(trace, {"masked by your rule ", mask->source()});
   }
-  for (const std::string_view what : rewrite_varying_parts(gist))
+  for (const std::string_view what : rewrite_varying_parts(gist)) {
     note(trace, {"normalised ", what});
+  }
   const std::string separation = separating_tokens(message, rules, trace);
 
   Masker masker(message, trace);

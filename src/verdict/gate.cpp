@@ -92,6 +92,7 @@ class Gate::RunCheck {
 
   void check_early_stops() {
     std::vector<const EarlyStop*> stops;
+    stops.reserve(log_.early_stops.size());
     for (const EarlyStop& stop : log_.early_stops) stops.push_back(&stop);
     // Those that no setting excuses come first, so that the limit drops none that matters.
     std::ranges::stable_partition(stops,
@@ -105,8 +106,9 @@ class Gate::RunCheck {
                                 describe_failure(
                                     evidence_.judgements[failure - log_.failures.begin()].verdict)})
                       : fmt::format("is partial: a program stops short at line {}", stop->line);
-      if (log_.early_stops.size() > 1 && !stop->scope.empty())
+      if (log_.early_stops.size() > 1 && !stop->scope.empty()) {
         what += concat({", in ", stop->scope});
+      }
       const bool has_figure = stop->not_run > 0 || log_.ends_early;
       const auto shortfall = has_figure ? std::nullopt : describe_shortfall();
       report_not_run(concat({what, "; ", shortfall.value_or(stop->describe())}), has_failure);

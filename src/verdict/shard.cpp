@@ -1,5 +1,6 @@
 #include "verdict/shard.h"
 
+#include <ranges>
 #include <set>
 #include <tuple>
 
@@ -50,8 +51,9 @@ Shard::Shard(std::vector<JobRun> runs) : runs_(std::move(runs)) {
   }
   std::map<std::string_view, int> attempts;
   for (const Try& each : tries_) ++attempts[each.id.build];
-  for (Try& each : tries_)
+  for (Try& each : tries_) {
     each.shares_build = !each.id.build.empty() && attempts[each.id.build] > 1;
+  }
 }
 
 const JobRun& Shard::run(RunId id) const {
@@ -72,8 +74,8 @@ const Shard::Try& Shard::try_of(const JobRun& run) const {
 
 /// Several tries are last if nothing says which of them came later.
 bool Shard::is_last(const Try& which) const {
-  return std::none_of(tries_.rbegin(), tries_.rend(),
-                      [&](const Try& other) { return is_before(which, other); });
+  return std::ranges::none_of(std::views::reverse(tries_),
+                              [&](const Try& other) { return is_before(which, other); });
 }
 
 Shard::Counterparts Shard::counterparts_of(const JobRun& run, const Try& other) const {
@@ -154,8 +156,9 @@ std::vector<CountedRun> Shard::earlier_runs_that_count(RunId id) const {
     if (earlier.outcome == Outcome::passed || !is_before(try_of(earlier), last_try)) continue;
     const Counterparts others = counterparts_of(earlier, last_try);
     if (std::ranges::find(others, &last) == others.end()) continue;
-    if (auto standing = count_earlier_run(earlier, &last_try))
+    if (auto standing = count_earlier_run(earlier, &last_try)) {
       counted.push_back(*std::move(standing));
+    }
   }
   return counted;
 }
@@ -163,10 +166,10 @@ std::vector<CountedRun> Shard::earlier_runs_that_count(RunId id) const {
 std::vector<Shard::Counterparts> Shard::counterparts_on_same_code(const JobRun& run) const {
   std::vector<Counterparts> all;
   const Try& own = try_of(run);
-  for (const Try& other : tries_) {
-    if (!is_before(own, other) && !is_before(other, own)) continue;
+  for (const Try& each : tries_) {
+    if (!is_before(own, each) && !is_before(each, own)) continue;
     // A pull request that is merged with another base is other code.
-    std::erase_if(all.emplace_back(counterparts_of(run, other)), [&](const JobRun* part) {
+    std::erase_if(all.emplace_back(counterparts_of(run, each)), [&](const JobRun* part) {
       return !is_same_commit(part->fields.base, run.fields.base);
     });
   }

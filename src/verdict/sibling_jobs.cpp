@@ -45,8 +45,9 @@ bool are_numbered_as_shards(std::string_view one, std::string_view other,
   std::set<std::string_view> shards;
   for (const std::string& sibling : all_siblings) {
     const std::vector<std::uint64_t> numbers = split_off_numbers(sibling).numbers;
-    if (numbers.size() != own.size() || !std::equal(own.begin(), own.end() - 2, numbers.begin()))
+    if (numbers.size() != own.size() || !std::equal(own.begin(), own.end() - 2, numbers.begin())) {
       continue;
+    }
     if (numbers.back() != count || numbers[index_at] < 1 || numbers[index_at] > count) return false;
     shards.insert(sibling);
   }

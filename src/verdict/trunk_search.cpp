@@ -1,6 +1,7 @@
 #include "verdict/trunk_search.h"
 
 #include <array>
+#include <ranges>
 
 #include "verdict/retest.h"
 
@@ -47,8 +48,8 @@ TrunkResult find_nearest_result(Symptom symptom, History& history) {
 std::optional<TrunkResult> find_fix(Symptom symptom, const TrunkResult& broken, History& history) {
   const std::span<const CommitId> later = history.later_commits();
   std::optional<TrunkResult> fix;
-  for (auto commit = later.rbegin(); commit != later.rend(); ++commit) {
-    const TrunkResult result = result_at(*commit, symptom, history);
+  for (const CommitId commit : std::views::reverse(later)) {
+    const TrunkResult result = result_at(commit, symptom, history);
     if (result.standing.state == Standing::State::no_result) continue;
     if (result.standing.state != Standing::State::passes) break;
     if (passes_where_it_failed(symptom, *broken.job, *result.job)) fix = result;

@@ -51,8 +51,9 @@ class HistoryCheck {
     }
     const bool is_outage = failure_.kind == Kind::infrastructure && !failure_.inferred;
     if (!is_outage || symptom_.test != 0) {
-      if (const std::optional<Flake> flake = history_.flake_of(symptom_))
+      if (const std::optional<Flake> flake = history_.flake_of(symptom_)) {
         return judge_flake(*flake);
+      }
     }
     if (is_outage) return {Verdict::infrastructure, "The runner, the network or the disk failed."};
 
@@ -126,8 +127,9 @@ class HistoryCheck {
   /// Adds what a person would want to know, and what is too weak to excuse the failure.
   void add_similar_failures(Judgement& judgement) const {
     const auto cite = [&](RunId run) {
-      if (std::ranges::find(judgement.runs, run) == judgement.runs.end())
+      if (std::ranges::find(judgement.runs, run) == judgement.runs.end()) {
         judgement.runs.push_back(run);
+      }
     };
     if (sibling_) {
       judgement.sentence += fmt::format(

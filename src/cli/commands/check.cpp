@@ -106,8 +106,9 @@ std::string describe_check(Json check) {
     }
   }
   const std::vector<std::string> problems = describe_problems(check);
-  for (std::size_t i = 0; i < std::min(problems.size(), max_problems); ++i)
+  for (std::size_t i = 0; i < std::min(problems.size(), max_problems); ++i) {
     text += '\n' + problems[i];
+  }
   if (problems.size() <= max_problems) return text;
   return text + fmt::format("\n{}; --json lists them.\n",
                             counted(problems.size() - max_problems, "more problem"));

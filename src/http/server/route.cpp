@@ -31,8 +31,9 @@ std::uint64_t Call::cluster_in(std::string_view name) const {
 
 RunFilter Call::run_filter() const {
   RunFilter filter = query.run_filter();
-  if (!filter.commit.empty())
+  if (!filter.commit.empty()) {
     filter.commit = resolve_commit(*read(), filter.project, filter.commit);
+  }
   return filter;
 }
 

@@ -97,8 +97,9 @@ std::vector<CountedRun> runs_that_count(ResultCache& cache, std::span<const RowI
     }
   }
   // A pull request's runs that name no commit are taken to be at one.
-  for (const Shard& shard : Shard::group(load_job_runs(cache.database(), without_commit)))
+  for (const Shard& shard : Shard::group(load_job_runs(cache.database(), without_commit))) {
     add(shard);
+  }
   std::ranges::sort(counted, {}, &CountedRun::id);
   return counted;
 }

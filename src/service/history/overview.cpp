@@ -48,7 +48,7 @@ std::vector<std::uint64_t> broken_clusters(Connection& database, const RunFilter
       }
     }
     for (Problem& problem : load_problems(database, runs, FailureFilter::breakages)) {
-      overview.problems.push_back({std::move(problem), {}});
+      overview.problems.emplace_back(std::move(problem), std::vector<Overview::Item>());
     }
   }
   std::vector<std::uint64_t> clusters;
@@ -95,8 +95,9 @@ Overview make_overview(Connection& database, const RunFilter& filter, std::size_
   for (auto& [problem, clusters] : overview.problems) {
     constexpr std::size_t clusters_listed = 5;
     for (const std::uint64_t id : problem.clusters) {
-      if (clusters.size() < clusters_listed)
+      if (clusters.size() < clusters_listed) {
         clusters.push_back(items.of(load_cluster(database, id)));
+      }
     }
   }
   overview.recent = recent_items(database, filter, limit, items);

@@ -50,8 +50,9 @@ std::vector<Timeline> timelines_of(std::span<const TrunkCommit> commits) {
   }
   std::vector<Timeline> timelines;
   timelines.reserve(by_cluster.size());
-  for (auto& [cluster, failed_at] : by_cluster)
+  for (auto& [cluster, failed_at] : by_cluster) {
     timelines.push_back({cluster, std::move(failed_at)});
+  }
   return timelines;
 }
 

@@ -56,8 +56,9 @@ std::optional<Rereading> Rereader::read(RowId run, NoiseTest is_noise) const {
   const StoredRun stored = load_run(*snapshot, run);
   const std::optional<Outcome> given = load_given_outcome(*snapshot, run);
   Rereading reading{run, given ? *given : recover_given_outcome(*snapshot, stored)};
-  if (!is_noise)
+  if (!is_noise) {
     is_noise = noise_test(store_, stored.heading.fields, rules_.book().custom().policy);
+  }
 
   LogParser parser({.rules = rules_,
                     .outcome = reading.given_outcome,
@@ -76,8 +77,9 @@ void Rereader::save(std::span<const Rereading> readings) {
   if (readings.empty()) return;
   store_.write([&](Connection& database) {
     for (const Rereading& reading : readings) {
-      if (replace_report(database, reading, placement_.signing()))
+      if (replace_report(database, reading, placement_.signing())) {
         update_flakes(database, reading.run);
+      }
     }
   });
 }

@@ -170,8 +170,9 @@ bool remove_orphans(Connection& database, RowId project) {
   constexpr std::string_view uncounted_sql = R"(
       SELECT d.message_id FROM daily_counts d GROUP BY d.message_id
       HAVING sum(d.failures) = 0 AND (SELECT project_id FROM messages WHERE id = d.message_id) = ?)";
-  for (const RowId message : read_ids(database.query(uncounted_sql, {project})))
+  for (const RowId message : read_ids(database.query(uncounted_sql, {project}))) {
     orphans.insert(message);
+  }
 
   bool has_removed = false;
   for (const RowId message : orphans) {

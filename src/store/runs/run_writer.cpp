@@ -66,8 +66,9 @@ std::optional<RowId> find_first_part(Connection& database, const NewRun& run, Ro
     RunFields other{.job = fields.job, .attempt = fields.attempt};
     other.url = row.text();
     other.started_at = row.optional_time();
-    if (std::is_eq(own.compare_in_time(TryId::of(other)).value_or(std::strong_ordering::equal)))
+    if (std::is_eq(own.compare_in_time(TryId::of(other)).value_or(std::strong_ordering::equal))) {
       return id;
+    }
   }
   return std::nullopt;
 }

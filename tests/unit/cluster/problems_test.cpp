@@ -4,7 +4,7 @@
 namespace faultline {
 namespace {
 
-Failure failure_at(std::string test, std::string text, std::string location,
+Failure failure_at(std::string test, std::string text, const std::string& location,
                    std::string frames = "") {
   Message message{.text = std::move(text), .location = location, .frames = std::move(frames)};
   message.site = test + location;

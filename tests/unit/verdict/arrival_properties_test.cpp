@@ -87,7 +87,8 @@ TEST(Arrival, ARepeatedUploadNeverTurnsRedToGreen) {
   EXPECT_TRUE(holds([] {
     std::vector<JobRun> runs = any_uploads();
     const bool was_red = !standing_failures(runs).empty();
-    runs.push_back(JobRun(runs.at(any_below(int(runs.size())))));
+    JobRun repeated = runs.at(any_below(int(runs.size())));
+    runs.push_back(std::move(repeated));
     RC_ASSERT(was_red == !standing_failures(runs).empty());
   }));
 }
