@@ -79,6 +79,7 @@ PythonError::Raised PythonError::chained() const {
 
 PythonError::Raised PythonError::root() const {
   std::vector<Message> leaves;
+  leaves.reserve(leaves_.size());
   for (const Raised& leaf : leaves_) leaves.push_back(leaf.message);
   if (leaves.empty()) return chained();
   return {wrapped_in(all_together(leaves), {.text = group_headline_}), leaves_.front().line};

@@ -16,7 +16,7 @@ Service::Service(const std::filesystem::path& database, Store::Access access, Ru
   if (!store_.can_write() || !has_older_signatures(*store_.read())) return;
   const std::vector<Project> projects = list_projects(*store_.read());
   for (const Project& project : projects) recluster_job_.regroup_now(project.name);
-  store_.write([](Connection& database) { mark_signatures_current(database); });
+  store_.write(mark_signatures_current);
 }
 
 Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
