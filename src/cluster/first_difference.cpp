@@ -5,6 +5,7 @@
 
 #include "base/pattern.h"
 #include "base/text.h"
+#include "normalise/vocabulary.h"
 
 namespace faultline {
 namespace {
@@ -37,10 +38,7 @@ std::optional<Values> compared_values(const Message& message) {
 /// Removes a word, or one other character, and any spaces before it.
 std::string_view take_token(std::string_view& text) {
   text = trim_left(text);
-  const auto is_in_word = [](char c) {
-    return is_word_char(c) || static_cast<unsigned char>(c) >= 0x80;
-  };
-  const std::string_view word = consume_while(text, is_in_word);
+  const std::string_view word = consume_while(text, is_word_byte);
   if (!word.empty() || text.empty()) return word;
   return std::exchange(text, text.substr(1)).substr(0, 1);
 }

@@ -13,9 +13,6 @@ constexpr std::string_view ellipsis = "…";
 
 /// Each is a quotation without its marks, a word, or one other character. They spell the title.
 std::vector<std::string_view> pieces_of(std::string_view title) {
-  const auto is_in_word = [](char c) {
-    return is_word_char(c) || static_cast<unsigned char>(c) >= 0x80;
-  };
   std::vector<std::string_view> pieces;
   const auto take = [&](std::size_t bytes) {
     pieces.push_back(title.substr(0, bytes));
@@ -26,8 +23,8 @@ std::vector<std::string_view> pieces_of(std::string_view title) {
     const char next = title.front();
     const std::size_t close =
         !follows_word && (next == '\'' || next == '"') ? title.find(next, 1) : npos;
-    follows_word = is_in_word(next);
-    take(follows_word ? std::ranges::find_if_not(title, is_in_word) - title.begin() : 1);
+    follows_word = is_word_byte(next);
+    take(follows_word ? std::ranges::find_if_not(title, is_word_byte) - title.begin() : 1);
     if (close == npos) continue;
     take(close - 1);
     take(1);

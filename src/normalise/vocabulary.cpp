@@ -6,6 +6,8 @@
 
 namespace faultline {
 
+bool is_word_byte(char c) { return is_word_char(c) || static_cast<unsigned char>(c) >= 0x80; }
+
 bool is_commonplace(std::string_view word) {
   static const std::unordered_set<std::string_view> words = [] {
     const auto listed = split(

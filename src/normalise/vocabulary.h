@@ -4,6 +4,9 @@
 
 namespace faultline {
 
+/// Whether the byte can be part of a word in UTF-8 text. Every byte outside ASCII can.
+bool is_word_byte(char c);
+
 /// Whether the word turns up in error messages of every sort, and so tells no two bugs apart.
 bool is_commonplace(std::string_view word);
 
