@@ -39,17 +39,17 @@ void attempt(Delivery& delivery, const DeliveryHandler& handler, const std::stop
 
 }  // namespace
 
-void deliver_what_is_due(Store& store, const DeliveryHandlers& handlers,
+void deliver_what_is_due(Service& service, const DeliveryHandlers& handlers,
                          const std::stop_token& stop) {
   while (!stop.stop_requested()) {
-    std::optional<Delivery> delivery = first_due(*store.read(), handlers);
+    std::optional<Delivery> delivery = first_due(*service.read(), handlers);
     if (!delivery) return;
     attempt(*delivery, handlers.at(delivery->kind), stop);
     const bool is_done = delivery->state == Delivery::done;
     if (stop.stop_requested() && !is_done) return;  // being cut off is no attempt
     spdlog::log(is_done ? spdlog::level::info : spdlog::level::warn, "{} {} is {}: {}",
                 delivery->kind, delivery->subject, delivery->state, delivery->note);
-    store.write([&](Connection& database) { settle_delivery(database, *delivery); });
+    service.record_attempt(*delivery);
   }
 }
 

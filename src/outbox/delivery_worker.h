@@ -5,8 +5,7 @@
 #include <stop_token>
 #include <string>
 
-#include "store/admin/deliveries.h"
-#include "store/db/store.h"
+#include "service/service.h"
 
 namespace faultline {
 
@@ -17,7 +16,7 @@ using DeliveryHandler = std::function<std::string(const Delivery&, const std::st
 using DeliveryHandlers = std::map<std::string_view, DeliveryHandler>;
 
 /// Does the deliveries that are due, one at a time, and returns when none is.
-void deliver_what_is_due(Store& store, const DeliveryHandlers& handlers,
+void deliver_what_is_due(Service& service, const DeliveryHandlers& handlers,
                          const std::stop_token& stop);
 
 }  // namespace faultline

@@ -20,7 +20,7 @@ struct Unreported {
 };
 
 /// It also queues any finished job whose event never came.
-Unreported count_unreported(Store& store, github::Repository& repository,
+Unreported count_unreported(Service& service, github::Repository& repository,
                             const std::string& commit) {
   Unreported counts;
   for (const github::WorkflowRun& run : repository.runs_at(commit)) {
@@ -29,11 +29,11 @@ Unreported count_unreported(Store& store, github::Repository& repository,
          repository.jobs_of(run.id, github::Repository::Attempts::latest)) {
       const Delivery wanted = delivery_about(job_delivery, repository.name(), job.id, job.json);
       const std::optional<Delivery> known =
-          find_delivery(*store.read(), wanted.kind, wanted.subject);
+          find_delivery(*service.read(), wanted.kind, wanted.subject);
       // A pass in a later attempt may be only a copy of an earlier one, and have no event.
       const bool is_missed =
           !known && job.has_log() && (job.attempt == 1 || job.conclusion != "success");
-      if (is_missed) store.write([&](Connection& database) { queue_once(database, wanted); });
+      if (is_missed) service.deliver_once({&wanted, 1});
       if (job.conclusion.empty() || is_missed || (known && known->state == Delivery::pending)) {
         ++counts.running;
       } else if (known && known->state == Delivery::failed) {
@@ -68,14 +68,13 @@ std::string own_login(const GithubWork& work, github::Api& api) try {
 
 std::string update_comment(const GithubWork& work, github::Api& api, github::Repository& repository,
                            std::int64_t pr) {
-  Store& store = work.service.store();
   const RunFilter latest{
       .project = repository.name(), .commit = repository.head_of_pull_request(pr), .pr = pr};
-  if (latest.commit.empty() || find_runs(*store.read(), latest, 1).empty()) {
+  if (latest.commit.empty() || find_runs(*work.service.read(), latest, 1).empty()) {
     return "its latest commit has no result yet";
   }
 
-  const Unreported unreported = count_unreported(store, repository, latest.commit);
+  const Unreported unreported = count_unreported(work.service, repository, latest.commit);
   CommentParts parts{.preamble = preamble_for(latest.commit, unreported)};
   std::string body;
   bool has_failure = false;
@@ -85,7 +84,7 @@ std::string update_comment(const GithubWork& work, github::Api& api, github::Rep
       .may_wait = unreported.running + unreported.unreadable + unreported.cancelled > 0};
   work.service.update_evidence(request);
   {
-    const Store::Snapshot snapshot = store.read();
+    const Store::Snapshot snapshot = work.service.read();
     const auto [subject, gate, problems] = work.service.check(*snapshot, request);
     parts.headline = headline_of(gate);
     parts.link_to = [&](RunId run, LineNumber line) {

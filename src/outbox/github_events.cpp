@@ -20,20 +20,19 @@ void queue_comment(const GithubWork& work, const github::Repository& repository,
   if (!work.options.comments || !run.pr) return;
   Delivery comment = delivery_about(comment_delivery, repository.name(), *run.pr);
   comment.at += comment_delay;
-  work.service.store().write([&](Connection& database) { queue_again(database, comment); });
+  work.service.deliver_again(comment);
 }
 
 std::string store_log(const GithubWork& work, github::Repository& repository,
                       const github::WorkflowRun& run, const github::Job& job) {
-  Store& store = work.service.store();
   if (!job.has_log()) return "it was not run";
   const RunFilter same_job{.project = repository.name(), .commit = run.commit, .url = job.url};
-  if (!job.url.empty() && !find_runs(*store.read(), same_job, 1).empty()) {
+  if (!job.url.empty() && !find_runs(*work.service.read(), same_job, 1).empty()) {
     return "it was stored before";
   }
   try {
     const std::optional<FetchedJob> fetched =
-        fetch_job(repository, run, job, store.directory(), work.max_log_bytes);
+        fetch_job(repository, run, job, work.service.temporary_directory(), work.max_log_bytes);
     if (!fetched) return "it was cancelled before anything failed";
     return "stored as run " +
            std::to_string(
@@ -58,7 +57,7 @@ std::string take_job(const GithubWork& work, github::Repository& repository,
 
 }  // namespace
 
-bool accept_github_event(Store& store, std::string_view event, Json payload) {
+bool accept_github_event(Service& service, std::string_view event, Json payload) {
   const auto repository = [&] {
     return github::checked_repository_name(text_at(payload, "/repository/full_name"));
   };
@@ -70,12 +69,8 @@ bool accept_github_event(Store& store, std::string_view event, Json payload) {
     }
     const github::Job job = github::Job::from(described);
     const Delivery delivery = delivery_about(job_delivery, repository(), job.id, job.json);
-    store.write([&](Connection& database) {
-      for (const std::string_view kind : {job_delivery, comment_delivery, issue_delivery}) {
-        forget_deliveries(database, kind, now() - memory);
-      }
-      queue_once(database, delivery);
-    });
+    service.expire_deliveries({job_delivery, comment_delivery, issue_delivery}, now() - memory);
+    service.deliver_once({&delivery, 1});
     return true;
   }
   if (event == "issues" && (is_disabling(text_at(payload, "/issue/title")) ||
@@ -86,7 +81,7 @@ bool accept_github_event(Store& store, std::string_view event, Json payload) {
       throw Error(Error::Code::invalid, "the issue has no 'number' or no 'html_url'");
     }
     const Delivery delivery = delivery_about(issue_delivery, repository(), *number, url);
-    store.write([&](Connection& database) { queue_again(database, delivery); });
+    service.deliver_again(delivery);
     return true;
   }
   return false;

@@ -13,7 +13,7 @@ namespace faultline {
 
 /// Queues the work that a webhook's event calls for, durably, and returns whether there is any.
 /// Throws Error if the payload lacks what that event must have.
-bool accept_github_event(Store& store, std::string_view event, Json payload);
+bool accept_github_event(Service& service, std::string_view event, Json payload);
 
 struct GithubWork {
   Service& service;

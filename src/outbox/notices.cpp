@@ -40,7 +40,7 @@ std::optional<std::string> subject_of_news(Connection& database, const RunHeadin
 std::string look_for_news(Service& service, RowId id) {
   std::vector<Delivery> notices;
   {
-    const Store::Snapshot snapshot = service.store().read();
+    const Store::Snapshot snapshot = service.read();
     auto notes = load_cluster_notes(*snapshot);
     for (const Problem& problem : load_problems(*snapshot, {&id, 1}, FailureFilter::breakages)) {
       // One notice stands for all the problem's clusters.
@@ -56,10 +56,8 @@ std::string look_for_news(Service& service, RowId id) {
       if (notices.size() == max_notices_per_run) break;
     }
   }
-  service.store().write([&](Connection& database) {
-    forget_deliveries(database, look_delivery, now() - std::chrono::days(1));
-    for (const Delivery& notice : notices) queue_once(database, notice);
-  });
+  service.expire_deliveries({look_delivery}, now() - std::chrono::days(1));
+  service.deliver_once(notices);
   return counted(notices.size(), "problem") + " to tell of";
 }
 
@@ -114,7 +112,7 @@ DeliveryHandlers notice_handlers(Service& service, std::string webhook_url,
   const auto tell = [&service, url = std::move(webhook_url), dashboard = std::move(public_url)](
                         const Delivery& notice, const std::stop_token& /*stop*/) {
     constexpr std::chrono::seconds patience(15);
-    const std::string text = text_of_notice(*service.store().read(), notice, dashboard);
+    const std::string text = text_of_notice(*service.read(), notice, dashboard);
     // It is not cut off by a stop, since it might then be sent twice.
     const Incoming answer =
         HttpClient().send({.method = "POST",

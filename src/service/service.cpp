@@ -1,8 +1,11 @@
 #include "service/service.h"
 
+#include "faultline/error.h"
 #include "parsers/rules/rule_book.h"
 #include "service/history/verdicts.h"
 #include "service/ingest/known_noise.h"
+#include "service/ingest/upload_policy.h"
+#include "service/recluster/remote_executor.h"
 #include "store/clusters/regrouping.h"
 #include "store/runs/readings.h"
 #include "store/runs/runs.h"
@@ -23,10 +26,24 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
   Bundler bundler(rules_, limits_, store_.directory(),
                   [this](const RunFields& run) { return noise_test(store_, run, policy()); });
   bundler.add(descriptor, fields);
-  return ingest(std::move(bundler).finish());
+  return store_bundle(std::move(bundler).finish());
 }
 
-Service::Upload Service::ingest(const Bundle& bundle) {
+Service::Upload Service::ingest(int descriptor, const RunFields& fields, const Grant& grant) {
+  const RunFields allowed = fields_allowed_by(grant, fields);
+  require_allowed_commit(*store_.read(), grant, allowed);
+  return ingest(descriptor, allowed);
+}
+
+Service::Upload Service::ingest(const Bundle& bundle, const std::string& project) {
+  const auto is_in_project = [&](const NewRun& run) { return run.fields.project == project; };
+  if (!std::ranges::all_of(bundle.runs, is_in_project)) {
+    throw Error(Error::Code::conflict, "the bundle is not for the project " + project);
+  }
+  return store_bundle(bundle);
+}
+
+Service::Upload Service::store_bundle(const Bundle& bundle) {
   const std::vector<NewRun>& runs = bundle.runs;
   Upload upload{.is_list = runs.size() > 1};
   store_.write([&](Connection& database) {
@@ -123,6 +140,21 @@ Decision Service::take_effect(RowId id) {
   const Decision decision = load_decision(*store_.read(), id);
   if (decision.regroups()) recluster_job_.regroup_now(decision.project);
   return load_decision(*store_.read(), id);
+}
+
+void Service::accept_worker_result(std::string_view result) {
+  return_result(result, rules_, recluster_job_.task_queue());
+}
+
+Service::Statistics Service::statistics(Connection& database) const {
+  const ReclusterStatus job = recluster_job_.status();
+  const bool has_reclustered = job.state == ReclusterStatus::State::done && !job.dry_run;
+  return {.runs = count_runs(database),
+          .database_bytes = bytes_in_use(database),
+          .free_disk_bytes = std::filesystem::space(store_.directory()).available,
+          .pending_deliveries = count_deliveries(database, Delivery::pending),
+          .failed_deliveries = count_deliveries(database, Delivery::failed),
+          .reclustered_at = has_reclustered ? job.finished_at : std::nullopt};
 }
 
 const Policy& Service::policy() const { return rules_.book().custom().policy; }

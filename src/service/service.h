@@ -8,13 +8,15 @@
 #include "model/limits.h"
 #include "model/policy.h"
 #include "model/run_fields.h"
-#include "service/admin/keyring.h"
+#include "service/admin/quarantine_requests.h"
 #include "service/admin/retention.h"
+#include "service/admin/token_registry.h"
 #include "service/history/verdicts.h"
 #include "service/ingest/arrival.h"
 #include "service/ingest/bundle.h"
 #include "service/ingest/rereader.h"
 #include "service/recluster/recluster_job.h"
+#include "store/admin/deliveries.h"
 #include "store/clusters/decisions.h"
 #include "store/db/store.h"
 #include "triage/explanation.h"
@@ -22,56 +24,130 @@
 
 namespace faultline {
 
-/// What faultline does with a database. Any thread may call.
+/// Owns a database, and is the only way to change it. To query it, pass a snapshot from `read` to
+/// a function of service/history or store. Any thread may call, and every write is on disk when
+/// its function returns.
 class Service {
  public:
+  /// The runs that one uploaded file became.
   struct Upload {
     std::vector<Receipt> runs;
-    /// It was an archive that held several logs.
+    /// The file was an archive that held several logs.
     bool is_list = false;
+    /// These keep retention from removing the runs until the upload has been answered.
     std::vector<Retention::Hold> holds;
+  };
+
+  /// The figures that an operator watches.
+  struct Statistics {
+    std::uint64_t runs = 0;
+    std::uint64_t database_bytes = 0;
+    std::uint64_t free_disk_bytes = 0;
+    std::uint64_t pending_deliveries = 0;
+    std::uint64_t failed_deliveries = 0;
+    /// When the latest re-clustering ended; absent unless it succeeded and was no dry run.
+    std::optional<Time> reclustered_at;
   };
 
   Service(const std::filesystem::path& database, Store::Access access, Rules rules = {},
           ReadingLimits limits = {});
 
-  /// Stores every log in the file, or none. They are on disk when it returns.
-  Upload ingest(int descriptor, const RunFields& fields);
-  /// Its runs must be of one project.
-  Upload ingest(const Bundle& bundle);
+  /// A read-only view of the database, whose queries throw Error once the deadline has passed.
+  Store::Snapshot read(Deadline deadline = {}) { return store_.read(deadline); }
+  /// The folder for temporary files, which is on the database's disk.
+  std::filesystem::path temporary_directory() const { return store_.directory(); }
+  const Rules& rules() const { return rules_; }
+  const Policy& policy() const;
+  Statistics statistics(Connection& database) const;
 
-  /// `watcher` is called for each new run, in the transaction that stores it. Set it before any is.
+  // Runs.
+
+  /// Stores every log in the file, or none.
+  Upload ingest(int descriptor, const RunFields& fields);
+  /// Stores the logs within the limits of a token's grant. Throws Error if they would pass them.
+  Upload ingest(int descriptor, const RunFields& fields, const Grant& grant);
+  /// Stores logs that a worker has parsed. Throws Error if one is not of `project`.
+  Upload ingest(const Bundle& bundle, const std::string& project);
+  /// Has `watcher` called for each new run, in the transaction that stores it. Call this before
+  /// the first upload.
   void watch_runs(std::function<void(Connection&, RowId)> watcher) {
     watcher_ = std::move(watcher);
   }
+  /// Removes a run, and the messages and tests that no other run has. Throws Error if there is no
+  /// such run.
+  void erase(RowId run);
+  /// Removes the oldest runs until the policy holds, and returns how many it removed.
+  std::uint64_t prune(const RetentionPolicy& policy, const std::stop_token& stop = {}) {
+    return retention_.enforce(policy, stop);
+  }
 
-  /// Reads again those of the runs that an older parser read, unless the database is read-only.
+  // Verdicts.
+
+  /// Parses again those of the runs that an older parser read, unless the database is read-only.
   void update_runs(std::span<const RowId> runs);
-  /// The same for them and for every run that their verdicts rest on. Call it before taking the
-  /// snapshot to judge them in.
+  /// Does `update_runs` for the runs and for every run that their verdicts rest on. Call it before
+  /// taking the snapshot to judge them in.
   void update_evidence(std::span<const RowId> runs);
   void update_evidence(const CheckRequest& request);
   Check check(Connection& database, const CheckRequest& request) const;
-
-  /// Removes a run and all that only it said. Throws Error if there is none.
-  void erase(RowId run);
-
+  /// Says how a test's failure, or with no `test` the run's cause, was found and signed.
   Explanation explain(RowId run, std::string_view test);
-  /// Only its signature and the trace.
+  /// Says how a message is signed. Only the signature and its trace are filled in.
   Explanation explain(const Message& message) const;
 
-  /// Both return once the clusters show it.
+  // Clusters.
+
+  /// Records or undoes a person's decision, and returns once the clusters show it.
   Decision decide(const Decision& decision);
   Decision undo(RowId decision, const Stamp& stamp);
+  /// Starts the nightly job on a thread of its own. Throws Error if it is running already.
+  ReclusterStatus start_reclustering(const ReclusterOptions& options) {
+    return recluster_job_.start(options);
+  }
+  ReclusterStatus recluster_status() const { return recluster_job_.status(); }
+  void wait_for_reclustering() { recluster_job_.wait(); }
+  /// The next task of a distributed re-clustering, for a worker; absent if none is waiting.
+  std::optional<std::string> take_worker_task() { return recluster_job_.task_queue().take(); }
+  /// Hands in what a worker made of a task. Throws Error if the worker has another seal.
+  void accept_worker_result(std::string_view result);
 
-  const Rules& rules() const { return rules_; }
-  const Policy& policy() const;
-  Store& store() { return store_; }
-  Keyring& keyring() { return keyring_; }
-  Retention& retention() { return retention_; }
-  ReclusterJob& recluster_job() { return recluster_job_; }
+  // Quarantines.
+
+  /// Throws Error if no stored test has the name, or the expiry has passed.
+  Quarantine quarantine(const QuarantineRequest& request);
+  /// Ends a quarantine and returns it. Throws Error if it is released already.
+  Quarantine release(RowId quarantine, const Stamp& stamp);
+  /// Adds the listed quarantines that are not active yet and returns those, so that an import can
+  /// be repeated.
+  std::vector<Quarantine> import_quarantines(const QuarantineImport& list);
+  /// Makes the quarantines that came from the issue at `link` exactly those in `wanted`.
+  void set_issue_quarantines(const std::string& project, const std::string& link,
+                             std::vector<Quarantine> wanted, const Stamp& stamp);
+
+  // Deliveries.
+
+  /// Queues each delivery that is not pending or done already.
+  void deliver_once(std::span<const Delivery> deliveries);
+  /// Queues the delivery even if it is done or under way.
+  void deliver_again(const Delivery& delivery);
+  /// Saves what came of an attempt at the delivery.
+  void record_attempt(const Delivery& delivery);
+  /// Queues a failed delivery again and returns it. Throws Error unless it has failed.
+  Delivery retry(RowId delivery);
+  /// Removes the deliveries of these kinds that were done before `time`.
+  void expire_deliveries(std::initializer_list<std::string_view> kinds, Time time);
+
+  // Tokens. TokenRegistry has the contracts.
+
+  const TokenRegistry& tokens() const { return tokens_; }
+  TokenRegistry::Issued issue_token(const std::string& name, const Grant& grant) {
+    return tokens_.create(name, grant);
+  }
+  AccessToken revoke_token(std::string_view name_or_id) { return tokens_.revoke(name_or_id); }
+  void set_admin_token(std::string_view secret) { tokens_.set_admin_token(secret); }
 
  private:
+  Upload store_bundle(const Bundle& bundle);
   Decision take_effect(RowId id);
   bool may_update_runs();
 
@@ -79,10 +155,11 @@ class Service {
   Rules rules_;
   ReadingLimits limits_;
   std::function<void(Connection&, RowId)> watcher_;
-  Keyring keyring_{store_};
+  TokenRegistry tokens_{store_};
   ArrivalPlacement placement_{store_, rules_};
   Rereader rereader_{store_, rules_, limits_, placement_};
-  std::atomic<bool> is_up_to_date_ = false;  // no run is outdated, so none ever will be
+  /// Set once no run is from an older parser. New runs never are, so it stays set.
+  std::atomic<bool> is_up_to_date_ = false;
   ReclusterJob recluster_job_{store_, rules_, placement_, rereader_};
   Retention retention_{store_, recluster_job_, placement_};
 };

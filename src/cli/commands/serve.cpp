@@ -18,7 +18,7 @@ Schedule schedule_retention(Service& service, const Options& options) {
   if (options.keep_bytes > 0) policy.bytes = options.keep_bytes;
   return {"retention", [=] { return now() + period; },
           [&service, policy](const std::stop_token& stop) {
-            const std::uint64_t removed = service.retention().enforce(policy, stop);
+            const std::uint64_t removed = service.prune(policy, stop);
             if (removed > 0) spdlog::info("retention removed {}", counted(removed, "run"));
           }};
 }
@@ -30,13 +30,13 @@ Schedule schedule_reclustering(Service& service, std::chrono::seconds time_of_da
     return due;
   };
   return {"starting the daily re-clustering", next_time,
-          [&service](const std::stop_token& /*stop*/) { service.recluster_job().start({}); }};
+          [&service](const std::stop_token& /*stop*/) { service.start_reclustering({}); }};
 }
 
-Schedule schedule_deliveries(Store& store, DeliveryHandlers handlers) {
+Schedule schedule_deliveries(Service& service, DeliveryHandlers handlers) {
   return {"the queue of deliveries", [] { return now() + std::chrono::seconds(1); },
-          [&store, own = std::move(handlers)](const std::stop_token& stop) {
-            deliver_what_is_due(store, own, stop);
+          [&service, own = std::move(handlers)](const std::stop_token& stop) {
+            deliver_what_is_due(service, own, stop);
           }};
 }
 
@@ -47,13 +47,13 @@ void start_integrations(Service& service, const Options& options,
     if (options.github.account.token.empty()) {
       spdlog::warn("GitHub gives no logs without FAULTLINE_GITHUB_TOKEN");
     }
-    schedules.push_back(schedule_deliveries(
-        service.store(), github_handlers({service, options.github, options.public_url,
-                                          options.serving.max_body_bytes})));
+    schedules.push_back(
+        schedule_deliveries(service, github_handlers({service, options.github, options.public_url,
+                                                      options.serving.max_body_bytes})));
   }
   if (!options.notify_url.empty()) {
     schedules.push_back(schedule_deliveries(
-        service.store(), notice_handlers(service, options.notify_url, options.public_url)));
+        service, notice_handlers(service, options.notify_url, options.public_url)));
   }
 }
 
@@ -68,8 +68,8 @@ void run_serve(const Options& options) {
   Service service(database_of(options), Store::Access::write, options.load_rules(),
                   options.reading);
   if (!options.admin_token.empty()) {
-    service.keyring().adopt(options.admin_token);
-    if (!service.keyring().find(options.admin_token)) {
+    service.set_admin_token(options.admin_token);
+    if (!service.tokens().find(options.admin_token)) {
       spdlog::warn("FAULTLINE_ADMIN_TOKEN has been revoked; set a new one");
     }
   }
@@ -78,10 +78,10 @@ void run_serve(const Options& options) {
       queue_look_for_news(database, run, service.policy());
     });
   }
-  http::Site site{.service = service,
-                  .is_public = options.public_read,
-                  .github_webhook_secret = options.github.webhook_secret};
-  http::Server server(site, options.serving);
+  http::ServerContext context{.service = service,
+                              .is_public = options.public_read,
+                              .github_webhook_secret = options.github.webhook_secret};
+  http::Server server(context, options.serving);
   {
     std::vector<Schedule> schedules;
     schedules.push_back(schedule_retention(service, options));
@@ -90,7 +90,7 @@ void run_serve(const Options& options) {
     print(concat({"Serving ", database_of(options), " at ", server.url(), "\n"}));
     server.run();
   }
-  service.recluster_job().wait();
+  service.wait_for_reclustering();
 }
 
 }  // namespace faultline::cli

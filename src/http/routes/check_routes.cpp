@@ -7,7 +7,7 @@
 #include "report/check_markdown.h"
 #include "report/judged_problems.h"
 #include "report/triage_json.h"
-#include "service/history/verdicts.h"
+#include "service/history/run_detail.h"
 
 namespace faultline::http {
 namespace {
@@ -63,24 +63,18 @@ Response get_comparison(const Call& call) {
     throw Error(Error::Code::invalid, "'old' and 'new' must each be the id of a run");
   }
   call.service.update_runs(std::array{*older, *newer});
-  const Store::Snapshot snapshot = call.read();
-  const StoredRun before = load_whole_run(*snapshot, *older);
-  StoredRun after = load_whole_run(*snapshot, *newer);
-  if (before.heading.fields.project != after.heading.fields.project) {
-    throw Error(Error::Code::conflict,
-                "the runs are in different projects, which share no clusters");
-  }
-  after.report.results = load_named_results(*snapshot, *newer);
-  return ok(to_json(compare(before.report, after.report)));
+  const ReportPair reports = load_reports_to_compare(*call.read(), *older, *newer);
+  return ok(to_json(compare(reports.older, reports.newer)));
 }
 
 }  // namespace
 
 std::span<const Route> check_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"GET", "/api/v1/check", Need::read_or_ingest, "project run commit pr job platform",
-       get_check},
-      {"GET", "/api/v1/compare", Need::read, "project old new", get_comparison},
+      {"GET", "/api/v1/check", Permission::read_or_ingest, by_runs_in("run"),
+       "project run commit pr job platform", get_check},
+      {"GET", "/api/v1/compare", Permission::read, by_runs_in("old new"), "project old new",
+       get_comparison},
   });
   return routes;
 }

@@ -2,10 +2,10 @@
 
 #include "http/server/json_values.h"
 #include "http/server/route.h"
+#include "service/history/cluster_detail.h"
 #include "service/history/cluster_history.h"
 #include "service/history/message_search.h"
 #include "service/history/overview.h"
-#include "store/runs/failures.h"
 
 namespace faultline::http {
 namespace {
@@ -67,27 +67,27 @@ Response get_clusters(const Call& call) {
   return cluster_page(*snapshot, list_clusters(*snapshot, call.run_filter(), call.query.page()));
 }
 
+object example_json(const ClusterDetail::Example& example) {
+  return merged({{"run", example.run.id},
+                 {"job", or_null(example.run.fields.job)},
+                 {"commit", or_null(example.run.fields.commit)},
+                 {"at", format_time(example.run.at)}},
+                failure_json(example.failure));
+}
+
 Response get_cluster(const Call& call) {
-  const Store::Snapshot snapshot = call.read();
-  const StoredCluster found = load_cluster(*snapshot, call.cluster_id());
-  const auto examples =
-      load_cluster_failures(*snapshot, found.row, call.query.page(examples_per_page));
-  object json = noted_cluster_json(found, notes_on(found, load_cluster_notes(*snapshot)));
-  json["days"] = days_json(load_daily_counts(*snapshot, found.row));
-  json["examples"] = list_of(examples.items, [&](const RunFailure& example) {
-    const RunHeading run = load_heading(*snapshot, example.run);
-    return merged({{"run", example.run},
-                   {"job", or_null(run.fields.job)},
-                   {"commit", or_null(run.fields.commit)},
-                   {"at", format_time(run.at)}},
-                  failure_json(example.failure));
-  });
-  json["next"] = or_null(examples.next);
+  const std::uint64_t asked_for = call.cluster_id();
+  const ClusterDetail detail =
+      load_cluster_detail(*call.read(), asked_for, call.query.page(examples_per_page));
+  object json = noted_cluster_json(detail.stored, detail.notes);
+  json["days"] = days_json(detail.days);
+  json["examples"] = list_of(detail.examples.items, example_json);
+  json["next"] = or_null(detail.examples.next);
   Response response = ok(document(json));
-  if (found.cluster.id != call.cluster_id()) {
-    response.status = 307;  // not for good, since a merge may be undone
+  if (detail.stored.cluster.id != asked_for) {
+    response.status = 307;  // a temporary redirect, since the merge may be undone
     response.headers.emplace_back(
-        "Location", make_target(format_id(found.cluster.id), call.query.parameters()));
+        "Location", make_target(format_id(detail.stored.cluster.id), call.query.parameters()));
   }
   return response;
 }
@@ -169,13 +169,17 @@ Response get_overview(const Call& call) {
 
 std::span<const Route> cluster_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"GET", "/api/v1/clusters", Need::read, list_filters, get_clusters},
-      {"GET", "/api/v1/clusters/{}", Need::read, "project limit cursor", get_cluster},
-      {"GET", "/api/v1/clusters/{}/history", Need::read, "project limit", get_cluster_history},
-      {"GET", "/api/v1/clusters/{}/explain", Need::read, "project limit", get_cluster_explanation},
-      {"GET", "/api/v1/similar", Need::read, "project q limit cursor", get_similar_clusters},
-      {"GET", "/api/v1/overview", Need::read, "project job branch platform label since until limit",
-       get_overview},
+      {"GET", "/api/v1/clusters", Permission::read, by_project, list_filters, get_clusters},
+      {"GET", "/api/v1/clusters/{}", Permission::read, by_cluster_in_path, "project limit cursor",
+       get_cluster},
+      {"GET", "/api/v1/clusters/{}/history", Permission::read, by_cluster_in_path, "project limit",
+       get_cluster_history},
+      {"GET", "/api/v1/clusters/{}/explain", Permission::read, by_cluster_in_path, "project limit",
+       get_cluster_explanation},
+      {"GET", "/api/v1/similar", Permission::read, by_project, "project q limit cursor",
+       get_similar_clusters},
+      {"GET", "/api/v1/overview", Permission::read, by_project,
+       "project job branch platform label since until limit", get_overview},
   });
   return routes;
 }

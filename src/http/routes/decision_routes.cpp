@@ -39,10 +39,12 @@ Response delete_decision(const Call& call) {
 
 std::span<const Route> decision_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"POST", "/api/v1/clusters/{}/decisions", Need::admin, "project action value by",
-       post_decision},
-      {"GET", "/api/v1/decisions", Need::read, "project cluster limit cursor", get_decisions},
-      {"DELETE", "/api/v1/decisions/{}", Need::admin, "project by", delete_decision},
+      {"POST", "/api/v1/clusters/{}/decisions", Permission::admin, by_cluster_in_path,
+       "project action value by", post_decision},
+      {"GET", "/api/v1/decisions", Permission::read, by_project, "project cluster limit cursor",
+       get_decisions},
+      {"DELETE", "/api/v1/decisions/{}", Permission::admin, by_decision_in_path, "project by",
+       delete_decision},
   });
   return routes;
 }

@@ -11,9 +11,9 @@ namespace {
 
 constexpr std::string_view signature_header = "x-hub-signature-256";
 
-void screen_webhook(const Site& site, const Request& request, const Query& /*query*/,
-                    const Grant& /*grant*/) {
-  if (site.github_webhook_secret.empty()) {
+void check_webhook_header(const ServerContext& context, const Request& request,
+                          const Query& /*query*/, const Grant& /*grant*/) {
+  if (context.github_webhook_secret.empty()) {
     throw Error(Error::Code::not_found, "webhooks are off; set FAULTLINE_GITHUB_WEBHOOK_SECRET");
   }
   if (!request.header(signature_header)) {
@@ -25,7 +25,7 @@ void screen_webhook(const Site& site, const Request& request, const Query& /*que
 Response post_webhook(const Call& call) {
   std::string body = call.request.body < 0 ? "" : call.body().read_all();
   if (!github::is_signed(body, call.request.header(signature_header).value(),
-                         call.site.github_webhook_secret)) {
+                         call.context.github_webhook_secret)) {
     throw Error(Error::Code::unauthorised, "the signature is wrong; check the webhook's secret");
   }
   const std::string_view event = call.request.header("x-github-event").value_or("");
@@ -36,7 +36,7 @@ Response post_webhook(const Call& call) {
   if (parser.parse(body).get(payload) != simdjson::SUCCESS) {
     throw Error(Error::Code::invalid, "the payload is not JSON");
   }
-  const bool is_queued = accept_github_event(call.service.store(), event, payload);
+  const bool is_queued = accept_github_event(call.service, event, payload);
   return {.status = is_queued ? 202U : 200U, .body = document({{"queued", is_queued}})};
 }
 
@@ -60,11 +60,7 @@ Response get_deliveries(const Call& call) {
 }
 
 Response post_retry(const Call& call) {
-  Delivery retried;
-  call.service.store().write([&](Connection& database) {
-    retry_delivery(database, call.row_id("delivery"));
-    retried = load_delivery(database, call.row_id("delivery"));
-  });
+  const Delivery retried = call.service.retry(call.row_id("delivery"));
   return {.status = 202, .body = document(delivery_json(retried))};
 }
 
@@ -72,10 +68,11 @@ Response post_retry(const Call& call) {
 
 std::span<const Route> delivery_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"POST", "/webhooks/github", Need::nothing, "", post_webhook, Route::Body::document,
-       screen_webhook},
-      {"GET", "/api/v1/deliveries", Need::admin_all, "state limit cursor", get_deliveries},
-      {"POST", "/api/v1/deliveries/{}/retry", Need::admin_all, "", post_retry},
+      {"POST", "/webhooks/github", Permission::none, no_project, "", post_webhook,
+       Route::Body::document, check_webhook_header},
+      {"GET", "/api/v1/deliveries", Permission::admin, all_projects, "state limit cursor",
+       get_deliveries},
+      {"POST", "/api/v1/deliveries/{}/retry", Permission::admin, all_projects, "", post_retry},
   });
   return routes;
 }

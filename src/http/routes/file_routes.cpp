@@ -34,11 +34,11 @@ Response get_file(const Call& call) {
 
 std::span<const Route> file_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"GET", "/", Need::nothing, any_parameters, get_file},
-      {"GET", "/app.js", Need::nothing, any_parameters, get_file},
-      {"GET", "/app.css", Need::nothing, any_parameters, get_file},
-      {"GET", "/icon.svg", Need::nothing, any_parameters, get_file},
-      {"GET", "/openapi.yaml", Need::nothing, any_parameters, get_file},
+      {"GET", "/", Permission::none, no_project, any_parameters, get_file},
+      {"GET", "/app.js", Permission::none, no_project, any_parameters, get_file},
+      {"GET", "/app.css", Permission::none, no_project, any_parameters, get_file},
+      {"GET", "/icon.svg", Permission::none, no_project, any_parameters, get_file},
+      {"GET", "/openapi.yaml", Permission::none, no_project, any_parameters, get_file},
   });
   return routes;
 }

@@ -15,16 +15,15 @@ RowId run_of(const Call& call, Connection& database) {
 }
 
 Response get_log(const Call& call) {
-  Store& store = call.service.store();
   const RowId run = run_of(call, *call.read());
   const std::int64_t first = call.query.positive("from").value_or(1);
   const std::int64_t last = call.query.positive("to").value_or(INT64_MAX);
   if (last < first) throw Error(Error::Code::invalid, "'to' must not be less than 'from'");
-  // A snapshot for each piece, so that a slow reader does not hold checkpoints back.
+  // Each piece takes its own snapshot, so that a slow reader does not hold checkpoints back.
   return {.content_type = "text/plain; charset=utf-8",
-          .stream = [&store, is_plain = call.query.flag("plain"),
+          .stream = [&service = call.service, is_plain = call.query.flag("plain"),
                      text = LogText(run, first, last)]() mutable {
-            const std::string_view lines = text.read(*store.read());
+            const std::string_view lines = text.read(*service.read());
             return is_plain ? without_escapes(lines) : std::string(lines);
           }};
 }
@@ -57,9 +56,11 @@ Response get_matches(const Call& call) {
 
 std::span<const Route> log_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"GET", "/api/v1/runs/{}/log", Need::read, "project from to plain", get_log},
-      {"GET", "/api/v1/runs/{}/outline", Need::read, "project", get_outline},
-      {"GET", "/api/v1/runs/{}/matches", Need::read, "project q limit cursor", get_matches},
+      {"GET", "/api/v1/runs/{}/log", Permission::read, by_run_in_path, "project from to plain",
+       get_log},
+      {"GET", "/api/v1/runs/{}/outline", Permission::read, by_run_in_path, "project", get_outline},
+      {"GET", "/api/v1/runs/{}/matches", Permission::read, by_run_in_path, "project q limit cursor",
+       get_matches},
   });
   return routes;
 }

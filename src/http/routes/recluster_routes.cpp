@@ -29,20 +29,20 @@ Response post_recluster(const Call& call) {
   const std::string backend = call.query.text("backend");
   const ReclusterOptions options{backend_named(backend.empty() ? "auto" : backend),
                                  call.query.flag("dry_run"), call.query.flag("distributed")};
-  return {.status = 202, .body = describe_job(call.service.recluster_job().start(options))};
+  return {.status = 202, .body = describe_job(call.service.start_reclustering(options))};
 }
 
 Response get_recluster(const Call& call) {
-  return ok(describe_job(call.service.recluster_job().status()));
+  return ok(describe_job(call.service.recluster_status()));
 }
 
 }  // namespace
 
 std::span<const Route> recluster_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"POST", "/api/v1/recluster", Need::admin_all, "project backend dry_run distributed",
-       post_recluster},
-      {"GET", "/api/v1/recluster", Need::read_all, "", get_recluster},
+      {"POST", "/api/v1/recluster", Permission::admin, all_projects,
+       "project backend dry_run distributed", post_recluster},
+      {"GET", "/api/v1/recluster", Permission::read, all_projects, "", get_recluster},
   });
   return routes;
 }

@@ -1,20 +1,17 @@
 #include <array>
 
-#include "cluster/problems.h"
 #include "faultline/error.h"
 #include "http/server/json_values.h"
 #include "http/server/route.h"
 #include "report/triage_json.h"
-#include "service/history/stored_problems.h"
-#include "service/history/verdicts.h"
+#include "service/history/run_detail.h"
+#include "service/ingest/upload_policy.h"
 #include "store/runs/facets.h"
-#include "store/runs/failures.h"
 
 namespace faultline::http {
 namespace {
 
 constexpr std::size_t failures_per_page = 1000;
-constexpr std::size_t clusters_per_run = 100;
 
 object run_json(const StoredRun& run) {
   object json = merged({{"id", run.heading.id}}, fields_json(run.heading));
@@ -23,85 +20,53 @@ object run_json(const StoredRun& run) {
   return json;
 }
 
-/// With its problems and clusters, and a page of its failures and their verdicts.
-object whole_run_json(ResultCache& cache, RowId id, const PageRequest& request) {
-  Connection& database = cache.database();
-  const StoredRun run = load_run(database, id);
-  const Page<Failure> page = load_failures(database, id, request);
-  std::vector<NumberedFailure> judged;
-  judged.reserve(page.items.size() + 1);
-  const std::size_t first = request.after ? request.after->minor : 0;
-  for (const Failure& failure : page.items) judged.push_back({first + judged.size(), &failure});
-  if (run.cause) judged.push_back({*run.report.cause, &*run.cause});
-  const std::vector<Judgement> judgements = judge_failures(cache, run.heading, judged);
-  const std::vector<Problem> problems = load_problems(database, {&id, 1});
-  const ProblemIds ids(problems);
-  const auto judged_json = [&](const NumberedFailure& item) {
-    object json = failure_json(*item.failure);
-    json["problem"] = id_or_null(ids.of(item.failure->cluster));
-    return merged(std::move(json), judgement_json(judgements[&item - judged.data()]));
-  };
+object judged_failure_json(const RunDetail::JudgedFailure& judged) {
+  object json = failure_json(judged.failure);
+  json["problem"] = id_or_null(judged.problem);
+  return merged(std::move(json), judgement_json(judged.judgement));
+}
 
-  const auto notes = load_cluster_notes(database);
-  object json = run_json(run);
-  if (run.cause) json["cause"] = judged_json(judged.back());
-  json["problems"] =
-      list_of(std::span(problems).first(std::min(problems.size(), clusters_per_run)), problem_json);
-  json["clusters"] =
-      list_of(load_run_clusters(database, id, clusters_per_run), [&](Cluster cluster) {
-        if (const auto found = notes.find(cluster.id);
-            found != notes.end() && !found->second.title.empty()) {
-          cluster.title = found->second.title;
-        }
-        return cluster_json(cluster);
-      });
-  json["failures"] = list_of(std::span(judged).first(page.items.size()), judged_json);
-  json["next"] = or_null(page.next);
+object run_detail_json(const RunDetail& detail) {
+  object json = run_json(detail.run);
+  if (detail.cause) json["cause"] = judged_failure_json(*detail.cause);
+  json["problems"] = list_of(detail.problems, problem_json);
+  json["clusters"] = list_of(detail.clusters, cluster_json);
+  json["failures"] = list_of(detail.failures.items, judged_failure_json);
+  json["next"] = or_null(detail.failures.next);
   return json;
 }
 
-RunFields fields_of_upload(const Request& request, const Query& query, const Grant& grant) {
-  // These are recognised by their first bytes, as they are in a file.
+RunFields fields_of_upload(const Request& request, const Query& query) {
+  // The header is only checked, since a compressed body is recognised by its first bytes.
   if (!is_any_of(to_lower(request.content_encoding),
                  {"", "identity", "gzip", "x-gzip", "zstd", "xz", "bzip2"})) {
     throw Error(Error::Code::not_text, "Content-Encoding must be gzip, zstd, xz or bzip2");
   }
   RunFields fields;
   for (const auto& [name, value] : query.parameters()) fields.set(name, value);
-  if (!grant.pull_requests_only) return fields;
-  if (!fields.pr) {
-    throw Error(Error::Code::forbidden, "this token is for pull requests, so 'pr' is needed");
-  }
-  fields.is_untrusted = true;
-  // They would place the commit in trunk's order, should it be merged as it is.
-  fields.started_at = fields.commit_time = std::nullopt;
   return fields;
 }
 
-void screen_upload(const Site& /*site*/, const Request& request, const Query& query,
-                   const Grant& grant) {
-  fields_of_upload(request, query, grant);
+void check_upload_header(const ServerContext& /*context*/, const Request& request,
+                         const Query& query, const Grant& grant) {
+  fields_allowed_by(grant, fields_of_upload(request, query));
 }
 
 Response post_run(const Call& call) {
-  const RunFields fields = fields_of_upload(call.request, call.query, call.caller.grant);
+  const RunFields fields = fields_of_upload(call.request, call.query);
   if (call.request.body < 0) {
     throw Error(Error::Code::invalid,
                 "the body is empty; send the log itself, as curl --data-binary @FILE does");
   }
-  if (call.caller.grant.pull_requests_only &&
-      has_branch_run(*call.read(), fields.project, fields.commit)) {
-    throw Error(Error::Code::forbidden,
-                "this token is for pull requests, and that commit has runs on a branch");
-  }
-  const Service::Upload upload = call.service.ingest(call.request.body, fields);
+  const Service::Upload upload = call.service.ingest(call.request.body, fields, call.caller.grant);
   std::vector<RowId> ids;
   std::ranges::transform(upload.runs, std::back_inserter(ids), &Receipt::run);
   call.service.update_evidence(ids);
-  const Store::Snapshot snapshot = call.service.store().read();  // it is stored, so no deadline
+  // The upload is stored, so its answer must not fail on the deadline.
+  const Store::Snapshot snapshot = call.service.read();
   ResultCache cache(*snapshot, call.service.policy());
   const array runs = list_of(upload.runs, [&](const Receipt& receipt) {
-    return whole_run_json(cache, receipt.run, {.limit = failures_per_page});
+    return run_detail_json(load_run_detail(cache, receipt.run, {.limit = failures_per_page}));
   });
   Response response = ok(document(upload.is_list ? object{{"items", runs}, {"next", nullptr}}
                                                  : runs.front().as_object()));
@@ -122,7 +87,8 @@ Response get_run(const Call& call) {
   call.service.update_evidence({&run, 1});
   const Store::Snapshot snapshot = call.read();
   ResultCache cache(*snapshot, call.service.policy());
-  return ok(document(whole_run_json(cache, run, call.query.page(failures_per_page))));
+  const RunDetail detail = load_run_detail(cache, run, call.query.page(failures_per_page));
+  return ok(document(run_detail_json(detail)));
 }
 
 Response delete_run(const Call& call) {
@@ -159,12 +125,15 @@ constexpr std::string_view run_fields =
 
 std::span<const Route> run_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"POST", "/api/v1/runs", Need::ingest, run_fields, post_run, Route::Body::log, screen_upload},
-      {"GET", "/api/v1/runs", Need::read, list_filters, get_runs},
-      {"GET", "/api/v1/runs/{}", Need::read, "project limit cursor", get_run},
-      {"DELETE", "/api/v1/runs/{}", Need::admin, "project", delete_run},
-      {"GET", "/api/v1/runs/{}/explain", Need::read, "project test", get_explanation},
-      {"GET", "/api/v1/projects", Need::read, "project limit cursor", get_projects},
+      {"POST", "/api/v1/runs", Permission::ingest, by_project, run_fields, post_run,
+       Route::Body::log, check_upload_header},
+      {"GET", "/api/v1/runs", Permission::read, by_project, list_filters, get_runs},
+      {"GET", "/api/v1/runs/{}", Permission::read, by_run_in_path, "project limit cursor", get_run},
+      {"DELETE", "/api/v1/runs/{}", Permission::admin, by_run_in_path, "project", delete_run},
+      {"GET", "/api/v1/runs/{}/explain", Permission::read, by_run_in_path, "project test",
+       get_explanation},
+      {"GET", "/api/v1/projects", Permission::read, by_project, "project limit cursor",
+       get_projects},
   });
   return routes;
 }

@@ -1,6 +1,5 @@
 #include <array>
 
-#include "faultline/error.h"
 #include "http/server/json_values.h"
 #include "http/server/route.h"
 
@@ -24,13 +23,13 @@ object token_json(const AccessToken& token) {
 
 Response get_access(const Call& call) {
   return ok(document(
-      merged({{"token", or_null(call.caller.name)}, {"is_open", call.service.keyring().is_empty()}},
+      merged({{"token", or_null(call.caller.name)}, {"is_open", call.service.tokens().is_empty()}},
              grant_json(call.caller.grant))));
 }
 
 Response get_tokens(const Call& call) {
   return ok(document(page_json(
-      page_by_position(call.service.keyring().list(), call.query.page(whole_list)), token_json)));
+      page_by_position(call.service.tokens().list(), call.query.page(whole_list)), token_json)));
 }
 
 Response post_token(const Call& call) {
@@ -41,32 +40,25 @@ Response post_token(const Call& call) {
   Grant grant = Grant::of_scopes(scopes);
   if (!call.query.text("project").empty()) grant.project = call.project();
   grant.pull_requests_only = call.query.flag("pull_requests_only");
-  if (grant.pull_requests_only && grant.admin) {
-    throw Error(Error::Code::invalid, "an admin token cannot be for pull requests only");
-  }
-  std::string name = call.query.text("name");
-  if (name.empty()) {
-    name = concat({"token-", std::to_string(call.service.keyring().list().size() + 1)});
-  }
-  const Keyring::Issued issued = call.service.keyring().create(name, grant);
+  const TokenRegistry::Issued issued = call.service.issue_token(call.query.text("name"), grant);
   return {.status = 201,
           .body = document(merged(token_json(issued.token), {{"secret", issued.secret}})),
           .headers = {{"Cache-Control", "no-store"}}};
 }
 
 Response delete_token(const Call& call) {
-  return ok(document(token_json(call.service.keyring().revoke(call.id))));
+  return ok(document(token_json(call.service.revoke_token(call.id))));
 }
 
 }  // namespace
 
 std::span<const Route> token_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"GET", "/api/v1/access", Need::any_token, "", get_access},
-      {"GET", "/api/v1/tokens", Need::admin_all, "limit cursor", get_tokens},
-      {"POST", "/api/v1/tokens", Need::admin_all, "name scope project pull_requests_only",
-       post_token},
-      {"DELETE", "/api/v1/tokens/{}", Need::admin_all, "", delete_token},
+      {"GET", "/api/v1/access", Permission::any_token, no_project, "", get_access},
+      {"GET", "/api/v1/tokens", Permission::admin, all_projects, "limit cursor", get_tokens},
+      {"POST", "/api/v1/tokens", Permission::admin, all_projects,
+       "name scope project pull_requests_only", post_token},
+      {"DELETE", "/api/v1/tokens/{}", Permission::admin, all_projects, "", delete_token},
   });
   return routes;
 }

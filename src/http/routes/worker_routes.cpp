@@ -1,12 +1,11 @@
-// What the driver of other machines calls. A bundle is stored as it is, so all need an admin.
+// The routes that the Dask driver calls. A bundle is stored without being parsed again, so every
+// one of them needs an admin token.
 
 #include <array>
 
-#include "faultline/error.h"
 #include "http/server/json_values.h"
 #include "http/server/route.h"
 #include "service/ingest/seal.h"
-#include "service/recluster/remote_executor.h"
 
 namespace faultline::http {
 namespace {
@@ -17,11 +16,7 @@ Response get_seal(const Call& call) {
 
 Response post_bundle(const Call& call) {
   const Bundle bundle = Bundle::read(call.body(), call.service.rules());
-  if (std::ranges::any_of(
-          bundle.runs, [&](const NewRun& run) { return run.fields.project != call.project(); })) {
-    throw Error(Error::Code::conflict, "the bundle is not for the project " + call.project());
-  }
-  const Service::Upload upload = call.service.ingest(bundle);
+  const Service::Upload upload = call.service.ingest(bundle, call.project());
   const auto added = std::ranges::count_if(upload.runs, &Receipt::is_new);
   return {.status = added > 0 ? 201U : 200U,
           .body = document(
@@ -38,14 +33,13 @@ Response post_sources(const Call& call) {
   return ok(document({{"stored", list_of(keys)}}));
 }
 
-Response take_shard(const Call& call) {
+Response take_task(const Call& call) {
   return {.content_type = "application/octet-stream",
-          .body = call.service.recluster_job().task_queue().take().value_or("")};
+          .body = call.service.take_worker_task().value_or("")};
 }
 
 Response post_result(const Call& call) {
-  return_result(call.body().read_all(), call.service.rules(),
-                call.service.recluster_job().task_queue());
+  call.service.accept_worker_result(call.body().read_all());
   return ok(document({}));
 }
 
@@ -53,12 +47,14 @@ Response post_result(const Call& call) {
 
 std::span<const Route> worker_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"GET", "/api/v1/workers/seal", Need::admin, "project", get_seal},
-      {"POST", "/api/v1/workers/bundles", Need::admin, "project", post_bundle, Route::Body::log},
-      {"POST", "/api/v1/workers/sources", Need::admin, "project", post_sources,
+      {"GET", "/api/v1/workers/seal", Permission::admin, by_project, "project", get_seal},
+      {"POST", "/api/v1/workers/bundles", Permission::admin, by_project, "project", post_bundle,
+       Route::Body::log},
+      {"POST", "/api/v1/workers/sources", Permission::admin, by_project, "project", post_sources,
        Route::Body::document},
-      {"POST", "/api/v1/workers/shards", Need::admin_all, "", take_shard},
-      {"POST", "/api/v1/workers/results", Need::admin_all, "", post_result, Route::Body::log},
+      {"POST", "/api/v1/workers/shards", Permission::admin, all_projects, "", take_task},
+      {"POST", "/api/v1/workers/results", Permission::admin, all_projects, "", post_result,
+       Route::Body::log},
   });
   return routes;
 }

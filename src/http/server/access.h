@@ -5,11 +5,11 @@
 
 namespace faultline::http {
 
-/// Who is calling, if the route is theirs to call. Throws Error if not. It does not block.
-AccessToken authorise(const Site& site, const Request& request, const Route& route);
+/// Returns the caller's token, or throws Error if it does not allow the route. It does not block.
+AccessToken authorise(const ServerContext& context, const Request& request, const Route& route);
 
-/// Throws Error, as if there were no such thing, if the call names by its id something outside the
-/// caller's project. Everything else is confined by the `project` parameter.
+/// Applies the route's Isolation. If the call names by id something outside the project of the
+/// caller's token, it throws the Error that it would if there were no such thing.
 void require_own_project(const Call& call, const Route& route);
 
 }  // namespace faultline::http

@@ -5,7 +5,7 @@
 namespace faultline::http {
 namespace {
 
-/// What stands for `{}`, if the path fits the pattern.
+/// The part of `path` that stands for `{}`; absent if the path does not fit the pattern.
 std::optional<std::string_view> match_path(std::string_view pattern, std::string_view path) {
   if (!contains(pattern, "{}")) {
     return pattern == path ? std::optional(std::string_view()) : std::nullopt;
@@ -24,10 +24,10 @@ Response no_such_route(std::string_view path, const std::string& methods) {
   return refusal;
 }
 
-/// `identify(route)` gives the caller, or throws.
+/// `identify(route)` returns the caller's token, or throws Error to refuse the request.
 template <typename Identify>
-std::variant<Admission, Response> admit_as(const Site& site, const Request& request,
-                                           Identify identify) try {
+std::variant<AdmittedRequest, Response> admit_as(const ServerContext& context,
+                                                 const Request& request, Identify identify) try {
   Query query(request.target);
   std::string_view path = query.path();
   if (path.size() > 1) consume_suffix(path, "/");
@@ -41,8 +41,8 @@ std::variant<Admission, Response> admit_as(const Site& site, const Request& requ
     const AccessToken caller = identify(route);
     if (route.parameters != any_parameters) query.allow_only(route.parameters);
     if (!caller.grant.project.empty()) query.confine_to(caller.grant.project);
-    if (route.screen != nullptr) route.screen(site, request, query, caller.grant);
-    return Admission{route, query, std::string(*id), caller};
+    if (route.check_header != nullptr) route.check_header(context, request, query, caller.grant);
+    return AdmittedRequest{route, query, std::string(*id), caller};
   }
   return no_such_route(path, methods);
 } catch (const std::exception& error) {
@@ -51,29 +51,30 @@ std::variant<Admission, Response> admit_as(const Site& site, const Request& requ
 
 }  // namespace
 
-std::variant<Admission, Response> admit(const Site& site, const Request& request) {
-  return admit_as(site, request,
-                  [&](const Route& route) { return authorise(site, request, route); });
+std::variant<AdmittedRequest, Response> admit(const ServerContext& context,
+                                              const Request& request) {
+  return admit_as(context, request,
+                  [&](const Route& route) { return authorise(context, request, route); });
 }
 
-Response answer(Site& site, const Request& request, const Admission& admission,
+Response answer(ServerContext& context, const Request& request, const AdmittedRequest& admitted,
                 Deadline deadline) try {
-  const Call call{site,         site.service,     request, admission.query,
-                  admission.id, admission.caller, deadline};
-  require_own_project(call, admission.route);
-  return admission.route.answer(call);
+  const Call call{context,     context.service, request, admitted.query,
+                  admitted.id, admitted.caller, deadline};
+  require_own_project(call, admitted.route);
+  return admitted.route.handler(call);
 } catch (const std::exception& error) {
   return problem(error);
 }
 
 Response handle(Service& service, const Request& request) {
-  Site site{service};
-  auto verdict = admit_as(site, request, [](const Route& /*route*/) {
+  ServerContext context{service};
+  auto outcome = admit_as(context, request, [](const Route& /*route*/) {
     return AccessToken{.grant = Grant::of_scopes("admin")};
   });
-  const auto* const admission = std::get_if<Admission>(&verdict);
-  return admission != nullptr ? answer(site, request, *admission)
-                              : std::get<Response>(std::move(verdict));
+  const auto* const admitted = std::get_if<AdmittedRequest>(&outcome);
+  return admitted != nullptr ? answer(context, request, *admitted)
+                             : std::get<Response>(std::move(outcome));
 }
 
 }  // namespace faultline::http

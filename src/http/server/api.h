@@ -8,22 +8,25 @@
 
 namespace faultline::http {
 
-/// A request that has found its route and may go ahead.
-struct Admission {
+/// A request that has been matched to a route and authorised, before its body is received.
+struct AdmittedRequest {
   const Route& route;
   Query query;
+  /// The part of the path that stood for `{}`.
   std::string id;
   AccessToken caller;
 };
 
-/// Judges a request from the network by its header alone. It does not block.
-std::variant<Admission, Response> admit(const Site& site, const Request& request);
+/// Admits a request from the network by its header alone, or returns the response that refuses
+/// it. It does not block.
+std::variant<AdmittedRequest, Response> admit(const ServerContext& context, const Request& request);
 
-/// It may block, and turns every failure into a problem document.
-Response answer(Site& site, const Request& request, const Admission& admission,
+/// Runs the route's handler, which may block. An exception becomes a problem document.
+Response answer(ServerContext& context, const Request& request, const AdmittedRequest& admitted,
                 Deadline deadline = {});
 
-/// Both at once, for a caller who has opened the database itself and so may do anything.
+/// Admits and answers a request, for a caller who has opened the database itself and so may do
+/// anything.
 Response handle(Service& service, const Request& request);
 
 }  // namespace faultline::http

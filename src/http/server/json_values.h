@@ -1,4 +1,4 @@
-// The JSON of values that only a database has.
+// JSON for the values that only stored runs have; report/json_values.h has the rest.
 #pragma once
 
 #include "http/server/query.h"

@@ -20,7 +20,7 @@ struct Request {
   std::vector<std::pair<std::string, std::string>> headers;
   bool is_http_1_0 = false;
 
-  /// The first with this name, which is given in lower case.
+  /// The value of the first header with this name, which must be given in lower case.
   std::optional<std::string_view> header(std::string_view name) const;
 };
 
@@ -33,9 +33,9 @@ struct Response {
   std::function<std::string()> stream;
 };
 
-/// An RFC 9457 problem document.
+/// An error response, as an RFC 9457 problem document.
 Response problem(unsigned status, std::string_view detail);
-/// It also logs an error that is the server's own.
+/// The error response for an exception. An error that is the server's own fault is also logged.
 Response problem(const std::exception& error);
 
 }  // namespace faultline::http

@@ -19,9 +19,10 @@ class Metrics {
   /// `route` is a route's own method and path, never a client's text, so that the series are few.
   void count_request(const std::string& route, unsigned status, std::chrono::duration<double> time);
   void count_received(std::uint64_t bytes);
-  /// A gauge.
+  /// Sets the gauge called `name`, and adds it if it is new.
   void set(const std::string& name, const std::string& help, std::uint64_t value);
 
+  /// All metrics, in Prometheus's text format.
   std::string text() const;
 
  private:

@@ -85,9 +85,9 @@ std::vector<std::int64_t> Query::positives(std::string_view name) const {
   std::vector<std::int64_t> numbers;
   for (const auto& [given, value] : parameters_) {
     if (given != name || value.empty()) continue;
-    if (numbers.emplace_back(to_number<std::int64_t>(value).value_or(0)) <= 0) {
-      refuse_value(name, "a positive whole number", value);
-    }
+    const std::int64_t number = to_number<std::int64_t>(value).value_or(0);
+    if (number <= 0) refuse_value(name, "a positive whole number", value);
+    numbers.push_back(number);
   }
   return numbers;
 }
@@ -130,17 +130,17 @@ RunFilter Query::run_filter() const {
   if (!outcome.empty() && !outcome_named(outcome)) {
     refuse_value("outcome", "passed, failed or unknown", outcome);
   }
-  return {text("project"),
-          text("job"),
-          clean_commit(text("commit")),
-          clean_branch(text("branch")),
-          text("platform"),
-          outcome,
-          text("label"),
-          positive("pr"),
-          time("since"),
-          time("until"),
-          text("url")};
+  return {.project = text("project"),
+          .job = text("job"),
+          .commit = clean_commit(text("commit")),
+          .branch = clean_branch(text("branch")),
+          .platform = text("platform"),
+          .outcome = outcome,
+          .label = text("label"),
+          .pr = positive("pr"),
+          .since = time("since"),
+          .until = time("until"),
+          .url = text("url")};
 }
 
 std::string format_cursor(Cursor cursor) {

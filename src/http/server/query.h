@@ -26,23 +26,25 @@ class Query {
   const std::string& path() const { return path_; }
   const Parameters& parameters() const { return parameters_; }
 
-  /// Makes `project` this one. Throws Error if it is given as another.
+  /// Sets the `project` parameter. Throws Error if the request names another project.
   void confine_to(const std::string& project);
 
   /// Refuses parameters other than these, separated by spaces, so that a typo is not ignored.
   void allow_only(std::string_view names) const;
 
-  /// Empty if absent.
+  /// The parameter's first value; empty if it is absent.
   std::string text(std::string_view name) const;
+  /// Like `text`, but throws Error if the parameter is absent or empty.
   std::string required(std::string_view name) const;
+  /// The parameter as a whole number above 0; absent if the parameter is.
   std::optional<std::int64_t> positive(std::string_view name) const;
-  /// Of a parameter that may be repeated.
+  /// Every value of a parameter that may be repeated, each a whole number above 0.
   std::vector<std::int64_t> positives(std::string_view name) const;
-  /// Empty if absent, else http or https, so that it is safe to follow.
+  /// An http or https address, which is safe to follow; empty if the parameter is absent.
   std::string link(std::string_view name) const;
   std::optional<Time> time(std::string_view name) const;
   bool flag(std::string_view name) const;
-  /// From `limit` and `cursor`.
+  /// The page that the parameters `limit` and `cursor` ask for.
   PageRequest page(std::size_t default_limit = PageRequest{}.limit) const;
   RunFilter run_filter() const;
 
@@ -53,7 +55,7 @@ class Query {
 
 std::string format_cursor(Cursor cursor);
 
-/// `path?name=value&...`, escaped.
+/// Writes `path?name=value&...` with the values escaped. Empty values are left out.
 std::string make_target(std::string_view path, const Parameters& parameters);
 
 }  // namespace faultline::http

@@ -8,9 +8,9 @@
 
 namespace faultline::http {
 
-RowId Call::row_id(std::string_view of_what) const {
+RowId Call::row_id(std::string_view noun) const {
   const auto number = to_number<RowId>(id);
-  if (!number) throw Error(Error::Code::not_found, concat({"there is no ", of_what, " ", id}));
+  if (!number) throw Error(Error::Code::not_found, concat({"there is no ", noun, " ", id}));
   return *number;
 }
 
@@ -73,7 +73,7 @@ std::span<const Route> all_routes() {
     for (const auto some :
          {run_routes(), log_routes(), cluster_routes(), decision_routes(), recluster_routes(),
           test_routes(), check_routes(), quarantine_routes(), token_routes(), delivery_routes(),
-          worker_routes(), upkeep_routes(), file_routes()}) {
+          worker_routes(), maintenance_routes(), file_routes()}) {
       all.insert(all.end(), some.begin(), some.end());
     }
     return all;

@@ -12,79 +12,110 @@
 
 namespace faultline::http {
 
-/// What all requests share.
-struct Site {
+/// What all requests to one server share.
+struct ServerContext {
   Service& service;
-  /// Reading needs no token.
+  /// Whether callers may read without a token.
   bool is_public = false;
-  /// Without one, there is no route for them.
+  /// The secret that GitHub signs webhooks with. When it is empty, webhooks are refused.
   std::string github_webhook_secret;
   Metrics metrics;
 };
 
+/// One request as a route's handler sees it, with helpers that decode its common parts.
 struct Call {
-  Site& site;
+  ServerContext& context;
   Service& service;
   const Request& request;
   const Query& query;
-  /// What stood for `{}` in the route's path.
+  /// The part of the path that stood for `{}`; empty if the route's path has no `{}`.
   std::string_view id;
-  /// Its name is empty if the caller has none.
+  /// The caller's token. For a caller without one, its name is empty.
   const AccessToken& caller;
   Deadline deadline;
 
-  /// A view whose queries stop at the deadline.
-  Store::Snapshot read() const { return service.store().read(deadline); }
+  /// A read-only view of the database, whose queries stop at the deadline.
+  Store::Snapshot read() const { return service.read(deadline); }
 
-  /// Each throws Error if the request has none. `of_what` is such as "run".
-  RowId row_id(std::string_view of_what) const;
+  /// `id` as a number. Throws Error, saying that there is no such `noun`, if it is not one.
+  RowId row_id(std::string_view noun) const;
+  /// The cluster whose id is, or starts with, `id`. Throws Error if there is none.
   std::uint64_t cluster_id() const;
-
   /// The cluster whose id is, or starts with, the parameter `name`; 0 if that is absent.
   std::uint64_t cluster_in(std::string_view name) const;
   /// The query's filter, with an abbreviated commit spelt as it is stored.
   RunFilter run_filter() const;
 
-  /// From `project`, or the default one.
+  /// The `project` parameter, or the default project if that is absent.
   std::string project() const;
-  /// From `by`, or the token's name.
+  /// Who acts, and the time now. The author is the `by` parameter, or else the token's name.
   Stamp stamp() const;
-  /// As it was sent. Throws Error if it is empty.
+  /// The body as it was sent. Throws Error if it is empty.
   File body() const;
-  /// Unpacked. Throws Error if it is empty, or longer than a document may be.
+  /// The body, decompressed. Throws Error if it is empty, or longer than a document may be.
   std::string document() const;
 };
 
-/// What a route asks of its caller. Those that end in `all` are not for a token of one project.
-enum class Need : std::uint8_t {
-  nothing,
-  any_token,
-  read,
-  ingest,
-  read_or_ingest,
-  admin,
-  read_all,
-  admin_all
+/// The scope that a route requires of the caller's token.
+enum class Permission : std::uint8_t { none, any_token, read, ingest, read_or_ingest, admin };
+
+/// How a route keeps a token for one project away from the others. The `project` parameter of such
+/// a token's request is always set to its own project; this says what else has to be checked.
+struct Isolation {
+  enum class Check : std::uint8_t {
+    /// The request names nothing by id, so the `project` parameter is enough.
+    nothing_else,
+    /// The route concerns every project, so a token for one project is refused.
+    refuse,
+    /// The thing whose id is in the path must be of the token's project.
+    run_in_path,
+    cluster_in_path,
+    decision_in_path,
+    quarantine_in_path,
+  };
+
+  Check check = Check::nothing_else;
+  /// The parameters that hold ids of runs, separated by spaces. Each such run must be of the
+  /// token's project.
+  std::string_view run_parameters;
 };
 
+// The values for a route's row.
+constexpr Isolation no_project;
+constexpr Isolation by_project;
+constexpr Isolation all_projects{Isolation::Check::refuse};
+constexpr Isolation by_run_in_path{Isolation::Check::run_in_path};
+constexpr Isolation by_cluster_in_path{Isolation::Check::cluster_in_path};
+constexpr Isolation by_decision_in_path{Isolation::Check::decision_in_path};
+constexpr Isolation by_quarantine_in_path{Isolation::Check::quarantine_in_path};
+constexpr Isolation by_runs_in(std::string_view parameters) {
+  return {.run_parameters = parameters};
+}
+
+/// One row of the API. Its handler decodes the request, calls the service, and encodes the result.
 struct Route {
+  /// What the request's body is, which sets its size limit and the threads that handle it.
   enum class Body : std::uint8_t { ignored, document, log };
   static constexpr std::uint64_t max_document_bytes = 64'000'000;
   static constexpr const char* document_too_large = "a document may be at most 64 MB";
 
   std::string_view method;
+  /// It may hold one `{}`, which stands for an id.
   std::string_view path;
-  Need need;
-  /// Those that it takes, separated by spaces.
+  Permission permission;
+  Isolation isolation;
+  /// The query parameters that the route accepts, separated by spaces.
   std::string_view parameters;
-  Response (*answer)(const Call&);
+  Response (*handler)(const Call&);
   Body body = Body::ignored;
-  /// Throws Error if the request will be refused whatever its body is. It must not block.
-  void (*screen)(const Site&, const Request&, const Query&, const Grant&) = nullptr;
+  /// If set, runs before the body is received, and throws Error if the request will be refused
+  /// whatever its body is. It must not block.
+  void (*check_header)(const ServerContext&, const Request&, const Query&, const Grant&) = nullptr;
 };
 
-/// For pages, whose links other sites add to.
+/// The `parameters` of the dashboard's files, since other sites add their own to links.
 constexpr std::string_view any_parameters = "*";
+/// The `parameters` of the lists that a RunFilter narrows.
 constexpr std::string_view list_filters =
     "project job commit branch pr platform outcome label url since until limit cursor";
 
@@ -92,7 +123,7 @@ inline Response ok(std::string json) { return {.body = std::move(json)}; }
 
 std::span<const Route> all_routes();
 
-// Each of these is in a file of its name.
+// Each table is defined in the file of its name in http/routes.
 std::span<const Route> run_routes();
 std::span<const Route> log_routes();
 std::span<const Route> cluster_routes();
@@ -104,7 +135,7 @@ std::span<const Route> quarantine_routes();
 std::span<const Route> token_routes();
 std::span<const Route> delivery_routes();
 std::span<const Route> worker_routes();
-std::span<const Route> upkeep_routes();
+std::span<const Route> maintenance_routes();
 std::span<const Route> file_routes();
 
 }  // namespace faultline::http

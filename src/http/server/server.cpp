@@ -19,7 +19,8 @@ namespace {
 namespace asio = boost::asio;
 using asio::ip::tcp;
 
-tcp::endpoint endpoint_for(asio::io_context& io, std::string_view listen, const Keyring& keyring) {
+tcp::endpoint endpoint_for(asio::io_context& io, std::string_view listen,
+                           const TokenRegistry& tokens) {
   const std::size_t colon = listen.rfind(':');
   const auto port =
       colon == npos ? std::nullopt : to_number<std::uint16_t>(listen.substr(colon + 1));
@@ -30,7 +31,7 @@ tcp::endpoint endpoint_for(asio::io_context& io, std::string_view listen, const 
   if (consume(host, "[")) consume_suffix(host, "]");
   if (host.empty() || host == "localhost") host = "127.0.0.1";
   tcp::endpoint endpoint = *tcp::resolver(io).resolve(host, std::to_string(*port)).begin();
-  if (!endpoint.address().is_loopback() && keyring.is_empty()) {
+  if (!endpoint.address().is_loopback() && tokens.is_empty()) {
     throw Error(
         Error::Code::invalid,
         "with no token, faultline listens only on loopback; run `faultline token create`, or set FAULTLINE_ADMIN_TOKEN");
@@ -50,9 +51,9 @@ void allow_all_descriptors() {
 
 class Server::Listener {
  public:
-  Listener(Site& site, const ServerOptions& options)
-      : acceptor_(io_, endpoint_for(io_, options.listen, site.service.keyring())),
-        state_{site, options} {}
+  Listener(ServerContext& context, const ServerOptions& options)
+      : acceptor_(io_, endpoint_for(io_, options.listen, context.service.tokens())),
+        state_{context, options} {}
 
   std::string url() const {
     std::ostringstream text;
@@ -97,8 +98,8 @@ class Server::Listener {
   ServerState state_;
 };
 
-Server::Server(Site& site, const ServerOptions& options) try
-    : listener_(std::make_unique<Listener>(site, options)) {
+Server::Server(ServerContext& context, const ServerOptions& options) try
+    : listener_(std::make_unique<Listener>(context, options)) {
 } catch (const boost::system::system_error& error) {
   throw Error(Error::Code::conflict,
               "cannot listen on " + options.listen + ": " + error.code().message());

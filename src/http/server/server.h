@@ -10,17 +10,17 @@ namespace faultline::http {
 
 /// docs/operating.md describes the limits.
 struct ServerOptions {
-  /// HOST:PORT; on loopback, until there is a token. Port 0 picks a free one.
+  /// HOST:PORT. The host must be loopback until a token exists. Port 0 picks a free port.
   std::string listen = "127.0.0.1:8750";
   std::uint64_t max_body_bytes = std::uint64_t{4} << 30U;
   std::uint64_t max_header_bytes = std::uint64_t{64} << 10U;
   std::uint64_t max_connections = 1024;
   std::uint64_t max_uploads = 256;
-  /// For a whole header, and for any one read or write.
+  /// How long a whole header, or any one read or write, may take.
   std::uint64_t idle_seconds = 60;
-  /// On average over a body, once `idle_seconds` have passed.
+  /// The slowest that a body may arrive on average, after its first `idle_seconds`.
   std::uint64_t min_bytes_per_second = 1024;
-  /// From when a request has arrived, so waiting for a thread counts too.
+  /// How long a query may take after its request has arrived, with any wait for a thread.
   std::uint64_t query_seconds = 30;
 };
 
@@ -29,7 +29,7 @@ struct ServerOptions {
 class Server {
  public:
   /// Starts listening. Throws Error if it cannot.
-  Server(Site& site, const ServerOptions& options);
+  Server(ServerContext& context, const ServerOptions& options);
   ~Server();
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;

@@ -29,20 +29,22 @@ using Clock = std::chrono::steady_clock;
 using RequestParser = beast::http::request_parser<beast::http::buffer_body>;
 
 constexpr std::size_t piece_bytes = std::size_t{64} * 1024;
+constexpr std::chrono::seconds max_linger(5);
 constexpr auto without_throwing = asio::as_tuple(use_awaitable);
 
+/// Wraps a blocking function, so that co_spawn can run it on a thread pool.
 template <typename Work>
 awaitable<std::invoke_result_t<Work>> call(Work& work) {
   co_return work();
 }
 
-/// Counts one more for as long as it lives.
-class Place {
+/// Adds one to a counter for as long as it lives, and remembers the count that it made.
+class ScopedCount {
  public:
-  explicit Place(std::uint64_t& count) : count_(count), number_(++count) {}
-  ~Place() { --count_; }
-  Place(const Place&) = delete;
-  Place& operator=(const Place&) = delete;
+  explicit ScopedCount(std::uint64_t& count) : count_(count), number_(++count) {}
+  ~ScopedCount() { --count_; }
+  ScopedCount(const ScopedCount&) = delete;
+  ScopedCount& operator=(const ScopedCount&) = delete;
 
   bool is_past(std::uint64_t limit) const { return number_ > limit; }
 
@@ -64,7 +66,7 @@ class Session {
  public:
   Session(tcp::socket socket, ServerState& state) : socket_(std::move(socket)), state_(state) {}
 
-  /// One request and its answer. True if the connection stays open.
+  /// Receives one request and sends its answer. Returns whether the connection stays open.
   awaitable<bool> exchange() {
     RequestParser parser;
     request_ = {};
@@ -75,7 +77,7 @@ class Session {
     record(response->status, Clock::now() - start);
 
     const bool stays_open = parser.is_done() && parser.keep_alive() && !request_.is_http_1_0 &&
-                            !state_.is_stopping && !is_surplus();
+                            !state_.is_stopping && !is_over_connection_limit();
     if (!stays_open) response->headers.emplace_back("Connection", "close");
     co_await send(*std::move(response));
     if (!parser.is_done()) co_await linger();
@@ -83,9 +85,12 @@ class Session {
   }
 
  private:
-  bool is_surplus() const { return place_.is_past(limits_.max_connections); }
-  Clock::duration patience() const {
-    return std::chrono::seconds(is_surplus() ? 1 : limits_.idle_seconds);
+  bool is_over_connection_limit() const {
+    return connection_count_.is_past(limits_.max_connections);
+  }
+  Clock::duration timeout() const {
+    // A connection past the limit is kept only long enough to be refused.
+    return std::chrono::seconds(is_over_connection_limit() ? 1 : limits_.idle_seconds);
   }
 
   Response too_many_connections() const {
@@ -95,10 +100,10 @@ class Session {
                     limits_.max_connections));
   }
 
-  /// The refusal for a read that failed. Throws if there is nobody to tell.
+  /// The response to a read that failed. Throws if the client has gone.
   Response problem_with(const beast::error_code& error, const RequestParser& parser) const {
     using Fault = beast::http::error;
-    if (watchdog_.has_expired() && is_surplus()) return too_many_connections();
+    if (watchdog_.has_expired() && is_over_connection_limit()) return too_many_connections();
     if (watchdog_.has_expired() && parser.got_some()) {
       return problem(
           408, fmt::format("the request stalled for {} seconds, the limit that --idle-seconds sets",
@@ -120,12 +125,12 @@ class Session {
     return problem(400, "the request is not valid HTTP: " + error.message());
   }
 
-  /// Returns a refusal, if the request earns one.
+  /// Returns the response that refuses the request, if its header is bad, late or too large.
   awaitable<std::optional<Response>> receive_header(RequestParser& parser) {
     parser.header_limit(
         static_cast<std::uint32_t>(std::min<std::uint64_t>(limits_.max_header_bytes, UINT32_MAX)));
     parser.body_limit(limits_.max_body_bytes);
-    watchdog_.set(patience(), tcp::socket::shutdown_receive);
+    watchdog_.set(timeout(), tcp::socket::shutdown_receive);
     state_.idle.insert(&socket_);
     const auto [error, size] =
         co_await beast::http::async_read_header(socket_, buffer_, parser, without_throwing);
@@ -136,17 +141,18 @@ class Session {
   }
 
   awaitable<Response> respond(RequestParser& parser) {
-    auto verdict = admit(state_.site, request_);
-    if (auto* const refusal = std::get_if<Response>(&verdict)) co_return std::move(*refusal);
-    const Admission& admission = std::get<Admission>(verdict);
-    const Route& route = admission.route;
+    auto outcome = admit(state_.context, request_);
+    if (auto* const refusal = std::get_if<Response>(&outcome)) co_return std::move(*refusal);
+    const AdmittedRequest& admitted = std::get<AdmittedRequest>(outcome);
+    const Route& route = admitted.route;
     route_ = concat({route.method, " ", route.path});
     // /healthz and files wait for nothing, so that they are prompt under any load.
-    const bool is_instant = route.need == Need::nothing && route.body == Route::Body::ignored;
-    if (is_instant) co_return answer(state_.site, request_, admission);
-    if (is_surplus()) co_return too_many_connections();
+    const bool is_instant =
+        route.permission == Permission::none && route.body == Route::Body::ignored;
+    if (is_instant) co_return answer(state_.context, request_, admitted);
+    if (is_over_connection_limit()) co_return too_many_connections();
 
-    const Place upload(state_.bodies[route.body]);
+    const ScopedCount upload(state_.bodies[route.body]);
     if (route.body != Route::Body::ignored && upload.is_past(limits_.max_uploads)) {
       co_return problem(
           429, fmt::format("more than {} uploads are under way, the limit that --max-uploads sets",
@@ -162,14 +168,15 @@ class Session {
     const Deadline deadline = Clock::now() + std::chrono::seconds(limits_.query_seconds);
     const bool is_log = route.body == Route::Body::log;
     auto work = [&] {
-      return answer(state_.site, request_, admission, is_log ? Deadline() : deadline);
+      return answer(state_.context, request_, admitted, is_log ? Deadline() : deadline);
     };
     asio::thread_pool& pool = is_log ? state_.uploads : state_.queries;
     co_return co_await asio::co_spawn(pool, call(work), use_awaitable);
   }
 
-  /// Leaves `body` empty if there are no bytes. Returns a refusal, if the request earns one.
-  awaitable<std::optional<Response>> receive_body(RequestParser& parser, Route::Body sort,
+  /// Writes the body to a temporary file, and leaves `body` empty if it has no bytes. Returns the
+  /// response that refuses the request, if the body is bad, slow or too large.
+  awaitable<std::optional<Response>> receive_body(RequestParser& parser, Route::Body kind,
                                                   std::optional<File>& body) {
     if (parser.is_done()) co_return std::nullopt;
     if (beast::iequals(parser.get()[beast::http::field::expect], "100-continue")) {
@@ -177,28 +184,28 @@ class Session {
     }
     buffer_.reserve(piece_bytes);
     std::string piece(piece_bytes, '\0');
-    const Clock::time_point grace_end = Clock::now() + patience();
+    const Clock::time_point grace_end = Clock::now() + timeout();
     for (std::uint64_t size = 0; !parser.is_done();) {
       parser.get().body() = {piece.data(), piece.size()};
-      watchdog_.set(patience(), tcp::socket::shutdown_receive);
+      watchdog_.set(timeout(), tcp::socket::shutdown_receive);
       const auto [error, read] =
           co_await beast::http::async_read_some(socket_, buffer_, parser, without_throwing);
       if (error && error != beast::http::error::need_buffer) co_return problem_with(error, parser);
       const std::string_view filled(piece.data(), piece.size() - parser.get().body().size);
       const std::uint64_t offset = std::exchange(size, size + filled.size());
-      state_.site.metrics.count_received(filled.size());
+      state_.context.metrics.count_received(filled.size());
       if (Clock::now() > grace_end + std::chrono::seconds(size / limits_.min_bytes_per_second)) {
         co_return problem(
             408,
             fmt::format("the body is slower than {} bytes a second, the limit that --min-rate sets",
                         limits_.min_bytes_per_second));
       }
-      if (sort != Route::Body::log && size > Route::max_document_bytes) {
+      if (kind != Route::Body::log && size > Route::max_document_bytes) {
         co_return problem(413, Route::document_too_large);
       }
-      if (filled.empty() || sort == Route::Body::ignored) continue;
+      if (filled.empty() || kind == Route::Body::ignored) continue;
       try {
-        if (!body) body = File::temporary(state_.site.service.store().directory());
+        if (!body) body = File::temporary(state_.context.service.temporary_directory());
         body->write_at(offset, filled);
       } catch (const Error& failure) {
         co_return problem(failure);
@@ -209,7 +216,7 @@ class Session {
 
   /// Only the route is logged, since a client may have put a token anywhere in its URL.
   void record(unsigned status, std::chrono::duration<double> time) const {
-    Metrics& metrics = state_.site.metrics;
+    Metrics& metrics = state_.context.metrics;
     metrics.count_request(route_, status, time);
     metrics.set("faultline_connections", "Open connections", state_.connections);
     metrics.set("faultline_uploads", "Logs that are arriving or being stored",
@@ -245,7 +252,7 @@ class Session {
 
   awaitable<void> write(std::string bytes) {
     for (std::size_t sent = 0; sent < bytes.size(); sent += piece_bytes) {
-      watchdog_.set(patience(), tcp::socket::shutdown_both);
+      watchdog_.set(timeout(), tcp::socket::shutdown_both);
       co_await asio::async_write(socket_, asio::buffer(asio::buffer(bytes) + sent, piece_bytes),
                                  use_awaitable);
     }
@@ -255,7 +262,7 @@ class Session {
   /// Closing with a request unread would reset the connection, and the client could lose the
   /// answer.
   awaitable<void> linger() {
-    const Clock::duration longest = std::min<Clock::duration>(patience(), std::chrono::seconds(5));
+    const Clock::duration longest = std::min<Clock::duration>(timeout(), max_linger);
     socket_.shutdown(tcp::socket::shutdown_send);
     watchdog_.set(longest, tcp::socket::shutdown_both);
     std::string ignored(piece_bytes, '\0');
@@ -268,7 +275,7 @@ class Session {
   tcp::socket socket_;
   ServerState& state_;
   const ServerOptions& limits_ = state_.options;
-  Place place_{state_.connections};
+  ScopedCount connection_count_{state_.connections};
   Watchdog watchdog_{socket_};
   beast::flat_buffer buffer_;
   Request request_;

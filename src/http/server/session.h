@@ -13,15 +13,16 @@ namespace faultline::http {
 
 /// What all connections share. Only the thread that does I/O touches it.
 struct ServerState {
-  Site& site;
+  ServerContext& context;
   ServerOptions options;
-  /// Apart, so that look-ups never wait behind large logs.
+  static constexpr std::size_t query_threads = 4;
+  /// Uploads and queries have separate threads, so that a query never waits behind large logs.
   boost::asio::thread_pool uploads{std::max<std::size_t>(2, usable_cores())};
-  boost::asio::thread_pool queries{4};
-  /// Connections that are between requests.
+  boost::asio::thread_pool queries{query_threads};
+  /// The connections that are between requests, which are closed at once when the server stops.
   std::set<boost::asio::ip::tcp::socket*> idle;
   std::uint64_t connections = 0;
-  /// Bodies that are arriving or being worked on.
+  /// How many bodies of each kind are arriving or being worked on.
   std::map<Route::Body, std::uint64_t> bodies;
   bool is_stopping = false;
 };

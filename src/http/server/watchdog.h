@@ -7,7 +7,7 @@
 
 namespace faultline::http {
 
-/// Shuts one direction of a socket if it is not called off in time. The other stays open, so a
+/// Shuts one direction of a socket unless it is cancelled in time. The other stays open, so a
 /// client that was too slow to send can still be told so.
 class Watchdog {
  public:
@@ -16,8 +16,8 @@ class Watchdog {
 
   explicit Watchdog(Socket& socket) : state_(std::make_shared<State>(socket)) {}
 
-  void set(Clock::duration patience, Socket::shutdown_type direction) {
-    state_->timer.expires_after(patience);
+  void set(Clock::duration timeout, Socket::shutdown_type direction) {
+    state_->timer.expires_after(timeout);
     state_->timer.async_wait(
         [weak = std::weak_ptr(state_), direction](boost::system::error_code error) {
           const auto state = weak.lock();

@@ -15,9 +15,11 @@
 
 namespace faultline {
 
-/// What is absent has no limit.
+/// Which runs to keep.
 struct RetentionPolicy {
+  /// Runs older than this are removed; absent to keep runs of any age.
   std::optional<std::chrono::days> age;
+  /// The oldest runs are removed while the database is larger than this; absent for any size.
   std::optional<std::uint64_t> bytes;
 };
 
@@ -31,11 +33,12 @@ class Retention {
   /// on, and returns how many. The last run is never removed for size.
   std::uint64_t enforce(const RetentionPolicy& policy, const std::stop_token& stop = {});
 
-  /// Removes a run and all that only it said. Throws Error if there is none.
+  /// Removes a run, and the messages and tests that no other run has. Throws Error if there is no
+  /// such run.
   void erase(RowId run);
 
-  /// While it lives, neither that run nor any stored after it expires. Take it in the transaction
-  /// that stores the run, so that an upload which is already too old can still be answered.
+  /// While a Hold lives, neither its run nor any run stored after it expires. Take it in the
+  /// transaction that stores the run, so that an upload which is already too old can be answered.
   using Hold = std::shared_ptr<const void>;
   Hold hold(RowId run);
 
@@ -47,8 +50,9 @@ class Retention {
   Store& store_;
   ReclusterJob& job_;
   ArrivalPlacement& placement_;
-  std::mutex held_mutex_;
+  std::mutex held_mutex_;  // guards `held_`
   std::multiset<RowId> held_;
+  /// Runs were removed, and the write-ahead log has not been emptied since.
   std::atomic<bool> owes_checkpoint_ = false;
 };
 

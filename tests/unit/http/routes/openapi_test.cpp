@@ -17,5 +17,14 @@ TEST(OpenApi, DescribesEveryRouteButFiles) {
   }
 }
 
+TEST(Routes, SayHowEachIdIsKeptToItsProject) {
+  using Check = http::Isolation::Check;
+  for (const http::Route& route : http::all_routes()) {
+    if (route.isolation.check == Check::refuse) continue;
+    EXPECT_EQ(contains(route.path, "{}"), route.isolation.check != Check::nothing_else)
+        << route.path;
+  }
+}
+
 }  // namespace
 }  // namespace faultline

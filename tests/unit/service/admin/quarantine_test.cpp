@@ -82,9 +82,8 @@ TEST_F(Quarantines, Expire) {
   EXPECT_EQ(call("POST", "/quarantines?test=test_a&reason=slow&expires=2020-01-01").status, 400);
   const Time expiry =
       parse_time(call("POST", "/quarantines?test=test_a&reason=slow")["/expires_at"]).value();
-  EXPECT_EQ(list_quarantines(*service().store().read(), "", expiry - std::chrono::days(1)).size(),
-            1);
-  EXPECT_EQ(list_quarantines(*service().store().read(), "", expiry).size(), 0);
+  EXPECT_EQ(list_quarantines(*service().read(), "", expiry - std::chrono::days(1)).size(), 1);
+  EXPECT_EQ(list_quarantines(*service().read(), "", expiry).size(), 0);
 }
 
 TEST_F(Quarantines, EverySpellingOfPytorchsListIsImportedOnce) {

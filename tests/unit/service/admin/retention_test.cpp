@@ -10,7 +10,7 @@ namespace {
 
 class Removal : public ApiTest {
  protected:
-  void TearDown() override { EXPECT_THAT(examine(*service().store().read()).faults, IsEmpty()); }
+  void TearDown() override { EXPECT_THAT(examine(*service().read()).faults, IsEmpty()); }
 
   /// The database's files, as they are on disk.
   std::string bytes_on_disk() const {

@@ -114,11 +114,15 @@ TEST_F(Recluster, TheLastThatWasSavedOutlivesARestart) {
 TEST_F(Recluster, RunsOneAtATime) {
   post_lockout("ash");
   restart(mask_tenants);
-  // The job has something to save, and cannot while this holds the writer.
-  service().store().write([this](Connection& /*database*/) {
+  // The job has something to save, and cannot while an upload holds the writer.
+  int starts = 0;
+  service().watch_runs([&](Connection& /*database*/, RowId /*run*/) {
+    ++starts;
     EXPECT_EQ(call("POST", "/recluster").status, 202);
     EXPECT_EQ(call("POST", "/recluster").status, 409);
   });
+  post_log("done\n");
+  EXPECT_EQ(starts, 1);
 }
 
 TEST(DailySchedule, IsDueOnceADay) {

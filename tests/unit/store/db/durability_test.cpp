@@ -33,15 +33,15 @@ class Workload {
       twice([&] { store(*service, commit); });
     }
     twice([&] {
-      service->recluster_job().start({});
-      service->recluster_job().wait();
+      service->start_reclustering({});
+      service->wait_for_reclustering();
     });
     twice([&] {
-      for (const RowId run : find_runs(*service->store().read(), {.commit = "erased"}, 1)) {
-        service->retention().erase(run);
+      for (const RowId run : find_runs(*service->read(), {.commit = "erased"}, 1)) {
+        service->erase(run);
       }
     });
-    twice([&] { service->retention().enforce({.age = std::chrono::days(15'000)}); });
+    twice([&] { service->prune({.age = std::chrono::days(15'000)}); });
   }
 
   const std::set<std::string>& acknowledged() const { return acknowledged_; }

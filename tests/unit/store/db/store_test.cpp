@@ -30,17 +30,17 @@ TEST_F(Storage, AWriteThatThrowsLeavesNothing) {
     database.execute("INSERT INTO projects (name) VALUES ('half')");
     throw Error(Error::Code::internal, "stop");
   };
-  EXPECT_THROW(service().store().write(half_a_write), Error);
-  EXPECT_EQ((*service().store().read()).integer("SELECT count(*) FROM projects"), 0);
+  Store store(folder() / "other.db", Store::Access::write);
+  EXPECT_THROW(store.write(half_a_write), Error);
+  EXPECT_EQ((*store.read()).integer("SELECT count(*) FROM projects"), 0);
 }
 
 TEST_F(Storage, AQueryPastItsDeadlineStopsAndTheNextOneWorks) {
   constexpr std::string_view long_query =
       "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 9999) SELECT max(i) FROM n";
-  EXPECT_THAT(
-      [&] { (*service().store().read(std::chrono::steady_clock::now())).integer(long_query); },
-      testing::ThrowsMessage<Error>(HasSubstr("--query-seconds")));
-  EXPECT_EQ((*service().store().read()).integer(long_query), 9999);
+  EXPECT_THAT([&] { (*service().read(std::chrono::steady_clock::now())).integer(long_query); },
+              testing::ThrowsMessage<Error>(HasSubstr("--query-seconds")));
+  EXPECT_EQ((*service().read()).integer(long_query), 9999);
 }
 
 TEST_F(Storage, RefusesOtherFilesUntouched) {

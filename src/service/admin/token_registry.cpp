@@ -1,4 +1,4 @@
-#include "service/admin/keyring.h"
+#include "service/admin/token_registry.h"
 
 #include "base/crypto.h"
 #include "faultline/error.h"
@@ -7,12 +7,11 @@
 namespace faultline {
 namespace {
 
-constexpr std::string_view adopted_name = "FAULTLINE_ADMIN_TOKEN";
+constexpr std::string_view admin_token_name = "FAULTLINE_ADMIN_TOKEN";
 
-std::optional<AccessToken> token_in_use(Connection& database, std::string_view name_or_number) {
+std::optional<AccessToken> token_in_use(Connection& database, std::string_view name_or_id) {
   for (AccessToken& token : list_tokens(database)) {
-    const bool is_meant =
-        token.name == name_or_number || token.id == to_number<RowId>(name_or_number);
+    const bool is_meant = token.name == name_or_id || token.id == to_number<RowId>(name_or_id);
     if (is_meant && !token.revoked_at) return std::move(token);
   }
   return std::nullopt;
@@ -20,14 +19,14 @@ std::optional<AccessToken> token_in_use(Connection& database, std::string_view n
 
 }  // namespace
 
-Keyring::Keyring(Store& store) : store_(store), tokens_(list_tokens(*store.read())) {}
+TokenRegistry::TokenRegistry(Store& store) : store_(store), tokens_(list_tokens(*store.read())) {}
 
-bool Keyring::is_empty() const {
+bool TokenRegistry::is_empty() const {
   const std::scoped_lock lock(mutex_);
   return tokens_.empty();
 }
 
-std::optional<AccessToken> Keyring::find(std::string_view secret) const {
+std::optional<AccessToken> TokenRegistry::find(std::string_view secret) const {
   const std::string hash = sha256(secret);
   const std::scoped_lock lock(mutex_);
   std::optional<AccessToken> found;
@@ -37,16 +36,20 @@ std::optional<AccessToken> Keyring::find(std::string_view secret) const {
   return found;
 }
 
-std::vector<AccessToken> Keyring::list() const {
+std::vector<AccessToken> TokenRegistry::list() const {
   const std::scoped_lock lock(mutex_);
   return tokens_;
 }
 
-Keyring::Issued Keyring::create(const std::string& name, const Grant& grant) {
+TokenRegistry::Issued TokenRegistry::create(std::string name, const Grant& grant) {
   constexpr std::size_t secret_bytes = 24;
-  if (to_number(name) || name == adopted_name) {
+  if (grant.pull_requests_only && grant.admin) {
+    throw Error(Error::Code::invalid, "an admin token cannot be for pull requests only");
+  }
+  if (name.empty()) name = concat({"token-", std::to_string(list().size() + 1)});
+  if (to_number(name) || name == admin_token_name) {
     throw Error(Error::Code::invalid,
-                concat({"a token's name cannot be a number, or ", adopted_name}));
+                concat({"a token's name cannot be a number, or ", admin_token_name}));
   }
   Issued issued{.secret = "flt_" + to_hex(random_bytes(secret_bytes))};
   issued.token = {.name = name, .hash = sha256(issued.secret), .grant = grant, .created_at = now()};
@@ -59,32 +62,32 @@ Keyring::Issued Keyring::create(const std::string& name, const Grant& grant) {
   return issued;
 }
 
-AccessToken Keyring::revoke(std::string_view which) {
+AccessToken TokenRegistry::revoke(std::string_view name_or_id) {
   std::optional<AccessToken> token;
   change([&](Connection& database) {
-    token = token_in_use(database, which);
+    token = token_in_use(database, name_or_id);
     if (!token) throw Error(Error::Code::not_found, "no token in use has that name or number");
     revoke_token(database, token->id, token->revoked_at.emplace(now()));
   });
   return token.value();
 }
 
-void Keyring::adopt(std::string_view secret) {
-  const AccessToken token{.name = std::string(adopted_name),
+void TokenRegistry::set_admin_token(std::string_view secret) {
+  const AccessToken token{.name = std::string(admin_token_name),
                           .hash = sha256(secret),
                           .grant = Grant::of_scopes("admin"),
                           .created_at = now()};
   change([&](Connection& database) {
     if (std::ranges::count(list_tokens(database), token.hash, &AccessToken::hash) > 0) return;
-    if (const auto earlier = token_in_use(database, adopted_name)) {
+    if (const auto earlier = token_in_use(database, admin_token_name)) {
       revoke_token(database, earlier->id, now());
     }
     insert_token(database, token);
   });
 }
 
-void Keyring::change(const std::function<void(Connection&)>& work) {
-  const std::scoped_lock changing(changing_);
+void TokenRegistry::change(const std::function<void(Connection&)>& work) {
+  const std::scoped_lock changing(change_mutex_);
   std::vector<AccessToken> changed;
   store_.write([&](Connection& database) {
     work(database);
