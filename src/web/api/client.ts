@@ -1,5 +1,6 @@
+import { signal } from "@preact/signals";
+
 import { type Params, withQuery } from "../lib/route";
-import { Signal } from "../lib/signal";
 
 /** `status` is 0 if no answer came. */
 export class ApiError extends Error {
@@ -12,7 +13,7 @@ export class ApiError extends Error {
 }
 
 /** Changes whenever answers may have gone stale. */
-export const revision = new Signal(0);
+export const revision = signal(0);
 
 // Several servers may share an origin, each under its own path.
 const tokenKey = `faultline-token ${location.pathname}`;
@@ -55,8 +56,8 @@ export async function request(
   return response;
 }
 
-export async function get<Answer>(url: string, signal?: AbortSignal): Promise<Answer> {
-  return (await (await request(url, { signal })).json()) as Answer;
+export async function get<Answer>(url: string, abortSignal?: AbortSignal): Promise<Answer> {
+  return (await (await request(url, { signal: abortSignal })).json()) as Answer;
 }
 
 export async function write(

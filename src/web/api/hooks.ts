@@ -1,7 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 
 import type { Params } from "../lib/route";
-import { useSignal } from "../lib/signal";
 import { apiUrl, get, revision } from "./client";
 
 /** With neither `data` nor `error` it is loading. */
@@ -27,7 +26,7 @@ export function useApi<Answer>(path: string | null, params?: Params): Query<Answ
       (error: unknown) => settle({ error: error as Error }),
     );
     return () => abort.abort();
-  }, [url, attempt, useSignal(revision)]);
+  }, [url, attempt, revision.value]);
   return { ...(state.url === url ? state : {}), retry: () => setAttempt((count) => count + 1) };
 }
 

@@ -1,6 +1,6 @@
 // A view's whole state is in the URL's fragment, so it survives a reload and any path prefix.
 
-import { Signal, useSignal } from "./signal";
+import { signal } from "@preact/signals";
 
 export type Params = Record<string, string | number | boolean | null | undefined>;
 
@@ -21,10 +21,10 @@ function readRoute(): Route {
   return { path: path || "/", params: Object.fromEntries(new URLSearchParams(query)) };
 }
 
-const route = new Signal(readRoute());
+const route = signal(readRoute());
 addEventListener("hashchange", () => (route.value = readRoute()));
 
-export const useRoute = (): Route => useSignal(route);
+export const useRoute = (): Route => route.value;
 
 /** A link that stays in the chosen project. */
 export function href(path: string, params: Params = {}): string {

@@ -1,4 +1,4 @@
-import { Signal } from "./signal";
+import { signal } from "@preact/signals";
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
@@ -6,7 +6,7 @@ function chosenTheme(): string {
   return localStorage.getItem("faultline-theme") ?? (systemIsDark.matches ? "dark" : "light");
 }
 
-export const theme = new Signal("");
+export const theme = signal("");
 
 function applyTheme(): void {
   theme.value = document.documentElement.dataset.theme = chosenTheme();

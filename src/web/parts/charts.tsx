@@ -4,7 +4,6 @@ import uPlot from "uplot";
 import type { Day } from "../api/types";
 import { daysBetween, failuresOn, secondsPerDay, today } from "../lib/days";
 import { counted } from "../lib/format";
-import { useSignal } from "../lib/signal";
 import { theme } from "../lib/theme";
 
 /** Failures on each of the last 30 days. */
@@ -122,6 +121,6 @@ export function Chart(props: ChartProps) {
       observer.disconnect();
       plot.destroy();
     };
-  }, [JSON.stringify(data), useSignal(theme)]);
+  }, [JSON.stringify(data), theme.value]);
   return <div class="chart" ref={frame} role="img" aria-label={props.label} />;
 }

@@ -4,7 +4,6 @@ import { hasToken, setToken } from "../api/client";
 import { useApi } from "../api/hooks";
 import type { Access } from "../api/types";
 import { go, href, useRoute } from "../lib/route";
-import { useSignal } from "../lib/signal";
 import { theme, toggleTheme } from "../lib/theme";
 import { AllProjects } from "./projects";
 import { SearchBox } from "./search";
@@ -50,7 +49,7 @@ function Account() {
 
 export function TopBar() {
   const { path } = useRoute();
-  const otherTheme = useSignal(theme) === "dark" ? "light" : "dark";
+  const otherTheme = theme.value === "dark" ? "light" : "dark";
   return (
     <header class="top-bar">
       <button class="skip" onClick={() => document.querySelector("main")?.focus()}>
