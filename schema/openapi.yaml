@@ -249,7 +249,10 @@ paths:
                       - type: object
                         required: [first_clusters]
                         properties:
-                          first_clusters: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
+                          first_clusters:
+                            type: array
+                            minItems: 1
+                            items: {$ref: '#/components/schemas/ClusterWithReach'}
                   broken: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
                   new: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
                   largest: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
@@ -678,10 +681,13 @@ paths:
                       - type: object
                         required: [verdict, verdicts]
                         properties:
-                          verdict: {description: The least excused of its failures' verdicts, type: string}
+                          verdict:
+                            description: The least excused of its failures' verdicts
+                            $ref: '#/components/schemas/Verdict'
                           verdicts:
                             description: How many of its failures have each verdict
                             type: object
+                            propertyNames: {$ref: '#/components/schemas/Verdict'}
                             additionalProperties: {type: integer}
                   groups:
                     type: array
@@ -1364,13 +1370,14 @@ components:
         clusters: {type: array, items: {type: string, pattern: '^[0-9a-f]{16}$'}}
         place: {description: The file and line to open first, type: [string, 'null']}
         reasons: {description: Why its clusters were joined, type: array, items: {type: string}}
+    Verdict:
+      type: string
+      enum: [new, unknown, broken-trunk, flaky, infrastructure, quarantined, tolerated]
     Judgement:
       type: object
       required: [verdict, evidence]
       properties:
-        verdict:
-          type: string
-          enum: [new, unknown, broken-trunk, flaky, infrastructure, quarantined, tolerated]
+        verdict: {$ref: '#/components/schemas/Verdict'}
         evidence:
           type: object
           required: [sentence, runs]
