@@ -11,6 +11,8 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.ts *.tsx *.css)
+# scripts/lint writes this file. It holds only types, which esbuild drops without reading them.
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/api/generated.ts)
 set(bundle ${CMAKE_CURRENT_BINARY_DIR}/app.js ${CMAKE_CURRENT_BINARY_DIR}/app.css)
 set(seeder ${PROJECT_BINARY_DIR}/seed-example.mjs)
 file(GLOB seeder_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/history/*.ts)

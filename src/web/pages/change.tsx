@@ -1,5 +1,5 @@
 import { useApi } from "../api/hooks";
-import type { Check, List, Run } from "../api/types";
+import type { Check, List, ListedRun } from "../api/types";
 import { useRoute } from "../lib/route";
 import { Heading } from "../parts/layout";
 import { Branch, Commit } from "../parts/marks";
@@ -12,7 +12,7 @@ import { Cause, CheckSummary, groupsOf, Verdicts } from "../parts/verdicts";
 export function ChangePage() {
   const { project, commit, pr } = useRoute().params;
   const subject = { project, commit, pr };
-  const latest = useApi<List<Run>>("/runs", { ...subject, limit: 1 }).data?.items[0];
+  const latest = useApi<List<ListedRun>>("/runs", { ...subject, limit: 1 }).data?.items[0];
   const checked = useApi<Check>("/check", subject);
   return (
     <>
@@ -43,7 +43,7 @@ export function ChangePage() {
                 title="Runs"
                 path="/runs"
                 params={subject}
-                rowsOf={(list: List<Run>) => list.items}
+                rowsOf={(list: List<ListedRun>) => list.items}
                 columns={runColumns}
                 empty="None on this page."
               />

@@ -1,7 +1,15 @@
 import { useEffect } from "preact/hooks";
 
 import { useApi } from "../api/hooks";
-import type { ClusterExplanation, ClusterHistory, Count, Day, Example, Trait } from "../api/types";
+import type {
+  ClusterExplanation,
+  ClusterHistory,
+  Count,
+  Day,
+  Example,
+  Trait,
+  WholeCluster,
+} from "../api/types";
 import { dayOf, daysBetween, failuresOn, secondsPerDay, today } from "../lib/days";
 import { counted, firstLine, percent, withCommas } from "../lib/format";
 import { links, replace } from "../lib/route";
@@ -198,7 +206,7 @@ function Examples({ cluster: { id, project } }: { cluster: ClusterHistory }) {
       note="latest first"
       path={`/clusters/${id}`}
       limit={10}
-      rowsOf={(page: { examples: Example[]; next: string | null }) => page.examples}
+      rowsOf={(page: WholeCluster) => page.examples}
       columns={columns}
       empty="Its runs are no longer kept; only their counts are."
     />

@@ -1,6 +1,6 @@
 // The plain lists: clusters, runs and search results.
 
-import type { Cluster, List, Run } from "../api/types";
+import type { Cluster, List, ListedRun } from "../api/types";
 import { useRoute } from "../lib/route";
 import { FailedDeliveries } from "../parts/deliveries";
 import { asOptions, Choice, Filters, useFilter } from "../parts/filters";
@@ -62,7 +62,7 @@ export function RunsPage() {
         note="newest first"
         path="/runs"
         params={{ ...useFilter(), outcome }}
-        rowsOf={(list: List<Run>) => list.items}
+        rowsOf={(list: List<ListedRun>) => list.items}
         columns={runColumns}
         empty="No run matches. Widen the filters."
       />

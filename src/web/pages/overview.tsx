@@ -1,5 +1,5 @@
 import { useApi } from "../api/hooks";
-import type { Count, Issue, Overview, TrunkProblem } from "../api/types";
+import type { Count, ClusterWithReach, Overview, TrunkProblem } from "../api/types";
 import { counted, withCommas } from "../lib/format";
 import { href, hrefWith, useRoute } from "../lib/route";
 import { Trend } from "../parts/charts";
@@ -13,10 +13,11 @@ import { type Column, Table } from "../parts/table";
 
 const namesOf = (counts: Count[]) => counts.map(({ name }) => name).join(", ");
 
-function Summary({ issue }: { issue: Issue }) {
+function Summary({ cluster }: { cluster: ClusterWithReach }) {
   const showsProject = useChosenProjects().length > 1;
-  const isResolved = issue.resolved_at !== null && issue.resolved_at >= (issue.last_seen ?? "");
-  const where = [showsProject && issue.project, namesOf(issue.jobs), issue.tests[0]?.name];
+  const isResolved =
+    cluster.resolved_at !== null && cluster.resolved_at >= (cluster.last_seen ?? "");
+  const where = [showsProject && cluster.project, namesOf(cluster.jobs), cluster.tests[0]?.name];
   return (
     <>
       {isResolved && (
@@ -24,46 +25,46 @@ function Summary({ issue }: { issue: Issue }) {
           <Badge state="resolved" />{" "}
         </>
       )}
-      <ClusterLink {...issue} />
+      <ClusterLink {...cluster} />
       <div class="faint one-line">{where.filter(Boolean).join(" · ")}</div>
     </>
   );
 }
 
-const columns: Column<Issue>[] = [
-  { title: "Id", value: (issue) => issue.id, cell: null },
+const columns: Column<ClusterWithReach>[] = [
+  { title: "Id", value: (cluster) => cluster.id, cell: null },
   {
     title: "Cluster",
     class: "main",
-    value: (issue) => issue.title,
-    cell: (issue) => <Summary issue={issue} />,
+    value: (cluster) => cluster.title,
+    cell: (cluster) => <Summary cluster={cluster} />,
   },
-  { title: "30 days", class: "minor", cell: (issue) => <Trend days={issue.days} /> },
-  { title: "Failures", class: "number", value: (issue) => issue.failures },
+  { title: "30 days", class: "minor", cell: (cluster) => <Trend days={cluster.days} /> },
+  { title: "Failures", class: "number", value: (cluster) => cluster.failures },
   {
     title: "Tests",
     class: "number minor",
-    value: (issue) => issue.test_count,
-    cell: (issue) => withCommas(issue.test_count) + (issue.sampled ? "+" : ""),
+    value: (cluster) => cluster.test_count,
+    cell: (cluster) => withCommas(cluster.test_count) + (cluster.sampled ? "+" : ""),
   },
-  { title: "Jobs", class: "number minor", value: (issue) => issue.job_count },
+  { title: "Jobs", class: "number minor", value: (cluster) => cluster.job_count },
   {
     title: "Last seen",
     class: "number minor",
-    value: (issue) => issue.last_seen,
-    cell: (issue) => <When time={issue.last_seen} />,
+    value: (cluster) => cluster.last_seen,
+    cell: (cluster) => <When time={cluster.last_seen} />,
   },
 ];
 
 function ProblemSummary({ problem }: { problem: TrunkProblem }) {
   const { clusters, first_clusters } = problem;
-  if (clusters.length === 1) return <Summary issue={first_clusters[0]} />;
+  if (clusters.length === 1) return <Summary cluster={first_clusters[0]} />;
   const unlisted = clusters.length - first_clusters.length;
   return (
     <JoinedProblem problem={problem}>
-      {first_clusters.map((issue) => (
+      {first_clusters.map((cluster) => (
         <div>
-          <Summary issue={issue} />
+          <Summary cluster={cluster} />
         </div>
       ))}
       {unlisted > 0 && <div class="faint">and {withCommas(unlisted)} more</div>}

@@ -1,6 +1,6 @@
 import { write } from "../api/client";
 import { useApi } from "../api/hooks";
-import type { Check, EarlyStop, WholeRun } from "../api/types";
+import type { Check, EarlyStop, Run } from "../api/types";
 import { counted, firstLine, withCommas } from "../lib/format";
 import { go, href, links } from "../lib/route";
 import { DialogButton } from "../parts/forms";
@@ -20,7 +20,7 @@ import { Loaded } from "../parts/states";
 import { type Column, PagedTable } from "../parts/table";
 import { Cause, CheckSummary, Verdicts } from "../parts/verdicts";
 
-function totalsOf({ reported }: WholeRun): string {
+function totalsOf({ reported }: Run): string {
   return Object.entries(reported ?? {})
     .filter(([, count]) => count > 0)
     .map(([name, count]) => `${withCommas(count)} ${name}`)
@@ -36,7 +36,7 @@ function describeStop({ failure_line, line, scope, planned, not_run }: EarlyStop
   return `${scope ?? "A program"} stopped ${where}; ${rest}.`;
 }
 
-function PartialNotice({ run }: { run: WholeRun }) {
+function PartialNotice({ run }: { run: Run }) {
   if (!run.partial) return null;
   const all = counted(run.failure_count + run.unshown, "failure");
   const stops = run.early_stops.slice(0, 3).map(describeStop);
@@ -51,14 +51,14 @@ function PartialNotice({ run }: { run: WholeRun }) {
 }
 
 /** Whether a test, or the errors outside tests, failed in more than one scope. */
-function needsScopes(failures: WholeRun["failures"]): boolean {
+function needsScopes(failures: Run["failures"]): boolean {
   const scopes = new Map(failures.map(({ test, scope }) => [test, scope]));
   return failures.some(({ test, scope }) => scopes.get(test) !== scope);
 }
 
-function AllFailures({ run }: { run: WholeRun }) {
+function AllFailures({ run }: { run: Run }) {
   const hasScopes = needsScopes(run.failures);
-  const columns: Column<WholeRun["failures"][number]>[] = [
+  const columns: Column<Run["failures"][number]>[] = [
     {
       title: "Verdict",
       value: (failure) => failure.verdict,
@@ -93,14 +93,14 @@ function AllFailures({ run }: { run: WholeRun }) {
       note="in the order of the log"
       path={`/runs/${run.id}`}
       limit={25}
-      rowsOf={(page: WholeRun) => page.failures}
+      rowsOf={(page: Run) => page.failures}
       columns={columns}
       empty="None on this page."
     />
   );
 }
 
-function DeleteButton({ id }: WholeRun) {
+function DeleteButton({ id }: Run) {
   return (
     <DialogButton
       label="Delete"
@@ -115,7 +115,7 @@ function DeleteButton({ id }: WholeRun) {
 export function RunPage({ id }: { id: string }) {
   const check = useApi<Check>("/check", { run: id });
   return (
-    <Loaded query={useApi<WholeRun>(`/runs/${id}`, { limit: 1 })}>
+    <Loaded query={useApi<Run>(`/runs/${id}`, { limit: 1 })}>
       {(run) => (
         <>
           <Heading

@@ -1,5 +1,5 @@
 import { useApi } from "../api/hooks";
-import type { History, List, Quarantine, Result } from "../api/types";
+import type { History, List, Quarantine, Result, Variant } from "../api/types";
 import { counted, duration, firstLine, percent, withCommas } from "../lib/format";
 import { groupBy } from "../lib/lists";
 import { links, useRoute } from "../lib/route";
@@ -48,8 +48,6 @@ function Errors({ results }: { results: Result[] }) {
   );
 }
 
-type Variant = NonNullable<History["variants"]>[number];
-
 function Variants({ project, variants }: { project: string; variants: Variant[] }) {
   const columns: Column<Variant>[] = [
     {
@@ -79,11 +77,9 @@ function Variants({ project, variants }: { project: string; variants: Variant[] 
 }
 
 function Quarantines({ project, history }: { project: string; history: History }) {
-  const names = new Set([
-    history.name,
-    history.family,
-    ...(history.variants ?? []).map(({ name }) => name),
-  ]);
+  const relatedNames =
+    "variants" in history ? history.variants.map(({ name }) => name) : [history.family];
+  const names = new Set([history.name, ...relatedNames]);
   const own = useApi<List<Quarantine>>("/quarantines", { project }).data?.items.filter(({ test }) =>
     names.has(test),
   );
@@ -145,7 +141,7 @@ export function TestPage() {
                 </>
               }
             >
-              {history.family && history.family !== history.name && (
+              {"family" in history && history.family && history.family !== history.name && (
                 <a href={links.family(project, history.family)}>All its variants</a>
               )}
             </Heading>
@@ -160,7 +156,7 @@ export function TestPage() {
             </Card>
             <Errors results={results} />
             {decided.length > 0 && <TestCharts results={decided} />}
-            {history.variants && <Variants project={project} variants={history.variants} />}
+            {"variants" in history && <Variants project={project} variants={history.variants} />}
           </>
         );
       }}

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 
 import { apiUrl, hasToken, revision, upload } from "../api/client";
 import { useAction } from "../api/hooks";
-import type { List, Run } from "../api/types";
+import type { Run, Upload } from "../api/types";
 import { percent } from "../lib/format";
 import { go, href, links, useRoute } from "../lib/route";
 import { Field, type Fields, fieldsOf } from "../parts/forms";
@@ -40,7 +40,7 @@ function useFilesAnywhere(take: (files: File[]) => void): boolean {
 async function store(logs: File[], fields: Fields, onProgress: (share: number) => void) {
   const runs: Run[] = [];
   for (const [index, log] of logs.entries()) {
-    const answer = await upload<Run | List<Run>>(log, { ...fields, file: log.name }, (share) =>
+    const answer = await upload<Upload>(log, { ...fields, file: log.name }, (share) =>
       onProgress((index + share) / logs.length),
     );
     runs.push(...("items" in answer ? answer.items : [answer]));

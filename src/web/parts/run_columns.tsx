@@ -1,13 +1,13 @@
-import type { Run } from "../api/types";
+import type { ListedRun } from "../api/types";
 import { firstLine } from "../lib/format";
 import { links } from "../lib/route";
 import { Badge, Branch, Commit, When } from "./marks";
 import type { Column } from "./table";
 
-export const nameOfRun = (run: Run): string => run.job ?? run.file ?? `Run ${run.id}`;
-export const timeOfRun = (run: Run): string => run.started_at ?? run.received_at;
+export const nameOfRun = (run: ListedRun): string => run.job ?? run.file ?? `Run ${run.id}`;
+export const timeOfRun = (run: ListedRun): string => run.started_at ?? run.received_at;
 
-function RunName({ run }: { run: Run }) {
+function RunName({ run }: { run: ListedRun }) {
   return (
     <>
       <a class="title" href={links.run(run.id)}>
@@ -20,7 +20,7 @@ function RunName({ run }: { run: Run }) {
   );
 }
 
-export const runColumns: Column<Run>[] = [
+export const runColumns: Column<ListedRun>[] = [
   { title: "Run", value: (run) => run.id, cell: null },
   { title: "Outcome", value: (run) => run.outcome, cell: (run) => <Badge state={run.outcome} /> },
   { title: "Job", class: "main", value: nameOfRun, cell: (run) => <RunName run={run} /> },

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 
-import type { Check, Failure, Group, JudgedProblem, Judgement } from "../api/types";
+import type { Check, Failure, VerdictGroup, JudgedProblem, Judgement } from "../api/types";
 import { counted, withCommas } from "../lib/format";
 import { links } from "../lib/route";
 import { Card } from "./layout";
@@ -62,7 +62,7 @@ export function Cause({ project, run, cause, judgement }: CauseProps) {
   );
 }
 
-function Examples({ project, group }: { project: string; group: Group }) {
+function Examples({ project, group }: { project: string; group: VerdictGroup }) {
   const [count, setCount] = useState(3);
   const shown = group.examples.slice(0, count);
   const rest = `and ${withCommas(group.failures - shown.length)} more`;
@@ -90,7 +90,7 @@ function Examples({ project, group }: { project: string; group: Group }) {
   );
 }
 
-function GroupDetail({ project, group }: { project: string; group: Group }) {
+function GroupDetail({ project, group }: { project: string; group: VerdictGroup }) {
   return (
     <>
       <ClusterLink id={group.cluster} title={group.title} />
@@ -105,7 +105,7 @@ function GroupDetail({ project, group }: { project: string; group: Group }) {
 interface ProblemProps {
   project: string;
   problem: JudgedProblem;
-  groups: Group[];
+  groups: VerdictGroup[];
 }
 
 function ProblemDetail({ project, problem, groups }: ProblemProps) {
@@ -127,7 +127,7 @@ function ProblemDetail({ project, problem, groups }: ProblemProps) {
   );
 }
 
-export function groupsOf(check: Check, problem: JudgedProblem | undefined): Group[] {
+export function groupsOf(check: Check, problem: JudgedProblem | undefined): VerdictGroup[] {
   return check.groups.filter((group) => group.problem === problem?.id);
 }
 
