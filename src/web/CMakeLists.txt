@@ -2,10 +2,11 @@
 
 find_program(NPM npm REQUIRED)
 
+# Bundling needs no development packages. scripts/lint and tests/browser/run install those.
 set(modules ${PROJECT_SOURCE_DIR}/node_modules)
 add_custom_command(
   OUTPUT ${modules}/.package-lock.json
-  COMMAND ${NPM} ci --include=dev --loglevel=error
+  COMMAND ${NPM} ci --omit=dev --loglevel=error
   DEPENDS ${PROJECT_SOURCE_DIR}/package-lock.json
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   VERBATIM)
