@@ -1,7 +1,7 @@
 import "uplot/dist/uPlot.min.css";
 import "./styles/base.css";
 import "./styles/layout.css";
-import "./styles/parts.css";
+import "./styles/components.css";
 import "./styles/log.css";
 
 import { type ComponentChildren, render } from "preact";
@@ -21,10 +21,10 @@ import { RunPage } from "./pages/run";
 import { SignInPage } from "./pages/sign_in";
 import { TestPage } from "./pages/test";
 import { UploadPage } from "./pages/upload";
-import { Heading } from "./parts/layout";
-import { AllProjects, useChosenProjects } from "./parts/projects";
-import { Empty, Loaded } from "./parts/states";
-import { TopBar } from "./parts/top_bar";
+import { Heading } from "./components/layout";
+import { AllProjects, useChosenProjects } from "./components/projects";
+import { Empty, Loaded } from "./components/placeholders";
+import { TopBar } from "./components/top_bar";
 
 const pages: [path: RegExp, page: (id: string) => ComponentChildren][] = [
   [/^\/$/, () => <OverviewPage />],

@@ -3,10 +3,10 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Outline, Run } from "../api/types";
 import { counted } from "../lib/format";
 import { hrefWith } from "../lib/route";
-import { Problem } from "../parts/states";
+import { Problem } from "../components/placeholders";
 import { Rows, type Section, sectionsOf } from "./folds";
 import { useLines } from "./lines";
-import { useRowWindow } from "./window";
+import { useRowWindow } from "./virtual_scroll";
 
 /** A longer line is cut, unless it is the chosen one. */
 const mostCharacters = 2000;

@@ -1,12 +1,12 @@
 import { useApi } from "../api/hooks";
 import type { Check, List, ListedRun } from "../api/types";
 import { useRoute } from "../lib/route";
-import { Heading } from "../parts/layout";
-import { Branch, Commit } from "../parts/marks";
-import { runColumns } from "../parts/run_columns";
-import { Loaded } from "../parts/states";
-import { PagedTable } from "../parts/table";
-import { Cause, CheckSummary, groupsOf, Verdicts } from "../parts/verdicts";
+import { Heading } from "../components/layout";
+import { Branch, Commit } from "../components/inline";
+import { runColumns } from "../components/run_columns";
+import { Loaded } from "../components/placeholders";
+import { PagedTable } from "../components/table";
+import { Cause, CheckSummary, groupsOf, Verdicts } from "../components/verdicts";
 
 /** A commit, or a pull request at its latest commit. */
 export function ChangePage() {

@@ -13,12 +13,12 @@ import type {
 import { dayOf, daysBetween, failuresOn, secondsPerDay, today } from "../lib/days";
 import { counted, firstLine, percent, withCommas } from "../lib/format";
 import { links, replace } from "../lib/route";
-import { Chart } from "../parts/charts";
-import { ActionButton } from "../parts/forms";
-import { Card, Facts, Heading } from "../parts/layout";
-import { Badge, Commit, LineLink, OutsideLink, TestLink, When } from "../parts/marks";
-import { Loaded } from "../parts/states";
-import { type Column, PagedTable, Table } from "../parts/table";
+import { Chart } from "../components/charts";
+import { ActionButton } from "../components/forms";
+import { Card, Facts, Heading } from "../components/layout";
+import { Badge, Commit, LineLink, OutsideLink, TestLink, When } from "../components/inline";
+import { Loaded } from "../components/placeholders";
+import { type Column, PagedTable, Table } from "../components/table";
 import { decide, DecisionButtons, Decisions } from "./cluster_decisions";
 
 function Wordings({ cluster }: { cluster: ClusterHistory }) {

@@ -4,10 +4,10 @@ import { write } from "../api/client";
 import { useApi, useSettled } from "../api/hooks";
 import type { Cluster, ClusterHistory, Decision, List } from "../api/types";
 import { counted } from "../lib/format";
-import { ActionButton, DialogButton, Field } from "../parts/forms";
-import { When } from "../parts/marks";
-import { Empty, Loaded } from "../parts/states";
-import { type Column, Table } from "../parts/table";
+import { ActionButton, DialogButton, Field } from "../components/forms";
+import { When } from "../components/inline";
+import { Empty, Loaded } from "../components/placeholders";
+import { type Column, Table } from "../components/table";
 
 export function decide({ id }: Cluster, action: string, value?: string): Promise<void> {
   return write("POST", `/clusters/${id}/decisions`, { action, value });

@@ -11,13 +11,13 @@ import type {
   Suggestions,
 } from "../api/types";
 import { counted, withCommas } from "../lib/format";
-import { ActionButton } from "../parts/forms";
-import { Card, Heading } from "../parts/layout";
-import { ClusterLink, TestLink, When } from "../parts/marks";
-import { useChosenProjects } from "../parts/projects";
-import { QuarantineButton, quarantineColumns, ReleaseButton } from "../parts/quarantine";
-import { Loaded } from "../parts/states";
-import { type Column, Table } from "../parts/table";
+import { ActionButton } from "../components/forms";
+import { Card, Heading } from "../components/layout";
+import { ClusterLink, TestLink, When } from "../components/inline";
+import { useChosenProjects } from "../components/projects";
+import { QuarantineButton, quarantineColumns, ReleaseButton } from "../components/quarantine";
+import { Loaded } from "../components/placeholders";
+import { type Column, Table } from "../components/table";
 
 const suggestionColumns: Column<Suggestion | Quarantine>[] = [
   {

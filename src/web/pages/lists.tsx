@@ -2,14 +2,14 @@
 
 import type { Cluster, List, ListedRun } from "../api/types";
 import { useRoute } from "../lib/route";
-import { FailedDeliveries } from "../parts/deliveries";
-import { asOptions, Choice, Filters, useFilter } from "../parts/filters";
-import { Heading } from "../parts/layout";
-import { ClusterLink } from "../parts/marks";
-import { runColumns } from "../parts/run_columns";
-import { type Match, useMatches } from "../parts/search";
-import { Empty, Loaded } from "../parts/states";
-import { type Column, PagedTable, Table } from "../parts/table";
+import { FailedDeliveries } from "../components/deliveries";
+import { asOptions, Choice, Filters, useFilter } from "../components/filters";
+import { Heading } from "../components/layout";
+import { ClusterLink } from "../components/inline";
+import { runColumns } from "../components/run_columns";
+import { type Match, useMatches } from "../components/search";
+import { Empty, Loaded } from "../components/placeholders";
+import { type Column, PagedTable, Table } from "../components/table";
 
 const clusterColumns: Column<Cluster>[] = [
   {

@@ -5,14 +5,14 @@ import { useApi } from "../api/hooks";
 import type { List, Outline, Run } from "../api/types";
 import { download } from "../lib/download";
 import { counted, withCommas } from "../lib/format";
-import { useShortcuts } from "../lib/keys";
+import { useShortcuts } from "../lib/shortcuts";
 import { hrefWith, links, replace, useRoute } from "../lib/route";
 import { Viewer } from "../log/viewer";
-import { ActionButton, fieldsOf } from "../parts/forms";
-import { Heading } from "../parts/layout";
-import { Badge } from "../parts/marks";
-import { nameOfRun } from "../parts/run_columns";
-import { Loaded, Problem } from "../parts/states";
+import { ActionButton, fieldsOf } from "../components/forms";
+import { Heading } from "../components/layout";
+import { Badge } from "../components/inline";
+import { nameOfRun } from "../components/run_columns";
+import { Loaded, Problem } from "../components/placeholders";
 
 /** Goes to the next of `lines` after `from`, or the last before it, round and round. */
 function jump(lines: number[], from: number, direction: "next" | "previous"): void {

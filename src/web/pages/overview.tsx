@@ -2,14 +2,14 @@ import { useApi } from "../api/hooks";
 import type { Count, ClusterWithReach, Overview, TrunkProblem } from "../api/types";
 import { counted, withCommas } from "../lib/format";
 import { href, hrefWith, useRoute } from "../lib/route";
-import { Trend } from "../parts/charts";
-import { Filters, useFilter } from "../parts/filters";
-import { Heading } from "../parts/layout";
-import { Badge, ClusterLink, When } from "../parts/marks";
-import { JoinedProblem } from "../parts/problem";
-import { useChosenProjects } from "../parts/projects";
-import { Loaded } from "../parts/states";
-import { type Column, Table } from "../parts/table";
+import { Trend } from "../components/charts";
+import { Filters, useFilter } from "../components/filters";
+import { Heading } from "../components/layout";
+import { Badge, ClusterLink, When } from "../components/inline";
+import { JoinedProblem } from "../components/problem";
+import { useChosenProjects } from "../components/projects";
+import { Loaded } from "../components/placeholders";
+import { type Column, Table } from "../components/table";
 
 const namesOf = (counts: Count[]) => counts.map(({ name }) => name).join(", ");
 

@@ -3,8 +3,8 @@ import { useApi } from "../api/hooks";
 import type { Check, EarlyStop, Run } from "../api/types";
 import { counted, firstLine, withCommas } from "../lib/format";
 import { go, href, links } from "../lib/route";
-import { DialogButton } from "../parts/forms";
-import { Facts, Heading } from "../parts/layout";
+import { DialogButton } from "../components/forms";
+import { Facts, Heading } from "../components/layout";
 import {
   Badge,
   Branch,
@@ -14,11 +14,11 @@ import {
   OutsideLink,
   TestLink,
   When,
-} from "../parts/marks";
-import { nameOfRun, timeOfRun } from "../parts/run_columns";
-import { Loaded } from "../parts/states";
-import { type Column, PagedTable } from "../parts/table";
-import { Cause, CheckSummary, Verdicts } from "../parts/verdicts";
+} from "../components/inline";
+import { nameOfRun, timeOfRun } from "../components/run_columns";
+import { Loaded } from "../components/placeholders";
+import { type Column, PagedTable } from "../components/table";
+import { Cause, CheckSummary, Verdicts } from "../components/verdicts";
 
 function totalsOf({ reported }: Run): string {
   return Object.entries(reported ?? {})

@@ -1,8 +1,8 @@
 import { apiUrl, hasToken, request, setToken } from "../api/client";
 import { useAction } from "../api/hooks";
 import { href, replace, useRoute } from "../lib/route";
-import { Field, fieldsOf } from "../parts/forms";
-import { Heading } from "../parts/layout";
+import { Field, fieldsOf } from "../components/forms";
+import { Heading } from "../components/layout";
 
 export function SignInPage() {
   const action = useAction();

@@ -3,12 +3,12 @@ import type { History, List, Quarantine, Result, Variant } from "../api/types";
 import { counted, duration, firstLine, percent, withCommas } from "../lib/format";
 import { groupBy } from "../lib/lists";
 import { links, useRoute } from "../lib/route";
-import { Choice } from "../parts/filters";
-import { Card, Facts, Heading } from "../parts/layout";
-import { ClusterLink, LineLink, TestLink, When } from "../parts/marks";
-import { QuarantineButton, quarantineColumns } from "../parts/quarantine";
-import { Empty, Loaded } from "../parts/states";
-import { type Column, Table } from "../parts/table";
+import { Choice } from "../components/filters";
+import { Card, Facts, Heading } from "../components/layout";
+import { ClusterLink, LineLink, TestLink, When } from "../components/inline";
+import { QuarantineButton, quarantineColumns } from "../components/quarantine";
+import { Empty, Loaded } from "../components/placeholders";
+import { type Column, Table } from "../components/table";
 import { medianDuration, TestCharts } from "./test_charts";
 import { ResultGrid } from "./test_grid";
 

@@ -2,9 +2,9 @@ import type { Result } from "../api/types";
 import { dayOf, secondsPerDay } from "../lib/days";
 import { duration, percent } from "../lib/format";
 import { groupBy } from "../lib/lists";
-import { Chart } from "../parts/charts";
-import { Card } from "../parts/layout";
-import { Empty } from "../parts/states";
+import { Chart } from "../components/charts";
+import { Card } from "../components/layout";
+import { Empty } from "../components/placeholders";
 
 export function medianDuration(results: Result[]): number | null {
   const durations = results.flatMap((result) => result.duration_ms ?? []).sort((a, b) => a - b);

@@ -2,7 +2,7 @@ import type { Result } from "../api/types";
 import { shortCommit } from "../lib/format";
 import { groupBy } from "../lib/lists";
 import { links } from "../lib/route";
-import { Badge, looks, type State } from "../parts/marks";
+import { Badge, looks, type State } from "../components/inline";
 
 const mostCommits = 100;
 const worstFirst: State[] = ["failed", "flaky", "passed", "skipped"];

@@ -5,9 +5,9 @@ import { useAction } from "../api/hooks";
 import type { Run, Upload } from "../api/types";
 import { percent } from "../lib/format";
 import { go, href, links, useRoute } from "../lib/route";
-import { Field, type Fields, fieldsOf } from "../parts/forms";
-import { Card, Heading } from "../parts/layout";
-import { Problem } from "../parts/states";
+import { Field, type Fields, fieldsOf } from "../components/forms";
+import { Card, Heading } from "../components/layout";
+import { Problem } from "../components/placeholders";
 
 /** The page takes a file that is dropped or pasted anywhere on it. Returns whether one hovers. */
 function useFilesAnywhere(take: (files: File[]) => void): boolean {

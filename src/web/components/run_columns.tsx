@@ -1,7 +1,7 @@
 import type { ListedRun } from "../api/types";
 import { firstLine } from "../lib/format";
 import { links } from "../lib/route";
-import { Badge, Branch, Commit, When } from "./marks";
+import { Badge, Branch, Commit, When } from "./inline";
 import type { Column } from "./table";
 
 export const nameOfRun = (run: ListedRun): string => run.job ?? run.file ?? `Run ${run.id}`;

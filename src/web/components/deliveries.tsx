@@ -2,7 +2,7 @@ import { write } from "../api/client";
 import { useApi } from "../api/hooks";
 import type { Access, Delivery, List } from "../api/types";
 import { ActionButton } from "./forms";
-import { When } from "./marks";
+import { When } from "./inline";
 import { type Column, Table } from "./table";
 
 const columns: Column<Delivery>[] = [

@@ -6,7 +6,7 @@ import type { Check, Failure, VerdictGroup, JudgedProblem, Judgement } from "../
 import { counted, withCommas } from "../lib/format";
 import { links } from "../lib/route";
 import { Card } from "./layout";
-import { Badge, ClusterLink, LineLink, TestLink } from "./marks";
+import { Badge, ClusterLink, LineLink, TestLink } from "./inline";
 import { JoinedProblem } from "./problem";
 import { type Column, Table } from "./table";
 

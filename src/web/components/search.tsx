@@ -3,7 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import { type Query, useApi, useSettled } from "../api/hooks";
 import type { Cluster, List, Test } from "../api/types";
 import { counted } from "../lib/format";
-import { useShortcuts } from "../lib/keys";
+import { useShortcuts } from "../lib/shortcuts";
 import { groupBy } from "../lib/lists";
 import { go, href, links, useRoute } from "../lib/route";
 

@@ -2,7 +2,7 @@ import type { ComponentChildren, InputHTMLAttributes } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { useAction } from "../api/hooks";
-import { Problem } from "./states";
+import { Problem } from "./placeholders";
 
 export type Fields = Record<string, string>;
 

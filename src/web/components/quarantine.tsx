@@ -1,7 +1,7 @@
 import { write } from "../api/client";
 import type { Quarantine } from "../api/types";
 import { ActionButton, DialogButton, Field } from "./forms";
-import { OutsideLink, TestLink, When } from "./marks";
+import { OutsideLink, TestLink, When } from "./inline";
 import type { Column } from "./table";
 
 interface SubjectProps {

@@ -6,7 +6,7 @@ import { type Cell, downloadCsv } from "../lib/download";
 import { withCommas } from "../lib/format";
 import { hrefWith, type Params, useRoute } from "../lib/route";
 import { Card, type CardProps } from "./layout";
-import { Empty, Loaded, Problem } from "./states";
+import { Empty, Loaded, Problem } from "./placeholders";
 
 export interface Column<Row> {
   title: string;
