@@ -2,7 +2,7 @@
 
 export interface Fault {
   message: string;
-  /** `file:line`. */
+  /** Where the error was raised, as `file:line`. */
   location: string;
 }
 
@@ -70,7 +70,7 @@ export interface Step {
   fails?: boolean;
 }
 
-/** The job stops at the first step that fails. */
+/** A GitHub Actions log of `steps`, up to and including the first one that fails. */
 export function actionsLog(steps: Step[], start: Date): string {
   const lines = ["Current runner version: '2.321.0'"];
   for (const { command, output, fails } of steps) {

@@ -4,9 +4,11 @@ import { createInterface } from "node:readline";
 
 import type { Upload } from "./shop";
 
+const maxStderrCharacters = 2000;
+
 export interface Server {
   url: string;
-  /** Returns the run's id. */
+  /** Uploads a log and returns its run's id. */
   post: (upload: Upload) => Promise<number>;
   stop: () => Promise<void>;
 }
@@ -14,18 +16,18 @@ export interface Server {
 /** Runs `faultline serve` on a free port of this machine. */
 export async function serve(faultline: string, database: string): Promise<Server> {
   const child = spawn(faultline, ["serve", "--db", database, "--listen", "127.0.0.1:0"]);
-  let complaints = "";
+  let stderrTail = "";
   child.stderr.on(
     "data",
-    (text: Buffer) => (complaints = (complaints + text.toString()).slice(-2000)),
+    (text: Buffer) => (stderrTail = (stderrTail + text.toString()).slice(-maxStderrCharacters)),
   );
   const closed = once(child, "close");
-  const [greeting] = (await Promise.race([
+  const [firstLine] = (await Promise.race([
     once(createInterface(child.stdout), "line"),
     closed,
   ])) as unknown[];
-  if (typeof greeting !== "string") throw new Error(complaints);
-  const url = greeting.replace(/.* /, "");
+  if (typeof firstLine !== "string") throw new Error(stderrTail);
+  const url = firstLine.replace(/.* /, "");
   return {
     url,
     async post({ fields, log }) {
@@ -39,7 +41,7 @@ export async function serve(faultline: string, database: string): Promise<Server
     async stop() {
       child.kill();
       await closed;
-      if (child.exitCode !== 0) throw new Error(complaints);
+      if (child.exitCode !== 0) throw new Error(stderrTail);
     },
   };
 }

@@ -1,4 +1,5 @@
-// A month in the life of an imaginary shop: two breaks, flakes, an outage and some pull requests.
+// Generates a month of CI logs for an imaginary shop, with bugs on trunk, flakes, an outage and
+// some pull requests.
 
 import { createHash } from "node:crypto";
 
@@ -19,7 +20,7 @@ interface Build {
 
 const hashOf = (...parts: unknown[]) =>
   createHash("sha1").update(JSON.stringify(parts)).digest("hex");
-/** From 0 to 1, and always the same for the same parts. */
+/** A pseudo-random number from 0 to 1. The same arguments always give the same number. */
 const chance = (...parts: unknown[]) => parseInt(hashOf(...parts).slice(0, 8), 16) / 2 ** 32;
 
 const testsIn = (file: string, names: string[]) =>
@@ -136,7 +137,7 @@ function stepsOf(build: Build): Step[] {
   ];
 }
 
-/** Each job at one commit, run again if it fails. */
+/** Yields the log of each job at one commit, and of a second attempt if the first fails. */
 function* uploadsFor(
   change: Pick<Build, "commit" | "daysAgo" | "pr">,
   base: string,
@@ -164,7 +165,7 @@ function* uploadsFor(
   }
 }
 
-/** Oldest first: three commits a day on trunk, and a pull request every other day. */
+/** Yields logs oldest first: three commits a day on trunk, and a pull request every other day. */
 export function* monthOfUploads(): Generator<Upload> {
   for (let index = 0; index < 90; index++) {
     const commit = hashOf("trunk", index);

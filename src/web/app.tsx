@@ -56,6 +56,7 @@ function pageAt(path: string): ComponentChildren {
   );
 }
 
+/** Says that the data on screen is generated, when it comes from the example project. */
 function ExampleNotice() {
   const projects = useChosenProjects();
   const { path } = useRoute();
@@ -77,7 +78,8 @@ function App() {
     projects.error instanceof ApiError && [401, 403].includes(projects.error.status);
   const isFirstView = useRef(true);
   useEffect(() => {
-    // As after a full page load, the keyboard and a screen reader start from the new content.
+    // Focus moves to the new page, so that the keyboard and a screen reader start there as they
+    // would after a full load. It stays in the search box if the user is typing there.
     if (!isFirstView.current && document.activeElement?.role !== "combobox")
       main.current?.focus({ preventScroll: true });
     isFirstView.current = false;

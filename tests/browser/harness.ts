@@ -15,7 +15,7 @@ export const build = process.env.FAULTLINE_BUILD ?? "build";
 
 export interface Site {
   server: Server;
-  /** Runs `use` on a new page at this route. Any error on its console fails the test, unless `expected`. */
+  /** Runs `use` on a new page at `route`. Console errors other than `expected` fail the test. */
   visit: (
     route: string,
     use: (page: Page) => Promise<void>,
@@ -63,8 +63,8 @@ export const card = (page: Page, name: string) => page.getByRole("region", { nam
 export const press = (page: Pick<Page, "getByRole">, name: string) =>
   page.getByRole("button", { name, exact: true }).click();
 
-/** What axe-core finds serious or critical. */
-export async function barriers(page: Page): Promise<string[]> {
+/** The accessibility violations that axe-core rates serious or critical. */
+export async function accessibilityViolations(page: Page): Promise<string[]> {
   await page.evaluate(readFileSync("node_modules/axe-core/axe.min.js", "utf8"));
   const { violations } = await page.evaluate<axe.AxeResults>(
     "axe.run({ preload: false, resultTypes: ['violations'] })",

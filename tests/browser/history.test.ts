@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
 import { monthOfUploads } from "../../examples/history/shop";
-import { barriers, card, press, withSite } from "./harness";
+import { accessibilityViolations, card, press, withSite } from "./harness";
 
 test("a month of history", (suite) =>
   withSite(async ({ server, visit }) => {
@@ -120,7 +120,7 @@ test("a month of history", (suite) =>
             for (const route of [cluster?.slice(1), ...routes]) {
               await page.goto(`${server.url}/#${route ?? ""}`);
               await page.reload({ waitUntil: "networkidle" });
-              assert.deepEqual(await barriers(page), [], route);
+              assert.deepEqual(await accessibilityViolations(page), [], route);
               assert.equal(
                 await page.evaluate("document.documentElement.scrollWidth"),
                 width,

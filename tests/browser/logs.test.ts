@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { actionsLog, pytestLines } from "../../examples/history/logs";
-import { barriers, card, press, withSite } from "./harness";
+import { accessibilityViolations, card, press, withSite } from "./harness";
 
 const failing = (name: string, message: string) =>
   pytestLines([{ test: name, seconds: 1, fault: { message, location: "a.py:1" } }]).join("\n");
@@ -113,7 +113,7 @@ test("logs of one's own", (suite) =>
         "/runs/999",
         async (page) => {
           await page.getByRole("alert").getByText("there is no run 999").waitFor();
-          assert.deepEqual(await barriers(page), []);
+          assert.deepEqual(await accessibilityViolations(page), []);
         },
         { expected: /404/ },
       ),

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 
 import { type Params, withQuery } from "../lib/route";
 
-/** `status` is 0 if no answer came. */
+/** A failed request. `status` is the HTTP status, or 0 if the server could not be reached. */
 export class ApiError extends Error {
   constructor(
     readonly status: number,
@@ -12,31 +12,34 @@ export class ApiError extends Error {
   }
 }
 
-/** Changes whenever answers may have gone stale. */
-export const revision = signal(0);
+/** Counts the writes made from this tab. `useApi` fetches again whenever it changes. */
+export const writeCount = signal(0);
 
-// Several servers may share an origin, each under its own path.
+// The storage key includes the path, because several servers may share one origin.
 const tokenKey = `faultline-token ${location.pathname}`;
 
 export const hasToken = (): boolean => localStorage.getItem(tokenKey) !== null;
 
+/** Stores the token, or forgets it if null, and reloads the page. */
 export function setToken(token: string | null): void {
   if (token === null) localStorage.removeItem(tokenKey);
   else localStorage.setItem(tokenKey, token);
-  location.reload(); // so that nothing read with the last one stays on the page
+  // Reloading ensures that nothing fetched with the previous token stays on screen.
+  location.reload();
 }
 
-function credentials(token = localStorage.getItem(tokenKey)): Record<string, string> {
+function authHeaders(token = localStorage.getItem(tokenKey)): Record<string, string> {
   return token === null ? {} : { Authorization: `Bearer ${token}` };
 }
 
-/** Relative, so that the dashboard works under any path prefix. */
+/** The URL of an API route. It is resolved against the page, so that any path prefix works. */
 export const apiUrl = (path: string, params?: Params): string =>
   new URL(withQuery(`api/v1${path}`, params), location.href).href;
 
-const noAnswer = () => new ApiError(0, "the server did not answer; check that it is running");
+const unreachableError = () =>
+  new ApiError(0, "the server did not answer; check that it is running");
 
-function refusal(status: number, body: string): ApiError {
+function errorFromResponse(status: number, body: string): ApiError {
   try {
     return new ApiError(status, (JSON.parse(body) as { detail: string }).detail);
   } catch {
@@ -44,15 +47,16 @@ function refusal(status: number, body: string): ApiError {
   }
 }
 
+/** Fetches `url` with `token`, or else the stored token. Throws an `ApiError` on failure. */
 export async function request(
   url: string,
   options: RequestInit = {},
   token?: string,
 ): Promise<Response> {
-  const response = await fetch(url, { ...options, headers: credentials(token) }).catch(() => {
-    throw noAnswer();
+  const response = await fetch(url, { ...options, headers: authHeaders(token) }).catch(() => {
+    throw unreachableError();
   });
-  if (!response.ok) throw refusal(response.status, await response.text());
+  if (!response.ok) throw errorFromResponse(response.status, await response.text());
   return response;
 }
 
@@ -60,31 +64,35 @@ export async function get<Answer>(url: string, abortSignal?: AbortSignal): Promi
   return (await (await request(url, { signal: abortSignal })).json()) as Answer;
 }
 
+/** Sends a request that changes data, then makes every `useApi` on the page fetch again. */
 export async function write(
   method: "POST" | "DELETE",
   path: string,
   params?: Params,
 ): Promise<void> {
   await request(apiUrl(path, params), { method });
-  revision.value++;
+  writeCount.value++;
 }
 
-/** By XMLHttpRequest, since fetch reports no progress of an upload. */
+/**
+ * Posts a log, and calls `onProgress` with the fraction sent so far. It uses XMLHttpRequest because
+ * fetch does not report the progress of an upload.
+ */
 export function upload<Answer>(
   log: Blob,
   fields: Params,
-  onProgress: (share: number) => void,
+  onProgress: (fraction: number) => void,
 ): Promise<Answer> {
   return new Promise((resolve, reject) => {
-    const call = new XMLHttpRequest();
-    call.open("POST", apiUrl("/runs", fields));
-    for (const [name, value] of Object.entries(credentials())) call.setRequestHeader(name, value);
-    call.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    call.onerror = () => reject(noAnswer());
-    call.onload = () => {
-      if (call.status >= 300) reject(refusal(call.status, call.responseText));
-      else resolve(JSON.parse(call.responseText) as Answer);
+    const xhr = new XMLHttpRequest();
+    xhr.open("POST", apiUrl("/runs", fields));
+    for (const [name, value] of Object.entries(authHeaders())) xhr.setRequestHeader(name, value);
+    xhr.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    xhr.onerror = () => reject(unreachableError());
+    xhr.onload = () => {
+      if (xhr.status >= 300) reject(errorFromResponse(xhr.status, xhr.responseText));
+      else resolve(JSON.parse(xhr.responseText) as Answer);
     };
-    call.send(log);
+    xhr.send(log);
   });
 }

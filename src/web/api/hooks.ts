@@ -1,16 +1,22 @@
 import { useEffect, useState } from "preact/hooks";
 
 import type { Params } from "../lib/route";
-import { apiUrl, get, revision } from "./client";
+import { apiUrl, get, writeCount } from "./client";
 
-/** With neither `data` nor `error` it is loading. */
+/** The largest `limit` that the API allows for a page. */
+export const maxPageSize = 10_000;
+
+/** The state of a GET request. While it is loading, both `data` and `error` are undefined. */
 export interface Query<Answer> {
   data?: Answer;
   error?: Error;
   retry: () => void;
 }
 
-/** Asks again after any write, and shows the old answer meanwhile. A null path asks nothing. */
+/**
+ * Fetches an API route, or nothing if `path` is null. After any write it fetches again, and keeps
+ * returning the old answer until the new one arrives.
+ */
 export function useApi<Answer>(path: string | null, params?: Params): Query<Answer> {
   const url = path === null ? null : apiUrl(path, params);
   const [state, setState] = useState<{ url?: string; data?: Answer; error?: Error }>({});
@@ -26,11 +32,11 @@ export function useApi<Answer>(path: string | null, params?: Params): Query<Answ
       (error: unknown) => settle({ error: error as Error }),
     );
     return () => abort.abort();
-  }, [url, attempt, revision.value]);
+  }, [url, attempt, writeCount.value]);
   return { ...(state.url === url ? state : {}), retry: () => setAttempt((count) => count + 1) };
 }
 
-/** Every item of a paged answer, which `itemsOf` picks out. */
+/** Fetches every page of a list and joins their items. `itemsOf` gives the items of one page. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it types `itemsOf`
 export async function allPages<Answer extends { next: string | null }, Item>(
   path: string,
@@ -40,7 +46,7 @@ export async function allPages<Answer extends { next: string | null }, Item>(
   const items: Item[] = [];
   let cursor: string | null = null;
   do {
-    const page: Answer = await get<Answer>(apiUrl(path, { ...params, limit: 10_000, cursor }));
+    const page: Answer = await get<Answer>(apiUrl(path, { ...params, limit: maxPageSize, cursor }));
     items.push(...itemsOf(page));
     cursor = page.next;
   } while (cursor !== null);
@@ -53,7 +59,7 @@ export interface Action {
   run: (work: () => Promise<unknown>) => void;
 }
 
-/** The state of something that a button starts. */
+/** Tracks an asynchronous action, such as a button's: whether it is running, and how it failed. */
 export function useAction(): Action {
   const [state, setState] = useState<Omit<Action, "run">>({ isBusy: false });
   const run = (work: () => Promise<unknown>) => {
@@ -66,12 +72,12 @@ export function useAction(): Action {
   return { ...state, run };
 }
 
-/** `value`, once it has stopped changing. */
-export function useSettled<Value>(value: Value, milliseconds: number): Value {
-  const [settled, settle] = useState(value);
+/** Follows `value`, but only once it has stayed the same for `milliseconds`. */
+export function useDebounced<Value>(value: Value, milliseconds: number): Value {
+  const [debounced, setDebounced] = useState(value);
   useEffect(() => {
-    const timer = setTimeout(() => settle(value), milliseconds);
+    const timer = setTimeout(() => setDebounced(value), milliseconds);
     return () => clearTimeout(timer);
   }, [value]);
-  return settled;
+  return debounced;
 }

@@ -6,26 +6,34 @@ import { daysBetween, failuresOn, secondsPerDay, today } from "../lib/days";
 import { counted } from "../lib/format";
 import { theme } from "../lib/theme";
 
-/** Failures on each of the last 30 days. */
-export function Trend({ days }: { days: Day[] }) {
-  const counts = failuresOn(daysBetween(today() - 29, today()), days);
+const sparklineDays = 30;
+/** The sparkline's sizes, in the units of its SVG view box. */
+const sparkline = { height: 24, dayWidth: 4, barWidth: 3, minBarHeight: 3, emptyBarHeight: 1 };
+
+/** A small bar chart of the failures on each of the last `sparklineDays` days. */
+export function Sparkline({ days }: { days: Day[] }) {
+  const counts = failuresOn(daysBetween(today() - sparklineDays + 1, today()), days);
   const peak = Math.max(1, ...counts);
+  const heightRange = sparkline.height - sparkline.minBarHeight;
   const total = counts.reduce((sum, count) => sum + count);
   return (
     <svg
       class="trend"
-      viewBox="0 0 120 24"
+      viewBox={`0 0 ${sparklineDays * sparkline.dayWidth} ${sparkline.height}`}
       role="img"
-      aria-label={`${counted(total, "failure")} in 30 days`}
+      aria-label={`${counted(total, "failure")} in ${sparklineDays} days`}
     >
       {counts.map((count, day) => {
-        const height = count === 0 ? 1 : 3 + (21 * count) / peak;
+        const height =
+          count === 0
+            ? sparkline.emptyBarHeight
+            : sparkline.minBarHeight + (heightRange * count) / peak;
         return (
           <rect
             class={count === 0 ? "none" : ""}
-            x={day * 4}
-            y={24 - height}
-            width={3}
+            x={day * sparkline.dayWidth}
+            y={sparkline.height - height}
+            width={sparkline.barWidth}
             height={height}
           />
         );
@@ -44,6 +52,7 @@ export interface Series {
 
 interface ChartProps {
   label: string;
+  /** The x value of each point, in seconds since 1970. */
   seconds: number[];
   series: Series[];
   format: (value: number) => string;
@@ -64,6 +73,8 @@ function plotOptions({ series, format }: ChartProps, width: number): uPlot.Optio
     dots: () => null,
   };
   const margin = secondsPerDay / 2;
+  const headroom = 1.1;
+  const tickIntervalsInDays = [1, 2, 4, 7, 14, 30, 90, 360, 3600];
   return {
     width,
     height: 160,
@@ -71,7 +82,7 @@ function plotOptions({ series, format }: ChartProps, width: number): uPlot.Optio
     cursor: { y: false, drag: { x: false, y: false } },
     scales: {
       x: { range: (_, first, last) => [first - margin, last + margin] },
-      y: { range: (_, __, peak) => [0, peak * 1.1 || 1] },
+      y: { range: (_, __, peak) => [0, peak * headroom || 1] },
     },
     axes: [
       {
@@ -79,7 +90,7 @@ function plotOptions({ series, format }: ChartProps, width: number): uPlot.Optio
         size: 26,
         grid: { show: false },
         values: "{MMM} {D}",
-        incrs: [1, 2, 4, 7, 14, 30, 90, 360, 3600].map((days) => days * secondsPerDay),
+        incrs: tickIntervalsInDays.map((days) => days * secondsPerDay),
         space: 64,
       },
       {
@@ -106,6 +117,7 @@ function plotOptions({ series, format }: ChartProps, width: number): uPlot.Optio
   };
 }
 
+/** A chart of values by day. A canvas does not follow CSS, so a new theme redraws it. */
 export function Chart(props: ChartProps) {
   const frame = useRef<HTMLDivElement>(null);
   const data: uPlot.AlignedData = [props.seconds, ...props.series.map((series) => series.values)];

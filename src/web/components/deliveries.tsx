@@ -2,7 +2,7 @@ import { write } from "../api/client";
 import { useApi } from "../api/hooks";
 import type { Access, Delivery, List } from "../api/types";
 import { ActionButton } from "./forms";
-import { When } from "./inline";
+import { RelativeTime } from "./inline";
 import { type Column, Table } from "./table";
 
 const columns: Column<Delivery>[] = [
@@ -20,7 +20,12 @@ const columns: Column<Delivery>[] = [
     ),
   },
   { title: "Reason", value: ({ note }) => note, cell: null },
-  { title: "When", class: "minor", value: ({ at }) => at, cell: ({ at }) => <When time={at} /> },
+  {
+    title: "When",
+    class: "minor",
+    value: ({ at }) => at,
+    cell: ({ at }) => <RelativeTime time={at} />,
+  },
   {
     title: "Action",
     cell: ({ id }) => (
@@ -29,13 +34,13 @@ const columns: Column<Delivery>[] = [
   },
 ];
 
-/** Nothing, unless there are some and the reader may see them. */
+/** Lists failed deliveries, if there are any and the user is an administrator of all projects. */
 export function FailedDeliveries() {
   const access = useApi<Access>("/access").data;
   const isAdministrator = access?.scopes.includes("admin") && access.project === null;
   const failed = useApi<List<Delivery>>(isAdministrator ? "/deliveries" : null, { state: "failed" })
     .data?.items;
   return failed?.length ? (
-    <Table title="Failed deliveries" columns={columns} rows={failed} firstRows={3} empty="" />
+    <Table title="Failed deliveries" columns={columns} rows={failed} initialRows={3} empty="" />
   ) : null;
 }

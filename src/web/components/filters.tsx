@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
 
+import { secondsPerDay } from "../lib/days";
 import { go, hrefWith, type Params, useRoute } from "../lib/route";
 import { useChosenProjects } from "./projects";
 
@@ -10,24 +11,27 @@ const periods = {
   "90": "Last 90 days",
 };
 
-/** The URL's filters, as the API takes them. */
+/** The filters in the page's URL, converted to the API's query parameters. */
 export function useFilter(): Params {
   const { project, branch, job, platform, days } = useRoute().params;
+  // The time is memoised because a new value on each render would start a new request.
   const since = useMemo(
-    () => Number(days) > 0 && Math.max(1, Math.floor(Date.now() / 1000 - Number(days) * 86_400)),
+    () =>
+      Number(days) > 0 && Math.max(1, Math.floor(Date.now() / 1000 - Number(days) * secondsPerDay)),
     [days],
   );
   return { project, branch, job, platform, since };
 }
 
-interface ChoiceProps {
+interface FilterSelectProps {
   name: string;
-  any: string;
+  /** The label of the option that turns the filter off. */
+  anyLabel: string;
   options: [value: string, label: string][];
 }
 
-/** Sets the URL's parameter `name`. It is hidden when there is nothing to choose between. */
-export function Choice({ name, any, options }: ChoiceProps) {
+/** A menu that sets the URL parameter `name`. It is hidden if it has no options and no value. */
+export function FilterSelect({ name, anyLabel, options }: FilterSelectProps) {
   const chosen = useRoute().params[name] ?? "";
   if (options.length === 0 && !chosen) return null;
   const isListed = !chosen || options.some(([value]) => value === chosen);
@@ -38,7 +42,7 @@ export function Choice({ name, any, options }: ChoiceProps) {
       value={chosen}
       onChange={(event) => go(hrefWith({ [name]: event.currentTarget.value, cursor: null }))}
     >
-      <option value="">{any}</option>
+      <option value="">{anyLabel}</option>
       {!isListed && <option>{chosen}</option>}
       {options.map(([value, label]) => (
         <option value={value}>{label}</option>
@@ -56,10 +60,10 @@ export function Filters() {
     asOptions(projects.flatMap((project) => project[facet]));
   return (
     <>
-      <Choice name="branch" any="All branches" options={known("branches")} />
-      <Choice name="job" any="All jobs" options={known("jobs")} />
-      <Choice name="platform" any="All platforms" options={known("platforms")} />
-      <Choice name="days" any="All time" options={Object.entries(periods)} />
+      <FilterSelect name="branch" anyLabel="All branches" options={known("branches")} />
+      <FilterSelect name="job" anyLabel="All jobs" options={known("jobs")} />
+      <FilterSelect name="platform" anyLabel="All platforms" options={known("platforms")} />
+      <FilterSelect name="days" anyLabel="All time" options={Object.entries(periods)} />
     </>
   );
 }

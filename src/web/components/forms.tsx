@@ -2,11 +2,11 @@ import type { ComponentChildren, InputHTMLAttributes } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { useAction } from "../api/hooks";
-import { Problem } from "./placeholders";
+import { ErrorNotice } from "./placeholders";
 
 export type Fields = Record<string, string>;
 
-/** Its text fields. */
+/** The values of a form's fields by name, leaving out files. */
 export function fieldsOf(form: HTMLFormElement): Fields {
   return Object.fromEntries(
     [...new FormData(form)].filter(
@@ -24,6 +24,7 @@ export function Field({ label, ...input }: { label: string } & InputHTMLAttribut
   );
 }
 
+/** A button that runs `work`, is disabled meanwhile, and shows the error if it fails. */
 export function ActionButton({ label, work }: { label: string; work: () => Promise<unknown> }) {
   const action = useAction();
   return (
@@ -31,7 +32,7 @@ export function ActionButton({ label, work }: { label: string; work: () => Promi
       <button disabled={action.isBusy} onClick={() => action.run(work)}>
         {label}
       </button>
-      <Problem error={action.error} />
+      <ErrorNotice error={action.error} />
     </>
   );
 }
@@ -64,7 +65,7 @@ function Dialog({
       >
         <h2>{title}</h2>
         {children}
-        <Problem error={action.error} />
+        <ErrorNotice error={action.error} />
         <div class="actions">
           <button type="button" onClick={close}>
             Cancel
@@ -78,7 +79,10 @@ function Dialog({
   );
 }
 
-/** Opens a form of its children, which stays open with what was typed if the server refuses. */
+/**
+ * A button that opens its children as a form in a dialog. If `submit` fails, the dialog stays open
+ * and keeps what was typed.
+ */
 export function DialogButton(props: DialogProps) {
   const [isOpen, setOpen] = useState(false);
   return (

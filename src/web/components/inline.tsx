@@ -1,4 +1,4 @@
-// Small things that stand inside a line of text.
+// Badges, times and links that go inside a line of text.
 
 import type { ComponentChildren } from "preact";
 
@@ -8,33 +8,33 @@ import { links } from "../lib/route";
 
 export type State = Outcome | Verdict | "resolved" | "came back" | "partial";
 
-/** Each has a sign as well as a colour. */
-export const looks: Record<State, { sign: string; tone: string }> = {
-  passed: { sign: "✓", tone: "good" },
-  resolved: { sign: "✓", tone: "good" },
-  failed: { sign: "✕", tone: "bad" },
-  new: { sign: "✕", tone: "bad" },
-  "came back": { sign: "↺", tone: "bad" },
-  flaky: { sign: "~", tone: "warn" },
-  partial: { sign: "…", tone: "warn" },
-  "broken-trunk": { sign: "↑", tone: "warn" },
-  infrastructure: { sign: "#", tone: "warn" },
-  unknown: { sign: "?", tone: "plain" },
-  quarantined: { sign: "○", tone: "plain" },
-  tolerated: { sign: "○", tone: "plain" },
-  skipped: { sign: "–", tone: "plain" },
+/** The colour class (`tone`) of each state, and a symbol so that colour is not the only cue. */
+export const stateStyles: Record<State, { symbol: string; tone: string }> = {
+  passed: { symbol: "✓", tone: "good" },
+  resolved: { symbol: "✓", tone: "good" },
+  failed: { symbol: "✕", tone: "bad" },
+  new: { symbol: "✕", tone: "bad" },
+  "came back": { symbol: "↺", tone: "bad" },
+  flaky: { symbol: "~", tone: "warn" },
+  partial: { symbol: "…", tone: "warn" },
+  "broken-trunk": { symbol: "↑", tone: "warn" },
+  infrastructure: { symbol: "#", tone: "warn" },
+  unknown: { symbol: "?", tone: "plain" },
+  quarantined: { symbol: "○", tone: "plain" },
+  tolerated: { symbol: "○", tone: "plain" },
+  skipped: { symbol: "–", tone: "plain" },
 };
 
 export function Badge({ state }: { state: State }) {
-  const { sign, tone } = looks[state];
+  const { symbol, tone } = stateStyles[state];
   return (
     <span class={`badge ${tone}`}>
-      <span aria-hidden="true">{sign}</span> {state}
+      <span aria-hidden="true">{symbol}</span> {state}
     </span>
   );
 }
 
-export function When({ time }: { time: string | null }) {
+export function RelativeTime({ time }: { time: string | null }) {
   return time === null ? null : (
     <time dateTime={time} title={new Date(time).toLocaleString()}>
       {fromNow(time)}
@@ -42,8 +42,8 @@ export function When({ time }: { time: string | null }) {
   );
 }
 
-/** A link that someone else gave. Any but http and https is only shown. */
-export function OutsideLink({ url, children }: { url: string; children?: ComponentChildren }) {
+/** A link to an untrusted URL. One that is not http or https is shown as text, so it cannot run. */
+export function ExternalLink({ url, children }: { url: string; children?: ComponentChildren }) {
   if (!/^https?:\/\//i.test(url)) return <span class="code">{url}</span>;
   return (
     <a href={url} rel="noreferrer">

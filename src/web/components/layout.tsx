@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 
 interface HeadingProps {
   title: string;
-  /** What sort of thing the title names. A title that has one is log text, and is set as code. */
+  /** A label above the title, such as "Test". With a label, the title is shown in the code font. */
   kind?: string;
   actions?: ComponentChildren;
   children?: ComponentChildren;
@@ -49,7 +49,7 @@ export function Card({
   );
 }
 
-/** Those with no value are left out. */
+/** A list of names and values. An entry whose value is falsy is left out. */
 export function Facts({ facts }: { facts: Record<string, ComponentChildren> }) {
   return (
     <dl class="facts">

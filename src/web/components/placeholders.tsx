@@ -1,4 +1,4 @@
-// What stands in for content that is loading, missing or refused.
+// What a page shows in place of content that is loading, is empty or failed to load.
 
 import type { ComponentChildren } from "preact";
 
@@ -16,7 +16,8 @@ function Advice({ error }: { error: Error }) {
   ) : null;
 }
 
-export function Problem({ error, retry }: { error?: Error; retry?: () => void }) {
+/** Shows `error`, if there is one, with advice and an optional button to retry. */
+export function ErrorNotice({ error, retry }: { error?: Error; retry?: () => void }) {
   if (!error) return null;
   return (
     <div class="notice bad" role="alert">
@@ -26,6 +27,7 @@ export function Problem({ error, retry }: { error?: Error; retry?: () => void })
   );
 }
 
+/** Renders `children` with the query's answer, or else a loading message or the error. */
 export function Loaded<Answer>({
   query,
   children,
@@ -33,7 +35,7 @@ export function Loaded<Answer>({
   query: Query<Answer>;
   children: (answer: Answer) => ComponentChildren;
 }) {
-  if (query.error) return <Problem error={query.error} retry={query.retry} />;
+  if (query.error) return <ErrorNotice error={query.error} retry={query.retry} />;
   if (query.data === undefined)
     return (
       <p class="empty loading" role="status">

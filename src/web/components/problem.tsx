@@ -5,15 +5,15 @@ import { counted } from "../lib/format";
 
 interface Props {
   problem: Problem;
-  /** Goes before the place to start. */
+  /** Text to show under the title, before the file and line to start at. */
   note?: string;
-  /** Whether the clusters are shown before anyone asks. */
+  /** Whether the list of clusters starts unfolded. */
   isOpen?: boolean;
-  /** Its clusters. */
+  /** The problem's clusters, already rendered. */
   children: ComponentChildren;
 }
 
-/** A problem of several clusters, which are one step below it. */
+/** Shows a problem that joins several clusters, with the clusters in a list that folds. */
 export function JoinedProblem({ problem, note, isOpen, children }: Props) {
   const { title, place, clusters, reasons } = problem;
   const joined = reasons.length > 0 ? `, joined by: ${reasons.join("; ")}` : "";

@@ -6,7 +6,7 @@ import { useRoute } from "../lib/route";
 
 export const AllProjects = createContext<Project[]>([]);
 
-/** The one that the URL names, or else all of them. */
+/** The project that the URL names, or every project if it names none. */
 export function useChosenProjects(): Project[] {
   const { project } = useRoute().params;
   return useContext(AllProjects).filter(({ name }) => !project || name === project);

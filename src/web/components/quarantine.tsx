@@ -1,7 +1,7 @@
 import { write } from "../api/client";
 import type { Quarantine } from "../api/types";
 import { ActionButton, DialogButton, Field } from "./forms";
-import { OutsideLink, TestLink, When } from "./inline";
+import { ExternalLink, TestLink, RelativeTime } from "./inline";
 import type { Column } from "./table";
 
 interface SubjectProps {
@@ -40,7 +40,7 @@ export const quarantineColumns: Column<Quarantine>[] = [
       <>
         <TestLink project={item.project} name={item.test} />
         <div class="faint">
-          {item.reason} {item.link && <OutsideLink url={item.link}>Issue</OutsideLink>}
+          {item.reason} {item.link && <ExternalLink url={item.link}>Issue</ExternalLink>}
         </div>
       </>
     ),
@@ -52,7 +52,7 @@ export const quarantineColumns: Column<Quarantine>[] = [
     title: "Ends",
     class: "minor",
     value: (item) => item.expires_at,
-    cell: (item) => <When time={item.expires_at} />,
+    cell: (item) => <RelativeTime time={item.expires_at} />,
   },
   { title: "Action", cell: (item) => <ReleaseButton {...item} /> },
 ];

@@ -1,7 +1,7 @@
 import type { ListedRun } from "../api/types";
 import { firstLine } from "../lib/format";
 import { links } from "../lib/route";
-import { Badge, Branch, Commit, When } from "./inline";
+import { Badge, Branch, Commit, RelativeTime } from "./inline";
 import type { Column } from "./table";
 
 export const nameOfRun = (run: ListedRun): string => run.job ?? run.file ?? `Run ${run.id}`;
@@ -38,5 +38,5 @@ export const runColumns: Column<ListedRun>[] = [
     value: (run) => run.commit,
     cell: (run) => <Commit {...run} />,
   },
-  { title: "When", value: timeOfRun, cell: (run) => <When time={timeOfRun(run)} /> },
+  { title: "When", value: timeOfRun, cell: (run) => <RelativeTime time={timeOfRun(run)} /> },
 ];

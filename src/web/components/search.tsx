@@ -1,11 +1,19 @@
 import { useRef, useState } from "preact/hooks";
 
-import { type Query, useApi, useSettled } from "../api/hooks";
+import { type Query, useApi, useDebounced } from "../api/hooks";
 import type { Cluster, List, Test } from "../api/types";
 import { counted } from "../lib/format";
 import { useShortcuts } from "../lib/shortcuts";
 import { groupBy } from "../lib/lists";
 import { go, href, links, useRoute } from "../lib/route";
+
+/** A longer search is cut to fit in a URL. Its end is kept, where a traceback states its error. */
+const maxQueryCharacters = 1500;
+const maxTestsFetched = 2000;
+const maxSuggestionsPerKind = 6;
+const typingDelayMilliseconds = 120;
+/** The value of the highlighted suggestion's index when none is highlighted. */
+const noneActive = -1;
 
 export interface Match {
   kind: "test" | "cluster";
@@ -15,7 +23,7 @@ export interface Match {
   link: string;
 }
 
-/** Parameter variants fold under their test, unless only one of them matches. */
+/** Turns tests into matches. Several parameter variants of one test become a single match. */
 function testMatches({ items, next }: List<Test>): Match[] {
   const families = groupBy(items, ({ project, family }) => `${project}\n${family}`);
   return [...families.values()].map(([{ project, name, family }, ...others]) =>
@@ -41,12 +49,11 @@ function clusterMatch({ id, project, title, failures }: Cluster): Match {
   };
 }
 
-/** Tests whose name holds the text, then clusters whose message is like it. */
+/** Searches for tests whose name contains `text`, then for clusters with a similar message. */
 export function useMatches(text: string): Query<Match[]> {
-  // A pasted traceback ends with its error, and a URL has room for only so much.
-  const q = Array.from(text.trim()).slice(-1500).join("");
+  const q = Array.from(text.trim()).slice(-maxQueryCharacters).join("");
   const { project } = useRoute().params;
-  const tests = useApi<List<Test>>(q ? "/tests" : null, { project, q, limit: 2000 });
+  const tests = useApi<List<Test>>(q ? "/tests" : null, { project, q, limit: maxTestsFetched });
   const clusters = useApi<List<Cluster>>(q ? "/similar" : null, { project, q });
   return {
     data: tests.data &&
@@ -61,7 +68,7 @@ export function useMatches(text: string): Query<Match[]> {
 
 function fewOfEachKind(matches: Match[]): Match[] {
   return [...groupBy(matches, (match) => match.kind).values()].flatMap((ofKind) =>
-    ofKind.slice(0, 6),
+    ofKind.slice(0, maxSuggestionsPerKind),
   );
 }
 
@@ -69,11 +76,11 @@ export function SearchBox() {
   const input = useRef<HTMLInputElement>(null);
   const [text, setText] = useState("");
   const [isOpen, setOpen] = useState(false);
-  const [active, setActive] = useState(-1);
-  const query = useMatches(useSettled(text, 120));
+  const [active, setActive] = useState(noneActive);
+  const query = useMatches(useDebounced(text, typingDelayMilliseconds));
   const matches = fewOfEachKind(query.data ?? []);
   const isShown = isOpen && text.trim() !== "";
-  const everything = href("/search", { q: text.trim() });
+  const allMatchesLink = href("/search", { q: text.trim() });
   useShortcuts({
     "/": () => {
       input.current?.focus();
@@ -87,9 +94,9 @@ export function SearchBox() {
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === "Escape") input.current?.blur();
-    else if (event.key === "Enter" && isShown) open(matches[active]?.link ?? everything);
+    else if (event.key === "Enter" && isShown) open(matches[active]?.link ?? allMatchesLink);
     else if (event.key === "ArrowDown") setActive(Math.min(active + 1, matches.length - 1));
-    else if (event.key === "ArrowUp") setActive(Math.max(active - 1, -1));
+    else if (event.key === "ArrowUp") setActive(Math.max(active - 1, noneActive));
     else return;
     event.preventDefault();
   };
@@ -112,7 +119,7 @@ export function SearchBox() {
         value={text}
         onInput={(event) => {
           setText(event.currentTarget.value);
-          setActive(-1);
+          setActive(noneActive);
         }}
         onFocus={() => setOpen(true)}
         onBlur={() => setOpen(false)}

@@ -6,25 +6,29 @@ import { type Cell, downloadCsv } from "../lib/download";
 import { withCommas } from "../lib/format";
 import { hrefWith, type Params, useRoute } from "../lib/route";
 import { Card, type CardProps } from "./layout";
-import { Empty, Loaded, Problem } from "./placeholders";
+import { Empty, Loaded, ErrorNotice } from "./placeholders";
+
+const defaultInitialRows = 25;
+const rowsPerShowMore = 200;
+const defaultPageSize = 50;
 
 export interface Column<Row> {
   title: string;
-  /** What the CSV holds. A column without it is only on the page. */
+  /** The cell's plain value. A column without `value` is left out of the CSV. */
   value?: (row: Row) => Cell;
-  /** What the page shows, if not the value; null for a column that is only in the CSV. */
+  /** Renders the cell; by default `value` is shown. If null, the column is only in the CSV. */
   cell?: ((row: Row) => ComponentChildren) | null;
-  /** Any of `main`, which takes the spare width, `number`, and `minor`, which a phone leaves out. */
+  /** CSS classes: `main` takes the spare width, `number` aligns right, `minor` hides on a phone. */
   class?: string;
 }
 
 interface TableProps<Row> extends CardProps {
   columns: Column<Row>[];
-  /** What to do about there being no rows. */
+  /** The message shown when there are no rows. It should say what the user can do next. */
   empty: ComponentChildren;
 }
 
-function show<Row>(column: Column<Row>, row: Row): ComponentChildren {
+function renderCell<Row>(column: Column<Row>, row: Row): ComponentChildren {
   if (column.cell) return column.cell(row);
   const value = column.value?.(row);
   return typeof value === "number" ? withCommas(value) : value;
@@ -46,7 +50,7 @@ function Rows<Row>({ columns, rows, empty }: TableProps<Row> & { rows: Row[] }) 
         {rows.map((row) => (
           <tr>
             {shown.map((column) => (
-              <td class={column.class}>{show(column, row)}</td>
+              <td class={column.class}>{renderCell(column, row)}</td>
             ))}
           </tr>
         ))}
@@ -71,7 +75,7 @@ function CsvButton<Row>({
   };
   return (
     <>
-      <Problem error={action.error} />
+      <ErrorNotice error={action.error} />
       <button
         class="quiet"
         aria-label={`CSV of ${title}`}
@@ -84,9 +88,9 @@ function CsvButton<Row>({
   );
 }
 
-/** Rows that are all at hand. It shows `firstRows` of them, and more on request. */
-export function Table<Row>(props: TableProps<Row> & { rows: Row[]; firstRows?: number }) {
-  const [count, setCount] = useState(props.firstRows ?? 25);
+/** A table of rows that are already loaded. It shows `initialRows` of them, and more on request. */
+export function Table<Row>(props: TableProps<Row> & { rows: Row[]; initialRows?: number }) {
+  const [count, setCount] = useState(props.initialRows ?? defaultInitialRows);
   const hidden = props.rows.length - count;
   const csv = props.rows.length > 0 && (
     <CsvButton {...props} load={() => Promise.resolve(props.rows)} />
@@ -104,7 +108,7 @@ export function Table<Row>(props: TableProps<Row> & { rows: Row[]; firstRows?: n
       <Rows {...props} rows={props.rows.slice(0, count)} />
       {hidden > 0 && (
         <div class="card-foot">
-          <button onClick={() => setCount(count + 200)}>
+          <button onClick={() => setCount(count + rowsPerShowMore)}>
             Show more of the other {withCommas(hidden)}
           </button>
         </div>
@@ -120,11 +124,11 @@ interface PagedProps<Answer, Row> extends TableProps<Row> {
   limit?: number;
 }
 
-/** A list that the server pages. The cursor is in the URL, and the CSV has every page. */
+/** A table that fetches one page at a time, with the cursor in the URL. Its CSV has every page. */
 export function PagedTable<Answer extends { next: string | null }, Row>(
   props: PagedProps<Answer, Row>,
 ) {
-  const { path, params = {}, rowsOf, limit = 50 } = props;
+  const { path, params = {}, rowsOf, limit = defaultPageSize } = props;
   const { cursor } = useRoute().params;
   const query = useApi<Answer>(path, { ...params, limit, cursor });
   const next = query.data?.next;

@@ -1,4 +1,4 @@
-// The cause and the verdicts, which a run, a commit and a pull request share.
+// The cause and the verdicts, as shown on the pages of a run, a commit and a pull request.
 
 import { useState } from "preact/hooks";
 
@@ -9,6 +9,8 @@ import { Card } from "./layout";
 import { Badge, ClusterLink, LineLink, TestLink } from "./inline";
 import { JoinedProblem } from "./problem";
 import { type Column, Table } from "./table";
+
+const initialExamples = 3;
 
 function Evidence({ evidence }: Judgement) {
   return (
@@ -63,7 +65,7 @@ export function Cause({ project, run, cause, judgement }: CauseProps) {
 }
 
 function Examples({ project, group }: { project: string; group: VerdictGroup }) {
-  const [count, setCount] = useState(3);
+  const [count, setCount] = useState(initialExamples);
   const shown = group.examples.slice(0, count);
   const rest = `and ${withCommas(group.failures - shown.length)} more`;
   return (
@@ -127,6 +129,7 @@ function ProblemDetail({ project, problem, groups }: ProblemProps) {
   );
 }
 
+/** The groups of failures that belong to `problem`. A group has one cluster and one verdict. */
 export function groupsOf(check: Check, problem: JudgedProblem | undefined): VerdictGroup[] {
   return check.groups.filter((group) => group.problem === problem?.id);
 }

@@ -1,10 +1,13 @@
 export type Cell = string | number | null;
 
-/** A spreadsheet would run text that starts like a formula; after an apostrophe it does not. */
+/**
+ * Quotes a cell for CSV. Text that starts like a formula gets a leading apostrophe, because a
+ * spreadsheet would otherwise run it.
+ */
 function csvField(cell: Cell): string {
   if (typeof cell !== "string") return String(cell ?? "");
-  const defused = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/.test(cell) ? `'${cell}` : cell;
-  return `"${defused.replaceAll('"', '""')}"`;
+  const escaped = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/.test(cell) ? `'${cell}` : cell;
+  return `"${escaped.replaceAll('"', '""')}"`;
 }
 
 export function download(name: string, content: Blob): void {
@@ -17,6 +20,6 @@ export function download(name: string, content: Blob): void {
 
 export function downloadCsv(name: string, rows: Cell[][]): void {
   const lines = rows.map((row) => row.map(csvField).join(",") + "\r\n");
-  // Without the BOM, Excel does not read UTF-8.
+  // Excel reads the file as UTF-8 only if it starts with a byte order mark.
   download(`${name}.csv`, new Blob(["\uFEFF", ...lines], { type: "text/csv" }));
 }

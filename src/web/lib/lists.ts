@@ -1,4 +1,4 @@
-/** In the order in which each key first occurs. No group is empty. */
+/** Groups items by key. The groups are in the order in which their keys first occur. */
 export function groupBy<Item, Key>(
   items: Item[],
   keyOf: (item: Item) => Key,

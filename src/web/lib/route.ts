@@ -1,4 +1,5 @@
-// A view's whole state is in the URL's fragment, so it survives a reload and any path prefix.
+// Routing. The current page and its parameters are kept in the URL's fragment, so that they survive
+// a reload and work under any path prefix.
 
 import { signal } from "@preact/signals";
 
@@ -9,7 +10,7 @@ export interface Route {
   params: Partial<Record<string, string>>;
 }
 
-/** `path?name=value`, without the parameters that are empty. */
+/** Builds `path?name=value`. Parameters that are null, undefined, false, 0 or "" are left out. */
 export function withQuery(path: string, params: Params = {}): string {
   const given = Object.entries(params).filter(([, value]) => value);
   const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
@@ -24,14 +25,15 @@ function readRoute(): Route {
 const route = signal(readRoute());
 addEventListener("hashchange", () => (route.value = readRoute()));
 
+/** The current route. The calling component renders again when it changes. */
 export const useRoute = (): Route => route.value;
 
-/** A link that stays in the chosen project. */
+/** A link to a page of the dashboard. It keeps the chosen project unless `params` names one. */
 export function href(path: string, params: Params = {}): string {
   return "#" + withQuery(path, { project: route.value.params.project, ...params });
 }
 
-/** A link to this view with some parameters changed. */
+/** A link to the current page with some parameters changed. */
 export function hrefWith(changes: Params): string {
   return href(route.value.path, { ...route.value.params, ...changes });
 }
@@ -40,7 +42,7 @@ export function go(link: string): void {
   location.hash = link;
 }
 
-/** Goes there without a step for the Back button. */
+/** Navigates to `link` without adding an entry to the browser's history. */
 export function replace(link: string): void {
   location.replace(link);
 }

@@ -1,6 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
 
-/** Keys that work anywhere but in a field or a dialog. */
+/** Binds keys to actions while the component is shown. They do nothing in a field or a dialog. */
 export function useShortcuts(actions: Partial<Record<string, () => void>>): void {
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {

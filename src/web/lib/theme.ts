@@ -1,19 +1,23 @@
 import { signal } from "@preact/signals";
 
+const storageKey = "faultline-theme";
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
 function chosenTheme(): string {
-  return localStorage.getItem("faultline-theme") ?? (systemIsDark.matches ? "dark" : "light");
+  return localStorage.getItem(storageKey) ?? (systemIsDark.matches ? "dark" : "light");
 }
 
+/** "dark" or "light": the user's stored choice, or else the system's setting. */
 export const theme = signal("");
 
 function applyTheme(): void {
-  theme.value = document.documentElement.dataset.theme = chosenTheme();
+  const chosen = chosenTheme();
+  document.documentElement.dataset.theme = chosen;
+  theme.value = chosen;
 }
 
 export function toggleTheme(): void {
-  localStorage.setItem("faultline-theme", theme.value === "dark" ? "light" : "dark");
+  localStorage.setItem(storageKey, theme.value === "dark" ? "light" : "dark");
   applyTheme();
 }
 

@@ -2,35 +2,34 @@ import { useEffect, useRef, useState } from "preact/hooks";
 
 import { apiUrl, request } from "../api/client";
 
-const chunkLines = 200;
-const mostChunksKept = 50;
-/** Dragging the scroll bar passes many lines that nobody reads. */
-const pauseMilliseconds = 30;
+const linesPerChunk = 200;
+const maxCachedChunks = 50;
+/** Fetching waits this long, so that dragging the scroll bar does not load every chunk. */
+const fetchDelayMilliseconds = 30;
 
-const chunkOf = (line: number) => Math.floor((line - 1) / chunkLines);
+const chunkOf = (line: number) => Math.floor((line - 1) / linesPerChunk);
 
 export interface Lines {
-  /** Undefined while it is on its way. */
+  /** The text of a line, or undefined until it has been fetched. */
   textOf: (line: number) => string | undefined;
   error?: Error;
   retry: () => void;
 }
 
-/** Fetches the stretches of a log that hold `wanted`, and keeps the latest few. */
+/** Fetches the chunks of a log that hold the `wanted` line numbers, and caches recent chunks. */
 export function useLines(run: number, wanted: number[]): Lines {
+  // A chunk maps to null while its request is in flight.
   const chunks = useRef(new Map<number, string[] | null>()).current;
   const [state, setState] = useState<{ error?: Error }>({});
   const [attempt, setAttempt] = useState(0);
   const needed = [...new Set(wanted.map(chunkOf))];
 
   const load = async (chunk: number) => {
-    const range = { from: chunk * chunkLines + 1, to: (chunk + 1) * chunkLines, plain: true };
+    const range = { from: chunk * linesPerChunk + 1, to: (chunk + 1) * linesPerChunk, plain: true };
     chunks.set(chunk, null);
     try {
-      chunks.set(
-        chunk,
-        (await (await request(apiUrl(`/runs/${run}/log`, range))).text()).split("\n"),
-      );
+      const response = await request(apiUrl(`/runs/${run}/log`, range));
+      chunks.set(chunk, (await response.text()).split("\n"));
       setState({});
     } catch (error) {
       chunks.delete(chunk);
@@ -40,15 +39,15 @@ export function useLines(run: number, wanted: number[]): Lines {
   useEffect(() => {
     const timer = setTimeout(() => {
       for (const chunk of chunks.keys()) {
-        if (chunks.size > mostChunksKept && !needed.includes(chunk)) chunks.delete(chunk);
+        if (chunks.size > maxCachedChunks && !needed.includes(chunk)) chunks.delete(chunk);
       }
       for (const chunk of needed) if (!chunks.has(chunk)) void load(chunk);
-    }, pauseMilliseconds);
+    }, fetchDelayMilliseconds);
     return () => clearTimeout(timer);
   }, [needed.join(), attempt]);
 
   return {
-    textOf: (line) => chunks.get(chunkOf(line))?.[(line - 1) % chunkLines],
+    textOf: (line) => chunks.get(chunkOf(line))?.[(line - 1) % linesPerChunk],
     error: state.error,
     retry: () => setAttempt(attempt + 1),
   };

@@ -3,21 +3,24 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Outline, Run } from "../api/types";
 import { counted } from "../lib/format";
 import { hrefWith } from "../lib/route";
-import { Problem } from "../components/placeholders";
+import { ErrorNotice } from "../components/placeholders";
 import { Rows, type Section, sectionsOf } from "./folds";
 import { useLines } from "./lines";
 import { useRowWindow } from "./virtual_scroll";
 
-/** A longer line is cut, unless it is the chosen one. */
-const mostCharacters = 2000;
+/** A line with more characters than this is cut short until the user chooses it. */
+const maxLineLength = 2000;
 
-function Text({ text, sought }: { text: string; sought: string }) {
-  const [stamp = ""] = /^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z /.exec(text) ?? [];
-  const pattern = new RegExp(`(${sought.replace(/[^\w\s]/g, "\\$&")})`, "i");
-  const pieces = sought ? text.slice(stamp.length).split(pattern) : [text.slice(stamp.length)];
+/** One line of the log, with its timestamp cut to the time of day and `searchText` highlighted. */
+function LineText({ text, searchText }: { text: string; searchText: string }) {
+  const [timestamp = ""] = /^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z /.exec(text) ?? [];
+  const pattern = new RegExp(`(${searchText.replace(/[^\w\s]/g, "\\$&")})`, "i");
+  const pieces = searchText
+    ? text.slice(timestamp.length).split(pattern)
+    : [text.slice(timestamp.length)];
   return (
     <>
-      {stamp && <span class="stamp minor">{stamp.replace(/.*T(.{8}).*/, "$1 ")}</span>}
+      {timestamp && <span class="stamp minor">{timestamp.replace(/.*T(.{8}).*/, "$1 ")}</span>}
       {pieces.map((piece, index) => (index % 2 === 1 ? <mark>{piece}</mark> : piece))}
     </>
   );
@@ -26,32 +29,36 @@ function Text({ text, sought }: { text: string; sought: string }) {
 interface ViewerProps {
   run: Run;
   outline?: Outline;
-  /** The line to show and mark, or 0. */
-  chosen: number;
-  sought: string;
-  opensAll: boolean;
+  /** The number of the line to scroll to and highlight, or 0 for none. */
+  chosenLine: number;
+  searchText: string;
+  /** Whether every section starts open. Otherwise only the section of the chosen line does. */
+  expandAll: boolean;
 }
 
-export function Viewer({ run, outline, chosen, sought, opensAll }: ViewerProps) {
+/** Shows a log of any length by fetching and drawing only the rows near the viewport. */
+export function Viewer({ run, outline, chosenLine, searchText, expandAll }: ViewerProps) {
   const scroller = useRef<HTMLDivElement>(null);
   const sections = useMemo(() => sectionsOf(outline?.steps ?? [], run.lines), [outline]);
   const failures = useMemo(() => new Set(outline?.failures), [outline]);
-  const holdsChosen = ({ first, last }: Section) => first <= chosen && chosen <= last;
+  const holdsChosen = ({ first, last }: Section) => first <= chosenLine && chosenLine <= last;
 
-  // What the reader folded or opened holds until another line is chosen.
+  // Sections that the user opened or folded stay so until `chosenLine` or `expandAll` changes.
   const [toggles, setToggles] = useState({
-    chosen,
-    opensAll,
+    chosenLine,
+    expandAll,
     sections: new Map<Section, boolean>(),
   });
   const toggled =
-    toggles.chosen === chosen && toggles.opensAll === opensAll ? toggles.sections : undefined;
+    toggles.chosenLine === chosenLine && toggles.expandAll === expandAll
+      ? toggles.sections
+      : undefined;
   const toggle = (section: Section, isOpen: boolean) =>
-    setToggles({ chosen, opensAll, sections: new Map(toggled).set(section, isOpen) });
+    setToggles({ chosenLine, expandAll, sections: new Map(toggled).set(section, isOpen) });
   const rows = useMemo(
     () =>
-      new Rows(sections, (section) => toggled?.get(section) ?? (opensAll || holdsChosen(section))),
-    [sections, toggled, chosen, opensAll],
+      new Rows(sections, (section) => toggled?.get(section) ?? (expandAll || holdsChosen(section))),
+    [sections, toggled, chosenLine, expandAll],
   );
 
   const view = useRowWindow(scroller, rows.count);
@@ -61,8 +68,8 @@ export function Viewer({ run, outline, chosen, sought, opensAll }: ViewerProps) 
     shown.flatMap((row) => ("line" in row ? row.line : [])),
   );
   useLayoutEffect(() => {
-    if (chosen > 0) view.reveal(rows.rowOf(chosen));
-  }, [chosen, sections, opensAll]);
+    if (chosenLine > 0) view.reveal(rows.rowOf(chosenLine));
+  }, [chosenLine, sections, expandAll]);
 
   const header = (section: Section, isOpen: boolean) => (
     <button
@@ -80,26 +87,26 @@ export function Viewer({ run, outline, chosen, sought, opensAll }: ViewerProps) 
   );
   const line = (number: number) => {
     const text = lines.textOf(number) ?? "";
-    const isCut = text.length > mostCharacters && number !== chosen;
+    const isCut = text.length > maxLineLength && number !== chosenLine;
     return (
       <div
         key={number}
         class={failures.has(number) ? "line failure" : "line"}
-        aria-current={number === chosen ? "location" : undefined}
+        aria-current={number === chosenLine ? "location" : undefined}
       >
         <a href={hrefWith({ line: number })} tabIndex={-1}>
           {number}
         </a>
-        <Text
-          text={isCut ? `${text.slice(0, mostCharacters)} … (choose the line to see it all)` : text}
-          sought={sought}
+        <LineText
+          text={isCut ? `${text.slice(0, maxLineLength)} … (choose the line to see it all)` : text}
+          searchText={searchText}
         />
       </div>
     );
   };
   return (
     <>
-      <Problem {...lines} />
+      <ErrorNotice {...lines} />
       <div
         class="log"
         ref={scroller}

@@ -8,7 +8,7 @@ import { Loaded } from "../components/placeholders";
 import { PagedTable } from "../components/table";
 import { Cause, CheckSummary, groupsOf, Verdicts } from "../components/verdicts";
 
-/** A commit, or a pull request at its latest commit. */
+/** The verdicts and runs of a commit, or of a pull request at its latest commit. */
 export function ChangePage() {
   const { project, commit, pr } = useRoute().params;
   const subject = { project, commit, pr };
@@ -33,12 +33,14 @@ export function ChangePage() {
         {(check) => {
           const [worst] = groupsOf(check, check.problems[0]);
           const cause = worst?.examples[0];
-          const owner = project ?? latest?.project ?? "";
+          const projectName = project ?? latest?.project ?? "";
           return (
             <>
               <CheckSummary check={check} />
-              {cause && <Cause project={owner} run={cause.run} cause={cause} judgement={worst} />}
-              <Verdicts project={owner} check={check} />
+              {cause && (
+                <Cause project={projectName} run={cause.run} cause={cause} judgement={worst} />
+              )}
+              <Verdicts project={projectName} check={check} />
               <PagedTable
                 title="Runs"
                 path="/runs"

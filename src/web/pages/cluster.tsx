@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
 
-import { useApi } from "../api/hooks";
+import { maxPageSize, useApi } from "../api/hooks";
 import type {
   ClusterExplanation,
   ClusterHistory,
@@ -16,12 +16,23 @@ import { links, replace } from "../lib/route";
 import { Chart } from "../components/charts";
 import { ActionButton } from "../components/forms";
 import { Card, Facts, Heading } from "../components/layout";
-import { Badge, Commit, LineLink, OutsideLink, TestLink, When } from "../components/inline";
+import {
+  Badge,
+  Commit,
+  LineLink,
+  ExternalLink,
+  TestLink,
+  RelativeTime,
+} from "../components/inline";
 import { Loaded } from "../components/placeholders";
 import { type Column, PagedTable, Table } from "../components/table";
 import { decide, DecisionButtons, Decisions } from "./cluster_decisions";
 
-function Wordings({ cluster }: { cluster: ClusterHistory }) {
+/** The timeline covers at least this many days, and more if the cluster is older. */
+const minTimelineDays = 30;
+
+/** Lists the signatures of a cluster, each with a button to split it off. */
+function Signatures({ cluster }: { cluster: ClusterHistory }) {
   const columns: Column<ClusterHistory["signatures"][number]>[] = [
     { title: "Signature", value: ({ id }) => id, cell: null },
     { title: "Message", class: "main code", value: ({ title }) => title },
@@ -38,7 +49,7 @@ function Wordings({ cluster }: { cluster: ClusterHistory }) {
       note="joined because they differ only in parameters or a few plain words, or by a merge"
       columns={columns}
       rows={cluster.signatures}
-      firstRows={5}
+      initialRows={5}
       empty=""
     />
   );
@@ -47,7 +58,7 @@ function Wordings({ cluster }: { cluster: ClusterHistory }) {
 function Message({ explanation }: { explanation: ClusterExplanation }) {
   const { message, location, signature } = explanation;
   const varies = signature.parts.some(({ mask }) => mask !== null);
-  const gist = signature.parts.map(({ text }) => text).join("");
+  const signatureText = signature.parts.map(({ text }) => text).join("");
   return (
     <Card title="Message" note={location && <span class="code">{location}</span>}>
       <div class="card-body">
@@ -72,7 +83,7 @@ function Message({ explanation }: { explanation: ClusterExplanation }) {
             </>
           ))}
         </p>
-        {message.trim() !== gist.trim() && (
+        {message.trim() !== signatureText.trim() && (
           <details>
             <summary>One of them in full</summary>
             <pre class="message">{message}</pre>
@@ -86,7 +97,7 @@ function Message({ explanation }: { explanation: ClusterExplanation }) {
 function Timeline({ counts }: { counts: Day[] }) {
   const seen = counts.map(({ day }) => dayOf(day));
   const last = Math.max(today(), ...seen);
-  const days = daysBetween(Math.min(last - 29, ...seen), last);
+  const days = daysBetween(Math.min(last - minTimelineDays + 1, ...seen), last);
   return (
     <Card title="Timeline">
       <Chart
@@ -126,7 +137,13 @@ const failuresColumn: Column<Count> = {
   value: (count) => count.failures,
 };
 
-function Spread({ project, explanation }: { project: string; explanation: ClusterExplanation }) {
+function JobsAndTests({
+  project,
+  explanation,
+}: {
+  project: string;
+  explanation: ClusterExplanation;
+}) {
   const { tests, test_count, jobs, job_count, sampled } = explanation;
   const note = (count: number) => withCommas(count) + (sampled ? " or more" : "");
   const test: Column<Count> = {
@@ -144,7 +161,7 @@ function Spread({ project, explanation }: { project: string; explanation: Cluste
           note={note(job_count)}
           columns={[job, failuresColumn]}
           rows={jobs}
-          firstRows={5}
+          initialRows={5}
           empty=""
         />
       )}
@@ -154,7 +171,7 @@ function Spread({ project, explanation }: { project: string; explanation: Cluste
           note={note(test_count)}
           columns={[test, failuresColumn]}
           rows={tests}
-          firstRows={5}
+          initialRows={5}
           empty=""
         />
       )}
@@ -197,7 +214,7 @@ function Examples({ cluster: { id, project } }: { cluster: ClusterHistory }) {
       title: "When",
       class: "number minor",
       value: (example) => example.at,
-      cell: ({ at }) => <When time={at} />,
+      cell: ({ at }) => <RelativeTime time={at} />,
     },
   ];
   return (
@@ -215,7 +232,8 @@ function Examples({ cluster: { id, project } }: { cluster: ClusterHistory }) {
 
 export function ClusterPage({ id }: { id: string }) {
   const history = useApi<ClusterHistory>(`/clusters/${id}/history`);
-  const explanation = useApi<ClusterExplanation>(`/clusters/${id}/explain`, { limit: 10_000 });
+  const explanation = useApi<ClusterExplanation>(`/clusters/${id}/explain`, { limit: maxPageSize });
+  // Asked for a cluster that was merged, the API answers with the cluster that absorbed it.
   const mergedInto = history.data?.id ?? id;
   useEffect(() => {
     if (mergedInto !== id) replace(links.cluster(mergedInto));
@@ -230,15 +248,15 @@ export function ClusterPage({ id }: { id: string }) {
             actions={<DecisionButtons cluster={cluster} />}
           >
             {cluster.resolved_at && <Badge state={cluster.came_back ? "came back" : "resolved"} />}
-            {cluster.link && <OutsideLink url={cluster.link} />}
+            {cluster.link && <ExternalLink url={cluster.link} />}
             {cluster.note && <span>{cluster.note}</span>}
           </Heading>
           <Facts
             facts={{
               Size: counted(cluster.failures, "failure"),
               Inferred: cluster.inferred > 0 && withCommas(cluster.inferred),
-              "First seen": cluster.first_seen && <When time={cluster.first_seen} />,
-              "Last seen": cluster.last_seen && <When time={cluster.last_seen} />,
+              "First seen": cluster.first_seen && <RelativeTime time={cluster.first_seen} />,
+              "Last seen": cluster.last_seen && <RelativeTime time={cluster.last_seen} />,
               "First bad commit": cluster.first_bad && (
                 <Commit project={cluster.project} commit={cluster.first_bad} />
               ),
@@ -253,7 +271,7 @@ export function ClusterPage({ id }: { id: string }) {
               <div class="columns">
                 <div>
                   <Message explanation={explained} />
-                  {cluster.signatures.length > 1 && <Wordings cluster={cluster} />}
+                  {cluster.signatures.length > 1 && <Signatures cluster={cluster} />}
                   <Timeline counts={explained.days} />
                   <Examples cluster={cluster} />
                   <Decisions id={cluster.id} />
@@ -265,7 +283,7 @@ export function ClusterPage({ id }: { id: string }) {
                     rows={cluster.shared}
                     empty="No job, platform, label or parameter sets them apart from the passes."
                   />
-                  <Spread project={cluster.project} explanation={explained} />
+                  <JobsAndTests project={cluster.project} explanation={explained} />
                 </div>
               </div>
             )}

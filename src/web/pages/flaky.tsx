@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 
 import { ApiError, write } from "../api/client";
-import { useApi } from "../api/hooks";
+import { maxPageSize, useApi } from "../api/hooks";
 import type {
   FlakyTest,
   List,
@@ -13,12 +13,15 @@ import type {
 import { counted, withCommas } from "../lib/format";
 import { ActionButton } from "../components/forms";
 import { Card, Heading } from "../components/layout";
-import { ClusterLink, TestLink, When } from "../components/inline";
+import { ClusterLink, TestLink, RelativeTime } from "../components/inline";
 import { useChosenProjects } from "../components/projects";
 import { QuarantineButton, quarantineColumns, ReleaseButton } from "../components/quarantine";
 import { Loaded } from "../components/placeholders";
 import { type Column, Table } from "../components/table";
 
+const reclusteringPollMilliseconds = 500;
+
+/** A `Suggestion` row proposes a new quarantine; a `Quarantine` row proposes releasing one. */
 const suggestionColumns: Column<Suggestion | Quarantine>[] = [
   {
     title: "Test",
@@ -40,7 +43,7 @@ const suggestionColumns: Column<Suggestion | Quarantine>[] = [
   },
 ];
 
-function ProjectFlakes({ project, suffix }: { project: string; suffix: string }) {
+function ProjectFlakes({ project, titleSuffix }: { project: string; titleSuffix: string }) {
   const flakyColumns: Column<FlakyTest>[] = [
     {
       title: "Test",
@@ -61,7 +64,7 @@ function ProjectFlakes({ project, suffix }: { project: string; suffix: string })
       title: "Latest",
       class: "number minor",
       value: ({ last_at }) => last_at,
-      cell: ({ last_at }) => <When time={last_at} />,
+      cell: ({ last_at }) => <RelativeTime time={last_at} />,
     },
   ];
   return (
@@ -69,22 +72,22 @@ function ProjectFlakes({ project, suffix }: { project: string; suffix: string })
       <Loaded query={useApi<Suggestions>("/quarantines/suggestions", { project })}>
         {({ quarantine, release }) => (
           <Table
-            title={`Suggestions${suffix}`}
+            title={`Suggestions${titleSuffix}`}
             columns={suggestionColumns}
             rows={[...quarantine, ...release]}
-            firstRows={10}
+            initialRows={10}
             empty="No test needs to enter or leave quarantine."
           />
         )}
       </Loaded>
-      <Loaded query={useApi<List<FlakyTest>>("/tests/flaky", { project, limit: 10_000 })}>
+      <Loaded query={useApi<List<FlakyTest>>("/tests/flaky", { project, limit: maxPageSize })}>
         {({ items }) => (
           <Table
-            title={`Flaky tests${suffix}`}
+            title={`Flaky tests${titleSuffix}`}
             note="failed and passed at one commit"
             columns={flakyColumns}
             rows={items}
-            firstRows={10}
+            initialRows={10}
             empty="None lately. Post each attempt with its job and commit, so that flakes can be seen."
           />
         )}
@@ -92,7 +95,7 @@ function ProjectFlakes({ project, suffix }: { project: string; suffix: string })
       <Loaded query={useApi<List<Quarantine>>("/quarantines", { project })}>
         {({ items }) => (
           <Table
-            title={`In quarantine${suffix}`}
+            title={`In quarantine${titleSuffix}`}
             columns={quarantineColumns}
             rows={items}
             empty="None. Quarantine a test from its page, or from a suggestion."
@@ -109,12 +112,12 @@ function ReclusteringState({ job }: { job: Reclustering }) {
   if (job.state === "failed")
     return (
       <>
-        It failed <When time={job.finished_at} />: {job.detail}.
+        It failed <RelativeTime time={job.finished_at} />: {job.detail}.
       </>
     );
   return (
     <>
-      {job.dry_run ? "A dry run finished" : "Finished"} <When time={job.finished_at} /> on{" "}
+      {job.dry_run ? "A dry run finished" : "Finished"} <RelativeTime time={job.finished_at} /> on{" "}
       {job.backend}: {counted(job.signatures, "signature")} in {counted(job.clusters, "cluster")};{" "}
       {withCommas(job.clusters_merged)} merged, {withCommas(job.clusters_created)} created,{" "}
       {counted(job.causes_changed, "cause")} changed.
@@ -126,10 +129,10 @@ function ReclusteringCard() {
   const query = useApi<Reclustering>("/recluster");
   const isRunning = query.data?.state === "running";
   useEffect(() => {
-    const timer = isRunning ? setTimeout(query.retry, 500) : undefined;
+    const timer = isRunning ? setTimeout(query.retry, reclusteringPollMilliseconds) : undefined;
     return () => clearTimeout(timer);
   }, [query.data]);
-  // It covers all projects, which a token for one may not see.
+  // Re-clustering covers all projects, so a token limited to one project is refused its state.
   if (query.error instanceof ApiError && query.error.status === 403) return null;
   return (
     <Card
@@ -159,7 +162,11 @@ export function FlakyPage() {
     <>
       <Heading title="Flaky tests and quarantine" />
       {projects.map(({ name }) => (
-        <ProjectFlakes key={name} project={name} suffix={projects.length > 1 ? `: ${name}` : ""} />
+        <ProjectFlakes
+          key={name}
+          project={name}
+          titleSuffix={projects.length > 1 ? `: ${name}` : ""}
+        />
       ))}
       <ReclusteringCard />
     </>

@@ -1,9 +1,9 @@
-// The plain lists: clusters, runs and search results.
+// The pages that only list things: clusters, runs and search results.
 
 import type { Cluster, List, ListedRun } from "../api/types";
 import { useRoute } from "../lib/route";
 import { FailedDeliveries } from "../components/deliveries";
-import { asOptions, Choice, Filters, useFilter } from "../components/filters";
+import { asOptions, FilterSelect, Filters, useFilter } from "../components/filters";
 import { Heading } from "../components/layout";
 import { ClusterLink } from "../components/inline";
 import { runColumns } from "../components/run_columns";
@@ -43,7 +43,11 @@ export function ClustersPage() {
 export function RunsPage() {
   const { outcome } = useRoute().params;
   const outcomes = (
-    <Choice name="outcome" any="Any outcome" options={asOptions(["failed", "passed", "unknown"])} />
+    <FilterSelect
+      name="outcome"
+      anyLabel="Any outcome"
+      options={asOptions(["failed", "passed", "unknown"])}
+    />
   );
   return (
     <>

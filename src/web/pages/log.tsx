@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 
 import { apiUrl, request } from "../api/client";
-import { useApi } from "../api/hooks";
+import { maxPageSize, useApi } from "../api/hooks";
 import type { List, Outline, Run } from "../api/types";
 import { download } from "../lib/download";
 import { counted, withCommas } from "../lib/format";
@@ -12,9 +12,9 @@ import { ActionButton, fieldsOf } from "../components/forms";
 import { Heading } from "../components/layout";
 import { Badge } from "../components/inline";
 import { nameOfRun } from "../components/run_columns";
-import { Loaded, Problem } from "../components/placeholders";
+import { Loaded, ErrorNotice } from "../components/placeholders";
 
-/** Goes to the next of `lines` after `from`, or the last before it, round and round. */
+/** Chooses the nearest of the sorted `lines` after or before `from`, wrapping at the ends. */
 function jump(lines: number[], from: number, direction: "next" | "previous"): void {
   const line =
     direction === "next"
@@ -23,46 +23,48 @@ function jump(lines: number[], from: number, direction: "next" | "previous"): vo
   if (line) replace(hrefWith({ line }));
 }
 
-interface StepperProps {
+interface PreviousNextProps {
   noun: string;
   label: string;
   lines: number[];
-  chosen: number;
+  chosenLine: number;
 }
 
-function Stepper({ noun, label, lines, chosen }: StepperProps) {
-  const place = lines.indexOf(chosen) + 1;
+/** Buttons that move through `lines`, and the position of the chosen line among them. */
+function PreviousNext({ noun, label, lines, chosenLine }: PreviousNextProps) {
+  const position = lines.indexOf(chosenLine) + 1;
   return (
     <span class="actions">
       <button
         aria-label={`Previous ${noun}`}
         disabled={lines.length === 0}
-        onClick={() => jump(lines, chosen, "previous")}
+        onClick={() => jump(lines, chosenLine, "previous")}
       >
         ↑
       </button>
       <button
         aria-label={`Next ${noun}`}
         disabled={lines.length === 0}
-        onClick={() => jump(lines, chosen, "next")}
+        onClick={() => jump(lines, chosenLine, "next")}
       >
         ↓
       </button>
       <span class="faint" role="status">
-        {place > 0 && `${withCommas(place)} of `}
+        {position > 0 && `${withCommas(position)} of `}
         {label}
       </span>
     </span>
   );
 }
 
-function Finder({ run, chosen }: { run: Run; chosen: number }) {
+function FindInLog({ run, chosenLine }: { run: Run; chosenLine: number }) {
   const { find = "" } = useRoute().params;
   const input = useRef<HTMLInputElement>(null);
-  const owesJump = useRef(false);
+  // True from when a new search is submitted until its matches arrive and the first is chosen.
+  const isJumpPending = useRef(false);
   const matches = useApi<List<number>>(find ? `/runs/${run.id}/matches` : null, {
     q: find,
-    limit: 10_000,
+    limit: maxPageSize,
   });
   const lines = matches.data?.items ?? [];
   useShortcuts({
@@ -72,14 +74,16 @@ function Finder({ run, chosen }: { run: Run; chosen: number }) {
     },
   });
   useEffect(() => {
-    if (owesJump.current && matches.data) jump(lines, chosen - 1, "next");
-    owesJump.current &&= !matches.data;
+    if (!isJumpPending.current || !matches.data) return;
+    isJumpPending.current = false;
+    // Starting one line earlier lets the chosen line itself be the first match.
+    jump(lines, chosenLine - 1, "next");
   }, [matches.data]);
 
   const submit = (text = "") => {
-    owesJump.current = text !== find;
-    if (owesJump.current) replace(hrefWith({ find: text }));
-    else jump(lines, chosen, "next");
+    isJumpPending.current = text !== find;
+    if (isJumpPending.current) replace(hrefWith({ find: text }));
+    else jump(lines, chosenLine, "next");
   };
   const label = matches.data
     ? (matches.data.next ? "the first " : "") + counted(lines.length, "matching line")
@@ -101,8 +105,8 @@ function Finder({ run, chosen }: { run: Run; chosen: number }) {
           defaultValue={find}
         />
       </form>
-      {find && <Stepper noun="match" label={label} lines={lines} chosen={chosen} />}
-      <Problem {...matches} />
+      {find && <PreviousNext noun="match" label={label} lines={lines} chosenLine={chosenLine} />}
+      <ErrorNotice {...matches} />
     </>
   );
 }
@@ -111,12 +115,12 @@ function RunLog({ run }: { run: Run }) {
   const { line, find = "", steps } = useRoute().params;
   const outline = useApi<Outline>(`/runs/${run.id}/outline`);
   const failures = outline.data?.failures ?? [];
-  const chosen = Math.min(Math.floor(Number(line)) || (run.cause?.line ?? 0), run.lines);
+  const chosenLine = Math.min(Math.floor(Number(line)) || (run.cause?.line ?? 0), run.lines);
   const save = async () =>
     download(`run-${run.id}.log`, await (await request(apiUrl(`/runs/${run.id}/log`))).blob());
   useShortcuts({
-    n: () => jump(failures, chosen, "next"),
-    p: () => jump(failures, chosen, "previous"),
+    n: () => jump(failures, chosenLine, "next"),
+    p: () => jump(failures, chosenLine, "previous"),
   });
   return (
     <div class="log-page">
@@ -138,14 +142,14 @@ function RunLog({ run }: { run: Run }) {
       </Heading>
       <div class="toolbar">
         {failures.length > 0 && (
-          <Stepper
+          <PreviousNext
             noun="failure"
             label={counted(failures.length, "failing line")}
             lines={failures}
-            chosen={chosen}
+            chosenLine={chosenLine}
           />
         )}
-        <Finder run={run} chosen={chosen} />
+        <FindInLog run={run} chosenLine={chosenLine} />
         {Boolean(outline.data?.steps.length) && (
           <button onClick={() => replace(hrefWith({ steps: steps ? null : "open" }))}>
             {steps ? "Fold steps" : "Open all steps"}
@@ -155,13 +159,13 @@ function RunLog({ run }: { run: Run }) {
           <kbd>n</kbd> <kbd>p</kbd> failures <kbd>f</kbd> find
         </span>
       </div>
-      <Problem {...outline} />
+      <ErrorNotice {...outline} />
       <Viewer
         run={run}
         outline={outline.data}
-        chosen={chosen}
-        sought={find}
-        opensAll={Boolean(steps)}
+        chosenLine={chosenLine}
+        searchText={find}
+        expandAll={Boolean(steps)}
       />
     </div>
   );

@@ -2,18 +2,22 @@ import { useApi } from "../api/hooks";
 import type { Count, ClusterWithReach, Overview, TrunkProblem } from "../api/types";
 import { counted, withCommas } from "../lib/format";
 import { href, hrefWith, useRoute } from "../lib/route";
-import { Trend } from "../components/charts";
+import { Sparkline } from "../components/charts";
 import { Filters, useFilter } from "../components/filters";
 import { Heading } from "../components/layout";
-import { Badge, ClusterLink, When } from "../components/inline";
+import { Badge, ClusterLink, RelativeTime } from "../components/inline";
 import { JoinedProblem } from "../components/problem";
 import { useChosenProjects } from "../components/projects";
 import { Loaded } from "../components/placeholders";
 import { type Column, Table } from "../components/table";
 
+const defaultLimit = 10;
+/** Each click on "Show more" multiplies the limit by this. */
+const showMoreFactor = 5;
+
 const namesOf = (counts: Count[]) => counts.map(({ name }) => name).join(", ");
 
-function Summary({ cluster }: { cluster: ClusterWithReach }) {
+function ClusterSummary({ cluster }: { cluster: ClusterWithReach }) {
   const showsProject = useChosenProjects().length > 1;
   const isResolved =
     cluster.resolved_at !== null && cluster.resolved_at >= (cluster.last_seen ?? "");
@@ -37,9 +41,9 @@ const columns: Column<ClusterWithReach>[] = [
     title: "Cluster",
     class: "main",
     value: (cluster) => cluster.title,
-    cell: (cluster) => <Summary cluster={cluster} />,
+    cell: (cluster) => <ClusterSummary cluster={cluster} />,
   },
-  { title: "30 days", class: "minor", cell: (cluster) => <Trend days={cluster.days} /> },
+  { title: "30 days", class: "minor", cell: (cluster) => <Sparkline days={cluster.days} /> },
   { title: "Failures", class: "number", value: (cluster) => cluster.failures },
   {
     title: "Tests",
@@ -52,19 +56,19 @@ const columns: Column<ClusterWithReach>[] = [
     title: "Last seen",
     class: "number minor",
     value: (cluster) => cluster.last_seen,
-    cell: (cluster) => <When time={cluster.last_seen} />,
+    cell: (cluster) => <RelativeTime time={cluster.last_seen} />,
   },
 ];
 
 function ProblemSummary({ problem }: { problem: TrunkProblem }) {
   const { clusters, first_clusters } = problem;
-  if (clusters.length === 1) return <Summary cluster={first_clusters[0]} />;
+  if (clusters.length === 1) return <ClusterSummary cluster={first_clusters[0]} />;
   const unlisted = clusters.length - first_clusters.length;
   return (
     <JoinedProblem problem={problem}>
       {first_clusters.map((cluster) => (
         <div>
-          <Summary cluster={cluster} />
+          <ClusterSummary cluster={cluster} />
         </div>
       ))}
       {unlisted > 0 && <div class="faint">and {withCommas(unlisted)} more</div>}
@@ -86,16 +90,16 @@ const problemColumns: Column<TrunkProblem>[] = [
     title: "Last seen",
     class: "number minor",
     value: (problem) => problem.first_clusters[0].last_seen,
-    cell: (problem) => <When time={problem.first_clusters[0].last_seen} />,
+    cell: (problem) => <RelativeTime time={problem.first_clusters[0].last_seen} />,
   },
 ];
 
 export function OverviewPage() {
   const { params } = useRoute();
-  const limit = Number(params.limit) || 10;
+  const limit = Number(params.limit) || defaultLimit;
   const query = useApi<Overview>("/overview", { ...useFilter(), limit });
-  const more = (rows: unknown[]) =>
-    rows.length === limit && <a href={hrefWith({ limit: limit * 5 })}>Show more</a>;
+  const showMoreLink = (rows: unknown[]) =>
+    rows.length === limit && <a href={hrefWith({ limit: limit * showMoreFactor })}>Show more</a>;
   return (
     <>
       <Heading title="Overview" actions={<Filters />} />
@@ -106,7 +110,7 @@ export function OverviewPage() {
               title={`Broken on ${params.branch ?? "trunk"}`}
               columns={problemColumns}
               rows={problems}
-              actions={more(problems)}
+              actions={showMoreLink(problems)}
               note={
                 trunk_runs > 0 &&
                 `${trunk_runs_failed} of the latest ${counted(trunk_runs, "run")} failed`
@@ -124,7 +128,7 @@ export function OverviewPage() {
               note={params.days ? "first seen in this period" : "first seen in the latest week"}
               columns={columns}
               rows={recent}
-              actions={more(recent)}
+              actions={showMoreLink(recent)}
               empty="No error has appeared for the first time."
             />
             <Table

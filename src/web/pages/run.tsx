@@ -11,14 +11,16 @@ import {
   ClusterLink,
   Commit,
   LineLink,
-  OutsideLink,
+  ExternalLink,
   TestLink,
-  When,
+  RelativeTime,
 } from "../components/inline";
 import { nameOfRun, timeOfRun } from "../components/run_columns";
 import { Loaded } from "../components/placeholders";
 import { type Column, PagedTable } from "../components/table";
 import { Cause, CheckSummary, Verdicts } from "../components/verdicts";
+
+const maxStopsDescribed = 3;
 
 function totalsOf({ reported }: Run): string {
   return Object.entries(reported ?? {})
@@ -39,7 +41,7 @@ function describeStop({ failure_line, line, scope, planned, not_run }: EarlyStop
 function PartialNotice({ run }: { run: Run }) {
   if (!run.partial) return null;
   const all = counted(run.failure_count + run.unshown, "failure");
-  const stops = run.early_stops.slice(0, 3).map(describeStop);
+  const stops = run.early_stops.slice(0, maxStopsDescribed).map(describeStop);
   const lacksText = run.unshown > 0 || run.early_stops.every((stop) => !stop.failure_line);
   return (
     <div class="notice warn">
@@ -50,7 +52,10 @@ function PartialNotice({ run }: { run: Run }) {
   );
 }
 
-/** Whether a test, or the errors outside tests, failed in more than one scope. */
+/**
+ * Whether scopes must be shown to tell the failures apart: one test failed in several scopes, or
+ * errors outside tests occurred in several.
+ */
 function needsScopes(failures: Run["failures"]): boolean {
   const scopes = new Map(failures.map(({ test, scope }) => [test, scope]));
   return failures.some(({ test, scope }) => scopes.get(test) !== scope);
@@ -132,7 +137,7 @@ export function RunPage({ id }: { id: string }) {
           >
             <Badge state={run.outcome} />
             <span>{totalsOf(run)}</span>
-            {run.url && <OutsideLink url={run.url}>Open in CI</OutsideLink>}
+            {run.url && <ExternalLink url={run.url}>Open in CI</ExternalLink>}
           </Heading>
           <PartialNotice run={run} />
           {run.cause && (
@@ -145,7 +150,7 @@ export function RunPage({ id }: { id: string }) {
               Branch: (run.pr ?? run.branch) && <Branch run={run} />,
               Platform: run.platform,
               Attempt: run.attempt > 1 && run.attempt,
-              When: <When time={timeOfRun(run)} />,
+              When: <RelativeTime time={timeOfRun(run)} />,
               Log: counted(run.lines, "line"),
               Formats: run.formats.join(" › "),
               Labels: run.labels.join(", "),

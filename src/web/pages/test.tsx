@@ -3,14 +3,17 @@ import type { History, List, Quarantine, Result, Variant } from "../api/types";
 import { counted, duration, firstLine, percent, withCommas } from "../lib/format";
 import { groupBy } from "../lib/lists";
 import { links, useRoute } from "../lib/route";
-import { Choice } from "../components/filters";
+import { FilterSelect } from "../components/filters";
 import { Card, Facts, Heading } from "../components/layout";
-import { ClusterLink, LineLink, TestLink, When } from "../components/inline";
+import { ClusterLink, LineLink, TestLink, RelativeTime } from "../components/inline";
 import { QuarantineButton, quarantineColumns } from "../components/quarantine";
 import { Empty, Loaded } from "../components/placeholders";
 import { type Column, Table } from "../components/table";
 import { medianDuration, TestCharts } from "./test_charts";
 import { ResultGrid } from "./test_grid";
+
+/** The page's rates and charts are computed from this many of the latest results. */
+const maxResults = 1000;
 
 function Errors({ results }: { results: Result[] }) {
   const failures = results.flatMap(({ failure, run, at }) =>
@@ -33,7 +36,7 @@ function Errors({ results }: { results: Result[] }) {
       title: "Last seen",
       class: "number minor",
       value: ({ at }) => at,
-      cell: ({ at }) => <When time={at} />,
+      cell: ({ at }) => <RelativeTime time={at} />,
     },
     { title: "Latest log", class: "number", cell: (error) => <LineLink {...error} /> },
   ];
@@ -42,7 +45,7 @@ function Errors({ results }: { results: Result[] }) {
       title="Errors"
       columns={columns}
       rows={errors}
-      firstRows={10}
+      initialRows={10}
       empty="It has not failed in these runs."
     />
   );
@@ -70,7 +73,7 @@ function Variants({ project, variants }: { project: string; variants: Variant[] 
       note={withCommas(variants.length)}
       columns={columns}
       rows={variants}
-      firstRows={8}
+      initialRows={8}
       empty=""
     />
   );
@@ -80,17 +83,17 @@ function Quarantines({ project, history }: { project: string; history: History }
   const relatedNames =
     "variants" in history ? history.variants.map(({ name }) => name) : [history.family];
   const names = new Set([history.name, ...relatedNames]);
-  const own = useApi<List<Quarantine>>("/quarantines", { project }).data?.items.filter(({ test }) =>
-    names.has(test),
+  const quarantines = useApi<List<Quarantine>>("/quarantines", { project }).data?.items.filter(
+    ({ test }) => names.has(test),
   );
-  return own?.length ? (
-    <Table title="In quarantine" columns={quarantineColumns} rows={own} empty="" />
+  return quarantines?.length ? (
+    <Table title="In quarantine" columns={quarantineColumns} rows={quarantines} empty="" />
   ) : null;
 }
 
-function Figures({ results }: { results: Result[] }) {
-  const rate = (counts: (result: Result) => boolean) =>
-    percent(results.filter(counts).length, results.length);
+function Statistics({ results }: { results: Result[] }) {
+  const rate = (matches: (result: Result) => boolean) =>
+    percent(results.filter(matches).length, results.length);
   const median = medianDuration(results);
   return (
     <Facts
@@ -105,16 +108,16 @@ function Figures({ results }: { results: Result[] }) {
 }
 
 export function TestPage() {
-  const { project: chosen, name, variants, changes } = useRoute().params;
+  const { project: chosenProject, name, variants, changes } = useRoute().params;
   const query = useApi<History>(variants ? "/tests/family" : "/tests/history", {
-    project: chosen,
+    project: chosenProject,
     name,
-    limit: 1000,
+    limit: maxResults,
   });
-  const choice = (
-    <Choice
+  const runFilter = (
+    <FilterSelect
       name="changes"
-      any="All runs"
+      anyLabel="All runs"
       options={[
         ["branches", "No pull requests"],
         ["pulls", "Only pull requests"],
@@ -124,11 +127,11 @@ export function TestPage() {
   return (
     <Loaded query={query}>
       {(history) => {
-        const project = chosen ?? history.items[0]?.project ?? "";
+        const project = chosenProject ?? history.items[0]?.project ?? "";
         const results = history.items.filter(
           ({ pr }) => !changes || (pr !== null) === (changes === "pulls"),
         );
-        const decided = results.filter(({ outcome }) => outcome !== "skipped");
+        const executed = results.filter(({ outcome }) => outcome !== "skipped");
         return (
           <>
             <Heading
@@ -136,7 +139,7 @@ export function TestPage() {
               title={history.name}
               actions={
                 <>
-                  {choice}
+                  {runFilter}
                   <QuarantineButton project={project} test={history.name} />
                 </>
               }
@@ -145,7 +148,7 @@ export function TestPage() {
                 <a href={links.family(project, history.family)}>All its variants</a>
               )}
             </Heading>
-            <Figures results={decided} />
+            <Statistics results={executed} />
             <Quarantines project={project} history={history} />
             <Card title="Results" note="newest first">
               {results.length > 0 ? (
@@ -155,7 +158,7 @@ export function TestPage() {
               )}
             </Card>
             <Errors results={results} />
-            {decided.length > 0 && <TestCharts results={decided} />}
+            {executed.length > 0 && <TestCharts results={executed} />}
             {"variants" in history && <Variants project={project} variants={history.variants} />}
           </>
         );

@@ -16,14 +16,14 @@ function slowest(results: Result[]): number | null {
   return durations.length > 0 ? Math.max(...durations) : null;
 }
 
-/** `results` are passes and failures, newest first. */
+/** Charts a test's rates and durations by day. `results` must be newest first and hold no skips. */
 export function TestCharts({ results }: { results: Result[] }) {
   const days = [...groupBy(results, (result) => dayOf(result.at))].reverse();
   const seconds = days.map(([day]) => day * secondsPerDay);
-  const daily = (figure: (ofDay: Result[]) => number | null) =>
-    days.map(([, ofDay]) => figure(ofDay));
-  const share = (counts: (result: Result) => boolean) =>
-    daily((ofDay) => ofDay.filter(counts).length / ofDay.length);
+  const daily = (statistic: (ofDay: Result[]) => number | null) =>
+    days.map(([, ofDay]) => statistic(ofDay));
+  const dailyRate = (matches: (result: Result) => boolean) =>
+    daily((ofDay) => ofDay.filter(matches).length / ofDay.length);
   return (
     <div class="columns even">
       <Card title="Rates" note="by day">
@@ -36,13 +36,13 @@ export function TestCharts({ results }: { results: Result[] }) {
               label: "Failed",
               tone: "bad",
               shape: "line",
-              values: share((result) => result.outcome === "failed"),
+              values: dailyRate((result) => result.outcome === "failed"),
             },
             {
               label: "Flaked",
               tone: "warn",
               shape: "dashes",
-              values: share((result) => result.flake),
+              values: dailyRate((result) => result.flake),
             },
           ]}
         />

@@ -2,9 +2,9 @@ import type { Result } from "../api/types";
 import { shortCommit } from "../lib/format";
 import { groupBy } from "../lib/lists";
 import { links } from "../lib/route";
-import { Badge, looks, type State } from "../components/inline";
+import { Badge, stateStyles, type State } from "../components/inline";
 
-const mostCommits = 100;
+const maxCommits = 100;
 const worstFirst: State[] = ["failed", "flaky", "passed", "skipped"];
 
 const stateOf = (result: Result): State => (result.flake ? "flaky" : result.outcome);
@@ -14,13 +14,13 @@ function jobOf({ job, platform }: Result): string {
   return platform && !job?.includes(platform) ? `${job ?? ""} (${platform})` : (job ?? "No job");
 }
 
-/** Of several attempts it shows the worst. */
+/** Shows the worst of a test's results in one job at one commit. */
 function GridCell({ results }: { results: Result[] }) {
   const [worst] = results.sort(
     (a, b) => worstFirst.indexOf(stateOf(a)) - worstFirst.indexOf(stateOf(b)),
   );
   if (!worst) return <td />;
-  const { sign, tone } = looks[stateOf(worst)];
+  const { symbol, tone } = stateStyles[stateOf(worst)];
   const label = `${stateOf(worst)} at ${shortCommit(commitOf(worst))} in ${jobOf(worst)}`;
   return (
     <td>
@@ -30,15 +30,15 @@ function GridCell({ results }: { results: Result[] }) {
         aria-label={label}
         href={worst.failure ? links.log(worst.run, worst.failure.line) : links.run(worst.run)}
       >
-        {sign}
+        {symbol}
       </a>
     </td>
   );
 }
 
-/** A row for each job and a column for each commit, the newest on the left. */
+/** A test's results, with a row for each job and a column for each commit, newest on the left. */
 export function ResultGrid({ results }: { results: Result[] }) {
-  const commits = [...groupBy(results, commitOf)].slice(0, mostCommits);
+  const commits = [...groupBy(results, commitOf)].slice(0, maxCommits);
   const jobs = [...new Set(commits.flatMap(([, ofCommit]) => ofCommit.map(jobOf)))].sort();
   return (
     <>

@@ -1,24 +1,27 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 
-import { apiUrl, hasToken, revision, upload } from "../api/client";
+import { apiUrl, hasToken, writeCount, upload } from "../api/client";
 import { useAction } from "../api/hooks";
 import type { Run, Upload } from "../api/types";
 import { percent } from "../lib/format";
 import { go, href, links, useRoute } from "../lib/route";
 import { Field, type Fields, fieldsOf } from "../components/forms";
 import { Card, Heading } from "../components/layout";
-import { Problem } from "../components/placeholders";
+import { ErrorNotice } from "../components/placeholders";
 
-/** The page takes a file that is dropped or pasted anywhere on it. Returns whether one hovers. */
-function useFilesAnywhere(take: (files: File[]) => void): boolean {
+/**
+ * Calls `onFiles` with the files dropped or pasted anywhere on the page. Returns whether something
+ * is being dragged over the page.
+ */
+function useDroppedFiles(onFiles: (files: File[]) => void): boolean {
   const [isHovering, setHovering] = useState(false);
   useEffect(() => {
-    const listening = new AbortController();
+    const listeners = new AbortController();
     const receive = (event: Event, data: DataTransfer | null) => {
       setHovering(false);
       if (!data?.files.length) return;
       event.preventDefault();
-      take([...data.files]);
+      onFiles([...data.files]);
     };
     addEventListener(
       "dragover",
@@ -26,31 +29,31 @@ function useFilesAnywhere(take: (files: File[]) => void): boolean {
         event.preventDefault();
         setHovering(true);
       },
-      listening,
+      listeners,
     );
-    addEventListener("dragleave", () => setHovering(false), listening);
-    addEventListener("drop", (event) => receive(event, event.dataTransfer), listening);
-    addEventListener("paste", (event) => receive(event, event.clipboardData), listening);
-    return () => listening.abort();
+    addEventListener("dragleave", () => setHovering(false), listeners);
+    addEventListener("drop", (event) => receive(event, event.dataTransfer), listeners);
+    addEventListener("paste", (event) => receive(event, event.clipboardData), listeners);
+    return () => listeners.abort();
   }, []);
   return isHovering;
 }
 
-/** Stores each log, then shows the run, or the list of runs if there are several. */
-async function store(logs: File[], fields: Fields, onProgress: (share: number) => void) {
+/** Uploads each log, then shows the run, or the list of runs if there are several. */
+async function uploadAndShow(logs: File[], fields: Fields, onProgress: (fraction: number) => void) {
   const runs: Run[] = [];
   for (const [index, log] of logs.entries()) {
-    const answer = await upload<Upload>(log, { ...fields, file: log.name }, (share) =>
-      onProgress((index + share) / logs.length),
+    const answer = await upload<Upload>(log, { ...fields, file: log.name }, (fraction) =>
+      onProgress((index + fraction) / logs.length),
     );
     runs.push(...("items" in answer ? answer.items : [answer]));
   }
   const [first] = runs;
   go(first && runs.length === 1 ? links.run(first.id) : href("/runs", { project: fields.project }));
-  revision.value++;
+  writeCount.value++;
 }
 
-function CurlLine() {
+function CurlExample() {
   const token = hasToken() ? '-H "Authorization: Bearer $FAULTLINE_TOKEN" ' : "";
   const url = apiUrl("/runs", { job: "linux", branch: "main", commit: "4f2a9c1" });
   return (
@@ -67,17 +70,21 @@ function CurlLine() {
 
 export function UploadPage({ title = "Triage a log" }: { title?: string }) {
   const form = useRef<HTMLFormElement>(null);
-  const [sent, setSent] = useState(0);
+  const [fractionSent, setFractionSent] = useState(0);
   const action = useAction();
   const send = (files: File[]) => {
     if (!form.current) return;
     const { text = "", ...fields } = fieldsOf(form.current);
-    setSent(0);
+    setFractionSent(0);
     action.run(() =>
-      store(files.length > 0 ? files : [new File([text], "pasted")], fields, setSent),
+      uploadAndShow(
+        files.length > 0 ? files : [new File([text], "pasted")],
+        fields,
+        setFractionSent,
+      ),
     );
   };
-  const isHovering = useFilesAnywhere(send);
+  const isHovering = useDroppedFiles(send);
   return (
     <>
       <Heading title={title} />
@@ -119,22 +126,22 @@ export function UploadPage({ title = "Triage a log" }: { title?: string }) {
           Or paste one
           <textarea name="text" class="code" rows={8} spellcheck={false} required />
         </label>
-        <Problem error={action.error} />
+        <ErrorNotice error={action.error} />
         <div class="actions">
           <button class="primary" disabled={action.isBusy}>
             Triage
           </button>
           {action.isBusy && (
             <>
-              <progress aria-label="Upload" value={sent} />
+              <progress aria-label="Upload" value={fractionSent} />
               <span role="status">
-                {sent < 1 ? `Sent ${percent(sent, 1)}` : "Reading the log…"}
+                {fractionSent < 1 ? `Sent ${percent(fractionSent, 1)}` : "Reading the log…"}
               </span>
             </>
           )}
         </div>
       </form>
-      <CurlLine />
+      <CurlExample />
     </>
   );
 }
