@@ -2,15 +2,18 @@
 
 find_program(NPM npm REQUIRED)
 
+# Bundling needs no development packages. scripts/lint and tests/browser/run install those.
 set(modules ${PROJECT_SOURCE_DIR}/node_modules)
 add_custom_command(
   OUTPUT ${modules}/.package-lock.json
-  COMMAND ${NPM} ci --include=dev --loglevel=error
+  COMMAND ${NPM} ci --omit=dev --loglevel=error
   DEPENDS ${PROJECT_SOURCE_DIR}/package-lock.json
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.ts *.tsx *.css)
+# scripts/lint writes this file. It holds only types, which esbuild drops without reading them.
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/api/generated.ts)
 set(bundle ${CMAKE_CURRENT_BINARY_DIR}/app.js ${CMAKE_CURRENT_BINARY_DIR}/app.css)
 set(seeder ${PROJECT_BINARY_DIR}/seed-example.mjs)
 file(GLOB seeder_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/history/*.ts)

@@ -1,7 +1,7 @@
 import "uplot/dist/uPlot.min.css";
 import "./styles/base.css";
 import "./styles/layout.css";
-import "./styles/parts.css";
+import "./styles/components.css";
 import "./styles/log.css";
 
 import { type ComponentChildren, render } from "preact";
@@ -21,10 +21,10 @@ import { RunPage } from "./pages/run";
 import { SignInPage } from "./pages/sign_in";
 import { TestPage } from "./pages/test";
 import { UploadPage } from "./pages/upload";
-import { Heading } from "./parts/layout";
-import { AllProjects, useChosenProjects } from "./parts/projects";
-import { Empty, Loaded } from "./parts/states";
-import { TopBar } from "./parts/top_bar";
+import { Heading } from "./components/layout";
+import { AllProjects, useChosenProjects } from "./components/projects";
+import { Empty, Loaded } from "./components/placeholders";
+import { TopBar } from "./components/top_bar";
 
 const pages: [path: RegExp, page: (id: string) => ComponentChildren][] = [
   [/^\/$/, () => <OverviewPage />],
@@ -56,6 +56,7 @@ function pageAt(path: string): ComponentChildren {
   );
 }
 
+/** Says that the data on screen is generated, when it comes from the example project. */
 function ExampleNotice() {
   const projects = useChosenProjects();
   const { path } = useRoute();
@@ -77,7 +78,8 @@ function App() {
     projects.error instanceof ApiError && [401, 403].includes(projects.error.status);
   const isFirstView = useRef(true);
   useEffect(() => {
-    // As after a full page load, the keyboard and a screen reader start from the new content.
+    // Focus moves to the new page, so that the keyboard and a screen reader start there as they
+    // would after a full load. It stays in the search box if the user is typing there.
     if (!isFirstView.current && document.activeElement?.role !== "combobox")
       main.current?.focus({ preventScroll: true });
     isFirstView.current = false;

@@ -1,18 +1,18 @@
 import { useApi } from "../api/hooks";
-import type { Check, List, Run } from "../api/types";
+import type { Check, List, ListedRun } from "../api/types";
 import { useRoute } from "../lib/route";
-import { Heading } from "../parts/layout";
-import { Branch, Commit } from "../parts/marks";
-import { runColumns } from "../parts/run_columns";
-import { Loaded } from "../parts/states";
-import { PagedTable } from "../parts/table";
-import { Cause, CheckSummary, groupsOf, Verdicts } from "../parts/verdicts";
+import { Heading } from "../components/layout";
+import { Branch, Commit } from "../components/inline";
+import { runColumns } from "../components/run_columns";
+import { Loaded } from "../components/placeholders";
+import { PagedTable } from "../components/table";
+import { Cause, CheckSummary, groupsOf, Verdicts } from "../components/verdicts";
 
-/** A commit, or a pull request at its latest commit. */
+/** The verdicts and runs of a commit, or of a pull request at its latest commit. */
 export function ChangePage() {
   const { project, commit, pr } = useRoute().params;
   const subject = { project, commit, pr };
-  const latest = useApi<List<Run>>("/runs", { ...subject, limit: 1 }).data?.items[0];
+  const latest = useApi<List<ListedRun>>("/runs", { ...subject, limit: 1 }).data?.items[0];
   const checked = useApi<Check>("/check", subject);
   return (
     <>
@@ -33,17 +33,19 @@ export function ChangePage() {
         {(check) => {
           const [worst] = groupsOf(check, check.problems[0]);
           const cause = worst?.examples[0];
-          const owner = project ?? latest?.project ?? "";
+          const projectName = project ?? latest?.project ?? "";
           return (
             <>
               <CheckSummary check={check} />
-              {cause && <Cause project={owner} run={cause.run} cause={cause} judgement={worst} />}
-              <Verdicts project={owner} check={check} />
+              {cause && (
+                <Cause project={projectName} run={cause.run} cause={cause} judgement={worst} />
+              )}
+              <Verdicts project={projectName} check={check} />
               <PagedTable
                 title="Runs"
                 path="/runs"
                 params={subject}
-                rowsOf={(list: List<Run>) => list.items}
+                rowsOf={(list: List<ListedRun>) => list.items}
                 columns={runColumns}
                 empty="None on this page."
               />

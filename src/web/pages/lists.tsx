@@ -1,15 +1,15 @@
-// The plain lists: clusters, runs and search results.
+// The pages that only list things: clusters, runs and search results.
 
-import type { Cluster, List, Run } from "../api/types";
+import type { Cluster, List, ListedRun } from "../api/types";
 import { useRoute } from "../lib/route";
-import { FailedDeliveries } from "../parts/deliveries";
-import { asOptions, Choice, Filters, useFilter } from "../parts/filters";
-import { Heading } from "../parts/layout";
-import { ClusterLink } from "../parts/marks";
-import { runColumns } from "../parts/run_columns";
-import { type Match, useMatches } from "../parts/search";
-import { Empty, Loaded } from "../parts/states";
-import { type Column, PagedTable, Table } from "../parts/table";
+import { FailedDeliveries } from "../components/deliveries";
+import { asOptions, FilterSelect, Filters, useFilter } from "../components/filters";
+import { Heading } from "../components/layout";
+import { ClusterLink } from "../components/inline";
+import { runColumns } from "../components/run_columns";
+import { type Match, useMatches } from "../components/search";
+import { Empty, Loaded } from "../components/placeholders";
+import { type Column, PagedTable, Table } from "../components/table";
 
 const clusterColumns: Column<Cluster>[] = [
   {
@@ -43,7 +43,11 @@ export function ClustersPage() {
 export function RunsPage() {
   const { outcome } = useRoute().params;
   const outcomes = (
-    <Choice name="outcome" any="Any outcome" options={asOptions(["failed", "passed", "unknown"])} />
+    <FilterSelect
+      name="outcome"
+      anyLabel="Any outcome"
+      options={asOptions(["failed", "passed", "unknown"])}
+    />
   );
   return (
     <>
@@ -62,7 +66,7 @@ export function RunsPage() {
         note="newest first"
         path="/runs"
         params={{ ...useFilter(), outcome }}
-        rowsOf={(list: List<Run>) => list.items}
+        rowsOf={(list: List<ListedRun>) => list.items}
         columns={runColumns}
         empty="No run matches. Widen the filters."
       />

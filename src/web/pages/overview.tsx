@@ -1,22 +1,27 @@
 import { useApi } from "../api/hooks";
-import type { Count, Issue, Overview, TrunkProblem } from "../api/types";
+import type { Count, ClusterWithReach, Overview, TrunkProblem } from "../api/types";
 import { counted, withCommas } from "../lib/format";
 import { href, hrefWith, useRoute } from "../lib/route";
-import { Trend } from "../parts/charts";
-import { Filters, useFilter } from "../parts/filters";
-import { Heading } from "../parts/layout";
-import { Badge, ClusterLink, When } from "../parts/marks";
-import { JoinedProblem } from "../parts/problem";
-import { useChosenProjects } from "../parts/projects";
-import { Loaded } from "../parts/states";
-import { type Column, Table } from "../parts/table";
+import { Sparkline } from "../components/charts";
+import { Filters, useFilter } from "../components/filters";
+import { Heading } from "../components/layout";
+import { Badge, ClusterLink, RelativeTime } from "../components/inline";
+import { JoinedProblem } from "../components/problem";
+import { useChosenProjects } from "../components/projects";
+import { Loaded } from "../components/placeholders";
+import { type Column, Table } from "../components/table";
+
+const defaultLimit = 10;
+/** Each click on "Show more" multiplies the limit by this. */
+const showMoreFactor = 5;
 
 const namesOf = (counts: Count[]) => counts.map(({ name }) => name).join(", ");
 
-function Summary({ issue }: { issue: Issue }) {
+function ClusterSummary({ cluster }: { cluster: ClusterWithReach }) {
   const showsProject = useChosenProjects().length > 1;
-  const isResolved = issue.resolved_at !== null && issue.resolved_at >= (issue.last_seen ?? "");
-  const where = [showsProject && issue.project, namesOf(issue.jobs), issue.tests[0]?.name];
+  const isResolved =
+    cluster.resolved_at !== null && cluster.resolved_at >= (cluster.last_seen ?? "");
+  const where = [showsProject && cluster.project, namesOf(cluster.jobs), cluster.tests[0]?.name];
   return (
     <>
       {isResolved && (
@@ -24,46 +29,46 @@ function Summary({ issue }: { issue: Issue }) {
           <Badge state="resolved" />{" "}
         </>
       )}
-      <ClusterLink {...issue} />
+      <ClusterLink {...cluster} />
       <div class="faint one-line">{where.filter(Boolean).join(" · ")}</div>
     </>
   );
 }
 
-const columns: Column<Issue>[] = [
-  { title: "Id", value: (issue) => issue.id, cell: null },
+const columns: Column<ClusterWithReach>[] = [
+  { title: "Id", value: (cluster) => cluster.id, cell: null },
   {
     title: "Cluster",
     class: "main",
-    value: (issue) => issue.title,
-    cell: (issue) => <Summary issue={issue} />,
+    value: (cluster) => cluster.title,
+    cell: (cluster) => <ClusterSummary cluster={cluster} />,
   },
-  { title: "30 days", class: "minor", cell: (issue) => <Trend days={issue.days} /> },
-  { title: "Failures", class: "number", value: (issue) => issue.failures },
+  { title: "30 days", class: "minor", cell: (cluster) => <Sparkline days={cluster.days} /> },
+  { title: "Failures", class: "number", value: (cluster) => cluster.failures },
   {
     title: "Tests",
     class: "number minor",
-    value: (issue) => issue.test_count,
-    cell: (issue) => withCommas(issue.test_count) + (issue.sampled ? "+" : ""),
+    value: (cluster) => cluster.test_count,
+    cell: (cluster) => withCommas(cluster.test_count) + (cluster.sampled ? "+" : ""),
   },
-  { title: "Jobs", class: "number minor", value: (issue) => issue.job_count },
+  { title: "Jobs", class: "number minor", value: (cluster) => cluster.job_count },
   {
     title: "Last seen",
     class: "number minor",
-    value: (issue) => issue.last_seen,
-    cell: (issue) => <When time={issue.last_seen} />,
+    value: (cluster) => cluster.last_seen,
+    cell: (cluster) => <RelativeTime time={cluster.last_seen} />,
   },
 ];
 
 function ProblemSummary({ problem }: { problem: TrunkProblem }) {
   const { clusters, first_clusters } = problem;
-  if (clusters.length === 1) return <Summary issue={first_clusters[0]} />;
+  if (clusters.length === 1) return <ClusterSummary cluster={first_clusters[0]} />;
   const unlisted = clusters.length - first_clusters.length;
   return (
     <JoinedProblem problem={problem}>
-      {first_clusters.map((issue) => (
+      {first_clusters.map((cluster) => (
         <div>
-          <Summary issue={issue} />
+          <ClusterSummary cluster={cluster} />
         </div>
       ))}
       {unlisted > 0 && <div class="faint">and {withCommas(unlisted)} more</div>}
@@ -85,16 +90,16 @@ const problemColumns: Column<TrunkProblem>[] = [
     title: "Last seen",
     class: "number minor",
     value: (problem) => problem.first_clusters[0].last_seen,
-    cell: (problem) => <When time={problem.first_clusters[0].last_seen} />,
+    cell: (problem) => <RelativeTime time={problem.first_clusters[0].last_seen} />,
   },
 ];
 
 export function OverviewPage() {
   const { params } = useRoute();
-  const limit = Number(params.limit) || 10;
+  const limit = Number(params.limit) || defaultLimit;
   const query = useApi<Overview>("/overview", { ...useFilter(), limit });
-  const more = (rows: unknown[]) =>
-    rows.length === limit && <a href={hrefWith({ limit: limit * 5 })}>Show more</a>;
+  const showMoreLink = (rows: unknown[]) =>
+    rows.length === limit && <a href={hrefWith({ limit: limit * showMoreFactor })}>Show more</a>;
   return (
     <>
       <Heading title="Overview" actions={<Filters />} />
@@ -105,7 +110,7 @@ export function OverviewPage() {
               title={`Broken on ${params.branch ?? "trunk"}`}
               columns={problemColumns}
               rows={problems}
-              actions={more(problems)}
+              actions={showMoreLink(problems)}
               note={
                 trunk_runs > 0 &&
                 `${trunk_runs_failed} of the latest ${counted(trunk_runs, "run")} failed`
@@ -123,7 +128,7 @@ export function OverviewPage() {
               note={params.days ? "first seen in this period" : "first seen in the latest week"}
               columns={columns}
               rows={recent}
-              actions={more(recent)}
+              actions={showMoreLink(recent)}
               empty="No error has appeared for the first time."
             />
             <Table

@@ -1,26 +1,28 @@
 import { write } from "../api/client";
 import { useApi } from "../api/hooks";
-import type { Check, EarlyStop, WholeRun } from "../api/types";
+import type { Check, EarlyStop, Run } from "../api/types";
 import { counted, firstLine, withCommas } from "../lib/format";
 import { go, href, links } from "../lib/route";
-import { DialogButton } from "../parts/forms";
-import { Facts, Heading } from "../parts/layout";
+import { DialogButton } from "../components/forms";
+import { Facts, Heading } from "../components/layout";
 import {
   Badge,
   Branch,
   ClusterLink,
   Commit,
   LineLink,
-  OutsideLink,
+  ExternalLink,
   TestLink,
-  When,
-} from "../parts/marks";
-import { nameOfRun, timeOfRun } from "../parts/run_columns";
-import { Loaded } from "../parts/states";
-import { type Column, PagedTable } from "../parts/table";
-import { Cause, CheckSummary, Verdicts } from "../parts/verdicts";
+  RelativeTime,
+} from "../components/inline";
+import { nameOfRun, timeOfRun } from "../components/run_columns";
+import { Loaded } from "../components/placeholders";
+import { type Column, PagedTable } from "../components/table";
+import { Cause, CheckSummary, Verdicts } from "../components/verdicts";
 
-function totalsOf({ reported }: WholeRun): string {
+const maxStopsDescribed = 3;
+
+function totalsOf({ reported }: Run): string {
   return Object.entries(reported ?? {})
     .filter(([, count]) => count > 0)
     .map(([name, count]) => `${withCommas(count)} ${name}`)
@@ -36,10 +38,10 @@ function describeStop({ failure_line, line, scope, planned, not_run }: EarlyStop
   return `${scope ?? "A program"} stopped ${where}; ${rest}.`;
 }
 
-function PartialNotice({ run }: { run: WholeRun }) {
+function PartialNotice({ run }: { run: Run }) {
   if (!run.partial) return null;
   const all = counted(run.failure_count + run.unshown, "failure");
-  const stops = run.early_stops.slice(0, 3).map(describeStop);
+  const stops = run.early_stops.slice(0, maxStopsDescribed).map(describeStop);
   const lacksText = run.unshown > 0 || run.early_stops.every((stop) => !stop.failure_line);
   return (
     <div class="notice warn">
@@ -50,15 +52,18 @@ function PartialNotice({ run }: { run: WholeRun }) {
   );
 }
 
-/** Whether a test, or the errors outside tests, failed in more than one scope. */
-function needsScopes(failures: WholeRun["failures"]): boolean {
+/**
+ * Whether scopes must be shown to tell the failures apart: one test failed in several scopes, or
+ * errors outside tests occurred in several.
+ */
+function needsScopes(failures: Run["failures"]): boolean {
   const scopes = new Map(failures.map(({ test, scope }) => [test, scope]));
   return failures.some(({ test, scope }) => scopes.get(test) !== scope);
 }
 
-function AllFailures({ run }: { run: WholeRun }) {
+function AllFailures({ run }: { run: Run }) {
   const hasScopes = needsScopes(run.failures);
-  const columns: Column<WholeRun["failures"][number]>[] = [
+  const columns: Column<Run["failures"][number]>[] = [
     {
       title: "Verdict",
       value: (failure) => failure.verdict,
@@ -93,14 +98,14 @@ function AllFailures({ run }: { run: WholeRun }) {
       note="in the order of the log"
       path={`/runs/${run.id}`}
       limit={25}
-      rowsOf={(page: WholeRun) => page.failures}
+      rowsOf={(page: Run) => page.failures}
       columns={columns}
       empty="None on this page."
     />
   );
 }
 
-function DeleteButton({ id }: WholeRun) {
+function DeleteButton({ id }: Run) {
   return (
     <DialogButton
       label="Delete"
@@ -115,7 +120,7 @@ function DeleteButton({ id }: WholeRun) {
 export function RunPage({ id }: { id: string }) {
   const check = useApi<Check>("/check", { run: id });
   return (
-    <Loaded query={useApi<WholeRun>(`/runs/${id}`, { limit: 1 })}>
+    <Loaded query={useApi<Run>(`/runs/${id}`, { limit: 1 })}>
       {(run) => (
         <>
           <Heading
@@ -132,7 +137,7 @@ export function RunPage({ id }: { id: string }) {
           >
             <Badge state={run.outcome} />
             <span>{totalsOf(run)}</span>
-            {run.url && <OutsideLink url={run.url}>Open in CI</OutsideLink>}
+            {run.url && <ExternalLink url={run.url}>Open in CI</ExternalLink>}
           </Heading>
           <PartialNotice run={run} />
           {run.cause && (
@@ -145,7 +150,7 @@ export function RunPage({ id }: { id: string }) {
               Branch: (run.pr ?? run.branch) && <Branch run={run} />,
               Platform: run.platform,
               Attempt: run.attempt > 1 && run.attempt,
-              When: <When time={timeOfRun(run)} />,
+              When: <RelativeTime time={timeOfRun(run)} />,
               Log: counted(run.lines, "line"),
               Formats: run.formats.join(" › "),
               Labels: run.labels.join(", "),

@@ -1,14 +1,16 @@
-// The cause and the verdicts, which a run, a commit and a pull request share.
+// The cause and the verdicts, as shown on the pages of a run, a commit and a pull request.
 
 import { useState } from "preact/hooks";
 
-import type { Check, Failure, Group, JudgedProblem, Judgement } from "../api/types";
+import type { Check, Failure, VerdictGroup, JudgedProblem, Judgement } from "../api/types";
 import { counted, withCommas } from "../lib/format";
 import { links } from "../lib/route";
 import { Card } from "./layout";
-import { Badge, ClusterLink, LineLink, TestLink } from "./marks";
+import { Badge, ClusterLink, LineLink, TestLink } from "./inline";
 import { JoinedProblem } from "./problem";
 import { type Column, Table } from "./table";
+
+const initialExamples = 3;
 
 function Evidence({ evidence }: Judgement) {
   return (
@@ -62,8 +64,8 @@ export function Cause({ project, run, cause, judgement }: CauseProps) {
   );
 }
 
-function Examples({ project, group }: { project: string; group: Group }) {
-  const [count, setCount] = useState(3);
+function Examples({ project, group }: { project: string; group: VerdictGroup }) {
+  const [count, setCount] = useState(initialExamples);
   const shown = group.examples.slice(0, count);
   const rest = `and ${withCommas(group.failures - shown.length)} more`;
   return (
@@ -90,7 +92,7 @@ function Examples({ project, group }: { project: string; group: Group }) {
   );
 }
 
-function GroupDetail({ project, group }: { project: string; group: Group }) {
+function GroupDetail({ project, group }: { project: string; group: VerdictGroup }) {
   return (
     <>
       <ClusterLink id={group.cluster} title={group.title} />
@@ -105,7 +107,7 @@ function GroupDetail({ project, group }: { project: string; group: Group }) {
 interface ProblemProps {
   project: string;
   problem: JudgedProblem;
-  groups: Group[];
+  groups: VerdictGroup[];
 }
 
 function ProblemDetail({ project, problem, groups }: ProblemProps) {
@@ -127,7 +129,8 @@ function ProblemDetail({ project, problem, groups }: ProblemProps) {
   );
 }
 
-export function groupsOf(check: Check, problem: JudgedProblem | undefined): Group[] {
+/** The groups of failures that belong to `problem`. A group has one cluster and one verdict. */
+export function groupsOf(check: Check, problem: JudgedProblem | undefined): VerdictGroup[] {
   return check.groups.filter((group) => group.problem === problem?.id);
 }
 
