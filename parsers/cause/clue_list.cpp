@@ -123,7 +123,7 @@ std::optional<Clue> ClueList::claim_passed(Mark mark) {
   return best && best->overrules_pass ? best : std::nullopt;
 }
 
-void ClueList::survive(Mark mark) {
+void ClueList::mark_survived(Mark mark) {
   // Marking each clue once keeps a log with many recoveries linear.
   if (mark.tick >= survived_from_.tick && mark.tick <= survived_until_.tick) {
     mark = survived_until_;
@@ -161,7 +161,7 @@ std::vector<Clue> ClueList::last_output(Mark mark) const {
 }
 
 void ClueList::absorb(ClueList other, std::uint64_t position) {
-  // Other lanes went on printing after this one stopped, which says nothing about its errors.
+  // Other channels went on printing after this one stopped, which says nothing about its errors.
   const std::vector<Clue> outputs = other.last_output({});
   std::uint64_t end = outputs.empty() ? 0 : outputs.back().position;
   if (!other.clues_.empty()) end = std::max(end, other.clues_.back().position);

@@ -11,12 +11,12 @@
 
 namespace faultline {
 
-/// A point in a lane's output.
+/// A point in a channel's output.
 struct Mark {
   std::uint64_t tick = 0;
 };
 
-/// The unexplained clues and the last few lines of one lane, in bounded memory.
+/// The unexplained clues and the last few lines of one channel, in bounded memory.
 class ClueList {
  public:
   /// Past this many, those in the middle go: a cause is near the start of a cascade or the end.
@@ -43,7 +43,7 @@ class ClueList {
   std::vector<Clue> claim_all(Mark mark);
   std::optional<Clue> claim(Mark mark);
   std::optional<Clue> claim_passed(Mark mark);
-  void survive(Mark mark);
+  void mark_survived(Mark mark);
   /// The last meaningful lines since `mark`, oldest first.
   std::vector<Clue> last_output(Mark mark) const;
 

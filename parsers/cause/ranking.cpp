@@ -53,7 +53,7 @@ bool has_failed(const Span& step) {
          step.passed_around() == nullptr;
 }
 
-struct Setting {
+struct Context {
   /// Of the steps that failed, the one that did the most. A short one before it was allowed to
   /// fail, and a short one after it failed for want of its results.
   const Span* main_failure = nullptr;
@@ -89,27 +89,27 @@ std::set<const Span*> find_bystanders(std::span<const Clue> clues) {
   return stopped;
 }
 
-Setting survey(std::span<const Clue> clues) {
-  Setting setting{.bystanders = find_bystanders(clues)};
+Context survey(std::span<const Clue> clues) {
+  Context context{.bystanders = find_bystanders(clues)};
   for (const Clue& clue : clues) {
     const Span& step = clue.span->step();
     if (step.is_cleanup) continue;
     const bool has_ended = step.outcome != Outcome::unknown;
-    setting.end = std::max({setting.end, clue.position, has_ended ? step.end : 0});
-    if (!has_failed(step) || setting.bystanders.contains(&step)) continue;
-    const Span* const main = setting.main_failure;
+    context.end = std::max({context.end, clue.position, has_ended ? step.end : 0});
+    if (!has_failed(step) || context.bystanders.contains(&step)) continue;
+    const Span* const main = context.main_failure;
     if (main == nullptr || step.is_within(*main) ||
         (!main->is_within(step) && step.end - step.start > 2 * (main->end - main->start))) {
-      setting.main_failure = &step;
+      context.main_failure = &step;
     }
   }
-  return setting;
+  return context;
 }
 
-ScoredClue score_clue(const Clue& clue, const Setting& setting) {
+ScoredClue score_clue(const Clue& clue, const Context& context) {
   const Span& step = clue.span->step();
   const bool in_failed_step = has_failed(step);
-  const std::uint64_t end = in_failed_step ? step.end : setting.end;
+  const std::uint64_t end = in_failed_step ? step.end : context.end;
   const std::uint64_t distance = end - std::min(end, clue.position);
   const Weight& weight = weights.at(std::size_t(clue.strength));
   const double doublings = std::log2(1 + static_cast<double>(distance) / weight.grace);
@@ -118,14 +118,14 @@ ScoredClue score_clue(const Clue& clue, const Setting& setting) {
       &clue, weight.start - static_cast<int>(std::lround(weight.decay * doublings)),
       concat({weight.name, ", ", std::to_string(distance), " lines of output before the ",
               in_failed_step ? "step failed" : "end"})};
-  if (setting.main_failure != nullptr && !in_failed_step) {
+  if (context.main_failure != nullptr && !in_failed_step) {
     acquit(scored, other_step_penalty, "outside the step that failed");
   } else if (clue.survived && step.outcome != Outcome::passed) {
     acquit(scored, survived_penalty, "the script went on from it");
   }
-  if (setting.bystanders.contains(&step)) {
+  if (context.bystanders.contains(&step)) {
     penalise(scored, other_step_penalty, "another step had failed by itself");
-  } else if (in_failed_step && setting.main_failure != nullptr && &step != setting.main_failure) {
+  } else if (in_failed_step && context.main_failure != nullptr && &step != context.main_failure) {
     penalise(scored, lesser_step_penalty, "another step failed too");
   }
   if (step.is_cleanup) acquit(scored, afterwards_penalty, "during clean-up");
@@ -173,10 +173,10 @@ void prefer_cascade_start(std::vector<ScoredClue>& all) {
 std::vector<ScoredClue> score_clues(std::span<const Clue> clues,
                                     const std::function<bool(std::string_view)>& is_noise) {
   if (clues.empty()) return {};
-  const Setting setting = survey(clues);
+  const Context context = survey(clues);
   std::vector<ScoredClue> all;
   for (const Clue& clue : clues) {
-    ScoredClue& scored = all.emplace_back(score_clue(clue, setting));
+    ScoredClue& scored = all.emplace_back(score_clue(clue, context));
     if (is_noise && is_noise(clue.message.headline())) {
       scored.score -= Candidate::noise_penalty;
       scored.is_noise = true;

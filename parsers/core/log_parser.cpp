@@ -1,8 +1,8 @@
 #include "faultline/log_parser.h"
 
 #include "base/text.h"
-#include "parsers/core/conclusion.h"
-#include "parsers/core/lane.h"
+#include "parsers/core/report_builder.h"
+#include "parsers/core/channel.h"
 #include "parsers/input/line_reader.h"
 #include "parsers/input/peeler.h"
 #include "parsers/input/secrets.h"
@@ -21,7 +21,7 @@ Hits consume_hits(Hits& hits, std::size_t offset) {
 
 }  // namespace
 
-/// bytes -> blocks of lines -> secrets masked -> envelopes peeled -> lanes
+/// bytes -> blocks of lines -> secrets masked -> prefixes stripped -> channels
 class LogParser::Pipeline {
  public:
   explicit Pipeline(ParseOptions options) : options_(std::move(options)) {}
@@ -30,10 +30,10 @@ class LogParser::Pipeline {
 
   LogReport finish() {
     reader_.finish();
-    Lane& main = lanes_.main();
+    Channel& main = channels_.main();
     main.spans().set_line(peeler_.count());
     main.close(nullptr);
-    LogReport report = conclude(account_, *main.spans().root(), main.clues());
+    LogReport report = build_report(log_state_, *main.spans().root(), main.clues());
     report.lines = peeler_.count();
     return report;
   }
@@ -54,20 +54,20 @@ class LogParser::Pipeline {
 
   /// If the block holds a secret, puts a copy without it in `masked_` and returns true.
   bool mask_secrets(std::string_view block) {
-    const auto is_cue = [this](Prefilter::Hit hit) { return rules_.secrets_at(hit) != 0; };
+    const auto is_trigger = [this](Prefilter::Hit hit) { return rules_.secrets_at(hit) != 0; };
     masked_.clear();
     std::size_t copied_to = 0;
     Hits hits = block_hits_;
     for (std::size_t start = 0; start < block.size();) {
       if (!secrets_.inside_key()) {
-        hits = {std::ranges::find_if(hits, is_cue), hits.end()};
+        hits = {std::ranges::find_if(hits, is_trigger), hits.end()};
         if (hits.empty()) break;
         start = block.rfind('\n', hits.front().offset) + 1;
       }
       const std::size_t end = block.find('\n', start);
-      unsigned sorts = 0;
-      for (const Prefilter::Hit hit : consume_hits(hits, end)) sorts |= rules_.secrets_at(hit);
-      if (const auto safe = secrets_.mask(block.substr(start, end - start), sorts)) {
+      unsigned types = 0;
+      for (const Prefilter::Hit hit : consume_hits(hits, end)) types |= rules_.secrets_at(hit);
+      if (const auto safe = secrets_.mask(block.substr(start, end - start), types)) {
         masked_.append(block.substr(copied_to, start - copied_to)).append(*safe);
         copied_to = end;
       }
@@ -86,10 +86,10 @@ class LogParser::Pipeline {
     if (options_.on_line) options_.on_line(line.text);
     if (!line.job.empty() && line.job != job_) {
       job_ = line.job;
-      lanes_.main().begin_named_job(job_);
+      channels_.main().begin_named_job(job_);
     }
-    rules_.read_cues(hits, cues_);
-    lanes_[line.lane].read(line, cues_);
+    rules_.read_triggers(hits, triggers_);
+    channels_[line.channel].read(line, triggers_);
   }
 
   ParseOptions options_;
@@ -99,11 +99,11 @@ class LogParser::Pipeline {
   std::vector<Prefilter::Hit> line_hits_;
   SecretMasker secrets_;
   Peeler peeler_;
-  Account account_{options_};
-  Lanes lanes_{account_, rules_};
+  LogState log_state_{options_};
+  Channels channels_{log_state_, rules_};
   std::string job_;  // as the last line with a column for it named it
   std::string masked_;
-  Cues cues_;
+  Triggers triggers_;
 };
 
 LogParser::LogParser(ParseOptions options)

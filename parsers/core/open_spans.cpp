@@ -26,17 +26,17 @@ bool is_runner(std::size_t format) { return all_formats()[format].layer == Layer
 
 }  // namespace
 
-OpenSpans::OpenSpans(Account& account, ClueList& clues, const RuleBook& rules, SpanPtr parent)
-    : account_(account), clues_(clues), rules_(rules), runners_(all_formats().size()) {
+OpenSpans::OpenSpans(LogState& log_state, ClueList& clues, const RuleBook& rules, SpanPtr parent)
+    : log_state_(log_state), clues_(clues), rules_(rules), runners_(all_formats().size()) {
   const bool is_main = !parent;
-  stack_.push_back({account_.open(
+  stack_.push_back({log_state_.open(
       {.level = is_main ? Span::Level::log : Span::Level::program, .parent = std::move(parent)})});
   if (is_main) begin_job("");
 }
 
 void OpenSpans::add(Clue clue, int details) {
   if (clue.line == 0) clue.line = line_;
-  clue.position = account_.position();
+  clue.position = log_state_.position();
   // The rules see a runner's closing count only after the runner has ended its span on it.
   const bool is_runners_count =
       clue.strength == Strength::output && last_runner_ && last_runner_->end_line == clue.line;
@@ -73,7 +73,7 @@ void OpenSpans::begin_step(std::string_view name, bool is_cleanup) {
         .name = std::string(clip(name, max_name_bytes)),
         .is_cleanup = is_cleanup || follows_cleanup},
        std::nullopt, clues_.mark());
-  if (const auto& on_step = account_.options().on_step) on_step(top()->name);
+  if (const auto& on_step = log_state_.options().on_step) on_step(top()->name);
 }
 
 void OpenSpans::name_step(std::string_view name) {
@@ -90,7 +90,7 @@ void OpenSpans::fail_step(std::string_view name) {
   if (!is_in_step() || step.outcome == Outcome::failed) return;
   keep_last_output();
   step.outcome = Outcome::failed;
-  step.end = account_.position();
+  step.end = log_state_.position();
   step.end_line = line_;
 }
 
@@ -109,7 +109,7 @@ void OpenSpans::begin(std::size_t format, Span span, Mark start) {
     return;
   }
   push(std::move(span), format, start);
-  const auto& on_step = account_.options().on_step;
+  const auto& on_step = log_state_.options().on_step;
   if (on_step && top()->level == Span::Level::step) on_step(top()->name);
 }
 
@@ -147,7 +147,7 @@ const SpanPtr& OpenSpans::for_tests_of(std::size_t format) {
 void OpenSpans::end_all(SpanPtr parent) {
   end_job();
   root()->parent = std::move(parent);
-  account_.close(root(), {job_outcome_}, line_);
+  log_state_.close(root(), {job_outcome_}, line_);
 }
 
 SpanPtr OpenSpans::open(Span span, std::optional<std::size_t> owner) {
@@ -156,7 +156,7 @@ SpanPtr OpenSpans::open(Span span, std::optional<std::size_t> owner) {
   if (std::exchange(is_retry_announced_, false) && span.level == Span::Level::program) {
     span.attempt = Span::Attempt::retry;
   }
-  return account_.open(std::move(span));
+  return log_state_.open(std::move(span));
 }
 
 void OpenSpans::push(Span span, std::optional<std::size_t> owner, Mark start) {
@@ -166,12 +166,12 @@ void OpenSpans::push(Span span, std::optional<std::size_t> owner, Mark start) {
 void OpenSpans::pop(const Ending& ending) {
   const Open open = std::move(stack_.back());
   stack_.pop_back();
-  if (ending.outcome == Outcome::passed) clues_.survive(open.start);
+  if (ending.outcome == Outcome::passed) clues_.mark_survived(open.start);
   close(open, ending);
 }
 
 void OpenSpans::close(const Open& open, const Ending& ending) {
-  account_.close(open.span, ending, line_);
+  log_state_.close(open.span, ending, line_);
   const bool failed = open.span->outcome == Outcome::failed || ending.cut_short;
   last_failure_line_ = failed ? std::optional(line_) : std::nullopt;
   if (failed && !open.span->failures.empty()) drop_last_output();

@@ -6,18 +6,18 @@
 #include <vector>
 
 #include "parsers/cause/clue_list.h"
-#include "parsers/core/account.h"
+#include "parsers/core/log_state.h"
 #include "parsers/rules/rule_book.h"
 
 namespace faultline {
 
-/// The spans that are open in one lane. Those of CI systems and drivers form a stack, and each
-/// runner may have one more on top of it. Formats are indices in all_formats(). The lane sees to it
+/// The spans that are open in one channel. Those of CI systems and drivers form a stack, and each
+/// runner may have one more on top of it. Formats are indices in all_formats(). The channel sees to it
 /// that the parsers inside a span have finished before the span ends.
 class OpenSpans {
  public:
-  /// `parent` is null for the main lane, which starts in a job and a step that have no names.
-  OpenSpans(Account& account, ClueList& clues, const RuleBook& rules, SpanPtr parent);
+  /// `parent` is null for the main channel, which starts in a job and a step that have no names.
+  OpenSpans(LogState& log_state, ClueList& clues, const RuleBook& rules, SpanPtr parent);
 
   LineNumber line() const { return line_; }
   void set_line(LineNumber line) { line_ = line; }
@@ -50,7 +50,7 @@ class OpenSpans {
   /// The driver that owns the top span, if it is not a job or a CI system's step.
   std::optional<std::size_t> top_owner() const { return stack_.back().owner; }
 
-  /// Ends every span. The root becomes part of `parent`, which is null for the main lane.
+  /// Ends every span. The root becomes part of `parent`, which is null for the main channel.
   void end_all(SpanPtr parent);
 
  private:
@@ -70,7 +70,7 @@ class OpenSpans {
   /// Keeps the top span's last lines as clues of last resort.
   void keep_last_output();
 
-  Account& account_;
+  LogState& log_state_;
   ClueList& clues_;
   const RuleBook& rules_;
   std::vector<Open> stack_;

@@ -14,16 +14,16 @@ namespace faultline {
 
 /// What a parser asks for after reading a line.
 enum class Next : std::uint8_t {
-  /// Only lines that hold one of its cues.
-  sleep,
+  /// Only lines that hold one of its triggers.
+  await_trigger,
   /// The next line, whatever it holds.
-  listen,
+  read_on,
   /// The next line, and to keep this one to itself: a CI system or a driver from everything inside
   /// it, a detail from the rules, and a runner from other runners, so that what a test prints is
   /// not a result.
-  hold,
+  capture,
   /// The same, and to keep the next line from the layers outside it too: the log is one document.
-  own,
+  capture_all,
 };
 
 /// A state machine for one format, which pushes what it finds into a sink.
@@ -62,7 +62,7 @@ struct Format {
   std::string_view name;
   Layer layer;
   /// Literals that wake its parser. Rare ones keep the other lines fast.
-  std::vector<std::string_view> cues;
+  std::vector<std::string_view> triggers;
   std::unique_ptr<Parser> (*make)(Sink);
 };
 

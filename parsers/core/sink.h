@@ -13,13 +13,13 @@
 
 namespace faultline {
 
-class Lane;
+class Channel;
 
 /// Where one parser reports what it has read. It can end only the spans that it began, and cannot
 /// see or change what other parsers have reported. A copy reports to the same place.
 class Sink {
  public:
-  Sink(Lane& lane, std::size_t format) : lane_(&lane), format_(format) {}
+  Sink(Channel& channel, std::size_t format) : channel_(&channel), format_(format) {}
 
   const ParseOptions& options() const;
   /// Lists the format in the report. Call it once the parser is sure.
@@ -89,7 +89,7 @@ class Sink {
   /// The last meaningful line since `mark`.
   std::optional<Clue> last_output(Mark mark) const;
   /// The script went on from every clue since `mark`.
-  void survive(Mark mark) const;
+  void mark_survived(Mark mark) const;
 
   // The output inside a CI system or a driver.
 
@@ -99,12 +99,12 @@ class Sink {
   void end_output() const;
   /// Shows the runners lines that `line` holds in escaped form.
   void read_quoted(std::string_view lines, const Line& line) const;
-  /// Finishes another lane, whose output was that of the present span.
-  void merge(LaneId lane) const;
+  /// Finishes another channel, whose output was that of the present span.
+  void merge(ChannelId channel) const;
   void describe_build(Build build, bool failed) const;
 
  private:
-  Lane* lane_;
+  Channel* channel_;
   std::size_t format_;  // an index in all_formats()
 };
 

@@ -59,7 +59,7 @@ struct Span {
   /// It is a step that runs after the job's work is over.
   bool is_cleanup = false;
 
-  // The rest belongs to the lanes and the account.
+  // The rest belongs to the channels and the log_state.
 
   /// Null for the log itself.
   SpanPtr parent;

@@ -21,11 +21,11 @@ class Azure final : public Parser {
     } else if (line.annotated && contains(text, " exited with code '")) {
       sink().fail_step(exit_code_clue(text, line.number, count_after(text, "code '")));
     } else if (!starts_with_any(text, {"##[section]", "##[command]"})) {
-      if (!is_in_job_) return Next::sleep;
+      if (!is_in_job_) return Next::await_trigger;
       line.annotated ? annotations_.read_annotation(text) : annotations_.read_output(text);
-      return annotations_.is_recent() ? Next::listen : Next::sleep;
+      return annotations_.is_recent() ? Next::read_on : Next::await_trigger;
     }
-    return Next::hold;
+    return Next::capture;
   }
 
   void finish() override { judge_annotations(); }

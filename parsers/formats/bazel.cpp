@@ -22,7 +22,7 @@ class Bazel final : public Parser {
                              R"((?:.* in ([\d.]+)s)?)");
     std::string_view text = line.text;
     if (!target_.empty()) {
-      if (text.size() != rule_width || text.find_first_not_of('=') != npos) return Next::listen;
+      if (text.size() != rule_width || text.find_first_not_of('=') != npos) return Next::read_on;
       end_block();
     } else if (consume(text, "==================== Test output for ")) {
       target_ = before(text.substr(0, text.size() - 1), " (");
@@ -46,10 +46,10 @@ class Bazel final : public Parser {
       not_run_ = 0;
       announced_.clear();
     } else {
-      return Next::sleep;
+      return Next::await_trigger;
     }
     sink().recognise();
-    return Next::hold;
+    return Next::capture;
   }
 
   void finish() override {

@@ -35,7 +35,7 @@ class CargoTest final : public Parser {
   Next read(const Line& line) override {
     const bool is_known = read_nextest(line) || (!under_nextest_ && read_libtest(line));
     if (is_known) sink().recognise();
-    return failing_ || is_running_ ? Next::hold : Next::sleep;
+    return failing_ || is_running_ ? Next::capture : Next::await_trigger;
   }
 
   void finish() override {
@@ -106,7 +106,7 @@ class CargoTest final : public Parser {
       sink().fail_test(failure_of(name, "cargo test -- --exact ", line), output_);
     } else {
       status == "ok" ? sink().pass_test(name) : sink().skip_test(name);
-      if (status == "ok" && is_running_) sink().survive(output_);
+      if (status == "ok" && is_running_) sink().mark_survived(output_);
     }
     output_ = sink().mark();
   }

@@ -32,8 +32,8 @@ class Catch2 final : public Parser {
       if (state_ == State::sections && indent_of(text) == 0) state_ = State::between;
       read_totals(text);
     }
-    if (failure_) return Next::hold;
-    return state_ == State::between ? Next::sleep : Next::listen;
+    if (failure_) return Next::capture;
+    return state_ == State::between ? Next::await_trigger : Next::read_on;
   }
 
   void finish() override {

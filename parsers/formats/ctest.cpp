@@ -1,5 +1,5 @@
 // CTest's console and LastTest.log. With --output-on-failure a test's output follows its result;
-// with -V it comes first, in a lane of its own; in LastTest.log it comes first too.
+// with -V it comes first, in a channel of its own; in LastTest.log it comes first too.
 
 #include <set>
 
@@ -19,9 +19,9 @@ class CTest final : public Parser {
   Next read(const Line& line) override {
     if (read_console(line) || read_last_test_log(line)) {
       sink().recognise();
-      return Next::hold;
+      return Next::capture;
     }
-    return tests_.is_running() ? Next::listen : Next::sleep;
+    return tests_.is_running() ? Next::read_on : Next::await_trigger;
   }
 
   void finish() override {
@@ -53,7 +53,7 @@ class CTest final : public Parser {
       const bool is_retry = tests_.is_running() && failed_numbers_.contains(number);
       tests_.begin_program(std::string((*found)[4]),
                            is_retry ? Span::Attempt::retry : Span::Attempt::first);
-      sink().merge({LaneId::Source::ctest, number});
+      sink().merge({ChannelId::Source::ctest, number});
       read_result((*found)[4], (*found)[5], parse_seconds((*found)[6]), line);
       if (pending_ && failed_numbers_.size() < max_tests) failed_numbers_.insert(number);
     } else if (const auto sum = contains(text, "% tests") ? totals.find(text) : std::nullopt) {

@@ -51,24 +51,24 @@ class EasyBuild final : public Parser {
     std::string_view text = line.text;
     if (text.starts_with("== ")) {
       const auto found = entry.find(text);
-      if (!found && !is_active_ && !opens_console(text.substr(3))) return Next::sleep;
+      if (!found && !is_active_ && !opens_console(text.substr(3))) return Next::await_trigger;
       begin_entry();
       found ? read_entry((*found)[1], (*found)[2], line) : read_console(text.substr(3), line);
-      return Next::hold;
+      return Next::capture;
     }
     if (text.starts_with("EasyBuild crashed! ")) {
       sink().recognise();
       crash_start_ = sink().mark();
       rest_ = Rest::output;
-      return Next::hold;
+      return Next::capture;
     }
-    if (!is_active_) return Next::sleep;
+    if (!is_active_) return Next::await_trigger;
 
     if (rest_ == Rest::summary && trim_left(text).starts_with("* [")) {
       read_summary(trim_left(text), line);
-      return Next::hold;
+      return Next::capture;
     }
-    if (checks_sanity_ && read_failed_check(text, line)) return Next::hold;
+    if (checks_sanity_ && read_failed_check(text, line)) return Next::capture;
     if (consume(text, "WARNING: Test failure ignored: '")) {
       // The console of version 4 has the whole output, as a Python string.
       sink().read_quoted(replace_all(text, "\\n", "\n"), line);
@@ -85,7 +85,7 @@ class EasyBuild final : public Parser {
       error_->message.append(without_trailers(text));
     }
     const bool is_output = rest_ == Rest::output && !trim_left(text).starts_with("(at easybuild/");
-    return is_output ? Next::listen : Next::hold;
+    return is_output ? Next::read_on : Next::capture;
   }
 
   void finish() override {
@@ -157,7 +157,7 @@ class EasyBuild final : public Parser {
                (text.ends_with("and output:") || text.starts_with("Output of "))) {
       rest_ = Rest::output;
     } else if (text.starts_with("running cmd: ") || text.starts_with("Running '")) {
-      sink().survive(step_start_);
+      sink().mark_survived(step_start_);
     }
   }
 

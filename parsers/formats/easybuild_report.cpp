@@ -27,7 +27,7 @@ class EasyBuildReport final : public Parser {
     } else if (is_in_description_ && line.text.starts_with("== ")) {
       is_in_description_ = false;
     }
-    return found || is_in_description_ ? Next::hold : Next::sleep;
+    return found || is_in_description_ ? Next::capture : Next::await_trigger;
   }
 
  private:

@@ -14,20 +14,20 @@ class Faulthandler final : public Parser {
   Next read(const Line& line) override {
     static const Pattern heading(
         R"((Fatal Python error: .*|Windows fatal exception: .*)|(\++ Timeout \++$|^Timeout \([\d:.]+\)!))");
-    if (clue_ && read_stack(line.text)) return Next::hold;
+    if (clue_ && read_stack(line.text)) return Next::capture;
     const bool closes_timeout = clue_ && clue_->kind == Kind::timeout;
     finish();
 
     const auto found = heading.find(line.text);
-    if (!found) return Next::sleep;
+    if (!found) return Next::await_trigger;
     const bool is_crash = !(*found)[1].empty();
-    if (!is_crash && closes_timeout) return Next::hold;
+    if (!is_crash && closes_timeout) return Next::capture;
     clue_ = make_clue((*found)[0], line.number, Strength::fatal,
                       is_crash ? Kind::crash : Kind::timeout, "faulthandler");
     clue_->message.gist = clue_->message.text;
     own_frames_ = 0;
     in_culprit_ = false;
-    return Next::hold;
+    return Next::capture;
   }
 
   void finish() override {

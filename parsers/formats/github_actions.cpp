@@ -36,7 +36,7 @@ class GithubActions final : public Parser {
     // Azure Pipelines marks its errors in the same way, and has a parser of its own.
     is_azure_ = is_azure_ || (!job_.has_step && text.starts_with("##[section]Starting: "));
     if (line.annotated) return read_annotation(line);
-    if (read_job_boundary(text)) return Next::hold;
+    if (read_job_boundary(text)) return Next::capture;
 
     if (consume(text, "##[group]")) {
       sink().recognise();
@@ -45,13 +45,13 @@ class GithubActions final : public Parser {
         command_ = text.substr(4);
         title_ = line.step.empty() ? text : line.step;
       }
-      return Next::hold;
+      return Next::capture;
     }
     if (starts_with_any(text, {"##[endgroup]", "##[warning]", "##[notice]", "##[debug]"})) {
-      return Next::hold;
+      return Next::capture;
     }
     annotations_.read_output(text);
-    return annotations_.is_recent() ? Next::listen : Next::sleep;
+    return annotations_.is_recent() ? Next::read_on : Next::await_trigger;
   }
 
   void finish() override {
@@ -82,7 +82,7 @@ class GithubActions final : public Parser {
   Next read_header(const Line& line) {
     if (line.text.starts_with("shell: ")) runs_script_ = true;
     if (line.text == "##[endgroup]") state_ = State::output;
-    return Next::hold;
+    return Next::capture;
   }
 
   bool read_job_boundary(std::string_view text) {
@@ -112,7 +112,7 @@ class GithubActions final : public Parser {
       job_.has_failed = true;
       job_.is_in_step = false;
       annotations_ = {};
-      return Next::hold;
+      return Next::capture;
     };
     const auto fatal = [&](Kind kind, std::string_view rule) {
       Clue clue = make_clue(text, line.number, Strength::fatal, kind, rule);
@@ -124,7 +124,7 @@ class GithubActions final : public Parser {
       fail(exit_code_clue(text, line.number, count_after(text, "exit code")));
       // A log that is copied from the browser has nothing else between its steps.
       if (!job_.has_step) sink().begin_step("");
-      return Next::hold;
+      return Next::capture;
     }
     if (text == "The operation was canceled.") return fatal(Kind::other, "cancelled");
     if (contains_any(text, {"has exceeded the maximum execution time", "has timed out"})) {
@@ -136,7 +136,7 @@ class GithubActions final : public Parser {
     // They come in pairs, of which the second has the detail, so the step fails when it ends.
     has_runners_error_ = has_runners_error_ || is_runners_own_error(text);
     if (!runs_script_ && !is_azure_) annotations_.read_annotation(text);
-    return Next::listen;
+    return Next::read_on;
   }
 
   void judge_annotations(bool job_goes_on) {

@@ -19,32 +19,32 @@ class Gitlab final : public Parser {
       sink().fail_step(verdict_clue(line));
       in_job_ = after_script_ = false;
       has_ended_ = true;
-      return Next::hold;
+      return Next::capture;
     }
     if (text == "Job succeeded") {
       sink().conclude_job(Outcome::passed);
       in_job_ = after_script_ = false;
       has_ended_ = true;
-      return Next::hold;
+      return Next::capture;
     }
     if (starts_with_any(text, {"Running with gitlab-runner", "Executing \"step_script\""})) {
       sink().recognise();
       if (std::exchange(has_ended_, false)) sink().begin_job();
       in_job_ = true;
     }
-    if (!in_job_) return Next::sleep;
+    if (!in_job_) return Next::await_trigger;
 
     // Nothing after the script is shown to others, so the script's last command stays the step.
     after_script_ =
         after_script_ || starts_with_any(text, {"Running after_script", "Uploading artifacts for",
                                                 "Saving cache for", "Cleaning up project directory",
                                                 "Cleaning up file based variables"});
-    if (after_script_) return Next::hold;
+    if (after_script_) return Next::capture;
     // A test may print such a line too, but not in the runner's bold green.
     const bool is_runners = !sink().is_in_test_output() || contains(line.raw, "\x1b[32;1m$ ");
-    if (!is_runners || !consume(text, "$ ")) return Next::listen;
+    if (!is_runners || !consume(text, "$ ")) return Next::read_on;
     sink().begin_step(text);
-    return Next::hold;
+    return Next::capture;
   }
 
  private:

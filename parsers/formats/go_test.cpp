@@ -42,8 +42,8 @@ class GoTest final : public Parser {
     } else if (current_ != nullptr) {
       read_output(line);
     }
-    if (tests_.empty()) return Next::sleep;
-    return has_verdict_ ? Next::listen : Next::hold;
+    if (tests_.empty()) return Next::await_trigger;
+    return has_verdict_ ? Next::read_on : Next::capture;
   }
 
   void finish() override {

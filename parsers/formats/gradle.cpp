@@ -22,7 +22,7 @@ class Gradle final : public Parser {
     const bool interrupts = text.starts_with("FAILURE: Build") || (text.empty() && error_.empty());
     if (failure_ && (interrupts || indent_of(text) > 0)) {
       if (!interrupts) error_.read(text, line.number);
-      return Next::hold;
+      return Next::capture;
     }
     end_failure();
 
@@ -31,7 +31,7 @@ class Gradle final : public Parser {
       const std::string name = replace_all((*found)[1], " > ", ".");
       if ((*found)[2] != "FAILED") {
         (*found)[2] == "PASSED" ? pass(name) : sink().skip_test(name);
-        return Next::sleep;
+        return Next::await_trigger;
       }
       failure_ = Failure{.test = name,
                          .line = line.number,
@@ -40,7 +40,7 @@ class Gradle final : public Parser {
       start_ = sink().mark();
       error_ = {};
       ++failed_;
-      return Next::hold;
+      return Next::capture;
     }
     if (totals.matches(text)) {
       const std::uint64_t failed = count_before(text, " failed");
@@ -51,7 +51,7 @@ class Gradle final : public Parser {
                             .skipped = skipped},
            .shown = std::exchange(failed_, 0)});
     }
-    return Next::sleep;
+    return Next::await_trigger;
   }
 
   void finish() override {

@@ -59,8 +59,8 @@ class GoogleTest final : public Parser {
     }
     if (tag) follows_skip_ = false;
     if (!tag || !read_tag(*tag, line)) read_output(line);
-    if (!running_.empty()) return Next::hold;
-    return closing_ || follows_skip_ || !assertions_.empty() ? Next::listen : Next::sleep;
+    if (!running_.empty()) return Next::capture;
+    return closing_ || follows_skip_ || !assertions_.empty() ? Next::read_on : Next::await_trigger;
   }
 
   void finish() override {

@@ -24,19 +24,19 @@ class GtestParallel final : public Parser {
       sink().recognise();
       sink().begin_span({});
       run_ = Run{.planned = to_number((*found)[1]).value_or(0)};
-      return Next::hold;
+      return Next::capture;
     }
-    if (!run_) return Next::sleep;
-    if (read_progress(line) || read_lists(line)) return Next::hold;
+    if (!run_) return Next::await_trigger;
+    if (read_progress(line) || read_lists(line)) return Next::capture;
     if (!test_.empty()) {
       has_output_ = has_output_ || contains_any(line.text, {"Running main() from ", "[ RUN ",
                                                             "Note: Google Test filter"});
       // Without output the test has passed, and may have been the last.
-      if (has_output_ || run_->results < run_->planned) return Next::listen;
+      if (has_output_ || run_->results < run_->planned) return Next::read_on;
     }
     // After a failure there may be retries, and there are always the lists.
     if (run_->is_listing || (run_->results >= run_->planned && run_->failed.empty())) finish();
-    return run_ ? Next::listen : Next::sleep;
+    return run_ ? Next::read_on : Next::await_trigger;
   }
 
   void finish() override {

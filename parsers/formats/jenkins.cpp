@@ -40,12 +40,12 @@ class Jenkins final : public Parser {
       sink().conclude_job(Outcome::passed);
     } else {
       if (in_post_actions_ || text.ends_with("skipped due to earlier failure(s)")) {
-        return Next::hold;
+        return Next::capture;
       }
-      return has_ended_ ? Next::listen : Next::sleep;
+      return has_ended_ ? Next::read_on : Next::await_trigger;
     }
     sink().recognise();
-    return Next::hold;
+    return Next::capture;
   }
 
  private:

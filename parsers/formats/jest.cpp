@@ -47,8 +47,8 @@ class Jest final : public Parser {
     } else if (lists_tests_ && !text.empty()) {
       read_listing(text);
     }
-    if (block_) return Next::hold;
-    return file_.empty() ? Next::sleep : Next::listen;
+    if (block_) return Next::capture;
+    return file_.empty() ? Next::await_trigger : Next::read_on;
   }
 
   void finish() override {
@@ -108,7 +108,7 @@ class Jest final : public Parser {
                         .failed = count_before(text, " failed"),
                         .skipped = count_before(text, " skipped") + count_before(text, " todo")};
     const bool has_failed = std::exchange(has_failed_file_, false) || totals.failed > 0;
-    if (!file_.empty() && !has_failed) sink().survive(run_start_);
+    if (!file_.empty() && !has_failed) sink().mark_survived(run_start_);
     sink().end_span({.outcome = has_failed ? Outcome::failed : Outcome::unknown,
                      .totals = totals,
                      .shown = std::exchange(blocks_, 0),

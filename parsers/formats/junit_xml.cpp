@@ -32,12 +32,12 @@ class JunitXml final : public Parser {
     if (!expat_) {
       text = trim_left(line.text);
       if (text.starts_with("<?xml")) text = after(text, "?>");
-      if (!text.starts_with("<testsuite")) return Next::sleep;
-      // A document of its own must be read as it is; one shown in a log has that log's envelopes.
-      has_envelopes_ = trim(line.raw) != trim(line.text);
-      is_whole_log_ = !has_envelopes_ && line.number <= longest_prologue;
+      if (!text.starts_with("<testsuite")) return Next::await_trigger;
+      // A document of its own must be read as it is; one shown in a log has that log's prefixes.
+      has_prefixes_ = trim(line.raw) != trim(line.text);
+      is_whole_log_ = !has_prefixes_ && line.number <= longest_prologue;
       begin_document();
-    } else if (has_envelopes_) {
+    } else if (has_prefixes_) {
       text = line.text;
     }
     line_ = line.number;
@@ -47,7 +47,7 @@ class JunitXml final : public Parser {
     const auto status =
         XML_Parse(expat_.get(), buffer_.data(), static_cast<int>(buffer_.size()), 0);
     if (status != XML_STATUS_OK || is_closed_) finish();
-    return is_whole_log_ && expat_ ? Next::own : Next::hold;
+    return is_whole_log_ && expat_ ? Next::capture_all : Next::capture;
   }
 
   void finish() override {
@@ -286,7 +286,7 @@ class JunitXml final : public Parser {
 
   std::unique_ptr<XML_ParserStruct, Free> expat_;
   std::string buffer_;
-  bool has_envelopes_ = false;
+  bool has_prefixes_ = false;
   bool is_closed_ = false;
   std::size_t depth_ = 0;
   LineNumber line_ = 0;

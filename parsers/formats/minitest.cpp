@@ -33,8 +33,8 @@ class Minitest final : public Parser {
     } else {
       expects_name_ = text.ends_with(':') && heading.matches(text);
     }
-    if (list_.is_open()) return Next::hold;
-    return expects_name_ ? Next::listen : Next::sleep;
+    if (list_.is_open()) return Next::capture;
+    return expects_name_ ? Next::read_on : Next::await_trigger;
   }
 
   void finish() override { list_.finish(); }

@@ -32,8 +32,8 @@ class Mocha final : public Parser {
 
  private:
   Next next() const {
-    if (list_.is_open()) return Next::hold;
-    return totals_ ? Next::listen : Next::sleep;
+    if (list_.is_open()) return Next::capture;
+    return totals_ ? Next::read_on : Next::await_trigger;
   }
 
   void read_count(std::uint64_t count, std::string_view what) {

@@ -31,8 +31,8 @@ class Phpunit final : public Parser {
     } else if (in_failures_) {
       read_failures(line);
     }
-    if (list_.is_open()) return Next::hold;
-    return in_failures_ ? Next::listen : Next::sleep;
+    if (list_.is_open()) return Next::capture;
+    return in_failures_ ? Next::read_on : Next::await_trigger;
   }
 
   void finish() override { list_.finish(); }

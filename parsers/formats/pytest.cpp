@@ -34,7 +34,7 @@ class Pytest final : public Parser {
   static constexpr std::size_t max_sessions = 64;
 
   Next read_translated(const std::vector<std::string>& lines, LineNumber number) {
-    Next next = Next::hold;
+    Next next = Next::capture;
     last_line_ = number;
     for (const std::string& text : lines) {
       next = read_plain({.text = text, .raw = text, .number = number});
@@ -49,16 +49,16 @@ class Pytest final : public Parser {
         report_sessions();
       }
       open(width);
-      return Next::hold;
+      return Next::capture;
     }
     if (open_.empty() || (open_.back().repeats_banner(line.text) && open_.size() < max_sessions)) {
       open(0);
     }
     open_.back().read(line);
     if (open_.back().is_finished()) close_innermost();
-    if (open_.empty()) return Next::sleep;
-    if (open_.front().is_certain()) return Next::hold;
-    return contains(line.text, "::") ? Next::listen : Next::sleep;
+    if (open_.empty()) return Next::await_trigger;
+    if (open_.front().is_certain()) return Next::capture;
+    return contains(line.text, "::") ? Next::read_on : Next::await_trigger;
   }
 
   void report_sessions() {

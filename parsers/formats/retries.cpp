@@ -18,7 +18,7 @@ class Retries final : public Parser {
     static const Pattern other_work(
         R"((?i)download|fetch|connect|install|upload|request|https?://|network|cmake|configur|lock\b)");
     if (announcement.matches(line.text) && !other_work.matches(line.text)) sink().announce_retry();
-    return Next::sleep;
+    return Next::await_trigger;
   }
 };
 

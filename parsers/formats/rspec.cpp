@@ -20,8 +20,8 @@ class Rspec final : public Parser {
     } else if (section_ == Section::failures) {
       read_failures(line);
     }
-    if (list_.is_open()) return Next::hold;
-    return section_ == Section::none ? Next::sleep : Next::listen;
+    if (list_.is_open()) return Next::capture;
+    return section_ == Section::none ? Next::await_trigger : Next::read_on;
   }
 
   void finish() override { list_.finish(); }

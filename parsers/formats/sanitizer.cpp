@@ -20,15 +20,15 @@ class Sanitizer final : public Parser {
   using Parser::Parser;
 
   Next read(const Line& line) override {
-    if (clue_ && read_report(line.text)) return Next::hold;
+    if (clue_ && read_report(line.text)) return Next::capture;
     finish();
     if (lines_to_skip_ > 0) {
       // The other stacks of the report, up to its summary.
       const bool belongs = !starts_with_any(line.text, {"[ ", "[=", "[-"});
       lines_to_skip_ = belongs && !contains(line.text, "SUMMARY: ") ? lines_to_skip_ - 1 : 0;
-      return belongs ? Next::hold : Next::sleep;
+      return belongs ? Next::capture : Next::await_trigger;
     }
-    return begin(line) ? Next::hold : Next::sleep;
+    return begin(line) ? Next::capture : Next::await_trigger;
   }
 
   void finish() override {

@@ -52,12 +52,12 @@ class StrictWarnings final : public Parser {
     for (const StrictTool& tool : strict_tools()) {
       if (contains(line.text, tool.verdict)) {
         blame_warnings(tool, line.text);
-        return Next::sleep;
+        return Next::await_trigger;
       }
     }
     if (recent_.size() == max_warnings) recent_.pop_front();
     recent_.push_back({std::string(clip(line.text, Message::max_bytes)), line.number});
-    return Next::sleep;
+    return Next::await_trigger;
   }
 
  private:
@@ -92,9 +92,9 @@ class StrictWarnings final : public Parser {
 }  // namespace
 
 Format strict_warnings_format() {
-  std::vector<std::string_view> cues{"warning: ", "  warning  ", "WARNING", "[warn] "};
-  for (const StrictTool& tool : strict_tools()) cues.push_back(tool.verdict);
-  return {"strict-warnings", Layer::detail, std::move(cues), make_parser<StrictWarnings>};
+  std::vector<std::string_view> triggers{"warning: ", "  warning  ", "WARNING", "[warn] "};
+  for (const StrictTool& tool : strict_tools()) triggers.push_back(tool.verdict);
+  return {"strict-warnings", Layer::detail, std::move(triggers), make_parser<StrictWarnings>};
 }
 
 }  // namespace faultline

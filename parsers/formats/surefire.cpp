@@ -25,7 +25,7 @@ class Surefire final : public Parser {
     if (failure_ && !is_tagged && !contains(text, "Time elapsed: ") &&
         !(text.empty() && error_.has_frames())) {
       error_.read(text, line.number);
-      return Next::hold;
+      return Next::capture;
     }
     end_failure();
 
@@ -33,7 +33,7 @@ class Surefire final : public Parser {
       read_counts(text);
     } else if (const auto found = text.ends_with('!') ? heading.find(text) : std::nullopt) {
       open((*found)[1], parse_seconds((*found)[2]), line);
-      return Next::hold;
+      return Next::capture;
     } else if (is_any_of(text, {"Flakes:", "Flaked tests:"})) {
       in_flakes_ = true;
     } else if (in_flakes_ && failed_.contains(name_of_test(text))) {
@@ -49,7 +49,7 @@ class Surefire final : public Parser {
       if (!std::exchange(has_stopped_, true)) sink().end_span({.cut_short = true});
       run_start_.reset();
     }
-    return in_flakes_ ? Next::listen : Next::sleep;
+    return in_flakes_ ? Next::read_on : Next::await_trigger;
   }
 
   void finish() override {
@@ -108,7 +108,7 @@ class Surefire final : public Parser {
                   .skipped = count_after(text, "Skipped:")};
     totals.passed = remainder_of(count_after(text, "Tests run:"),
                                  totals.failed + totals.errors + totals.skipped);
-    if (run_start_ && totals.failed + totals.errors == 0) sink().survive(*run_start_);
+    if (run_start_ && totals.failed + totals.errors == 0) sink().mark_survived(*run_start_);
     sink().end_span({.totals = totals, .shown = failed_.size()});
     failed_.clear();
     run_start_.reset();

@@ -20,11 +20,11 @@ class Tox final : public Parser {
     if (std::exchange(has_failed_command_, false)) {
       const bool is_ignored = contains(line.text, "marked ignore outcome");
       end_command(is_ignored ? Outcome::passed : Outcome::failed);
-      if (is_ignored) return Next::hold;
+      if (is_ignored) return Next::capture;
     }
-    if (!read_start(line) && !read_exit(line) && !read_result(line)) return Next::sleep;
+    if (!read_start(line) && !read_exit(line) && !read_result(line)) return Next::await_trigger;
     sink().recognise();
-    return Next::hold;
+    return Next::capture;
   }
 
   void finish() override {

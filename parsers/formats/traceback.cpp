@@ -27,12 +27,12 @@ class Traceback final : public Parser {
       margin_ = text.substr(0, std::min(at, text.find("  + Exception Group")));
       strength_ = is_conftest ? Strength::fatal : Strength::error;
     }
-    if (!error_) return Next::sleep;
+    if (!error_) return Next::await_trigger;
 
     const std::string_view own = without_margin(text);
     if (error_->has_exception()) return await_link(own, line);
     error_->read(own, line.number);
-    if (!error_->has_exception()) return ++frame_lines_ < max_frame_lines ? Next::hold : give_up();
+    if (!error_->has_exception()) return ++frame_lines_ < max_frame_lines ? Next::capture : give_up();
 
     return report();
   }
@@ -49,7 +49,7 @@ class Traceback final : public Parser {
   /// Each rule may be the group's last, so each reports the leaves so far.
   Next read_group(std::string_view text, const Line& line) {
     error_->read(text, line.number);
-    return trim_left(text).starts_with("+--") ? report() : Next::hold;
+    return trim_left(text).starts_with("+--") ? report() : Next::capture;
   }
 
   Next report() {
@@ -64,7 +64,7 @@ class Traceback final : public Parser {
                 .rule = "traceback"},
                continues ? 2 : 0);
     lines_after_ = 0;
-    return Next::listen;
+    return Next::read_on;
   }
 
   /// Other output may cut into a traceback.
@@ -77,16 +77,16 @@ class Traceback final : public Parser {
 
   Next await_link(std::string_view text, const Line& line) {
     if (!PythonError::links_chain(text)) {
-      return ++lines_after_ < max_message_lines ? Next::listen : give_up();
+      return ++lines_after_ < max_message_lines ? Next::read_on : give_up();
     }
     error_->read(text, line.number);
-    return Next::hold;
+    return Next::capture;
   }
 
   Next give_up() {
     error_.reset();
     frame_lines_ = 0;
-    return Next::sleep;
+    return Next::await_trigger;
   }
 
   std::optional<PythonError> error_;

@@ -20,18 +20,18 @@ class Travis final : public Parser {
       // A command's own output may also start with "$ ".
       expects_command_ = expects_command_ || contains(line.raw, "travis_time:start");
       is_timed_ = is_timed_ || expects_command_;
-      if (text.starts_with("travis_")) return Next::hold;
+      if (text.starts_with("travis_")) return Next::capture;
     }
     if (read_verdict(line)) {
       in_job_ = true;
-      return Next::hold;
+      return Next::capture;
     }
-    if (!in_job_) return Next::sleep;
+    if (!in_job_) return Next::await_trigger;
     const bool may_be_command = is_timed_ ? expects_command_ : !sink().is_in_test_output();
-    if (!may_be_command || !consume(text, "$ ")) return Next::listen;
+    if (!may_be_command || !consume(text, "$ ")) return Next::read_on;
     expects_command_ = false;
     sink().begin_step(text);
-    return Next::hold;
+    return Next::capture;
   }
 
  private:

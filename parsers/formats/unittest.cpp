@@ -41,15 +41,15 @@ class Unittest final : public Parser {
       close_block();
       open_block(after(text, ": "), line);
     } else if (read_closing(text)) {
-      return ran_ ? Next::listen : Next::sleep;
+      return ran_ ? Next::read_on : Next::await_trigger;
     } else if (block_) {
       if (!in_heading_) error_.read(text, line.number);
       in_heading_ = in_heading_ && !is_rule_of('-', text);
     } else {
       read_progress(line);
     }
-    if (block_) return Next::hold;
-    return rule_line_ == line.number || !running_.empty() || ran_ ? Next::listen : Next::sleep;
+    if (block_) return Next::capture;
+    return rule_line_ == line.number || !running_.empty() || ran_ ? Next::read_on : Next::await_trigger;
   }
 
   void finish() override {
@@ -158,7 +158,7 @@ class Unittest final : public Parser {
     totals.passed = remainder_of(
         count, totals.failed + totals.errors + totals.skipped + count_after(counts, "expected="));
     sink().recognise();
-    if (run_start_) sink().survive(*run_start_);
+    if (run_start_) sink().mark_survived(*run_start_);
     begin_run();
     // If more passed than it ran, the others were those of a program that left without a word.
     const bool follows_dead_run = passed_ > count;

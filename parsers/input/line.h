@@ -8,23 +8,23 @@
 namespace faultline {
 
 /// Which of several interleaved outputs a line belongs to.
-struct LaneId {
+struct ChannelId {
   enum class Source : std::uint8_t { main, ctest, docker };
 
   Source source = Source::main;
   std::uint32_t number = 0;
 
-  auto operator<=>(const LaneId&) const = default;
+  auto operator<=>(const ChannelId&) const = default;
 };
 
 /// One line of a log. Its views live until the next line is peeled.
 struct Line {
-  /// What the program printed: no envelopes, no trailing blanks.
+  /// What the program printed: no prefixes, no trailing blanks.
   std::string_view text;
   /// The line as stored, without its line end.
   std::string_view raw;
   LineNumber number = 0;
-  LaneId lane;
+  ChannelId channel;
   /// The job and the step that `gh run view --log` names in its columns.
   std::string_view job;
   std::string_view step;

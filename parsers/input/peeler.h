@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/text.h"
-#include "parsers/input/envelopes.h"
+#include "parsers/input/prefix_stripper.h"
 #include "parsers/input/line.h"
 #include "parsers/input/terminal.h"
 
@@ -27,7 +27,7 @@ class Peeler {
         render(raw, rendered_);
         line.text = rendered_;
       }
-      envelopes_.peel(line);
+      prefixes_.strip(line);
       visit(line);
       start = line_feed + 1;
     }
@@ -38,7 +38,7 @@ class Peeler {
   LineNumber count() const { return count_; }
 
  private:
-  Envelopes envelopes_;
+  PrefixStripper prefixes_;
   std::string rendered_;
   bool was_rendered_ = false;
   LineNumber count_ = 0;

@@ -7,9 +7,9 @@
 
 namespace faultline {
 
-std::span<const SecretMasker::Cue> SecretMasker::cues() {
-  static const std::vector<Cue> cues = [] {
-    std::vector<Cue> all{{"PRIVATE KEY", key}, {"://", url}};
+std::span<const SecretMasker::Trigger> SecretMasker::triggers() {
+  static const std::vector<Trigger> triggers = [] {
+    std::vector<Trigger> all{{"PRIVATE KEY", key}, {"://", url}};
     for (const auto text : split("authorization -token: api-key: secret_access_key", " ")) {
       all.push_back({text, header});
     }
@@ -21,10 +21,10 @@ std::span<const SecretMasker::Cue> SecretMasker::cues() {
     }
     return all;
   }();
-  return cues;
+  return triggers;
 }
 
-std::optional<std::string> SecretMasker::mask(std::string_view text, unsigned sorts) {
+std::optional<std::string> SecretMasker::mask(std::string_view text, unsigned types) {
   // A token may follow a colour code directly, where there is no word boundary.
   static const Pattern known_token(
       R"((^|[^A-Za-z0-9]|\[[0-9;]*m)(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,})"
@@ -38,14 +38,14 @@ std::optional<std::string> SecretMasker::mask(std::string_view text, unsigned so
       R"()[\w.~+/=-]{6,})");
   static const Pattern bare_header(R"((?i)(authorization: +)[\w.~+/=-]{20,})");
 
-  if (!contains(text, "@")) sorts &= ~unsigned{url};
-  if (sorts == 0 && !inside_key_) return std::nullopt;
+  if (!contains(text, "@")) types &= ~unsigned{url};
+  if (types == 0 && !inside_key_) return std::nullopt;
 
   std::string line(text);
-  bool changed = (inside_key_ || (sorts & key) != 0) && mask_key(line);
-  if ((sorts & token) != 0) changed |= known_token.replace(line, R"(\1***)");
-  if ((sorts & url) != 0) changed |= url_password.replace(line, R"(\1***@)");
-  if ((sorts & header) != 0) {
+  bool changed = (inside_key_ || (types & key) != 0) && mask_key(line);
+  if ((types & token) != 0) changed |= known_token.replace(line, R"(\1***)");
+  if ((types & url) != 0) changed |= url_password.replace(line, R"(\1***@)");
+  if ((types & header) != 0) {
     changed |= named_header.replace(line, R"(\1***)");
     changed |= bare_header.replace(line, R"(\1***)");
   }

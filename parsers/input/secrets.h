@@ -11,17 +11,17 @@ namespace faultline {
 /// Replaces tokens, passwords and private keys with `***`. Lines must come in order.
 class SecretMasker {
  public:
-  enum Sort : std::uint8_t { token = 1, url = 2, header = 4, key = 8 };
-  struct Cue {
+  enum Type : std::uint8_t { token = 1, url = 2, header = 4, key = 8 };
+  struct Trigger {
     std::string_view text;
-    Sort sort;
+    Type type;
   };
-  /// A secret starts only in a line that holds a cue of its sort; a header's, in any letter case.
-  static std::span<const Cue> cues();
+  /// A secret starts only in a line that holds a trigger of its type; a header's, in any letter case.
+  static std::span<const Trigger> triggers();
 
-  /// The line without its secrets, if it has any. `sorts` are those of the cues in it.
-  std::optional<std::string> mask(std::string_view text, unsigned sorts);
-  /// While this holds, the next line must be masked whether or not it has a cue.
+  /// The line without its secrets, if it has any. `types` are those of the triggers in it.
+  std::optional<std::string> mask(std::string_view text, unsigned types);
+  /// While this holds, the next line must be masked whether or not it has a trigger.
   bool inside_key() const { return inside_key_; }
 
  private:

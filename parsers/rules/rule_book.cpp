@@ -36,13 +36,13 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom)
   };
 
   for (std::size_t index = 0; index < all_formats().size(); ++index) {
-    for (const std::string_view cue : all_formats()[index].cues) {
-      meaning_of({std::string(cue)}).formats |= std::uint64_t{1} << index;
+    for (const std::string_view trigger : all_formats()[index].triggers) {
+      meaning_of({std::string(trigger)}).formats |= std::uint64_t{1} << index;
     }
   }
-  for (const auto& [cue, sort] : SecretMasker::cues()) {
-    meaning_of({.text = std::string(cue), .any_case = sort == SecretMasker::header}).secrets |=
-        sort;
+  for (const auto& [trigger, type] : SecretMasker::triggers()) {
+    meaning_of({.text = std::string(trigger), .any_case = type == SecretMasker::header}).secrets |=
+        type;
   }
   std::string any_ignoring;
   for (std::uint32_t index = 0; index < rules_.size(); ++index) {
@@ -66,23 +66,23 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom)
   prefilter_ = std::make_unique<Prefilter>(std::move(literals));
 }
 
-void RuleBook::read_cues(std::span<const Prefilter::Hit> hits, Cues& cues) const {
-  cues.formats = 0;
-  cues.rules.clear();
-  for (const std::uint32_t rule : unfiltered_rules_) cues.rules.push_back(rule);
+void RuleBook::read_triggers(std::span<const Prefilter::Hit> hits, Triggers& triggers) const {
+  triggers.formats = 0;
+  triggers.rules.clear();
+  for (const std::uint32_t rule : unfiltered_rules_) triggers.rules.push_back(rule);
   for (const Prefilter::Hit hit : hits) {
     const Meaning& meaning = meanings_[hit.literal];
-    cues.formats |= meaning.formats;
+    triggers.formats |= meaning.formats;
     for (const std::uint32_t rule : meaning.rules) {
-      const auto place = std::ranges::lower_bound(cues.rules, rule);
-      if (place == cues.rules.end() || *place != rule) cues.rules.insert(place, rule);
+      const auto place = std::ranges::lower_bound(triggers.rules, rule);
+      if (place == triggers.rules.end() || *place != rule) triggers.rules.insert(place, rule);
     }
   }
 }
 
-const Rule* RuleBook::first_match(std::string_view text, const Cues& cues) const {
+const Rule* RuleBook::first_match(std::string_view text, const Triggers& triggers) const {
   text = clip(text, max_matched_bytes);
-  for (const std::uint32_t index : cues.rules) {
+  for (const std::uint32_t index : triggers.rules) {
     if (rules_[index].pattern->matches(text)) return &rules_[index];
   }
   return nullptr;

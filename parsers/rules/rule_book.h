@@ -44,7 +44,7 @@ struct Rule {
 };
 
 /// What the literals in one line call for.
-struct Cues {
+struct Triggers {
   /// A bit per index in all_formats().
   std::uint64_t formats = 0;
   /// Indices of rules, ascending.
@@ -60,12 +60,12 @@ class RuleBook {
   const CustomRules& custom() const { return custom_; }
   const Prefilter& prefilter() const { return *prefilter_; }
 
-  /// Replaces `cues` with what the hits of one line call for.
-  void read_cues(std::span<const Prefilter::Hit> hits, Cues& cues) const;
-  /// The SecretMasker::Sort bits of the secrets that the literal may start.
+  /// Replaces `triggers` with what the hits of one line call for.
+  void read_triggers(std::span<const Prefilter::Hit> hits, Triggers& triggers) const;
+  /// The SecretMasker::Type bits of the secrets that the literal may start.
   unsigned secrets_at(Prefilter::Hit hit) const { return meanings_[hit.literal].secrets; }
   /// Null if no rule matches, those that ignore aside.
-  const Rule* first_match(std::string_view text, const Cues& cues) const;
+  const Rule* first_match(std::string_view text, const Triggers& triggers) const;
   /// The first rule that ignores the line, among those before `match` unless that is null. Such
   /// rules need no literals, since only a line that would otherwise count is put to them.
   const Rule* ignoring(std::string_view text, const Rule* match) const;

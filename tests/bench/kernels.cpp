@@ -1,5 +1,5 @@
 // The in-memory half of scripts/bench. Each command reads lines from standard input.
-//   peel             prints them without their envelopes
+//   peel             prints them without their prefixes
 //   sketch BACKEND   prints seconds, a checksum of the sketches, and the kernel's name
 //   cluster          prints seconds, the number of clusters, and peak megabytes
 //   problems         takes each line for a test's failure and a cluster of its own, and prints

@@ -6,7 +6,7 @@
 namespace faultline {
 namespace {
 
-std::string in_envelopes(std::string_view log) {
+std::string with_prefixes(std::string_view log) {
   std::string wrapped = "\xEF\xBB\xBF";
   for (const std::string_view line : split(log, "\n")) {
     wrapped += concat({"2025-03-01T10:00:00.1234567Z \x1b[31m", line, "\x1b[0m\r\n"});
@@ -42,9 +42,9 @@ LogReport triaged(std::string_view log, const ParseOptions& options) {
   consume(log, "\n");
   LogReport report = triaged_in_chunks(log, log.size(), options);
   expect_same_byte_by_byte(log, options);
-  const LogReport wrapped = triaged_in_chunks(in_envelopes(log), 4096, options);
-  EXPECT_EQ(failures_of(wrapped), failures_of(report)) << "differs in envelopes";
-  EXPECT_EQ(wrapped.outcome, report.outcome) << "differs in envelopes";
+  const LogReport wrapped = triaged_in_chunks(with_prefixes(log), 4096, options);
+  EXPECT_EQ(failures_of(wrapped), failures_of(report)) << "differs with line prefixes";
+  EXPECT_EQ(wrapped.outcome, report.outcome) << "differs with line prefixes";
   return report;
 }
 

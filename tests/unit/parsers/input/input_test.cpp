@@ -14,9 +14,9 @@ std::string text_kept_of(std::string_view log) {
   return kept;
 }
 
-TEST(Envelopes, LeaveTheFailureAndItsSignatureAsTheyAre) {
+TEST(LinePrefixes, LeaveTheFailureAndItsSignatureAsTheyAre) {
   const Failure clean = cause_of(triaged(compiler_error));
-  const std::vector<std::pair<std::string_view, std::string_view>> envelopes{
+  const std::vector<std::pair<std::string_view, std::string_view>> decorations{
       {"2025-03-01T10:00:00.1234567Z ", ""},
       {"[2025-03-01T10:00:00.123Z] ", ""},
       {"10:00:00 ", ""},
@@ -30,7 +30,7 @@ TEST(Envelopes, LeaveTheFailureAndItsSignatureAsTheyAre) {
       {"^[[31m", "^[[0m"},
       {"45% done\r", "\r"},
       {"section_end:1700000000:build\r\x1b[0K", "  "}};
-  for (const auto& [prefix, suffix] : envelopes) {
+  for (const auto& [prefix, suffix] : decorations) {
     std::string log;
     for (const auto line : split(compiler_error, "\n")) log += concat({prefix, line, suffix, "\n"});
     Failure failure = cause_of(triaged_in_chunks(log, 7));
@@ -39,14 +39,14 @@ TEST(Envelopes, LeaveTheFailureAndItsSignatureAsTheyAre) {
   }
 }
 
-TEST(Envelopes, ATitleAndACodeFenceOnlyMoveTheLine) {
+TEST(LinePrefixes, ATitleAndACodeFenceOnlyMoveTheLine) {
   const LogReport report =
       triaged(concat({"# Red since Monday\n\n```text\n", compiler_error, "```\n"}));
   EXPECT_EQ(cause_of(report).signature, cause_of(triaged(compiler_error)).signature);
   EXPECT_EQ(cause_of(report).line, 5);
 }
 
-TEST(Envelopes, ANoBreakSpaceIsASpace) {
+TEST(LinePrefixes, ANoBreakSpaceIsASpace) {
   EXPECT_EQ(blamed_in("error:\u00A0the kiln is at 20\u00A0°C\n"), "error: the kiln is at 20 °C");
 }
 

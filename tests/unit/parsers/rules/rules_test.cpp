@@ -11,9 +11,9 @@ namespace {
 std::string rule_for(const RuleBook& book, std::string_view line) {
   std::vector<Prefilter::Hit> hits;
   book.prefilter().scan(line, hits);
-  Cues cues;
-  book.read_cues(hits, cues);
-  const Rule* match = book.first_match(line, cues);
+  Triggers triggers;
+  book.read_triggers(hits, triggers);
+  const Rule* match = book.first_match(line, triggers);
   if (book.ignoring(line, match) != nullptr) return "ignored";
   return match == nullptr ? "none" : match->id;
 }

@@ -1,4 +1,4 @@
-#include "parsers/input/envelopes.h"
+#include "parsers/input/prefix_stripper.h"
 
 #include <array>
 #include <bit>
@@ -47,7 +47,7 @@ bool consume_shape(std::string_view& text, Shape shape) {
 bool consume_gap(std::string_view& text) { return text.empty() || consume(text, " "); }
 
 /// `2024-04-26T08:26:45.642Z `, `08:26:45 ` or `Apr 26 08:26:45 `, each also in brackets.
-bool peel_timestamp(std::string_view& text) {
+bool strip_timestamp(std::string_view& text) {
   std::string_view rest = text;
   const bool bracketed = consume(rest, "[");
   if (consume_shape(rest, "0000-00-")) {
@@ -68,7 +68,7 @@ bool peel_timestamp(std::string_view& text) {
 }
 
 /// The stream that GitLab names after a timestamp: `00O `, `01E+`.
-void peel_gitlab_stream(std::string_view& text) {
+void strip_gitlab_stream(std::string_view& text) {
   if (text.size() < 3 || (text[2] != 'O' && text[2] != 'E')) return;
   std::string_view rest = text.substr(3);
   if (is_digit(text[0]) && is_digit(text[1]) && (consume(rest, "+") || consume_gap(rest))) {
@@ -77,46 +77,46 @@ void peel_gitlab_stream(std::string_view& text) {
 }
 
 /// `section_start:1700000000:name`, where pasting has lost the redraw that hides it.
-void peel_gitlab_section(std::string_view& text) {
+void strip_gitlab_section(std::string_view& text) {
   if (!starts_with_any(text, {"section_start:1", "section_end:1"})) return;
   consume_until(text, " ");
 }
 
 /// GitHub's own page shows `##[error]` as `Error: `, as programs do too, so only its verdicts tell.
-bool peel_shown_annotation(std::string_view& text) {
+bool strip_shown_annotation(std::string_view& text) {
   return starts_with_any(text, {"Error: Process completed with exit code",
                                 "Error: The operation was canceled."}) &&
          consume(text, "Error: ");
 }
 
-void peel_bom(std::string_view& text) { consume(text, "\xEF\xBB\xBF"); }
+void strip_bom(std::string_view& text) { consume(text, "\xEF\xBB\xBF"); }
 
 /// `job<TAB>step<TAB>timestamp `, from `gh run view --log`.
-bool peel_gh_columns(Line& line) {
+bool strip_gh_columns(Line& line) {
   if (line.text.find('\t') == npos) return false;
   std::string_view rest = after(line.text, "\t");
   const std::string_view step = consume_until(rest, "\t");
-  peel_bom(rest);
-  if (!peel_timestamp(rest)) return false;
+  strip_bom(rest);
+  if (!strip_timestamp(rest)) return false;
   line.job = before(line.text, "\t");
   line.text = rest;
   if (step != "UNKNOWN STEP") line.step = step;
   return true;
 }
 
-/// `#12 3.45 `, from BuildKit. Its own remarks, such as `#12 DONE`, stay in the main lane.
-void peel_docker_stage(Line& line) {
+/// `#12 3.45 `, from BuildKit. Its own remarks, such as `#12 DONE`, stay in the main channel.
+void strip_docker_stage(Line& line) {
   std::string_view rest = line.text;
   if (!consume(rest, "#")) return;
   const auto stage = to_number<std::uint32_t>(consume_while(rest, is_digit));
   if (!stage || !consume(rest, " ") || consume_while(rest, is_digit).empty()) return;
   if (!consume(rest, ".") || consume_while(rest, is_digit).empty() || !consume_gap(rest)) return;
   line.text = rest;
-  line.lane = {LaneId::Source::docker, *stage};
+  line.channel = {ChannelId::Source::docker, *stage};
 }
 
 /// `| text | |`, as a browser copies a table of lines.
-void peel_table_bars(std::string_view& text) {
+void strip_table_bars(std::string_view& text) {
   if (!text.ends_with(" |") || !consume(text, "|")) return;
   consume_suffix(text, " |");
   consume_suffix(text, " |");
@@ -125,20 +125,20 @@ void peel_table_bars(std::string_view& text) {
 
 }  // namespace
 
-void Envelopes::peel(Line& line) {
+void PrefixStripper::strip(Line& line) {
   std::string_view& text = line.text;
   text = trim_right(text);
-  peel_bom(text);
-  peel_table_bars(text);
-  peel_quote(text);
-  if (peel_timestamp(text) || peel_gh_columns(line)) {
-    peel_gitlab_stream(text);
-    peel_timestamp(text);  // of a script that stamps its own lines
+  strip_bom(text);
+  strip_table_bars(text);
+  strip_quote(text);
+  if (strip_timestamp(text) || strip_gh_columns(line)) {
+    strip_gitlab_stream(text);
+    strip_timestamp(text);  // of a script that stamps its own lines
   }
-  line.annotated = consume(text, "##[error]") || peel_shown_annotation(text);
-  peel_gitlab_section(text);
-  peel_docker_stage(line);
-  peel_ctest_number(line);
+  line.annotated = consume(text, "##[error]") || strip_shown_annotation(text);
+  strip_gitlab_section(text);
+  strip_docker_stage(line);
+  strip_ctest_number(line);
   // Tools also start lines of their own with "> ". Dropping it everywhere makes a quoted log and a
   // clean one read alike.
   if (!text.starts_with(">  ")) consume(text, "> ");
@@ -146,14 +146,14 @@ void Envelopes::peel(Line& line) {
   text = trim_right(text);
 }
 
-void Envelopes::peel_quote(std::string_view& text) {
+void PrefixStripper::strip_quote(std::string_view& text) {
   // Outside a quote, ">   " is how pytest points at the failing line.
   in_quote_ = text == ">" || (text.starts_with("> ") && (in_quote_ || !text.starts_with(">  ")));
   if (in_quote_) text.remove_prefix(std::min<std::size_t>(text.size(), 2));
 }
 
 /// `12: `, from `ctest -V`. A number counts only once a test has shown that it is one.
-void Envelopes::peel_ctest_number(Line& line) {
+void PrefixStripper::strip_ctest_number(Line& line) {
   constexpr std::size_t max_numbers = 100'000;
   std::string_view rest = line.text;
   const std::string_view digits = consume_while(rest, is_digit);
@@ -166,7 +166,7 @@ void Envelopes::peel_ctest_number(Line& line) {
     return;
   }
   line.text = rest;
-  line.lane = {LaneId::Source::ctest, *number};
+  line.channel = {ChannelId::Source::ctest, *number};
 }
 
 }  // namespace faultline

@@ -14,11 +14,11 @@
 
 namespace faultline {
 
-/// What has happened in one log, gathered from all its lanes: its tests, and every span that did
-/// not end well. conclusion.h turns it into a report.
-class Account {
+/// What has happened in one log, gathered from all its channels: its tests, and every span that did
+/// not end well. report_builder.h turns it into a report.
+class LogState {
  public:
-  explicit Account(const ParseOptions& options) : options_(options), tests_(options) {}
+  explicit LogState(const ParseOptions& options) : options_(options), tests_(options) {}
 
   const ParseOptions& options() const { return options_; }
 
@@ -37,7 +37,7 @@ class Account {
   /// The first build that failed is kept, or else the last.
   void describe_build(Build build, bool failed);
   /// A step may have failed, so the log cannot be said to have passed unless its job says so.
-  void doubt() { has_doubt_ = true; }
+  void note_doubt() { has_doubt_ = true; }
 
   /// See Clue::position.
   std::uint64_t position() const { return position_; }

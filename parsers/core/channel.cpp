@@ -1,4 +1,4 @@
-#include "parsers/core/lane.h"
+#include "parsers/core/channel.h"
 
 #include <bit>
 
@@ -6,45 +6,45 @@
 
 namespace faultline {
 
-Lane::Lane(LaneId id, Lanes& lanes, Account& account, const RuleBook& rules, SpanPtr parent)
+Channel::Channel(ChannelId id, Channels& channels, LogState& log_state, const RuleBook& rules, SpanPtr parent)
     : id_(id),
-      lanes_(lanes),
-      account_(account),
+      channels_(channels),
+      log_state_(log_state),
       rules_(rules),
       parsers_(formats_.size()),
-      spans_(account, clues_, rules, std::move(parent)) {}
+      spans_(log_state, clues_, rules, std::move(parent)) {}
 
-void Lane::read(const Line& line, const Cues& cues) {
+void Channel::read(const Line& line, const Triggers& triggers) {
   spans_.set_line(line.number);
   clues_.begin_line();
-  if (run_parsers(line, owner_ != 0 ? owner_ : cues.formats | listening_)) return;
+  if (run_parsers(line, exclusive_parser_ != 0 ? exclusive_parser_ : triggers.formats | active_)) return;
   if (!clues_.has_clue_on(line.number) && clues_.continue_latest(line)) return;
   if (line.text.empty()) return;
 
-  if (!cues.rules.empty() || line.annotated || clues_.has_clue_on(line.number)) {
-    apply_rules(line, cues);
+  if (!triggers.rules.empty() || line.annotated || clues_.has_clue_on(line.number)) {
+    apply_rules(line, triggers);
   }
   if (clues_.has_clue_on(line.number)) return clues_.set_latest_indent(indent_of(line.text));
-  if (!is_blank(line.text.front())) account_.advance();
-  clues_.remember_output(line, account_.position());
+  if (!is_blank(line.text.front())) log_state_.advance();
+  clues_.remember_output(line, log_state_.position());
 }
 
-bool Lane::run_parsers(const Line& line, FormatSet due) {
+bool Channel::run_parsers(const Line& line, FormatSet due) {
   bool explained = false;
   for (; due != 0; due &= due - 1) {
     const int index = std::countr_zero(due);
     const FormatSet bit = FormatSet{1} << index;
     const Format& format = formats_[index];
     const bool is_runner = format.layer == Layer::runner;
-    if (is_runner && holder_ != 0 && holder_ != bit) continue;
+    if (is_runner && capturing_runner_ != 0 && capturing_runner_ != bit) continue;
 
     if (!parsers_[index]) parsers_[index] = format.make(Sink(*this, index));
     const Next next = parsers_[index]->read(line);
-    listening_ = next == Next::sleep ? listening_ & ~bit : listening_ | bit;
-    owner_ = next == Next::own ? bit : 0;
+    active_ = next == Next::await_trigger ? active_ & ~bit : active_ | bit;
+    exclusive_parser_ = next == Next::capture_all ? bit : 0;
     if (is_runner) {
-      holder_ = next == Next::hold ? bit : 0;
-    } else if (next >= Next::hold) {
+      capturing_runner_ = next == Next::capture ? bit : 0;
+    } else if (next >= Next::capture) {
       if (format.layer != Layer::detail) return true;
       explained = true;
     }
@@ -52,8 +52,8 @@ bool Lane::run_parsers(const Line& line, FormatSet due) {
   return explained;
 }
 
-void Lane::apply_rules(const Line& line, const Cues& cues) {
-  const Rule* rule = rules_.first_match(line.text, cues);
+void Channel::apply_rules(const Line& line, const Triggers& triggers) {
+  const Rule* rule = rules_.first_match(line.text, triggers);
   const bool is_clue = clues_.has_clue_on(line.number);
   if (rule == nullptr && !is_clue && !line.annotated) return;
   if (rules_.ignoring(line.text, rule) != nullptr) {
@@ -63,10 +63,10 @@ void Lane::apply_rules(const Line& line, const Cues& cues) {
   } else if (rule == nullptr) {
     spans_.add(make_clue(line.text, line.number, Strength::vague, Kind::other, "annotation"), 0);
   } else if (rule->effect == Rule::Effect::recovery) {
-    clues_.survive(spans_.top_start());
+    clues_.mark_survived(spans_.top_start());
   } else {
     if (line.text.starts_with("Caused by: ")) {
-      clues_.name_root_cause(line.text, account_.position());
+      clues_.name_root_cause(line.text, log_state_.position());
     }
     Clue clue = rule->clue_for(line);
     if (clue.message.location.empty() && clue.strength >= Strength::error) {
@@ -77,7 +77,7 @@ void Lane::apply_rules(const Line& line, const Cues& cues) {
 }
 
 /// A parser has made a clue of the line, and a rule knows what sort of error it states.
-void Lane::refine_latest(const Rule& rule) {
+void Channel::refine_latest(const Rule& rule) {
   Clue& clue = clues_.clues().back();
   if (rule.effect == Rule::Effect::clue && clue.kind == Kind::other) {
     clue.kind = rule.kind;
@@ -86,36 +86,36 @@ void Lane::refine_latest(const Rule& rule) {
   }
 }
 
-void Lane::finish_parser(std::size_t format) {
+void Channel::finish_parser(std::size_t format) {
   if (const std::unique_ptr<Parser> parser = std::move(parsers_[format])) parser->finish();
   while (spans_.innermost_of(format) != nullptr) Sink(*this, format).end_span({});
   const FormatSet others = ~(FormatSet{1} << format);
-  listening_ &= others;
-  holder_ &= others;
-  owner_ &= others;
+  active_ &= others;
+  capturing_runner_ &= others;
+  exclusive_parser_ &= others;
 }
 
-void Lane::finish_parsers(Layer layer) {
+void Channel::finish_parsers(Layer layer) {
   for (std::size_t format = 0; format < parsers_.size(); ++format) {
     if (parsers_[format] && formats_[format].layer == layer) finish_parser(format);
   }
 }
 
-void Lane::end_output() {
+void Channel::end_output() {
   finish_parsers(Layer::detail);
   finish_parsers(Layer::runner);
 }
 
-void Lane::end_programs() {
+void Channel::end_programs() {
   finish_parsers(Layer::detail);
   // Drivers, innermost first, end the runners inside them with what they know.
   while (const std::optional<std::size_t> driver = spans_.top_owner()) finish_parser(*driver);
   finish_parsers(Layer::driver);
-  if (this == &lanes_.main()) lanes_.merge_all();
+  if (this == &channels_.main()) channels_.merge_all();
   end_output();
 }
 
-void Lane::end_programs_inside(std::size_t format) {
+void Channel::end_programs_inside(std::size_t format) {
   const Span* own = spans_.innermost_of(format);
   while (own != nullptr && spans_.top().get() != own) {
     const std::size_t inner = spans_.top_owner().value();
@@ -129,7 +129,7 @@ void Lane::end_programs_inside(std::size_t format) {
   end_output();
 }
 
-void Lane::read_quoted(std::string_view lines, const Line& line) {
+void Channel::read_quoted(std::string_view lines, const Line& line) {
   FormatSet runners = 0;
   for (std::size_t index = 0; index < formats_.size(); ++index) {
     if (formats_[index].layer == Layer::runner) runners |= FormatSet{1} << index;
@@ -140,47 +140,47 @@ void Lane::read_quoted(std::string_view lines, const Line& line) {
   end_output();
 }
 
-void Lane::begin_job(std::string_view name) {
+void Channel::begin_job(std::string_view name) {
   end_programs();
   spans_.begin_job(name);
 }
 
-void Lane::begin_named_job(std::string_view name) {
+void Channel::begin_named_job(std::string_view name) {
   finish_parsers(Layer::ci_system);
   begin_job(name);
 }
 
-void Lane::close(SpanPtr parent) {
+void Channel::close(SpanPtr parent) {
   finish_parsers(Layer::ci_system);
   end_programs();
   spans_.end_all(std::move(parent));
 }
 
-void Lane::merge(LaneId lane) {
-  if (lane.source == id_.source) return;  // a nested run reuses the numbers of the outer one
-  const std::unique_ptr<Lane> other = lanes_.take(lane);
+void Channel::merge(ChannelId channel) {
+  if (channel.source == id_.source) return;  // a nested run reuses the numbers of the outer one
+  const std::unique_ptr<Channel> other = channels_.take(channel);
   if (!other) return;
   other->close(spans_.top());
-  clues_.absorb(std::move(other->clues_), account_.position());
+  clues_.absorb(std::move(other->clues_), log_state_.position());
 }
 
-Lanes::Lanes(Account& account, const RuleBook& rules)
-    : account_(account), rules_(rules), main_({}, *this, account, rules, nullptr) {}
+Channels::Channels(LogState& log_state, const RuleBook& rules)
+    : log_state_(log_state), rules_(rules), main_({}, *this, log_state, rules, nullptr) {}
 
-Lane& Lanes::operator[](LaneId id) {
-  constexpr std::size_t max_lanes = 512;
-  if (id.source == LaneId::Source::main) return main_;
+Channel& Channels::operator[](ChannelId id) {
+  constexpr std::size_t max_channels = 512;
+  if (id.source == ChannelId::Source::main) return main_;
   if (const auto found = others_.find(id); found != others_.end()) return *found->second;
-  if (others_.size() >= max_lanes) return main_;
-  return *(others_[id] = std::make_unique<Lane>(id, *this, account_, rules_, main_.spans().top()));
+  if (others_.size() >= max_channels) return main_;
+  return *(others_[id] = std::make_unique<Channel>(id, *this, log_state_, rules_, main_.spans().top()));
 }
 
-std::unique_ptr<Lane> Lanes::take(LaneId id) {
+std::unique_ptr<Channel> Channels::take(ChannelId id) {
   auto node = others_.extract(id);
   return node ? std::move(node.mapped()) : nullptr;
 }
 
-void Lanes::merge_all() {
+void Channels::merge_all() {
   while (!others_.empty()) main_.merge(others_.begin()->first);
 }
 

@@ -1,4 +1,4 @@
-// Spans and their account: nothing that failed in a log is forgiven, hidden or lost.
+// Spans and the log state: nothing that failed in a log is forgiven, hidden or lost.
 
 #include <fmt/core.h>
 
@@ -56,7 +56,7 @@ std::vector<std::string> standing_failures(const LogReport& report) {
   return names;
 }
 
-TEST(Account, APassOfTheSameNameElsewhereIsNoRetry) {
+TEST(LogState, APassOfTheSameNameElsewhereIsNoRetry) {
   const std::string failed = pytest_run("FAILED");
   for (const std::string& log :
        {failed + pytest_run("PASSED"), failed + pytest_run("PASSED", "3.13"),
@@ -69,20 +69,20 @@ TEST(Account, APassOfTheSameNameElsewhereIsNoRetry) {
   }
 }
 
-TEST(Account, AWrapperMaySayThatARunIsARetry) {
+TEST(LogState, AWrapperMaySayThatARunIsARetry) {
   const LogReport report =
       triaged(pytest_run("FAILED") + "Attempt 1 failed. Retrying...\n" + pytest_run("PASSED"));
   EXPECT_THAT(report.failures, ElementsAre(Field(&Failure::flaky, true)));
   EXPECT_EQ(report.outcome, Outcome::passed);
 }
 
-TEST(Account, ARetriedDownloadForgivesNoTest) {
+TEST(LogState, ARetriedDownloadForgivesNoTest) {
   const LogReport report =
       triaged(pytest_run("FAILED") + "Retrying the download of clay.tar\n" + pytest_run("PASSED"));
   EXPECT_EQ(report.outcome, Outcome::failed);
 }
 
-TEST(Account, EachToxEnvironmentHasResultsOfItsOwn) {
+TEST(LogState, EachToxEnvironmentHasResultsOfItsOwn) {
   const auto environment = [](std::string_view name, std::string_view status) {
     return concat({name, ": commands[0]> pytest -v\n", pytest_run(status),
                    status == "FAILED"
@@ -96,7 +96,7 @@ TEST(Account, EachToxEnvironmentHasResultsOfItsOwn) {
                                                      "t.py::test_a @ nightly > Python 3.12"));
 }
 
-TEST(Account, AToxEnvironmentWithNoTestsFailsByItself) {
+TEST(LogState, AToxEnvironmentWithNoTestsFailsByItself) {
   const LogReport report =
       triaged(concat({"unit: commands[0]> pytest -v\n", pytest_run("FAILED"), R"(
 unit: exit 1 (0.31 seconds) /work> pytest -v pid=77
@@ -112,12 +112,12 @@ style: exit 1 (0.02 seconds) /work> ./check-headers pid=78
   EXPECT_EQ(report.failures[1].message.headline(), "kiln.py has no licence header");
 }
 
-TEST(Account, ProgramsWithNoNamesAreToldApartByTheirOrder) {
+TEST(LogState, ProgramsWithNoNamesAreToldApartByTheirOrder) {
   EXPECT_THAT(standing_failures(triaged(concat({failing_gtest, failing_gtest}))),
               ElementsAre("Kiln.Heats @ ", "Kiln.Heats @ (2)"));
 }
 
-TEST(Account, AScopeLeavesOutWhatVariesFromRunToRun) {
+TEST(LogState, AScopeLeavesOutWhatVariesFromRunToRun) {
   const auto scope_in = [](std::string_view script) {
     return triaged(actions_step(script, failing_gtest, 1)).failures.at(0).scope;
   };
@@ -126,7 +126,7 @@ TEST(Account, AScopeLeavesOutWhatVariesFromRunToRun) {
   EXPECT_NE(scope_in("build/kiln_test"), scope_in("build/glaze_test"));
 }
 
-TEST(Account, ALaterOutageDoesNotHideTheStepThatFailedFirst) {
+TEST(LogState, ALaterOutageDoesNotHideTheStepThatFailedFirst) {
   const LogReport report =
       triaged(actions_step("./check-generated", "glazes.md is out of date\n", 1) +
               actions_step("./upload", "curl: (6) Could not resolve host: example.org\n", 6));
@@ -135,7 +135,7 @@ TEST(Account, ALaterOutageDoesNotHideTheStepThatFailedFirst) {
                                                     Field(&Failure::kind, Kind::infrastructure)));
 }
 
-TEST(Account, AFailedStepThatSaysNothingIsAFailureBesideFailedTests) {
+TEST(LogState, AFailedStepThatSaysNothingIsAFailureBesideFailedTests) {
   const LogReport report =
       triaged(actions_step("pytest", pytest_run("FAILED"), 1) + actions_step("./audit", "", 3));
   ASSERT_THAT(report.failures, SizeIs(2));
@@ -143,7 +143,7 @@ TEST(Account, AFailedStepThatSaysNothingIsAFailureBesideFailedTests) {
   EXPECT_EQ(report.failures[1].confidence, Confidence::low);
 }
 
-TEST(Account, AKilledProgramIsListedBesideFailedTests) {
+TEST(LogState, AKilledProgramIsListedBesideFailedTests) {
   const LogReport report = triaged(actions_step(
       "./all.sh",
       concat({failing_gtest, "all.sh: line 4:  412 Segmentation fault  ./glaze_test\n"}), 139));
@@ -151,7 +151,7 @@ TEST(Account, AKilledProgramIsListedBesideFailedTests) {
               ElementsAre(Field(&Failure::test, "Kiln.Heats"), Field(&Failure::kind, Kind::crash)));
 }
 
-TEST(Account, AGateAfterPassingTestsFailsTheLog) {
+TEST(LogState, AGateAfterPassingTestsFailsTheLog) {
   for (const std::string& log :
        {replace_all(pytest_run("PASSED"), "=========== 1",
                     "FAIL Required test coverage of 90% not reached. Total coverage: 71.43%\n"
@@ -164,7 +164,7 @@ TEST(Account, AGateAfterPassingTestsFailsTheLog) {
   }
 }
 
-TEST(Account, OfSeveralJobsTheOneThatFailedIsBlamed) {
+TEST(LogState, OfSeveralJobsTheOneThatFailedIsBlamed) {
   const auto job = [](std::string_view name, std::string_view log) {
     std::string lines;
     for (const std::string_view line : split(trim_right(log), "\n")) {
@@ -184,7 +184,7 @@ TEST(Account, OfSeveralJobsTheOneThatFailedIsBlamed) {
   }
 }
 
-TEST(Account, AnAnnotationFailsAStepUnlessItIsMereStandardError) {
+TEST(LogState, AnAnnotationFailsAStepUnlessItIsMereStandardError) {
   const auto outcome_after = [](std::string_view annotation) {
     return triaged(actions_step("./publish", annotation, 0) +
                    "Post job cleanup.\nCleaning up orphan processes\n")

@@ -1,4 +1,4 @@
-#include "parsers/core/account.h"
+#include "parsers/core/log_state.h"
 
 #include <algorithm>
 
@@ -32,7 +32,7 @@ bool repeats_failures_of(const Span& retry, const Span& earlier) {
 
 }  // namespace
 
-SpanPtr Account::open(Span span) {
+SpanPtr LogState::open(Span span) {
   span.id = span.series = ++last_id_;
   span.start = position_;
   if (span.attempt != Span::Attempt::first) {
@@ -46,7 +46,7 @@ SpanPtr Account::open(Span span) {
   return std::make_shared<Span>(std::move(span));
 }
 
-void Account::close(const SpanPtr& span, const Ending& ending, LineNumber line) {
+void LogState::close(const SpanPtr& span, const Ending& ending, LineNumber line) {
   span->ending = ending;
   if (span->outcome != Outcome::failed) {
     span->outcome = outcome_of(ending);
@@ -69,7 +69,7 @@ void Account::close(const SpanPtr& span, const Ending& ending, LineNumber line) 
   }
 }
 
-void Account::keep(const SpanPtr& span) {
+void LogState::keep(const SpanPtr& span) {
   constexpr std::size_t max_kept = 500'000;
   constexpr std::size_t max_attempts = 100;
   if (kept_.size() >= max_kept) {
@@ -84,7 +84,7 @@ void Account::keep(const SpanPtr& span) {
 }
 
 /// A test that fails again has a new entry, which stands whatever becomes of the earlier one.
-void Account::settle_earlier_attempts(const Span& retry) {
+void LogState::settle_earlier_attempts(const Span& retry) {
   const auto attempts = failed_attempts_.find(key_of(retry));
   if (attempts == failed_attempts_.end()) return;
   for (const SpanPtr& earlier : attempts->second) {
@@ -100,7 +100,7 @@ void Account::settle_earlier_attempts(const Span& retry) {
   }
 }
 
-void Account::pass_test(Span& span, std::string_view name, Duration duration) {
+void LogState::pass_test(Span& span, std::string_view name, Duration duration) {
   span.names_passes = true;
   tests_.add_result(name, TestStatus::passed, duration);
   if (span.attempt == Span::Attempt::first || span.attempt == Span::Attempt::unproven) return;
@@ -111,14 +111,14 @@ void Account::pass_test(Span& span, std::string_view name, Duration duration) {
   }
 }
 
-void Account::pass_retry(const Span& span, std::string_view name) {
+void LogState::pass_retry(const Span& span, std::string_view name) {
   for (const std::size_t failure : tests_.entries_of(name)) {
     mark_flaky(failure, span.series, Span::Attempt::retry);
   }
 }
 
 /// Does nothing unless the failure is inside a span of that series.
-void Account::mark_flaky(std::size_t failure, std::uint64_t series, Span::Attempt attempt) {
+void LogState::mark_flaky(std::size_t failure, std::uint64_t series, Span::Attempt attempt) {
   TestResults::Entry& entry = tests_.entry(failure);
   const Span* outermost =
       entry.span->enclosing([&](const Span& span) { return span.series == series; });
@@ -130,11 +130,11 @@ void Account::mark_flaky(std::size_t failure, std::uint64_t series, Span::Attemp
   }
 }
 
-void Account::recognise(std::string_view format) {
+void LogState::recognise(std::string_view format) {
   if (std::ranges::find(formats_, format) == formats_.end()) formats_.emplace_back(format);
 }
 
-void Account::describe_build(Build build, bool failed) {
+void LogState::describe_build(Build build, bool failed) {
   if (has_failed_build_) return;
   has_failed_build_ = failed;
   build_ = std::move(build);

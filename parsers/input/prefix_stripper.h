@@ -9,14 +9,14 @@
 namespace faultline {
 
 /// Removes what carriers add to the start and end of each line. No parser knows these.
-class Envelopes {
+class PrefixStripper {
  public:
-  /// Narrows `line.text`, and moves what the envelopes say into the line's other fields.
-  void peel(Line& line);
+  /// Narrows `line.text`, and moves what the prefixes say into the line's other fields.
+  void strip(Line& line);
 
  private:
-  void peel_quote(std::string_view& text);
-  void peel_ctest_number(Line& line);
+  void strip_quote(std::string_view& text);
+  void strip_ctest_number(Line& line);
 
   bool in_quote_ = false;
   std::set<std::uint32_t> ctest_numbers_;

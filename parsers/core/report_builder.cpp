@@ -1,4 +1,4 @@
-#include "parsers/core/conclusion.h"
+#include "parsers/core/report_builder.h"
 
 #include <algorithm>
 
@@ -34,18 +34,18 @@ std::size_t format_index(std::string_view name) {
   return std::ranges::find(all_formats(), name, &Format::name) - all_formats().begin();
 }
 
-class Conclusion {
+class ReportBuilder {
  public:
-  Conclusion(Account& account, const Span& log, ClueList& clues)
-      : account_(account), log_(log), clues_(clues) {}
+  ReportBuilder(LogState& log_state, const Span& log, ClueList& clues)
+      : log_state_(log_state), log_(log), clues_(clues) {}
 
   LogReport write() && {
-    report_.formats = std::move(account_.formats());
+    report_.formats = std::move(log_state_.formats());
     std::ranges::stable_sort(report_.formats, {}, format_index);
-    report_.build = std::move(account_.build());
+    report_.build = std::move(log_state_.build());
     report_.reported = log_.totals;
     list_early_stops();
-    spans_of_tests_ = account_.tests().move_into(report_);
+    spans_of_tests_ = log_state_.tests().move_into(report_);
     report_.outcome = decide_outcome();
     if (report_.outcome == Outcome::failed) {
       explain_failure();
@@ -56,10 +56,10 @@ class Conclusion {
   }
 
  private:
-  /// Call it while the account still has its tests.
+  /// Call it while the log_state still has its tests.
   void list_early_stops() {
-    report_.unshown += account_.spans_past_limit();
-    for (const SpanPtr& span : account_.unfinished_or_failed()) {
+    report_.unshown += log_state_.spans_past_limit();
+    for (const SpanPtr& span : log_state_.unfinished_or_failed()) {
       if (span->outcome == Outcome::passed || span->passed_around() != nullptr) continue;
       report_.unshown += span->unshown();
       if (span->ending.cut_short) list_early_stop(*span);
@@ -94,7 +94,7 @@ class Conclusion {
     const bool has_ended = span.ending.totals || span.outcome != Outcome::unknown;
     const Failure* last = nullptr;
     for (const std::size_t index : span.failures) {
-      const Failure& failure = account_.tests().entries()[index].failure;
+      const Failure& failure = log_state_.tests().entries()[index].failure;
       if ((has_ended || is_death(failure)) && (last == nullptr || failure.line >= last->line)) {
         last = &failure;
       }
@@ -103,32 +103,32 @@ class Conclusion {
   }
 
   Outcome decide_outcome() const {
-    if (account_.options().outcome != Outcome::unknown) return account_.options().outcome;
+    if (log_state_.options().outcome != Outcome::unknown) return log_state_.options().outcome;
     const bool has_failed_span = std::ranges::any_of(
-        account_.unfinished_or_failed(), [](const SpanPtr& span) { return stands(*span); });
+        log_state_.unfinished_or_failed(), [](const SpanPtr& span) { return stands(*span); });
     if (has_failed_span || report_.unshown > 0) return Outcome::failed;
     for (std::size_t i = 0; i < report_.failures.size(); ++i) {
       if (!report_.failures[i].flaky && spans_of_tests_[i]->passed_around() == nullptr) {
         return Outcome::failed;
       }
     }
-    if (clues_show_failure(clues_.clues(), account_.has_passed_program())) return Outcome::failed;
-    if (account_.last_job_outcome() == Outcome::passed) return Outcome::passed;
+    if (clues_show_failure(clues_.clues(), log_state_.has_passed_program())) return Outcome::failed;
+    if (log_state_.last_job_outcome() == Outcome::passed) return Outcome::passed;
     const bool has_passed =
-        account_.has_passed_program() || std::ranges::any_of(report_.failures, &Failure::flaky);
-    return has_passed && !report_.partial() && !account_.has_doubt() ? Outcome::passed
+        log_state_.has_passed_program() || std::ranges::any_of(report_.failures, &Failure::flaky);
+    return has_passed && !report_.partial() && !log_state_.has_doubt() ? Outcome::passed
                                                                      : Outcome::unknown;
   }
 
   void explain_failure() {
     std::vector<const Span*> failed;
-    for (const SpanPtr& span : account_.unfinished_or_failed()) {
+    for (const SpanPtr& span : log_state_.unfinished_or_failed()) {
       if (stands(*span)) failed.push_back(span.get());
     }
     mark_tolerated(failed);
     failed.push_back(&log_);
 
-    const std::vector<ScoredClue> scored = score_clues(clues_.clues(), account_.options().is_noise);
+    const std::vector<ScoredClue> scored = score_clues(clues_.clues(), log_state_.options().is_noise);
     const std::vector<const ScoredClue*> leaders = leaders_of(scored);
     for (const ScoredClue* leader : leaders) report_.candidates.push_back(candidate_from(*leader));
     const bool is_leader_the_cause =
@@ -192,7 +192,7 @@ class Conclusion {
     std::ranges::stable_sort(errors, {}, &UnlistedError::line);
   }
 
-  Account& account_;
+  LogState& log_state_;
   const Span& log_;
   ClueList& clues_;
   LogReport report_;
@@ -201,8 +201,8 @@ class Conclusion {
 
 }  // namespace
 
-LogReport conclude(Account& account, const Span& log, ClueList& clues) {
-  return Conclusion(account, log, clues).write();
+LogReport build_report(LogState& log_state, const Span& log, ClueList& clues) {
+  return ReportBuilder(log_state, log, clues).write();
 }
 
 }  // namespace faultline
