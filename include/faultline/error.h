@@ -10,7 +10,7 @@ namespace faultline {
 /// The message names the cause and is fit to show to a user.
 class Error : public std::runtime_error {
  public:
-  /// What the edge turns into an HTTP status.
+  /// The kind of error, which the HTTP layer turns into a status.
   enum class Code : std::uint8_t {
     invalid,
     not_text,
@@ -18,14 +18,14 @@ class Error : public std::runtime_error {
     conflict,
     too_large,
     internal,
-    /// No token, or one that is not known.
+    /// The request has no access token, or one that is not known.
     unauthorised,
     forbidden,
-    /// It may work later.
+    /// The operation cannot be done now, but may work later.
     unavailable,
     /// The disk is full.
     no_room,
-    /// It was there once.
+    /// What was asked for existed once, and has been removed.
     gone,
   };
 

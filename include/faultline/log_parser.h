@@ -9,26 +9,28 @@
 
 namespace faultline {
 
-/// Goes up whenever a log may give another report. Runs that were stored under a lower one are read
-/// again.
+/// Raised whenever the same log may give a different report. Runs that were stored under a lower
+/// version are parsed again.
 constexpr int parser_version = 3;
 
 struct ParseOptions {
   Rules rules;
-  /// What the CI system already knows. It overrides what the log suggests.
+  /// The job's outcome, if the CI system already knows it. It overrides what the log suggests.
   Outcome outcome = Outcome::unknown;
-  /// Also list passed and skipped tests.
+  /// Whether to list passed and skipped tests too, in LogReport::results.
   bool keep_results = false;
-  /// Failures past this many are counted, and the report is partial.
+  /// Failures past this many are only counted, and the report is partial.
   std::size_t max_failures = 200'000;
   /// Passed and skipped tests past this many are counted only in the runners' totals.
   std::size_t max_results = 1'000'000;
 
-  /// Whether passing runs print this line too, so that it is not a cause.
+  /// Tells whether passing runs print a line too, which makes it an unlikely cause. This callback
+  /// and the three below may be empty.
   std::function<bool(std::string_view line)> is_noise;
-  /// Receives the log as it may be kept: whole lines of UTF-8, secrets masked, endless lines cut.
+  /// Receives the log in the form that is safe to store: whole lines of UTF-8, with secrets masked
+  /// and overlong lines cut.
   std::function<void(std::string_view lines)> on_text;
-  /// Receives each of those lines without its envelopes.
+  /// Receives each line as its program printed it, without colour, timestamps or other prefixes.
   std::function<void(std::string_view line)> on_line;
   /// Receives the name of each step as it begins, after the line that shows that it has.
   std::function<void(std::string_view name)> on_step;
@@ -49,8 +51,9 @@ class LogParser {
   /// Throws Error if the bytes are not text.
   void feed(std::string_view bytes);
 
-  /// Call once. Throws Error if the log is empty or not text. Failures are not yet signed, and a
-  /// cause among tests is not yet chosen: faultline/triage.h does both.
+  /// Ends the log and returns its report; call it once. Throws Error if the log is empty or not
+  /// text. Failures have no signatures yet, and no failed test has been chosen as the cause:
+  /// `triage` in faultline/triage.h does both.
   LogReport finish();
 
  private:

@@ -10,13 +10,15 @@
 
 namespace faultline {
 
-/// 1-based; counts LF.
+/// The number of a line in a log, from 1. Only LF ends a line.
 using LineNumber = std::uint64_t;
+/// How long a test took. Empty if the log does not say.
 using Duration = std::optional<std::chrono::milliseconds>;
 
 enum class Outcome : std::uint8_t { unknown, passed, failed };
 enum class TestStatus : std::uint8_t { passed, failed, skipped };
 enum class Confidence : std::uint8_t { low, medium, high };
+/// What sort of thing went wrong in a failure.
 enum class Kind : std::uint8_t {
   test,
   crash,
@@ -42,32 +44,35 @@ struct Message {
   static constexpr std::size_t max_bytes = 2000;
   static constexpr std::size_t max_lines = 20;
   static constexpr std::size_t max_frames = 5;
-  /// The first line of a gist whose other lines identify the error only all together.
+  /// The first line of a gist that combines several errors. Such a gist matches another only if all
+  /// of their lines do.
   static constexpr std::string_view all_of = "all of";
 
-  /// From the line that states the error on. Empty when the log gives no message.
+  /// The message, starting at the line that states the error. Empty when the log gives none.
   std::string text;
   /// The part of `text` that identifies the error, one line per failed assertion.
   /// Empty means the first line of `text`.
   std::string gist;
-  /// "file:line", or empty.
+  /// Where the error was reported, as "file:line". Empty if the log does not say.
   std::string location;
-  /// Where it was raised, free of line numbers, one line per level: file, function, expression.
+  /// Where the error was raised, without line numbers: file, function and expression, one per line,
+  /// as far as they are known. It joins the signature when the text says little.
   std::string site;
   /// The test's parameters that occur in the gist, one per line.
   std::string parameters;
-  /// The runner cut the text short.
+  /// Whether the test runner truncated the text.
   bool cut = false;
-  /// A few frames of its stack, one "file function" per line. The project's own come first, and
-  /// within those and the rest the innermost does. They are no part of its signature.
+  /// A few frames of the stack, one "file function" per line: the project's own before those of
+  /// libraries, and otherwise innermost first. They are no part of the signature.
   std::string frames;
 
-  /// Adds a line to `text`, as far as the caps allow.
+  /// Adds a line to `text`, as far as `max_bytes` and `max_lines` allow.
   void append(std::string_view line);
-  /// The same, as the second line.
+  /// Inserts a line as the second of `text`, within the same limits as `append`.
   void insert_below_headline(std::string_view line);
   /// Adds a line to `frames`, unless it is full or has that frame.
   void add_frame(std::string_view file, std::string_view function);
+  /// The first line of `text`.
   std::string_view headline() const;
   /// `gist`, or the headline if that is empty.
   std::string_view gist_or_headline() const;
@@ -77,39 +82,43 @@ struct Message {
   bool operator==(const Message&) const = default;
 };
 
-/// Whether a line only passes on how a child process ended.
+/// Whether a line reports a process's exit status, which does not say why the process failed.
 bool states_exit_status(std::string_view line);
 
+/// A failed test, or an error outside tests.
 struct Failure {
-  /// Empty for a failure outside any test.
+  /// The test's name. Empty for a failure outside any test.
   std::string test;
   Kind kind = Kind::test;
   LineNumber line = 0;
   Message message;
+  /// The name of the CI step that it happened in. Empty if the log names none.
   std::string step;
-  /// The shell command that runs this test again, where the log allows.
+  /// The shell command that runs this test again. Empty if the log does not show enough.
   std::string rerun;
-  /// What to try, from the rule that matched.
+  /// Advice on what to try, from the rule that matched. May be empty.
   std::string hint;
   Duration duration;
   /// Low when the log shows only that something failed.
   Confidence confidence = Confidence::high;
-  /// It failed, then passed on a retry in the same log. A pass in another program is no retry.
+  /// Whether the test failed, then passed on a retry in the same log. A pass in another program is
+  /// no retry.
   bool flaky = false;
-  /// Its step passed all the same, and another one failed.
+  /// Whether its step passed in spite of it, while another step failed.
   bool tolerated = false;
 
-  /// Set by signing and clustering. Both are 0 for a failure that stays unclustered.
+  /// The ids of its signature and cluster, which `triage` sets. Both are 0 for a failure that stays
+  /// unclustered.
   std::uint64_t signature = 0;
   std::uint64_t cluster = 0;
-  /// It was placed by a cut or missing message.
+  /// Whether its message is truncated or missing, so that its signature is a best guess.
   bool inferred = false;
 
   /// The job, step and programs that it happened in, outermost first: "Run tox > py312". It has no
   /// paths, times or long numbers, so that it is the same in every run.
   std::string scope;
-  /// The problem that its cluster is part of, among the failures that it is reported with. It is 0
-  /// if `cluster` is.
+  /// The id of the problem that its cluster is part of, among the failures that it is reported
+  /// with. `find_problems` sets it; it is 0 if `cluster` is.
   std::uint64_t problem = 0;
 
   bool operator==(const Failure&) const = default;
@@ -139,14 +148,16 @@ struct Candidate {
   static constexpr int noise_penalty = 80;
 
   Failure failure;
-  /// From its strength and its place in the log.
+  /// Higher for a more specific error, and for one closer to where its step failed.
   int score = 0;
-  /// Passing runs print it too.
+  /// Whether passing runs print the line too.
   bool is_noise = false;
+  /// The id of the rule or parser that found the line.
   std::string rule;
+  /// How the score came about, in words.
   std::string reason;
 
-  /// What candidates are ordered by.
+  /// The score, less `noise_penalty` for noise. Candidates are ordered by this.
   int merit() const { return is_noise ? score - noise_penalty : score; }
 
   bool operator==(const Candidate&) const = default;
@@ -163,7 +174,7 @@ struct Build {
 
 /// A program that stopped before it had run all its tests, or whose end the log does not show.
 struct EarlyStop {
-  /// As Failure::scope.
+  /// The program's scope, written as Failure::scope is.
   std::string scope;
   /// The program's last line.
   LineNumber line = 0;
@@ -191,38 +202,43 @@ struct UnlistedError {
   Confidence confidence = Confidence::high;
   /// Set if it is a further error of a test that has already failed, as a second subtest's is.
   std::string test;
-  /// How often that test gave it.
+  /// How often `test` gave this error.
   std::uint64_t times = 1;
 
   bool operator==(const UnlistedError&) const = default;
 };
 
+/// Everything that was found in one log.
 struct LogReport {
   std::string file;
   Outcome outcome = Outcome::unknown;
-  /// Outermost first.
+  /// The names of the formats that were recognised, outermost first.
   std::vector<std::string> formats;
   LineNumber lines = 0;
+  /// The test runners' own counts. Empty if the log has none.
   std::optional<Totals> reported;
-  /// Failures that the runners count and `failures` does not show.
+  /// How many failures the runners count that `failures` does not show.
   std::uint64_t unshown = 0;
-  /// A run starts in the log and does not end.
+  /// Whether a test run or a step starts in the log and does not end.
   bool ends_early = false;
   std::optional<Build> build;
 
-  /// One entry for each test and scope, in the order of the log; then those outside tests.
+  /// The failed tests, one for each test and scope, in the order of the log; then the failures
+  /// outside tests.
   std::vector<Failure> failures;
-  /// Filled only when ParseOptions::keep_results asks for it.
+  /// The passed and skipped tests. Filled only when ParseOptions::keep_results asks for them.
   std::vector<TestResult> results;
-  /// Best first. Empty unless the log failed.
+  /// The likeliest causes outside tests, best first. Empty unless the log failed.
   std::vector<Candidate> candidates;
-  /// The index in `failures` of what to read first.
+  /// The index in `failures` of the failure to read first. Empty if none has been chosen.
   std::optional<std::size_t> cause;
 
-  /// Both are in the order of the log. The errors are empty unless the log failed.
+  /// The programs that stopped early, in the order of the log.
   std::vector<EarlyStop> early_stops;
+  /// The errors that are not in `failures`, in the order of the log. Empty unless the log failed.
   std::vector<UnlistedError> unlisted_errors;
 
+  /// Whether the log may have failures that this report does not show.
   bool partial() const { return unshown > 0 || ends_early || !early_stops.empty(); }
 
   bool operator==(const LogReport&) const = default;

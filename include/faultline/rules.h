@@ -15,8 +15,10 @@ class Rules {
   /// The built-in catalogue alone.
   Rules();
 
-  /// Adds the rules in `toml`. Throws an Error that names `file` and the line of a bad rule.
+  /// The built-in catalogue plus the rules in `toml`. Throws an Error that names `file` and the
+  /// line of a bad rule.
   static Rules parse(std::string_view toml, std::string_view file);
+  /// As `parse`, with the contents of `file`. Also throws Error if the file cannot be read.
   static Rules load(const std::filesystem::path& file);
 
   const RuleBook& book() const { return *book_; }
