@@ -6,14 +6,14 @@
 
 namespace faultline {
 
-/// Raw bytes, as is each below.
+// These three return raw bytes; `to_hex` makes them printable.
 std::string sha256(std::string_view text);
 std::string hmac_sha256(std::string_view key, std::string_view text);
 std::string random_bytes(std::size_t count);
 
 std::string to_hex(std::string_view bytes);
 
-/// The time that it takes does not show where they differ.
+/// Whether two secrets are equal, in a time that does not show where they differ.
 bool equal_secrets(std::string_view a, std::string_view b);
 
 }  // namespace faultline

@@ -16,9 +16,9 @@ class File {
  public:
   /// `flags` are those of open(2).
   static File open(const std::filesystem::path& path, int flags);
-  /// A file with no name, which goes when it is closed or the process dies.
+  /// Creates a file with no name, which is deleted when it is closed or the process dies.
   static File temporary(const std::filesystem::path& directory);
-  /// Another descriptor of a file that someone else owns.
+  /// Opens another descriptor of a file. The caller still owns `descriptor`.
   static File duplicate(int descriptor);
 
   File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
@@ -29,12 +29,12 @@ class File {
   ~File();
 
   int descriptor() const { return descriptor_; }
-  /// Neither moves the file's own offset.
+  /// `write_at` and `read_at` leave the file's own offset where it is.
   void write_at(std::uint64_t offset, std::string_view bytes) const;
   std::string read_at(std::uint64_t offset, std::size_t size) const;
   std::string read_all() const { return read_at(0, size()); }
   std::uint64_t size() const;
-  /// Moves it to the start.
+  /// Moves the file's own offset to the start.
   void rewind() const;
   void sync() const;
 

@@ -11,7 +11,8 @@ namespace faultline {
 
 using Json = simdjson::dom::element;
 
-// Each takes a JSON pointer, and gives nothing for a value that is absent, null or of another type.
+// Each function takes a JSON pointer, and returns an empty result for a value that is absent, null
+// or of another type.
 
 inline std::string_view text_at(Json json, std::string_view pointer) {
   std::string_view text;

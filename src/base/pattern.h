@@ -17,7 +17,7 @@ namespace faultline {
 /// Any thread may use it. Matching is unanchored and linear in the text.
 class Pattern {
  public:
-  /// The whole match, then the groups. They view the text; one that took no part is empty.
+  /// The whole match, then the capture groups. They view the text; one that took no part is empty.
   using Groups = std::array<std::string_view, 8>;
 
   explicit Pattern(std::string source);
@@ -30,7 +30,8 @@ class Pattern {
   /// The group `(?P<name>...)` of a match, or empty.
   std::string_view named(const Groups& groups, const std::string& name) const;
   bool has_named_groups() const;
-  /// Rewrites every match; `\1` in `rewrite` stands for a group. True if there was one.
+  /// Rewrites every match; `\1` in `rewrite` stands for a capture group. Returns whether any
+  /// matched.
   bool replace(std::string& text, std::string_view rewrite) const;
 
   const std::string& source() const { return source_; }
@@ -41,6 +42,7 @@ class Pattern {
   const re2::RE2& compiled() const;
 
   std::string source_;
+  /// Guards the one write to `compiled_`, which is null until the first use.
   mutable std::once_flag once_;
   mutable std::unique_ptr<re2::RE2> compiled_;
 };

@@ -36,7 +36,7 @@ constexpr bool contains_any(std::string_view text, std::initializer_list<std::st
   return std::ranges::any_of(parts, [&](auto part) { return contains(text, part); });
 }
 
-/// No prefix may be empty.
+/// Whether `text` starts with one of `prefixes`, none of which may be empty.
 constexpr bool starts_with_any(std::string_view text,
                                std::initializer_list<std::string_view> prefixes) {
   // The first byte rules nearly all out, and saves a call.
@@ -49,7 +49,7 @@ constexpr bool is_any_of(std::string_view text, std::initializer_list<std::strin
   return std::ranges::find(choices, text) != choices.end();
 }
 
-/// Removes `prefix` from `text` if it is there.
+/// Removes `prefix` from `text` if it is there, and returns whether it was.
 constexpr bool consume(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());
@@ -79,12 +79,12 @@ constexpr std::string_view consume_until(std::string_view& text, std::string_vie
   return taken;
 }
 
-/// All of `text` if there is no separator.
+/// The text before the first `separator`, or all of it if there is none.
 constexpr std::string_view before(std::string_view text, std::string_view separator) {
   return text.substr(0, find_in(text, separator));
 }
 
-/// Empty if there is no separator.
+/// The text after the first `separator`, or "" if there is none.
 constexpr std::string_view after(std::string_view text, std::string_view separator) {
   consume_until(text, separator);
   return text;
@@ -133,7 +133,7 @@ constexpr std::string_view clip(std::string_view text, std::size_t bytes) {
   return text.substr(0, bytes);
 }
 
-/// The number that all of `text` spells.
+/// The number that all of `text` spells. Empty if it is no number, or does not fit.
 template <typename Number = std::uint64_t>
 std::optional<Number> to_number(std::string_view text) {
   Number value{};
@@ -143,7 +143,8 @@ std::optional<Number> to_number(std::string_view text) {
   return value;
 }
 
-/// An empty last piece is dropped, so text that ends in its separator has no extra piece.
+/// The pieces of `text` between separators. An empty last piece is dropped, so text that ends in
+/// its separator has no extra piece.
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
 /// The runs of letters and digits.
 std::vector<std::string_view> words_of(std::string_view text);
@@ -158,8 +159,9 @@ std::string joined(const Pieces& pieces, std::string_view separator) {
   for (const auto& piece : pieces) extend(whole, separator, piece);
   return whole;
 }
-/// "9,601", and "1 test" or "9,601 tests".
+/// A number with its thousands separated: "9,601".
 std::string with_commas(std::uint64_t number);
+/// A count with its noun, in the plural if need be: "1 test", "9,601 tests".
 std::string counted(std::uint64_t count, std::string_view noun);
 /// `word` as a POSIX shell reads it back, quoted only if it has to be.
 std::string shell_quote(std::string_view word);

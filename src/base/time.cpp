@@ -41,7 +41,7 @@ std::string format_time(Time time) {
 Time now() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
 
 bool sleep_until(Time time, const std::stop_token& stop) {
-  std::mutex mutex;
+  std::mutex mutex;  // guards nothing: only a condition variable can wait on a stop token
   std::unique_lock lock(mutex);
   std::condition_variable_any().wait_until(lock, stop, time, [] { return false; });
   return !stop.stop_requested();

@@ -11,16 +11,17 @@ namespace faultline {
 
 /// A user's rules for signatures and verdicts. docs/rules.md describes them.
 struct CustomRules {
+  /// A `group` rule: a name for all the messages that match a pattern.
   struct Group {
     std::string name;
     std::shared_ptr<const Pattern> pattern;
   };
 
-  /// What these match varies.
+  /// Patterns for the parts of a message that vary, and that signatures therefore leave out.
   std::vector<std::shared_ptr<const Pattern>> masks;
-  /// All messages that match one are one cluster.
+  /// All messages that match the same one of these rules are one cluster.
   std::vector<Group> groups;
-  /// Messages in which these match different text are never one cluster.
+  /// Two messages in which one of these patterns matches different text are never one cluster.
   std::vector<std::shared_ptr<const Pattern>> separations;
   Policy policy;
 };

@@ -14,9 +14,12 @@ namespace faultline {
 
 /// The settings of verdicts and quarantine: the `[verdicts]` table that docs/verdicts.md describes.
 struct Policy {
+  /// The names of the branches that changes are merged into.
   std::vector<std::string> trunk{"main", "master"};
-  /// More parts of a job's name that do not make it another job.
+  /// Patterns for the parts of a job's name, besides shard numbers, that do not make it another
+  /// job.
   std::vector<std::shared_ptr<const Pattern>> job_variants;
+  /// How many trunk commits are searched for a test's result.
   std::int64_t search_commits = 50;
   std::chrono::days flake_window{14};
   std::chrono::days quarantine_length{30};
@@ -25,7 +28,7 @@ struct Policy {
   std::chrono::days release_window{7};
   /// How long a check waits for a job that reported at a pull request's earlier commits.
   std::chrono::hours wait_for_jobs{24};
-  /// A run may pass although a failure that is excused kept other tests from running.
+  /// Whether a run may pass although an excused failure kept other tests from running.
   bool excuse_not_run = false;
   bool excuse_outages = true;
 
@@ -37,6 +40,7 @@ struct Policy {
     return !run.pr && std::ranges::find(trunk, run.branch) != trunk.end();
   }
 
+  /// The job's name without its variants and its shard. Runs are compared if their keys are equal.
   std::string key_of_job(std::string job) const {
     for (const auto& variant : job_variants) variant->replace(job, "");
     return job_key(job);

@@ -16,30 +16,32 @@ struct Stamp {
   Time at;
 };
 
+/// A decision to excuse or skip a test for a while.
 struct Quarantine {
   std::int64_t id = 0;
   std::string project;
-  /// Without parameters, it stands for all its variants.
+  /// The test's name. A name without parameters covers the test with any parameters.
   std::string test;
-  /// `test` is only a class and a method, as PyTorch's issues give it.
+  /// Whether `test` is only a class and a method, as PyTorch's issues give it.
   bool in_any_module = false;
-  /// In lower case. None means all.
+  /// The platforms that it covers, in lower case. Empty means all.
   std::vector<std::string> platforms;
-  /// If not 0, the test's other errors are not covered.
+  /// The only cluster of the test's failures that it covers, or 0 to cover them all.
   std::uint64_t cluster = 0;
   std::string reason;
   std::string link;
   Stamp made;
   Time expires_at;
+  /// Who ended the quarantine, and when. Empty if nobody has.
   std::optional<Stamp> released;
 
-  /// `key` is from test_key.
+  /// Whether it covers the test whose `test_key` is `key`.
   bool covers_test(std::string_view key) const;
-  /// Whether one of its platforms is this one, or a word of it: `linux` covers `linux-x86_64`.
+  /// Whether one of `platforms` is `platform`, or a word of it: `linux` covers `linux-x86_64`.
   bool covers_platform(std::string_view platform) const;
 };
 
-/// From a list such as "Linux, rocm".
+/// The platforms in a list such as "Linux, rocm": distinct, sorted and in lower case.
 std::vector<std::string> parse_platforms(std::string_view list);
 
 }  // namespace faultline

@@ -76,6 +76,7 @@ std::string_view Message::gist_or_headline() const { return gist.empty() ? headl
 
 std::string Message::title() const {
   constexpr std::size_t max_title_bytes = 300;
+  constexpr std::size_t max_title_lines = 5;
   // A headline such as "Expected equality of these values:" only announces the next lines.
   const bool announces = headline().ends_with(':') || !contains(headline(), " ");
   if (cut) return concat({clip(headline(), max_title_bytes), "..."});
@@ -83,7 +84,7 @@ std::string Message::title() const {
 
   std::string title;
   const auto lines = split(text, "\n");
-  for (std::size_t i = 0; i < std::min<std::size_t>(lines.size(), 5); ++i) {
+  for (std::size_t i = 0; i < std::min(lines.size(), max_title_lines); ++i) {
     if (!trim(lines[i]).empty()) extend(title, " ", trim(lines[i]));
   }
   return std::string(clip(title, max_title_bytes));

@@ -30,7 +30,7 @@ std::optional<std::int64_t> positive_number(std::string_view text) {
   return number > 0 ? number : std::nullopt;
 }
 
-/// CI systems each have their own words for it.
+/// Also takes "success" and "failure", which some CI systems use.
 std::optional<Outcome> outcome_from(std::string_view text) {
   const std::string word = to_lower(text);
   if (word == "success") return Outcome::passed;
@@ -70,18 +70,18 @@ void RunFields::set(std::string_view name, std::string_view value) {
     this->*text->second = value;
   } else if (name == "outcome") {
     outcome = required(outcome_from(value), name, value, "passed or failed");
-  } else if (name == "pr" || name == "attempt") {
-    const std::int64_t number =
-        required(positive_number(value), name, value, "a positive whole number");
-    name == "pr" ? void(pr = number) : void(attempt = number);
+  } else if (name == "pr") {
+    pr = required(positive_number(value), name, value, "a positive whole number");
+  } else if (name == "attempt") {
+    attempt = required(positive_number(value), name, value, "a positive whole number");
   } else if (name == "label") {
     labels.emplace(value);
     if (labels.size() > max_labels) {
       throw Error(Error::Code::invalid, fmt::format("a run takes at most {} labels", max_labels));
     }
   } else {
-    (name == "started_at" ? started_at : commit_time) =
-        required(parse_time(value), name, value, "a time such as 2025-01-31T08:15:00Z");
+    std::optional<Time>& time = name == "started_at" ? started_at : commit_time;
+    time = required(parse_time(value), name, value, "a time such as 2025-01-31T08:15:00Z");
   }
 }
 

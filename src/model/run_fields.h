@@ -19,7 +19,9 @@ struct RunFields {
   std::string job;
   std::string commit;
   std::string branch;
+  /// The number of the pull request. Empty for a run outside any.
   std::optional<std::int64_t> pr;
+  /// The trunk commit that the change was tested on. May be empty.
   std::string base;
   std::int64_t attempt = 1;
   std::string platform;
@@ -30,21 +32,21 @@ struct RunFields {
   std::set<std::string> labels;
   /// The log's file name. It tells the parts of one job apart, but is no part of a run's identity.
   std::string file;
-  /// It came with a pull-request token. The server sets this, and no parameter does.
+  /// Whether the log came with a pull-request token. The server sets this, and no parameter does.
   bool is_untrusted = false;
 
   /// Sets a field from a query parameter or a flag. An empty value, which is what an unset CI
   /// variable gives, is no value. Throws Error for an unknown name or a bad value.
   void set(std::string_view name, std::string_view value);
 
-  /// What `set` takes, for each field that has a value.
+  /// The name and value, as `set` takes them, of each field that has a value.
   std::vector<std::pair<std::string, std::string>> parameters() const;
 
-  /// Differs for any two that differ, `file` and `is_untrusted` aside.
+  /// A string that is equal for two runs only if their fields are, `file` and `is_untrusted` aside.
   std::string identity() const;
 };
 
-/// What runs of a job are compared by: its name without the shard, since tests move between them.
+/// A job's name without its shard. Runs are compared by this key, since tests move between shards.
 std::string job_key(std::string_view job);
 
 }  // namespace faultline

@@ -19,8 +19,9 @@ std::string stable_name(std::string_view name);
 /// The part of a scope that names programs: what follows `step`, or all of it if there is no step.
 std::string_view programs_in(std::string_view scope, std::string_view step);
 
-/// Which of a log's failures need their scope shown to be told from another: a test that fails in
-/// two scopes, or errors outside tests that are not all in one. It views the failures.
+/// Finds which of a log's failures need their scope shown to be told from another: a test that
+/// fails in two scopes, or errors outside tests that are not all in one. The failures must outlive
+/// it.
 class ScopeUse {
  public:
   explicit ScopeUse(std::span<const Failure> failures);

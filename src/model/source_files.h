@@ -5,7 +5,7 @@
 
 namespace faultline {
 
-/// Whether it holds tests or their helpers, by the naming habits of the common languages.
+/// Whether the file holds tests or their helpers, by the naming habits of the common languages.
 bool is_test_file(std::string_view path);
 
 }  // namespace faultline

@@ -13,19 +13,20 @@ namespace faultline {
 struct Grant {
   bool read = false;
   bool ingest = false;
-  /// It includes the other two.
+  /// Whether the caller may administer. An admin may also read and ingest.
   bool admin = false;
-  /// The only one that it may touch; empty for all.
+  /// The only project that the caller may touch. Empty means all.
   std::string project;
-  /// Its uploads cannot change the history of trunk.
+  /// Whether the caller may upload only runs of pull requests, which cannot change trunk's history.
   bool pull_requests_only = false;
 
-  /// From a list such as "read,ingest". Throws Error for any other word, or none.
+  /// The grant for a list such as "read,ingest". Throws Error if the list is empty, or has a word
+  /// other than read, ingest and admin.
   static Grant of_scopes(std::string_view list);
   std::string scopes() const;
 };
 
-/// All that is kept of a token.
+/// What is stored of an access token. The secret itself is kept only as a hash.
 struct AccessToken {
   std::int64_t id = 0;
   std::string name;

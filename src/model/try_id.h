@@ -16,10 +16,10 @@ struct BuildNumber {
   /// The URL before the number. Only numbers with the same prefix can be compared.
   std::string prefix;
   std::uint64_t number = 0;
-  /// It is a URL of GitHub Actions, GitLab or Jenkins, whose numbers are known to grow with time.
+  /// Whether the URL is of GitHub Actions, GitLab or Jenkins, whose numbers grow with time.
   bool grows_with_time = false;
 
-  /// It numbers a run of a GitHub Actions workflow, which one push or other event starts.
+  /// Whether it numbers a run of a GitHub Actions workflow, which one push or other event starts.
   bool is_workflow_run() const { return prefix.ends_with("/actions/runs/"); }
 
   static std::optional<BuildNumber> in_url(std::string_view url);
@@ -33,10 +33,12 @@ struct TryId {
   std::optional<BuildNumber> number;
   std::int64_t attempt = 1;
   std::optional<Time> started_at;
-  /// The configuration of a Jenkins matrix, such as "PY=3.9". Tries of two are never ordered.
+  /// The configuration of a Jenkins matrix, such as "PY=3.9", or empty. Tries of different
+  /// configurations are never ordered.
   std::string axis;
 
-  /// Runs that name no job may be of different jobs, so only their attempt is used.
+  /// The try that an upload belongs to. Runs that name no job may be of different jobs, so only
+  /// their attempt is used.
   static TryId of(const RunFields& fields);
 
   /// Whether two uploads are parts of one try. Within one build, their times may differ.
@@ -44,8 +46,8 @@ struct TryId {
 
   bool has_lower_number_than(const TryId& other) const;
 
-  /// Which came first, going by the attempts of one build, start times and numbers in URLs.
-  /// Nothing if only the attempts of different or unknown builds are left to go by.
+  /// Which try came first, going by the attempts of one build, then start times, then numbers in
+  /// URLs. Empty if none of those decides.
   std::optional<std::strong_ordering> compare_in_time(const TryId& other) const;
 };
 
