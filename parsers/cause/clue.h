@@ -13,11 +13,11 @@ namespace faultline {
 
 /// How much a line says about why something failed.
 enum class Strength : std::uint8_t {
-  /// Only that it failed: an exit code, `make: ***`.
+  /// The line says only that something failed: an exit code, `make: ***`.
   status,
-  /// Next to nothing: it is among the last things printed, or only counts the errors.
+  /// The line says next to nothing: it is among the last things printed, or only counts the errors.
   output,
-  /// It uses the words of an error.
+  /// The line is worded as an error, but is no error that faultline knows.
   vague,
   /// A specific error, which a program may survive.
   error,
@@ -25,54 +25,63 @@ enum class Strength : std::uint8_t {
   fatal,
 };
 
-/// A line that may explain a failure.
+/// A line that may explain a failure. ranking.h scores the clues of a log to find its cause.
 struct Clue {
   Message message;
   LineNumber line = 0;
   Kind kind = Kind::other;
   Strength strength = Strength::error;
-  /// What found it. Both view text that outlives the log.
+  /// The id of the rule or parser that found the clue, and its advice, which may be empty. Both
+  /// view text that outlives the log.
   std::string_view rule;
   std::string_view hint;
-  /// It is a failure in its own right beside others of its kind, as a compiler's errors are.
+  /// Whether it is a failure in its own right beside others of its kind, as a compiler's errors
+  /// are.
   bool stands_alone = false;
-  /// It fails a test even if the runner calls that test passed, as a sanitizer's report does.
+  /// Whether it fails a test that the runner calls passed, as a sanitizer's report does.
   bool overrules_pass = false;
-  /// It fails a run whose tests have passed, as a coverage floor does, so no test can claim it.
+  /// Whether it fails a run after the tests are over, as a coverage threshold does. Such a clue is
+  /// never taken for a test's output.
   bool after_tests = false;
-  /// It is a CI system's or a driver's word that its span failed, so any failure inside the span
-  /// explains it.
+  /// Whether it is only a CI system's or a driver's notice that its span failed, which any failure
+  /// inside the span explains.
   bool is_verdict = false;
-  /// The output was stopped from outside, so the test that was running is not to blame.
+  /// Whether the program was stopped from outside, so that the running test is not to blame.
   bool spares_test = false;
-  /// The job was cancelled, as it is when another job of its matrix fails.
+  /// Whether it says that the job was cancelled, as when another job of its matrix fails.
   bool is_cancellation = false;
-  /// The test that a stack trace shows running.
+  /// The test that a stack trace shows running, or empty.
   std::string test;
 
   // The sink fills in the rest.
 
-  /// A CI system or a driver said it, so it is no part of a runner's output.
+  /// Whether a CI system or a driver printed it, so that it is no part of a runner's output.
   bool is_from_wrapper = false;
-  /// The script went on from it.
+  /// Whether the script went on after it.
   bool survived = false;
   /// How many lines of ordinary output came before. Errors and their details do not count, so
   /// distances measure how much the job got done in between.
   std::uint64_t position = 0;
+  /// When it was added, on the same clock as Mark.
   std::uint64_t tick = 0;
-  /// The innermost one that it was printed in.
+  /// The innermost span that it was printed in.
   SpanPtr span;
 
-  /// It shows that a program was killed, crashed or ran out of time.
+  /// Whether it shows that a program was killed, crashed or ran out of time.
   bool is_death() const { return kind == Kind::crash || kind == Kind::timeout; }
 };
+
+/// Values for the `details` of a clue that is being added: its message is complete, or only
+/// indented lines may continue it.
+constexpr int no_details = -1;
+constexpr int only_indented_details = 0;
 
 /// A clue whose whole message is `text`.
 Clue make_clue(std::string_view text, LineNumber line, Strength strength, Kind kind,
                std::string_view rule);
 
-/// Sets the location and gist from the groups `file`, `line` and `gist`. False if the pattern names
-/// no group or does not match.
+/// Sets the message's location, site and gist from the pattern's capture groups `file`, `line` and
+/// `gist`. Returns false if the pattern names no group or does not match.
 bool take_groups(const Pattern& pattern, std::string_view text, Message& message);
 
 /// The clue in a line that reports an exit code. The codes that mean a signal or a timeout say
@@ -81,11 +90,12 @@ Clue exit_code_clue(std::string_view text, LineNumber line, std::uint64_t code);
 
 Failure failure_from(const Clue& clue);
 
-/// The clue that best explains a program or a test, of those that it printed. There must be one.
+/// Of the clues that a program or a test printed, the one that best explains its failure. `clues`
+/// must not be empty.
 const Clue& most_telling(std::span<const Clue> clues);
 
-/// Lets a clue from a test's own output speak for it, when the clue is a crash, the test has no
-/// message, or its message is only a child's exit status.
+/// Replaces a test's message with a clue from its own output, if the clue says more: it overrules a
+/// pass, the test has no message, or the clue is specific and the message only an exit status.
 void explain(Failure& failure, const Clue& clue);
 
 }  // namespace faultline

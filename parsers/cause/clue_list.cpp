@@ -11,9 +11,10 @@ namespace {
 constexpr int max_indented_details = 8;
 constexpr std::size_t max_output_bytes = 400;
 
-/// Not a rule, a stack frame or an echoed command.
+/// Whether the line has words, and is not a stack frame or an echoed command.
 bool is_meaningful(std::string_view text) {
-  return std::ranges::count_if(text, is_letter) >= 4 &&
+  constexpr std::ptrdiff_t min_letters = 4;
+  return std::ranges::count_if(text, is_letter) >= min_letters &&
          !starts_with_any(trim_left(text), {"+ ", "++", "$ ", "at ", "[command]", "##["});
 }
 
@@ -90,10 +91,10 @@ void ClueList::remember_output(const Line& line, std::uint64_t position) {
 void ClueList::take_location_above(LineNumber line, Message& message) const {
   static const Pattern place(
       R"(^(?:  File "|In )?([^\s:"]+\.\w+)(?::|", line | line )(\d+)(?::\d+)?:?$)");
-  constexpr LineNumber reach = 5;
-  for (std::size_t back = 1; back <= std::min<std::size_t>(output_count_, reach); ++back) {
+  constexpr LineNumber max_distance = 5;
+  for (std::size_t back = 1; back <= std::min<std::size_t>(output_count_, max_distance); ++back) {
     const Output& output = outputs_.at((output_count_ - back) % outputs_.size());
-    if (output.line + reach < line) return;
+    if (output.line + max_distance < line) return;
     if (const auto found = place.find(output.text)) return set_place(*found, message);
   }
 }
@@ -170,7 +171,7 @@ void ClueList::absorb(ClueList other, std::uint64_t position) {
   ++tick_;
   for (Clue& clue : other.clues_) {
     clue.position += shift;
-    add(std::move(clue), -1);
+    add(std::move(clue), no_details);
   }
   for (const Clue& output : outputs) {
     remember_output({.text = output.message.text, .number = output.line}, output.position + shift);

@@ -11,35 +11,38 @@
 
 namespace faultline {
 
-/// A point in a channel's output.
+/// A point in a channel's output. The tick goes up with each line.
 struct Mark {
   std::uint64_t tick = 0;
 };
 
-/// The unexplained clues and the last few lines of one channel, in bounded memory.
+/// The clues of one channel that no test has claimed, and its last few lines, in bounded memory.
 class ClueList {
  public:
-  /// Past this many, those in the middle go: a cause is near the start of a cascade or the end.
+  /// Past this many clues, some in the middle are dropped: a cause is near the start or the end.
   static constexpr std::size_t max_clues = 20'000;
 
   /// Call before anything else is done with a line.
   void begin_line() { ++tick_; }
   Mark mark() const { return {tick_}; }
 
-  /// See Sink::add; with a negative `details` the message is complete.
+  /// Adds a clue of the present line. `details` is as for Sink::add.
   void add(Clue clue, int details);
-  /// Offers the line to the latest clue as more of its message. True if that explains the line.
+  /// Offers the line to the latest clue as more of its message. Returns true if the line is one of
+  /// the `details` that the clue asked for, and so needs no rule.
   bool continue_latest(const Line& line);
   /// Shows a "Caused by" line just below the headline of the clue whose stack it follows.
   void name_root_cause(std::string_view text, std::uint64_t position);
+  /// Sets the indentation of the latest clue's line. Lines that are indented further continue it.
   void set_latest_indent(std::size_t indent) { latest_indent_ = indent; }
   bool has_clue_on(LineNumber line) const { return !clues_.empty() && clues_.back().line == line; }
+  /// Keeps a line that is no clue, for `last_output` and `take_location_above`.
   void remember_output(const Line& line, std::uint64_t position);
 
-  /// Some tools name the place on a line of its own, a little above the error on `line`.
+  /// Sets the message's location if a line a little above `line` names one, as some tools print it.
   void take_location_above(LineNumber line, Message& message) const;
 
-  // Sink describes these.
+  // These four implement Sink's methods of the same names, which sink.h describes.
   std::vector<Clue> claim_all(Mark mark);
   std::optional<Clue> claim(Mark mark);
   std::optional<Clue> claim_passed(Mark mark);
@@ -47,14 +50,14 @@ class ClueList {
   /// The last meaningful lines since `mark`, oldest first.
   std::vector<Clue> last_output(Mark mark) const;
 
-  /// The clues since `mark` that have the parent of `program` as their span get the program.
+  /// Moves the clues since `mark` from the parent span of `program` into `program`.
   void move_into(const SpanPtr& program, Mark mark);
 
-  /// Appends all of `other` as if it had just been printed.
+  /// Appends the clues and last lines of `other` as if they had just been printed, at `position`.
   void absorb(ClueList other, std::uint64_t position);
 
   std::vector<Clue>& clues() { return clues_; }
-  /// How many clues that stand alone were dropped.
+  /// How many clues with `stands_alone` were dropped to stay within `max_clues`.
   std::uint64_t dropped() const { return dropped_; }
 
  private:

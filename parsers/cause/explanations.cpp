@@ -42,7 +42,7 @@ bool sounds_like_failed_check(std::string_view text) {
   return words.matches(text);
 }
 
-/// Nothing for a line that is no error at all.
+/// How sure it is that the clue is an error. Empty for a line that is no error at all.
 std::optional<Confidence> confidence_as_error(const Clue& clue) {
   // Exit codes are left out because some runners exit with their count of failures.
   if (clue.rule == "exit-code" && !clue.is_death()) return std::nullopt;
@@ -55,7 +55,8 @@ std::optional<Confidence> confidence_as_error(const Clue& clue) {
   return is_worded_so ? std::optional(Confidence::medium) : std::nullopt;
 }
 
-/// Builds repeat their errors in a summary, so each is taken once.
+/// What tells one error from another. Builds repeat their errors in a summary, and each is listed
+/// once.
 std::string identity_of(const Clue& clue) {
   return concat({clue.message.location, "\n",
                  clue.message.gist.empty() ? clue.message.headline() : clue.message.gist});
@@ -181,7 +182,7 @@ class Explainer {
 
  private:
   struct State {
-    /// Those that no failed span inside it has.
+    /// The span's clues, apart from those of the failed spans inside it.
     Clues clues;
     bool is_explained = false;
     bool has_death = false;
@@ -191,14 +192,15 @@ class Explainer {
     int score;
   };
 
-  /// A runner's counts and flaky tests are reasons too, though not for the spans around it.
+  /// Whether the span still lacks a reason for failing. A runner's counts and flaky tests are
+  /// reasons for its own span, though not for the spans around it.
   static bool needs_failure(const Span& span, const State& state) {
     const bool has_own_reason =
         span.unshown() > 0 || (span.ending.totals && !span.failures.empty());
     return !state.is_explained && !has_own_reason;
   }
 
-  /// Null if the span needs no failure of its own, or has no clue to make one from.
+  /// The clue to make the span's failure from. Null if it needs none, or has no clue.
   const ScoredClue* choose(const Span& span, const State& state) const {
     if (std::ranges::find(state.clues, cause_) != state.clues.end()) return cause_;
     if (needs_failure(span, state)) return state.clues.empty() ? nullptr : &best_of(state.clues);

@@ -18,14 +18,15 @@ struct FailedTest {
 
 /// What went wrong in a failed log, apart from its tests.
 struct Explanations {
-  /// The one that is most likely the cause comes first.
+  /// The failures outside tests, with the likeliest cause first.
   std::vector<Failure> failures;
   std::vector<UnlistedError> unlisted_errors;
 };
 
-/// Accounts for every span in `failed`, which has inner ones first and the log last. A span that
-/// holds no failure gets one of its own. One that does still gets another if something else in it
-/// died too. `cause`, unless it is null, is among the failures in any case.
+/// Finds a reason for every span in `failed`, which lists inner spans first and the log last. A
+/// span that holds no failure gets one from its best clue. A span that holds one gets another only
+/// for an independent error, such as a crash. `cause` is always listed as a failure, unless it is
+/// null.
 Explanations explain_spans(std::span<const Span* const> failed, std::span<const FailedTest> tests,
                            std::span<const ScoredClue> clues, const ScoredClue* cause);
 

@@ -20,7 +20,8 @@ constexpr std::size_t max_candidates = 8;
 struct Weight {
   std::string_view name;
   int start;
-  /// Lost each time the distance doubles, counted in units of `grace` lines.
+  /// The points lost each time the distance from the end doubles, counted in units of `grace`
+  /// lines.
   int decay;
   double grace;
 };
@@ -53,6 +54,7 @@ bool has_failed(const Span& step) {
          step.passed_around() == nullptr;
 }
 
+/// What the scores of all the clues in one log depend on.
 struct Context {
   /// Of the steps that failed, the one that did the most. A short one before it was allowed to
   /// fail, and a short one after it failed for want of its results.
@@ -138,18 +140,19 @@ ScoredClue score_clue(const Clue& clue, const Context& context) {
 /// Whether `earlier` belongs to the cascade that `later` is part of.
 bool leads_to(const Clue& earlier, const Clue& later, const Clue& winner) {
   constexpr std::uint64_t same_tool_gap = 60;
+  constexpr std::uint64_t after_fatal_gap = 10;
   constexpr std::uint64_t adjacent_gap = 2;
   const std::uint64_t gap = later.position - std::min(later.position, earlier.position);
   if (winner.stands_alone) return earlier.rule == winner.rule && gap <= same_tool_gap;
   if (earlier.strength == Strength::fatal && winner.kind != Kind::timeout) {
-    return gap <= (earlier.rule == winner.rule ? same_tool_gap : 5 * adjacent_gap);
+    return gap <= (earlier.rule == winner.rule ? same_tool_gap : after_fatal_gap);
   }
   return earlier.strength >= std::max(winner.strength, Strength::vague) && gap <= adjacent_gap;
 }
 
 using Place = std::span<const ScoredClue* const>::reverse_iterator;
 
-/// Of equals, the later one is closer to the failure.
+/// The clue with the highest score. Of equals it is the later, which is closer to the failure.
 Place highest_of(std::span<const ScoredClue* const> clues) {
   return std::ranges::max_element(clues.rbegin(), clues.rend(), {}, &ScoredClue::score);
 }
@@ -160,7 +163,8 @@ void prefer_cascade_start(std::vector<ScoredClue>& all) {
   clues.reserve(all.size());
   for (const ScoredClue& scored : all) clues.push_back(&scored);
   const ScoredClue& winner = **highest_of(clues);
-  ScoredClue& start = all[&best_of(clues) - all.data()];
+  const auto start_index = &best_of(clues) - all.data();
+  ScoredClue& start = all[start_index];
   start.score = winner.score + 1;
   if (&start != &winner) {
     extend(start.reason, "; ",

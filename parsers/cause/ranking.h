@@ -11,31 +11,33 @@
 
 namespace faultline {
 
+/// A clue, with how likely it is to be the cause. The clue must outlive it.
 struct ScoredClue {
   const Clue* clue = nullptr;
   int score = 0;
+  /// How the score came about, in words.
   std::string reason;
-  /// Nothing shows that it did no harm: it is in a step that failed, the script did not go on from
-  /// it, and passing runs do not print it.
+  /// False if something shows that the error did no harm: it is outside the step that failed or
+  /// after its end, the script went on after it, or passing runs print it too.
   bool is_suspect = true;
   bool is_noise = false;
 };
 
-/// Scores a failed log's clues by where they stand: in the step that failed, close to its end,
-/// specific, and first of their cascade. They come in the order of the log. `is_noise` may be
-/// empty.
+/// Scores a failed log's clues, and returns them in the order of the log. A clue scores high if it
+/// is specific, in the step that failed, close to that step's end, and the first of a cascade of
+/// errors. `is_noise` may be empty.
 std::vector<ScoredClue> score_clues(std::span<const Clue> clues,
                                     const std::function<bool(std::string_view)>& is_noise);
 
-/// The clue that best explains a failure, of some that are in the order of the log: the first of
-/// the cascade that the one with the highest score is part of. There must be at least one.
+/// The clue that best explains a failure: the first of the cascade that includes the highest score.
+/// `clues` must be in the order of the log, and not empty.
 const ScoredClue& best_of(std::span<const ScoredClue* const> clues);
 
-/// The few with the highest scores, highest first.
+/// The few clues with the highest scores, highest first. They point into `clues`.
 std::vector<const ScoredClue*> leaders_of(std::span<const ScoredClue> clues);
 Candidate candidate_from(const ScoredClue& scored);
 
-/// Whether the clues alone show that a log failed, when nothing in it gives a verdict.
+/// Whether the clues alone show that a log failed, for a log that states no outcome.
 bool clues_show_failure(std::span<const Clue> clues, bool has_passed_program);
 
 }  // namespace faultline

@@ -6,7 +6,8 @@
 
 namespace faultline {
 
-Channel::Channel(ChannelId id, Channels& channels, LogState& log_state, const RuleBook& rules, SpanPtr parent)
+Channel::Channel(ChannelId id, Channels& channels, LogState& log_state, const RuleBook& rules,
+                 SpanPtr parent)
     : id_(id),
       channels_(channels),
       log_state_(log_state),
@@ -17,7 +18,8 @@ Channel::Channel(ChannelId id, Channels& channels, LogState& log_state, const Ru
 void Channel::read(const Line& line, const Triggers& triggers) {
   spans_.set_line(line.number);
   clues_.begin_line();
-  if (run_parsers(line, exclusive_parser_ != 0 ? exclusive_parser_ : triggers.formats | active_)) return;
+  const FormatSet due = exclusive_parser_ != 0 ? exclusive_parser_ : triggers.formats | active_;
+  if (run_parsers(line, due)) return;
   if (!clues_.has_clue_on(line.number) && clues_.continue_latest(line)) return;
   if (line.text.empty()) return;
 
@@ -61,7 +63,8 @@ void Channel::apply_rules(const Line& line, const Triggers& triggers) {
   } else if (is_clue) {
     if (rule != nullptr) refine_latest(*rule);
   } else if (rule == nullptr) {
-    spans_.add(make_clue(line.text, line.number, Strength::vague, Kind::other, "annotation"), 0);
+    spans_.add(make_clue(line.text, line.number, Strength::vague, Kind::other, "annotation"),
+               only_indented_details);
   } else if (rule->effect == Rule::Effect::recovery) {
     clues_.mark_survived(spans_.top_start());
   } else {
@@ -76,7 +79,7 @@ void Channel::apply_rules(const Line& line, const Triggers& triggers) {
   }
 }
 
-/// A parser has made a clue of the line, and a rule knows what sort of error it states.
+/// Gives the clue that a parser made of this line the kind and hint of a rule that matches it too.
 void Channel::refine_latest(const Rule& rule) {
   Clue& clue = clues_.clues().back();
   if (rule.effect == Rule::Effect::clue && clue.kind == Kind::other) {
@@ -124,7 +127,11 @@ void Channel::end_programs_inside(std::size_t format) {
       return span.format == formats_[inner].name;
     }) != nullptr;
     end_output();
-    surrounds ? spans_.end(inner, {}) : finish_parser(inner);
+    if (surrounds) {
+      spans_.end(inner, {});
+    } else {
+      finish_parser(inner);
+    }
   }
   end_output();
 }
@@ -172,7 +179,9 @@ Channel& Channels::operator[](ChannelId id) {
   if (id.source == ChannelId::Source::main) return main_;
   if (const auto found = others_.find(id); found != others_.end()) return *found->second;
   if (others_.size() >= max_channels) return main_;
-  return *(others_[id] = std::make_unique<Channel>(id, *this, log_state_, rules_, main_.spans().top()));
+  std::unique_ptr<Channel>& channel = others_[id];
+  channel = std::make_unique<Channel>(id, *this, log_state_, rules_, main_.spans().top());
+  return *channel;
 }
 
 std::unique_ptr<Channel> Channels::take(ChannelId id) {

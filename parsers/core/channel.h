@@ -16,22 +16,27 @@ namespace faultline {
 
 class Channels;
 
-/// One program's output, with parsers of its own, so that interleaved programs do not mix.
+/// The output of one program, where a log interleaves several, as `ctest -V -j` and BuildKit do.
+/// Each channel has its own parsers, clues and open spans, so that the programs do not mix. All
+/// other lines belong to the main channel.
 class Channel {
  public:
   /// `parent` is the span that the output appears in, and is null for the main channel.
-  Channel(ChannelId id, Channels& channels, LogState& log_state, const RuleBook& rules, SpanPtr parent);
+  Channel(ChannelId id, Channels& channels, LogState& log_state, const RuleBook& rules,
+          SpanPtr parent);
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
   ~Channel() = default;
 
+  /// Offers a line to the parsers that are active or that it triggers, and then to the rules.
   void read(const Line& line, const Triggers& triggers);
   /// Finishes every parser, and starts afresh in a job with this name.
   void begin_named_job(std::string_view name);
-  /// Finishes every parser and span. What the channel held becomes part of `parent`, if there is one.
+  /// Finishes every parser and span. The channel's spans become part of `parent`, unless it is
+  /// null.
   void close(SpanPtr parent);
 
-  // For Sink, which describes most of these.
+  // The rest is called by Sink, and sink.h describes what has no comment here.
 
   LogState& log_state() { return log_state_; }
   ClueList& clues() { return clues_; }
@@ -49,7 +54,7 @@ class Channel {
  private:
   using FormatSet = std::uint64_t;  // a bit per index in all_formats()
 
-  /// True if a parser kept the line from the rules.
+  /// Offers the line to the formats in `due`. Returns true if one of them kept it from the rules.
   bool run_parsers(const Line& line, FormatSet due);
   void apply_rules(const Line& line, const Triggers& triggers);
   void refine_latest(const Rule& rule);
@@ -61,25 +66,30 @@ class Channel {
   LogState& log_state_;
   const RuleBook& rules_;
   std::span<const Format> formats_ = all_formats();
-  std::vector<std::unique_ptr<Parser>> parsers_;  // made when first triggered
+  /// By format. A parser is null until its format is triggered, and again once it has finished.
+  std::vector<std::unique_ptr<Parser>> parsers_;
+  /// The parsers that asked for the next line, whatever it holds.
   FormatSet active_ = 0;
-  FormatSet capturing_runner_ = 0;  // the runner that keeps lines from the others
-  FormatSet exclusive_parser_ = 0;   // the parser that keeps lines from all others
+  /// The runner that keeps lines from other runners (Next::capture), or 0.
+  FormatSet capturing_runner_ = 0;
+  /// The parser that keeps lines from all others (Next::capture_all), or 0.
+  FormatSet exclusive_parser_ = 0;
   ClueList clues_;
   OpenSpans spans_;
 };
 
-/// The channels of one log.
+/// Owns the channels of one log.
 class Channels {
  public:
   Channels(LogState& log_state, const RuleBook& rules);
 
   Channel& main() { return main_; }
-  /// Past a few hundred open channels, further ones share the main channel.
+  /// The channel with this id, opened if need be. Past a few hundred open channels, further ids get
+  /// the main one.
   Channel& operator[](ChannelId id);
-  /// Null if there is no such channel.
+  /// Removes a channel and hands it to the caller. Null if there is no such channel.
   std::unique_ptr<Channel> take(ChannelId id);
-  /// Merges all the others into the main channel.
+  /// Merges every other channel into the main one.
   void merge_all();
 
  private:

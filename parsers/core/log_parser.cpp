@@ -1,8 +1,8 @@
 #include "faultline/log_parser.h"
 
 #include "base/text.h"
-#include "parsers/core/report_builder.h"
 #include "parsers/core/channel.h"
+#include "parsers/core/report_builder.h"
 #include "parsers/input/line_reader.h"
 #include "parsers/input/peeler.h"
 #include "parsers/input/secrets.h"

@@ -18,7 +18,10 @@ Outcome outcome_of(const Ending& ending) {
 void add_to_parent(Span& span) {
   Span& parent = *span.parent;
   parent.failures.insert(parent.failures.end(), span.failures.begin(), span.failures.end());
-  if (span.totals) add_to(parent.totals ? *parent.totals : parent.totals.emplace(), *span.totals);
+  if (span.totals) {
+    if (!parent.totals) parent.totals.emplace();
+    add_to(*parent.totals, *span.totals);
+  }
 }
 
 /// Whether `retry` ran all that failed in `earlier`, as far as counts can show it.
@@ -83,7 +86,8 @@ void LogState::keep(const SpanPtr& span) {
   if (attempts.size() < max_attempts) attempts.push_back(span);
 }
 
-/// A test that fails again has a new entry, which stands whatever becomes of the earlier one.
+/// Marks the failures of earlier attempts as flaky if `retry` ran them again. A test that fails
+/// again has a new entry, which counts whatever becomes of the earlier one.
 void LogState::settle_earlier_attempts(const Span& retry) {
   const auto attempts = failed_attempts_.find(key_of(retry));
   if (attempts == failed_attempts_.end()) return;
@@ -117,7 +121,7 @@ void LogState::pass_retry(const Span& span, std::string_view name) {
   }
 }
 
-/// Does nothing unless the failure is inside a span of that series.
+/// Marks a failure as flaky, if it is inside one of the attempts that make up `series`.
 void LogState::mark_flaky(std::size_t failure, std::uint64_t series, Span::Attempt attempt) {
   TestResults::Entry& entry = tests_.entry(failure);
   const Span* outermost =

@@ -14,40 +14,44 @@
 
 namespace faultline {
 
-/// What has happened in one log, gathered from all its channels: its tests, and every span that did
-/// not end well. report_builder.h turns it into a report.
+/// What has been found so far in one log, gathered from all its channels: its tests, and every span
+/// that failed or was cut short. report_builder.h turns it into a report.
 class LogState {
  public:
+  /// `options` must outlive the state.
   explicit LogState(const ParseOptions& options) : options_(options), tests_(options) {}
 
   const ParseOptions& options() const { return options_; }
 
-  /// `span` has its parent and format. It stays another attempt only if there is one that failed.
+  /// Gives an id to a span whose parent and format are set. A span that claims to be a further
+  /// attempt becomes a first one, unless an earlier attempt at the same program has failed.
   SpanPtr open(Span span);
-  /// A span that has already failed stays failed.
+  /// Records how the span ended, on `line`. A span that has already failed stays failed.
   void close(const SpanPtr& span, const Ending& ending, LineNumber line);
 
-  /// If the span is another attempt, the test's failures in the earlier ones become flaky.
+  /// Records a pass. If `span` is a retry or a repetition, the test's failures in the earlier
+  /// attempts become flaky.
   void pass_test(Span& span, std::string_view name, Duration duration);
-  /// The test's failures so far in the span become flaky.
+  /// Marks the test's failures so far in `span` as flaky.
   void pass_retry(const Span& span, std::string_view name);
   TestResults& tests() { return tests_; }
 
+  /// Lists the format in the report, once.
   void recognise(std::string_view format);
-  /// The first build that failed is kept, or else the last.
+  /// Records a package build. The report gets the first that failed, or else the last.
   void describe_build(Build build, bool failed);
-  /// A step may have failed, so the log cannot be said to have passed unless its job says so.
+  /// Records that a step may have failed, so that the log has passed only if its job says so.
   void note_doubt() { has_doubt_ = true; }
 
-  /// See Clue::position.
+  /// How many lines of ordinary output have been read; see Clue::position.
   std::uint64_t position() const { return position_; }
   void advance() { ++position_; }
 
-  // For the conclusion.
+  // For building the report.
 
   /// The spans that failed or were cut short, inner ones first.
   const std::vector<SpanPtr>& unfinished_or_failed() const { return kept_; }
-  /// How many more of them there were than can be kept.
+  /// How many more such spans there were than could be kept.
   std::uint64_t spans_past_limit() const { return spans_past_limit_; }
   bool has_passed_program() const { return has_passed_program_; }
   bool has_doubt() const { return has_doubt_; }
@@ -56,7 +60,7 @@ class LogState {
   std::optional<Build>& build() { return build_; }
 
  private:
-  /// A program's parent, format and name.
+  /// What the attempts at one program share: the id of their parent, their format and their name.
   using ProgramKey = std::tuple<std::uint64_t, std::string_view, std::string>;
 
   static ProgramKey key_of(const Span& span) { return {span.parent->id, span.format, span.name}; }

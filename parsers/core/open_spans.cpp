@@ -127,9 +127,9 @@ void OpenSpans::end(std::size_t format, const Ending& ending) {
 }
 
 void OpenSpans::announce_retry() {
-  // Further off, it is more likely to be about a download.
-  constexpr LineNumber reach = 20;
-  is_retry_announced_ = last_failure_line_ && line_ <= *last_failure_line_ + reach;
+  // A word of retrying that is further from a failure is more likely to be about a download.
+  constexpr LineNumber max_distance = 20;
+  is_retry_announced_ = last_failure_line_ && line_ <= *last_failure_line_ + max_distance;
 }
 
 const Span* OpenSpans::innermost_of(std::size_t format) const {
@@ -185,7 +185,7 @@ void OpenSpans::keep_last_output() {
     if (ignoring != nullptr && ignoring->id != "warning") continue;
     notice_complaint(output);
     output.span = top();
-    clues_.add(std::move(output), -1);
+    clues_.add(std::move(output), no_details);
   }
 }
 

@@ -14,15 +14,15 @@ namespace faultline {
 
 /// What a parser asks for after reading a line.
 enum class Next : std::uint8_t {
-  /// Only lines that hold one of its triggers.
+  /// The parser needs no more lines until one holds a trigger of its format.
   await_trigger,
-  /// The next line, whatever it holds.
+  /// The parser needs the next line, whatever it holds.
   read_on,
-  /// The next line, and to keep this one to itself: a CI system or a driver from everything inside
-  /// it, a detail from the rules, and a runner from other runners, so that what a test prints is
-  /// not a result.
+  /// As `read_on`, and the parser keeps this line to itself: a CI system or a driver keeps it from
+  /// every layer inside it, a detail from the rules, and a runner from other runners, so that what
+  /// a test prints is not taken for a result.
   capture,
-  /// The same, and to keep the next line from the layers outside it too: the log is one document.
+  /// As `capture`, and no other parser sees the next line either: the whole log is one document.
   capture_all,
 };
 
@@ -36,7 +36,7 @@ class Parser {
 
   virtual Next read(const Line& line) = 0;
 
-  /// The output has ended, perhaps too soon. The parser is destroyed next.
+  /// Called when the output has ended, perhaps too soon. The parser is destroyed next.
   virtual void finish() {}
 
  protected:
@@ -46,22 +46,24 @@ class Parser {
   Sink sink_;
 };
 
-/// Outermost first, which is the order in which parsers see a line.
+/// The role of a format. Parsers see a line in this order, outermost first.
 enum class Layer : std::uint8_t {
-  /// Has jobs and steps.
+  /// A CI system, which has jobs and steps.
   ci_system,
-  /// Runs other programs, or reports on them: EasyBuild, tox, CTest, JUnit XML.
+  /// A program that runs other programs, or reports on them: EasyBuild, tox, CTest, JUnit XML.
   driver,
   /// A report of several lines that any program may print: a traceback, a sanitizer's.
   detail,
-  /// Runs tests.
+  /// A test runner, such as pytest or GoogleTest.
   runner,
 };
 
+/// A kind of log output that faultline can parse.
 struct Format {
   std::string_view name;
   Layer layer;
-  /// Literals that wake its parser. Rare ones keep the other lines fast.
+  /// The literals that start its parser. The parser sees no line without one, unless it asked for
+  /// that line, so rare literals keep parsing fast.
   std::vector<std::string_view> triggers;
   std::unique_ptr<Parser> (*make)(Sink);
 };

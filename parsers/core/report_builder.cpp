@@ -9,7 +9,7 @@
 namespace faultline {
 namespace {
 
-/// Whether the span's failure is still the log's: nothing around it passed, and nor did a retry.
+/// Whether the span's failure counts against the log: no span around it passed, nor did a retry.
 bool stands(const Span& span) {
   return span.outcome == Outcome::failed && !span.was_retried && span.passed_around() == nullptr;
 }
@@ -56,7 +56,7 @@ class ReportBuilder {
   }
 
  private:
-  /// Call it while the log_state still has its tests.
+  /// Must be called before the tests are moved out of `log_state_`.
   void list_early_stops() {
     report_.unshown += log_state_.spans_past_limit();
     for (const SpanPtr& span : log_state_.unfinished_or_failed()) {
@@ -117,7 +117,7 @@ class ReportBuilder {
     const bool has_passed =
         log_state_.has_passed_program() || std::ranges::any_of(report_.failures, &Failure::flaky);
     return has_passed && !report_.partial() && !log_state_.has_doubt() ? Outcome::passed
-                                                                     : Outcome::unknown;
+                                                                       : Outcome::unknown;
   }
 
   void explain_failure() {
@@ -128,7 +128,8 @@ class ReportBuilder {
     mark_tolerated(failed);
     failed.push_back(&log_);
 
-    const std::vector<ScoredClue> scored = score_clues(clues_.clues(), log_state_.options().is_noise);
+    const std::vector<ScoredClue> scored =
+        score_clues(clues_.clues(), log_state_.options().is_noise);
     const std::vector<const ScoredClue*> leaders = leaders_of(scored);
     for (const ScoredClue* leader : leaders) report_.candidates.push_back(candidate_from(*leader));
     const bool is_leader_the_cause =
@@ -180,7 +181,8 @@ class ReportBuilder {
     add_unlisted(std::move(explanations.unlisted_errors));
   }
 
-  /// Past the limit the least certain go, and of those the earliest.
+  /// Adds unlisted errors. Past the limit, the least certain are dropped, and of those the
+  /// earliest.
   void add_unlisted(std::vector<UnlistedError> more) {
     constexpr std::size_t max_unlisted_errors = 1000;
     std::vector<UnlistedError>& errors = report_.unlisted_errors;

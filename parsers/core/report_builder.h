@@ -6,8 +6,8 @@
 
 namespace faultline {
 
-/// The report of a finished log, whose outermost span is `log`. It sets the cause if that is a
-/// failure outside tests.
+/// Builds the report of a finished log, whose outermost span is `log`, moving from `log_state`. It
+/// sets the report's cause only if that is a failure outside tests.
 LogReport build_report(LogState& log_state, const Span& log, ClueList& clues);
 
 }  // namespace faultline

@@ -17,7 +17,11 @@ void Sink::begin_step(std::string_view name, bool is_cleanup) const {
 
 void Sink::fail_step(std::string_view name) const {
   // Ending the programs destroys every driver, and the caller may be one.
-  all_formats()[format_].layer == Layer::ci_system ? channel_->end_programs() : end_output();
+  if (all_formats()[format_].layer == Layer::ci_system) {
+    channel_->end_programs();
+  } else {
+    end_output();
+  }
   channel_->spans().fail_step(name);
 }
 
@@ -78,7 +82,8 @@ void Sink::skip_test(std::string_view name, Duration duration) const {
 void Sink::fail_test(Failure failure) const {
   if (failure.line == 0) failure.line = channel_->spans().line();
   if (all_formats()[format_].layer == Layer::driver) channel_->spans().drop_last_output();
-  channel_->log_state().tests().add_failure(channel_->spans().for_tests_of(format_), std::move(failure));
+  channel_->log_state().tests().add_failure(channel_->spans().for_tests_of(format_),
+                                            std::move(failure));
 }
 
 void Sink::fail_test(Failure failure, Mark mark) const {

@@ -17,73 +17,76 @@ namespace faultline {
 
 /// How a span ended, as its parser tells it.
 struct Ending {
-  /// Left unknown, it follows from `totals`.
+  /// If the parser leaves the outcome unknown, it is worked out from `totals`.
   Outcome outcome = Outcome::unknown;
   /// The runner's closing counts. They replace the counts of the programs inside the span.
   std::optional<Totals> totals;
   /// How many of the failures and errors in `totals` the log shows.
   std::uint64_t shown = 0;
 
-  /// It stopped before its end, or the log does.
+  /// Whether the program stopped before its end, or the log did.
   bool cut_short = false;
-  /// How many tests it meant to run, and how many it ran or died in. 0 planned means not known.
+  /// How many tests the program meant to run, or 0 if that is not known; and how many it ran or
+  /// died in.
   std::uint64_t planned = 0;
   std::uint64_t ran = 0;
-  /// It died before it could report tests that may have failed.
+  /// Whether the program died before it could report tests that may have failed.
   bool may_hide_failures = false;
 };
 
 struct Span;
 using SpanPtr = std::shared_ptr<Span>;
 
+/// A part of a log: the whole, a job, a step or a program.
 struct Span {
   enum class Level : std::uint8_t { log, job, step, program };
-  /// How it relates to the last span of the same format and name in its parent, if that one failed.
+  /// How a span relates to an earlier one that failed and has the same parent, format and name.
   enum class Attempt : std::uint8_t {
-    /// Not at all: it is another program.
+    /// The two are unrelated programs, or there is no earlier one.
     first,
-    /// It replaces that one's result.
+    /// The later span's result replaces the earlier one's.
     retry,
-    /// It runs the same tests again, and the program fails if any repetition does.
+    /// The later span runs the same tests again, and the program fails if any repetition does.
     repetition,
-    /// It may be a retry or another program, so its failures join that one's and its passes do not.
+    /// The later span may be a retry or another program, so its failures join the earlier one's and
+    /// its passes excuse none.
     unproven,
   };
 
-  // What its parser says when it begins.
+  // The parser sets these fields when it begins the span.
 
   Level level = Level::program;
-  /// May be empty.
+  /// The name of the job, step or program. Empty if the log gives none.
   std::string name;
   Attempt attempt = Attempt::first;
-  /// It is a step that runs after the job's work is over.
+  /// Whether it is a step that runs after the job's work is over.
   bool is_cleanup = false;
 
-  // The rest belongs to the channels and the log_state.
+  // OpenSpans and LogState set the rest.
 
-  /// Null for the log itself.
+  /// The span around this one. Null for the log itself.
   SpanPtr parent;
   std::string_view format;
-  /// Unique in the log. All attempts at one program have the id of the first as their series.
+  /// Unique in the log.
   std::uint64_t id = 0;
+  /// The id of the first attempt at the same program, which for most spans is their own.
   std::uint64_t series = 0;
-  /// It is a test runner's own session, so what is printed in it is the tests' output.
+  /// Whether it is a test runner's own session, so that what is printed in it is the tests' output.
   bool runs_tests = false;
-  /// It has named a test that passed.
+  /// Whether it has named a test that passed.
   bool names_passes = false;
 
-  /// Unknown while it is open.
+  /// Unknown until the span fails or ends.
   Outcome outcome = Outcome::unknown;
   Ending ending;
-  /// It failed, but a retry has passed a test that failed in it.
+  /// Whether a retry has passed a test that failed in this span.
   bool was_retried = false;
   /// Its own counts, or else the sum of those of the spans inside it.
   std::optional<Totals> totals;
-  /// The failed tests in it and in the spans inside it that have closed, as TestResults numbers
-  /// them.
+  /// The failed tests in this span and in the closed spans inside it, as indices for TestResults.
   std::vector<std::size_t> failures;
 
-  /// Positions (see Clue) of its start, and of its failure or end.
+  /// The positions (see Clue::position) of the span's start, and of its failure or end.
   std::uint64_t start = 0;
   std::uint64_t end = 0;
   /// The line on which it failed or ended.
@@ -100,10 +103,11 @@ struct Span {
   bool is_within(const Span& other) const;
   /// The innermost step around it, or the log if there is none.
   const Span& step() const;
-  /// The nearest job, step or wrapped program around it that passed, or null. Nothing that happened
-  /// in such a span fails the log. A runner's own counts do not have that power.
+  /// This span or the nearest one around it that passed, or null. Nothing that happened in such a
+  /// span fails the log. A test runner's own session is never returned: its counts do not have that
+  /// power.
   const Span* passed_around() const;
-  /// Failures that its runner counts and the log does not show.
+  /// How many failures its runner counts that the log does not show.
   std::uint64_t unshown() const;
   /// See Failure::scope.
   std::string scope() const;

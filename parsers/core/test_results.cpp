@@ -16,7 +16,7 @@ bool says_more(const Failure& later, const Failure& first) {
   return first.message.text.empty() || (first.message.cut && !later.message.text.empty());
 }
 
-/// `first` stands unless both passed on a retry.
+/// Merges a test's later failure into its first. The result is flaky only if both are.
 void merge(Failure& first, Failure later) {
   const bool flaky = first.flaky && later.flaky;
   if (says_more(later, first) || (first.flaky && !later.flaky && !later.message.text.empty())) {

@@ -19,21 +19,22 @@ class TestResults {
   struct Entry {
     Failure failure;
     SpanPtr span;
-    /// Its later errors in the same program.
+    /// The test's later errors in the same program.
     std::vector<UnlistedError> further_errors;
   };
 
   explicit TestResults(const ParseOptions& options) : options_(options) {}
 
+  /// Records a passed or skipped test, if ParseOptions::keep_results asks for those.
   void add_result(std::string_view name, TestStatus status, Duration duration);
-  /// A test that fails again in the same span keeps the first whole message that it gave.
+  /// Records a failure. A test that fails again in the same span keeps its first whole message.
   void add_failure(const SpanPtr& span, Failure failure);
   void set_duration(std::string_view name, Duration duration);
 
-  /// The latest few entries of a test, oldest first.
+  /// The indices of a test's latest few entries, oldest first. Empty if it has not failed.
   std::span<const std::size_t> entries_of(std::string_view name) const;
   Entry& entry(std::size_t index) { return entries_[index]; }
-  /// As they were added.
+  /// All entries, in the order in which they were added.
   std::span<const Entry> entries() const { return entries_; }
 
   /// Moves everything into the report. A test that failed in several attempts at one program

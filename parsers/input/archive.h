@@ -18,7 +18,8 @@ class Archive {
   /// Reads from the descriptor's present offset and does not close it.
   explicit Archive(int descriptor, const ReadingLimits& limits = {});
 
-  /// Moves to the next log. Its name is empty when the file is the log itself.
+  /// Moves to the next log and returns its name, which is "" when the file is the log itself.
+  /// Returns nullopt after the last.
   std::optional<std::string> next_entry();
 
   /// The next bytes of the present log, empty at its end. They live until the next call.

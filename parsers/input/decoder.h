@@ -14,10 +14,11 @@ class Decoder {
   /// The encoding that a byte order mark at the start of `head` names, if not UTF-8; else null.
   static const char* wide_encoding(std::string_view head);
 
-  /// A byte that `encoding` cannot explain is read as Latin-1.
+  /// Decodes from `encoding`. A byte that is not valid in it is read as Latin-1.
   explicit Decoder(const char* encoding);
 
-  /// A character may be split between calls. The result lives until the next call.
+  /// Decodes the next bytes, which may end inside a character. The result lives until the next
+  /// call.
   std::string_view decode(std::string_view bytes);
 
  private:

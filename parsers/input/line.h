@@ -17,18 +17,18 @@ struct ChannelId {
   auto operator<=>(const ChannelId&) const = default;
 };
 
-/// One line of a log. Its views live until the next line is peeled.
+/// One line of a log. Its views are valid only until the next line is read.
 struct Line {
-  /// What the program printed: no prefixes, no trailing blanks.
+  /// What the program printed, without colour, added prefixes or trailing blanks.
   std::string_view text;
   /// The line as stored, without its line end.
   std::string_view raw;
   LineNumber number = 0;
   ChannelId channel;
-  /// The job and the step that `gh run view --log` names in its columns.
+  /// The job and the step that `gh run view --log` names in its columns. Empty in other logs.
   std::string_view job;
   std::string_view step;
-  /// The CI system marked it as an error.
+  /// Whether the CI system marked the line as an error.
   bool annotated = false;
 };
 

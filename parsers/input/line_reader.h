@@ -13,13 +13,13 @@ namespace faultline {
 /// Turns chunks of bytes into blocks of whole UTF-8 lines. It alone owns partial lines and limits.
 class LineReader {
  public:
-  /// A longer line keeps its first and last half of this. In an XML document, which would not
-  /// survive that, it is folded instead.
+  /// A longer line loses its middle. In an XML document, which would not survive that, it is broken
+  /// into several lines instead.
   static constexpr std::size_t max_line_bytes = std::size_t{64} * 1024;
-  /// This much is read as one piece, since it shows the encoding and whether the input is text.
+  /// How much of the input's start is examined to find its encoding, and whether it is text.
   static constexpr std::size_t head_bytes = 4096;
 
-  /// Each line of a block ends in LF. A block lives only during the call.
+  /// Receives blocks of lines, each of which ends in LF. A block lives only during the call.
   using Consumer = std::function<void(std::string_view block)>;
 
   explicit LineReader(Consumer consumer) : consumer_(std::move(consumer)) {}
@@ -40,9 +40,12 @@ class LineReader {
   bool started_ = false;
   bool is_xml_ = false;
   bool has_content_ = false;
+  /// Set if the input is UTF-16 or UTF-32.
   std::optional<Decoder> wide_;
+  /// Made when the first invalid UTF-8 is met.
   std::optional<Decoder> repair_;
   std::string held_;  // the line whose end has not come yet
+  /// How many bytes have been cut from the middle of `held_`.
   std::uint64_t dropped_ = 0;
 };
 

@@ -4,13 +4,14 @@
 #include <string_view>
 
 #include "base/text.h"
-#include "parsers/input/prefix_stripper.h"
 #include "parsers/input/line.h"
+#include "parsers/input/prefix_stripper.h"
 #include "parsers/input/terminal.h"
 
 namespace faultline {
 
-/// Numbers the lines of one log and takes off everything that their programs did not print.
+/// Splits the blocks of one log into numbered lines, and removes colour, redraws and added
+/// prefixes.
 class Peeler {
  public:
   /// Calls `visit(const Line&)` for each line of the next block, which ends in LF.
@@ -35,6 +36,7 @@ class Peeler {
 
   /// The present line without its colour and redraws, if it had any; else null.
   const std::string* rendered() const { return was_rendered_ ? &rendered_ : nullptr; }
+  /// How many lines have been read so far.
   LineNumber count() const { return count_; }
 
  private:

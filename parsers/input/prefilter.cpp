@@ -26,7 +26,7 @@ std::uint32_t gram_at(const char* bytes, std::size_t available = gram_bytes) {
   return gram;
 }
 
-/// Of the first `size` bytes, at most eight, blind to case. Eight bytes must be readable.
+/// Hashes the first `size` bytes, at most eight, ignoring case. Eight bytes must be readable.
 std::uint32_t hash_window(const char* bytes, std::size_t size) {
   static_assert(std::endian::native == std::endian::little);
   std::uint64_t window = 0;
@@ -47,8 +47,8 @@ int rarity(std::string_view gram) {
     const std::size_t rank = std::string_view("etsoinra /.-_lcdpumhgfb=").find(c);
     sum += rank == npos ? 12 : 2 + static_cast<int>(rank) / 4;
   }
-  const bool is_run =
-      gram.find_first_not_of(gram.front()) == npos;  // it would hit all along a rule
+  // Four equal bytes would hit at every offset of a line such as "=======".
+  const bool is_run = gram.find_first_not_of(gram.front()) == npos;
   return is_run ? 0 : sum;
 }
 

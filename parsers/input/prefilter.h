@@ -16,7 +16,7 @@
 
 namespace faultline {
 
-/// Immutable; any number of threads may share one.
+/// Finds a fixed set of literals in text. Immutable; any number of threads may share one.
 class Prefilter {
  public:
   static constexpr std::size_t min_literal_bytes = 3;
@@ -37,6 +37,7 @@ class Prefilter {
   void scan(std::string_view text, std::vector<Hit>& hits) const;
 
  private:
+  /// One literal in a bucket's linked list, with the four bytes (the gram) that it is filed under.
   struct Entry {
     std::uint32_t gram;
     std::uint32_t literal;
@@ -50,9 +51,13 @@ class Prefilter {
                std::vector<Hit>& hits) const;
 
   std::vector<Literal> literals_;
-  std::vector<std::uint8_t> is_filed_;   // by hash
-  std::vector<std::uint8_t> is_window_;  // by the hash of a few more bytes
-  std::vector<std::uint32_t> buckets_;   // by a shorter hash; indices in entries_
+  /// The first sieve: by the hash of four bytes, whether any literal is filed under them.
+  std::vector<std::uint8_t> is_filed_;
+  /// The second sieve: by the hash of up to seven bytes, whether any literal may have them there.
+  std::vector<std::uint8_t> is_window_;
+  /// By a shorter hash of the four bytes, the index in `entries_` of the list's head, or 0.
+  std::vector<std::uint32_t> buckets_;
+  /// Entry 0 is unused, so that index 0 can end a list.
   std::vector<Entry> entries_{1};
 };
 

@@ -82,7 +82,8 @@ void strip_gitlab_section(std::string_view& text) {
   consume_until(text, " ");
 }
 
-/// GitHub's own page shows `##[error]` as `Error: `, as programs do too, so only its verdicts tell.
+/// GitHub's web page shows `##[error]` as `Error: `. Programs print that too, so only GitHub's own
+/// closing messages count as annotations.
 bool strip_shown_annotation(std::string_view& text) {
   return starts_with_any(text, {"Error: Process completed with exit code",
                                 "Error: The operation was canceled."}) &&

@@ -8,7 +8,9 @@
 
 namespace faultline {
 
-/// Removes what carriers add to the start and end of each line. No parser knows these.
+/// Removes what was put around a line after its program printed it: timestamps, a CI system's
+/// columns and markers, Docker's and CTest's numbers, and Markdown quoting. No parser sees these.
+/// Lines must come in order.
 class PrefixStripper {
  public:
   /// Narrows `line.text`, and moves what the prefixes say into the line's other fields.
@@ -19,6 +21,7 @@ class PrefixStripper {
   void strip_ctest_number(Line& line);
 
   bool in_quote_ = false;
+  /// The numbers that are known to be those of CTest's tests.
   std::set<std::uint32_t> ctest_numbers_;
 };
 

@@ -11,17 +11,20 @@ namespace faultline {
 /// Replaces tokens, passwords and private keys with `***`. Lines must come in order.
 class SecretMasker {
  public:
+  /// The kinds of secret, as bits.
   enum Type : std::uint8_t { token = 1, url = 2, header = 4, key = 8 };
+  /// A literal that a line must hold for a secret of `type` to start in it.
   struct Trigger {
     std::string_view text;
     Type type;
   };
-  /// A secret starts only in a line that holds a trigger of its type; a header's, in any letter case.
+  /// Every trigger. Those of headers match in any letter case.
   static std::span<const Trigger> triggers();
 
-  /// The line without its secrets, if it has any. `types` are those of the triggers in it.
+  /// The line with its secrets masked, or nullopt if it has none. `types` has a Type bit for each
+  /// trigger in the line.
   std::optional<std::string> mask(std::string_view text, unsigned types);
-  /// While this holds, the next line must be masked whether or not it has a trigger.
+  /// Whether a private key is open, so that the next line needs `mask` even if it has no trigger.
   bool inside_key() const { return inside_key_; }
 
  private:

@@ -12,7 +12,8 @@ class RenderingFinder {
  public:
   explicit RenderingFinder(std::string_view block) : block_(block) {}
 
-  /// Lines must be asked about in order.
+  /// Whether the line at [start, end) of the block needs `render`. Lines must be asked about in
+  /// order.
   bool is_needed(std::size_t start, std::size_t end) {
     return nearest_ < end && search(start) < end;
   }
@@ -23,7 +24,8 @@ class RenderingFinder {
   std::size_t search(std::size_t start);
 
   std::string_view block_;
-  std::array<std::size_t, marks.size()> next_{};  // of each mark
+  /// The offset of each mark's next occurrence. `nearest_` is the least of them.
+  std::array<std::size_t, marks.size()> next_{};
   std::size_t nearest_ = 0;
 };
 

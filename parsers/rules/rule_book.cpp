@@ -41,8 +41,8 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom)
     }
   }
   for (const auto& [trigger, type] : SecretMasker::triggers()) {
-    meaning_of({.text = std::string(trigger), .any_case = type == SecretMasker::header}).secrets |=
-        type;
+    const bool any_case = type == SecretMasker::header;
+    meaning_of({std::string(trigger), any_case}).secrets |= type;
   }
   std::string any_ignoring;
   for (std::uint32_t index = 0; index < rules_.size(); ++index) {

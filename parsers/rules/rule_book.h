@@ -18,6 +18,7 @@ namespace faultline {
 /// What a line that matches a pattern means. docs/rules.md describes the fields.
 struct Rule {
   enum class Effect : std::uint8_t {
+    /// The line may explain a failure.
     clue,
     /// The line is never a cause.
     ignore,
@@ -28,22 +29,24 @@ struct Rule {
   std::string id;
   Effect effect = Effect::clue;
   std::shared_ptr<const Pattern> pattern;
-  /// Every line that matches holds one of these. If there are none, every line is tried.
+  /// Every line that matches holds one of these literals. If there are none, every line is tried.
   std::vector<std::string> literals;
   Kind kind = Kind::other;
   Strength strength = Strength::fatal;
   bool stands_alone = false;
   bool after_tests = false;
+  /// How many of the following lines belong to the message.
   int details = 0;
   std::string hint;
+  /// Example lines that the rule must match, and that it must not.
   std::vector<std::string> matches;
   std::vector<std::string> rejects;
 
-  /// The line must match.
+  /// The clue for a line that matches `pattern`.
   Clue clue_for(const Line& line) const;
 };
 
-/// What the literals in one line call for.
+/// The formats and rules that are worth trying on one line, going by the literals in it.
 struct Triggers {
   /// A bit per index in all_formats().
   std::uint64_t formats = 0;
@@ -60,17 +63,19 @@ class RuleBook {
   const CustomRules& custom() const { return custom_; }
   const Prefilter& prefilter() const { return *prefilter_; }
 
-  /// Replaces `triggers` with what the hits of one line call for.
+  /// Replaces `triggers` with the formats and rules that one line's hits call for.
   void read_triggers(std::span<const Prefilter::Hit> hits, Triggers& triggers) const;
   /// The SecretMasker::Type bits of the secrets that the literal may start.
   unsigned secrets_at(Prefilter::Hit hit) const { return meanings_[hit.literal].secrets; }
-  /// Null if no rule matches, those that ignore aside.
+  /// The first triggered rule that matches `text`, or null. Rules that ignore lines are not tried.
   const Rule* first_match(std::string_view text, const Triggers& triggers) const;
-  /// The first rule that ignores the line, among those before `match` unless that is null. Such
-  /// rules need no literals, since only a line that would otherwise count is put to them.
+  /// The first rule that ignores the line, or null. Only rules before `match` are tried, unless
+  /// that is null. Such rules need no literals, since they see only lines that would otherwise
+  /// count.
   const Rule* ignoring(std::string_view text, const Rule* match) const;
 
  private:
+  /// What one literal of the prefilter triggers.
   struct Meaning {
     std::uint64_t formats = 0;
     std::vector<std::uint32_t> rules;
@@ -80,9 +85,11 @@ class RuleBook {
   std::vector<Rule> rules_;
   CustomRules custom_;
   std::vector<Meaning> meanings_;  // by literal
+  /// The rules that have no usable literals, and so are tried on every line.
   std::vector<std::uint32_t> unfiltered_rules_;
   std::vector<std::uint32_t> ignoring_rules_;
-  std::unique_ptr<Pattern> any_ignoring_;  // one pass rules them all out
+  /// The union of the patterns of `ignoring_rules_`, which rules them all out in one pass.
+  std::unique_ptr<Pattern> any_ignoring_;
   std::unique_ptr<Prefilter> prefilter_;
 };
 

@@ -68,7 +68,8 @@ bool fuzz_rules_file(std::string_view input) {
 
 bool fuzz_format(const Format& format, std::string_view input) {
   // Without a trigger the parser is never started.
-  if (std::ranges::none_of(format.triggers, [&](auto trigger) { return contains(input, trigger); })) {
+  if (std::ranges::none_of(format.triggers,
+                           [&](auto trigger) { return contains(input, trigger); })) {
     return false;
   }
   const auto report =
