@@ -14,7 +14,8 @@ class ChildOutput {
  public:
   void read(std::string_view text, LineNumber line);
 
-  /// Makes them the message of a failure that gives only an exit status.
+  /// If the failure is Python's CalledProcessError, which gives only an exit status, makes these
+  /// lines its message.
   void explain(Failure& failure) const;
 
  private:

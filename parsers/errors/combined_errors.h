@@ -7,14 +7,16 @@
 
 namespace faultline {
 
-/// `root`, with a line that names `wrapper`. Only `root` identifies it.
+/// The message of `root`, with a line that names the error that wraps it. Only `root` goes into the
+/// signature.
 Message wrapped_in(Message root, const Message& wrapper);
 
-/// `last`, which was raised while `earlier` was being handled. Both identify it.
+/// The message of `last`, which was raised while `earlier` was being handled. Both go into the
+/// signature.
 Message raised_during(Message last, const Message& earlier);
 
-/// Errors that are equals, as the leaves of a group are. There must be one. All identify it, in any
-/// order.
+/// One message for errors of equal rank, such as those of an exception group. All go into the
+/// signature, whatever their order. `errors` must not be empty.
 Message all_together(std::span<const Message> errors);
 
 }  // namespace faultline

@@ -14,22 +14,23 @@ class FailureList {
  public:
   explicit FailureList(Sink sink) : sink_(sink) {}
 
-  /// Closes the last one. `rerun` may be empty.
+  /// Closes the open entry, if any, and opens one for `test`. `rerun` may be empty.
   void open(std::string test, std::string rerun);
   bool is_open() const { return entry_.has_value(); }
   bool has_frames() const { return has_frames_; }
 
-  // These need an open entry.
+  // `add_text` and `add_frame` need an open entry.
 
   void add_text(std::string_view text, LineNumber line);
-  /// Innermost first. The first outside a library is the location.
+  /// Adds a stack frame, innermost first. The first that is outside a library gives the location.
   void add_frame(std::string_view file, std::string_view line, std::string_view function = "");
 
+  /// Reports the open entry, if any, as a failed test.
   void close();
-  /// Tests did not run, because something that they need failed.
+  /// Records that some tests did not run, because something that they need failed.
   void cut_short() { is_cut_short_ = true; }
   void end_run(const Totals& totals);
-  /// The output has ended. A run that has shown a failure and no totals was cut short.
+  /// Call when the output has ended. A run that has shown a failure and no totals was cut short.
   void finish();
 
  private:

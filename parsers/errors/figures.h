@@ -9,7 +9,7 @@
 
 namespace faultline {
 
-/// From a count of seconds such as "0.25"; nothing if it is not one.
+/// The duration of a count of seconds such as "0.25". Empty if the text is not one.
 inline Duration parse_seconds(std::string_view text) {
   constexpr double longest = 1e9;
   const auto seconds = to_number<double>(text);

@@ -20,9 +20,9 @@ class GtestAssertions {
   bool empty() const { return count_ == 0; }
   /// The line after the first assertion's heading.
   LineNumber line() const { return line_; }
-  /// `test` is the test's full name, and `parameter` what follows `GetParam() = `.
+  /// The test's message. `test` is its full name, and `parameter` what follows `GetParam() = `.
   Message message(std::string_view test, std::string_view parameter) const;
-  /// A failure of `test` for the first assertion to fail at each further place in the code.
+  /// A failure of `test` for each source location after the first at which an assertion failed.
   std::vector<Failure> further_failures(std::string_view test) const;
 
  private:
@@ -42,7 +42,8 @@ class GtestAssertions {
   bool is_further_place_ = false;    // whether the present one is the first at a further place
   LineNumber assertion_line_ = 0;
   std::vector<Failure> further_;
-  bool is_past_blank_line_ = false;  // which ends an assertion, since GoogleTest 1.14
+  /// A blank line ends an assertion, since GoogleTest 1.14.
+  bool is_past_blank_line_ = false;
   bool is_in_diff_ = false;
   int operands_left_ = 0;
   int remarks_left_ = 0;

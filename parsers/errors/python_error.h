@@ -17,26 +17,26 @@ namespace faultline {
 /// handled may have nothing to do with that one, so it leads, and both identify the failure.
 class PythonError {
  public:
-  /// The log is best served if `text` has no indentation but its own.
+  /// Reads the next line. The caller should first remove any indentation that the runner added.
   void read(std::string_view text, LineNumber line);
 
   bool has_exception() const { return current_.has_exception() || !leaves_.empty(); }
-  /// A group has begun, and more of its leaves may follow.
+  /// Whether an exception group has begun, so that more of its exceptions may follow.
   bool is_in_group() const { return is_in_group_; }
   /// The file of the outermost frame, which in a test's failure is the test's own.
   const std::string& first_file() const { return first_file_; }
   /// The first line of the first exception of the chain; empty if there is no chain.
   const std::string& first_of_chain() const { return first_of_chain_; }
-  /// The command that the message gives for running the test again, if any.
+  /// The command that the message gives for running the test again. Empty if it gives none.
   const std::string& rerun() const { return rerun_; }
 
-  /// Without an exception, the message is whatever else was printed.
+  /// The message of the root error. If no exception was read, it is whatever else was printed.
   Message message() const { return root().message; }
   LineNumber line() const { return root().line; }
 
   /// Whether the line joins one traceback to the next.
   static bool links_chain(std::string_view text);
-  /// Whether the line has the bar or the rule that a group draws down its left.
+  /// Whether the line starts with the border that Python draws around an exception group.
   static bool is_of_group(std::string_view text);
 
  private:

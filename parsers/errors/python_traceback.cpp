@@ -116,8 +116,8 @@ void PythonTraceback::add_frame(Frame frame) {
   if (wants_source_) frame_ = std::move(frame);
 }
 
-/// The code under test may be installed, as tox does it, and must give the same site as in its
-/// tree.
+/// The frame that gives the error's site. The code under test may be installed, as by tox, and must
+/// then give the same site as it does in its source tree.
 const PythonTraceback::Frame& PythonTraceback::frame_of_site() const {
   const bool is_in_installed_code = !package_frame_.function.empty() && is_test_file(frame_.file) &&
                                     !is_python_assertion(exception_.headline()) &&

@@ -13,16 +13,16 @@ namespace faultline {
 /// them.
 class PythonTraceback {
  public:
-  /// The log is best served if `text` has no indentation but its own.
+  /// Reads the next line. The caller should first remove any indentation that the runner added.
   void read(std::string_view text, LineNumber line);
-  /// What follows is the interpreter's format, even with no "Traceback" line above it.
+  /// Takes the next lines to be in the interpreter's format, even with no "Traceback" line above.
   void expect_native_format() { state_ = State::native_frames; }
 
   bool has_exception() const { return state_ == State::message || state_ == State::done; }
   /// The file of the outermost frame in the project's own code. Empty if there is none.
   const std::string& first_file() const { return first_file_; }
 
-  /// Without an exception, the message is whatever else was printed.
+  /// The exception's message. If no exception was read, it is whatever else was printed.
   Message message() const;
   LineNumber line() const { return has_exception() ? exception_line_ : remark_line_; }
 
@@ -64,7 +64,8 @@ class PythonTraceback {
 /// The message of an exception of which only the first line is known.
 Message python_message(std::string_view headline, std::string_view location = {});
 
-/// Adds what a test's name tells: its parameters, and where an assertion without frames stands.
+/// Adds what the test's name shows to a message: its parameters, and the site of an assertion that
+/// has no frames.
 void add_test_context(Message& message, std::string_view test);
 
 }  // namespace faultline

@@ -15,8 +15,8 @@ class StackError {
   bool empty() const { return message_.text.empty(); }
   bool has_frames() const { return has_frames_ || !wrapper_.text.empty(); }
   LineNumber line() const { return line_; }
-  /// That of the last "Caused by", if there is one. It is located at the innermost frame outside
-  /// the runtime and the test framework.
+  /// The error's message, or that of its last "Caused by" if it has one. The location is that of
+  /// the innermost frame outside the runtime and the test framework.
   Message message() const;
 
  private:

@@ -22,7 +22,11 @@ class Azure final : public Parser {
       sink().fail_step(exit_code_clue(text, line.number, count_after(text, "code '")));
     } else if (!starts_with_any(text, {"##[section]", "##[command]"})) {
       if (!is_in_job_) return Next::await_trigger;
-      line.annotated ? annotations_.read_annotation(text) : annotations_.read_output(text);
+      if (line.annotated) {
+        annotations_.read_annotation(text);
+      } else {
+        annotations_.read_output(text);
+      }
       return annotations_.is_recent() ? Next::read_on : Next::await_trigger;
     }
     return Next::capture;

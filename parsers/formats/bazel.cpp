@@ -78,7 +78,7 @@ class Bazel final : public Parser {
     if (auto failed = announced_.extract(target_)) {
       tests_.fail(std::move(failed.mapped().first), std::move(failed.mapped().second));
     } else {
-      // With --test_output=all, the table will tell.
+      // With --test_output=all, the target's result comes later, in the table.
       if (tests_.leave()) shown_inside_.push_back(target_);
     }
     target_.clear();
@@ -104,7 +104,7 @@ class Bazel final : public Parser {
   }
 
   WrappedTests tests_{sink()};
-  std::string target_;  // whose output is being shown
+  std::string target_;  // the target whose output is being shown
   std::map<std::string, Failed> announced_;
   std::vector<std::string> shown_inside_;
   std::uint64_t not_run_ = 0;

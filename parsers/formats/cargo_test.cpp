@@ -104,9 +104,11 @@ class CargoTest final : public Parser {
       ++failed_;
       // With --nocapture the panic has just been printed.
       sink().fail_test(failure_of(name, "cargo test -- --exact ", line), output_);
+    } else if (status == "ok") {
+      sink().pass_test(name);
+      if (is_running_) sink().mark_survived(output_);
     } else {
-      status == "ok" ? sink().pass_test(name) : sink().skip_test(name);
-      if (status == "ok" && is_running_) sink().mark_survived(output_);
+      sink().skip_test(name);
     }
     output_ = sink().mark();
   }
@@ -187,7 +189,7 @@ class CargoTest final : public Parser {
     sink().fail_test(*std::exchange(failing_, std::nullopt));
   }
 
-  std::optional<Failure> failing_;  // whose output is being shown
+  std::optional<Failure> failing_;  // the test whose output is being shown
   Mark output_;
   std::uint64_t failed_ = 0;
   std::uint64_t planned_ = 0;

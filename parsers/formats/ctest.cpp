@@ -68,7 +68,7 @@ class CTest final : public Parser {
     return true;
   }
 
-  /// A log that is only a tail has the closing list, and not the results.
+  /// Reads a line of the closing list of failed tests, which is all that a log's tail may have.
   bool read_listed(const Line& line) {
     static const Pattern listed(R"(^\d+ - (.+) \(([\w ]+)\)(?: +[^()]*)?$)");
     const auto found = listed.find(trim_left(line.text));
@@ -139,7 +139,7 @@ class CTest final : public Parser {
             .rerun = "ctest --output-on-failure -R " + shell_quote("^" + expression + "$")};
   }
 
-  /// CTest's word on a program that did not simply exit.
+  /// The clue in CTest's status for a program that did not simply exit. Empty for one that did.
   static std::optional<Clue> ending_of(std::string_view status, const Line& line) {
     if (status.starts_with("Failed") || status == "Not Run") return std::nullopt;
     // A report of the crash itself, if the test printed one, says more than CTest can.

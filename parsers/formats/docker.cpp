@@ -23,7 +23,9 @@ class Docker final : public Parser {
 
     const bool numbered = consume(text, "#");
     const auto stage = to_number<std::uint32_t>(consume_while(text, is_digit));
-    if (!numbered || !stage || !consume(text, " ")) return has_failed_ ? Next::read_on : Next::await_trigger;
+    if (!numbered || !stage || !consume(text, " ")) {
+      return has_failed_ ? Next::read_on : Next::await_trigger;
+    }
 
     if (text.starts_with('[') && contains(text, "] RUN ")) {
       if (commands_.size() < max_stages) commands_[*stage] = after(text, "] ");

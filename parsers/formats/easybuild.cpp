@@ -53,7 +53,11 @@ class EasyBuild final : public Parser {
       const auto found = entry.find(text);
       if (!found && !is_active_ && !opens_console(text.substr(3))) return Next::await_trigger;
       begin_entry();
-      found ? read_entry((*found)[1], (*found)[2], line) : read_console(text.substr(3), line);
+      if (found) {
+        read_entry((*found)[1], (*found)[2], line);
+      } else {
+        read_console(text.substr(3), line);
+      }
       return Next::capture;
     }
     if (text.starts_with("EasyBuild crashed! ")) {
@@ -243,11 +247,11 @@ class EasyBuild final : public Parser {
   void name_build(std::string_view text, std::string_view separator) {
     build_.software = consume_until(text, separator);
     build_.version = text;
-    sink().describe_build(build_, false);
+    sink().describe_build(build_, /*failed=*/false);
   }
 
   void begin_build(std::string_view text, std::string_view separator) {
-    // The log file and the console may both announce it.
+    // The log file and the console may both announce the same build.
     if (!step_.empty()) {
       fail_if_pending();
       end_step({});
@@ -297,7 +301,7 @@ class EasyBuild final : public Parser {
       end_build(Outcome::failed);
     } else {
       // An excerpt may start after its step has, so what it printed is in the span around it.
-      sink().describe_build(build_, true);
+      sink().describe_build(build_, /*failed=*/true);
       sink().fail_step(*std::exchange(error_, std::nullopt), named_step_);
     }
     has_failed_ = true;
@@ -311,8 +315,8 @@ class EasyBuild final : public Parser {
   bool is_in_check_ = false;
   Rest rest_ = Rest::output;
   Build build_;
-  std::string step_;        // empty unless one is open
-  std::string named_step_;  // by the error
+  std::string step_;        // the open step, or empty
+  std::string named_step_;  // the step that the error names
   Mark step_start_;
   std::optional<Clue> error_;
   std::optional<Mark> crash_start_;

@@ -15,10 +15,11 @@ class ErrorAnnotations {
 
   void read_annotation(std::string_view text);
   void read_output(std::string_view text);
-  /// Whether the next lines still matter.
+  /// Whether an annotation is so recent that the next lines may still change the verdict.
   bool is_recent() const { return lines_left_ > 0; }
 
-  /// For the step that has just ended. `job_goes_on` is true if the next step is not clean-up.
+  /// The outcome of the step that has just ended. `job_goes_on` is true if the next step is not
+  /// clean-up.
   Verdict verdict(bool job_goes_on) const;
 
  private:

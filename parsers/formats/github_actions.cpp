@@ -12,7 +12,7 @@
 namespace faultline {
 namespace {
 
-/// The runner fails a step for these whatever its script returns.
+/// Whether it is an error of GitHub's runner, which fails a step whatever its script returns.
 bool is_runners_own_error(std::string_view text) {
   static const Pattern errors(
       R"(^(Unable to process (file )?command |Invalid format |Invalid value\. Matching delimiter)"
@@ -55,7 +55,7 @@ class GithubActions final : public Parser {
   }
 
   void finish() override {
-    judge_annotations(false);
+    judge_annotations(/*job_goes_on=*/false);
     // Only after a failure does a missing end matter: a pasted step that passed has none either.
     if (job_.has_failed && job_.is_in_step && !job_.is_cleaning_up) sink().cut_step();
   }
@@ -72,7 +72,8 @@ class GithubActions final : public Parser {
     bool is_in_doubt = false;
   };
 
-  /// A script's own "::group::Run tests" is followed by its output instead.
+  /// Whether the line after a "Run ..." title is the echo that opens a real step. A script's own
+  /// "::group::Run tests" is followed by its output instead.
   bool echoes_title(std::string_view text) const {
     const bool names_action = !contains(command_, " ") && contains(command_, "/");
     return names_action || is_any_of(text, {"with:", "env:"}) || trim(text) == trim(command_) ||
@@ -89,9 +90,9 @@ class GithubActions final : public Parser {
     if (text.starts_with("Current runner version: '")) {
       if (job_.has_step) begin_job();
     } else if (text == "Post job cleanup." || text == "Cleaning up orphan processes") {
-      judge_annotations(false);
+      judge_annotations(/*job_goes_on=*/false);
       sink().recognise();
-      sink().begin_step("Post job cleanup", true);
+      sink().begin_step("Post job cleanup", /*is_cleanup=*/true);
       runs_script_ = false;
       job_.is_cleaning_up = true;
       job_.is_over = text.starts_with("Cleaning");
@@ -133,7 +134,8 @@ class GithubActions final : public Parser {
     if (contains_any(text, {"runner has received a shutdown signal", "lost communication with"})) {
       return fatal(Kind::infrastructure, "lost-runner");
     }
-    // They come in pairs, of which the second has the detail, so the step fails when it ends.
+    // The runner's errors come in pairs, with the detail in the second, so the step is failed only
+    // when it ends.
     has_runners_error_ = has_runners_error_ || is_runners_own_error(text);
     if (!runs_script_ && !is_azure_) annotations_.read_annotation(text);
     return Next::read_on;

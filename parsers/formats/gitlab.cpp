@@ -34,7 +34,7 @@ class Gitlab final : public Parser {
     }
     if (!in_job_) return Next::await_trigger;
 
-    // Nothing after the script is shown to others, so the script's last command stays the step.
+    // No other parser sees what follows the script, so the script's last command stays the step.
     after_script_ =
         after_script_ || starts_with_any(text, {"Running after_script", "Uploading artifacts for",
                                                 "Saving cache for", "Cleaning up project directory",

@@ -33,12 +33,16 @@ class GoTest final : public Parser {
     } else if (const auto last =
                    starts_with_any(text, {"ok", "FAIL"}) ? package.find(text) : std::nullopt) {
       const bool was_built = (*last)[3].empty();
-      was_built ? end_package((*last)[2], (*last)[1] == "ok") : leave_out_package((*last)[2]);
+      if (was_built) {
+        end_package((*last)[2], (*last)[1] == "ok");
+      } else {
+        leave_out_package((*last)[2]);
+      }
     } else if (is_any_of(text, {"PASS", "FAIL"})) {
       has_verdict_ = !tests_.empty();
     } else if (has_verdict_ && !starts_with_any(text, {"exit status ", "coverage: "}) &&
                ++lines_after_verdict_ > max_lines_after_verdict) {
-      end_package("", false);  // a test binary that is run by itself names no package
+      end_package("", /*passed=*/false);  // a test binary that is run by itself names no package
     } else if (current_ != nullptr) {
       read_output(line);
     }
@@ -47,7 +51,7 @@ class GoTest final : public Parser {
   }
 
   void finish() override {
-    if (!tests_.empty()) end_package("", false);
+    if (!tests_.empty()) end_package("", /*passed=*/false);
   }
 
  private:
@@ -64,7 +68,7 @@ class GoTest final : public Parser {
 
   void select(std::string_view name) {
     constexpr std::size_t max_tests = 200'000;
-    if (has_verdict_) end_package("", false);
+    if (has_verdict_) end_package("", /*passed=*/false);
     if (tests_.empty()) start_ = latest_turn_ = sink().mark();
     if (tests_.size() < max_tests) current_ = &tests_[std::string(name)];
   }
@@ -113,17 +117,22 @@ class GoTest final : public Parser {
     }
   }
 
-  /// Its compiler's errors come earlier, and may be among those of other packages.
+  /// Reports a package that did not build. Its compiler's errors come earlier, and may be among
+  /// those of other packages.
   void leave_out_package(std::string_view package) {
     sink().recognise();
     sink().begin_span({.name = std::string(package)});
-    sink().add(make_clue(concat({"FAIL ", package, " [build failed]"}), 0, Strength::status,
-                         Kind::build, "go-test"));
+    sink().add(make_clue(concat({"FAIL ", package, " [build failed]"}), /*line=*/0,
+                         Strength::status, Kind::build, "go-test"));
     sink().end_span({.cut_short = true});
   }
 
   void report_result(const std::string& id, std::string_view status, Duration duration) {
-    status == "PASS" ? sink().pass_test(id, duration) : sink().skip_test(id, duration);
+    if (status == "PASS") {
+      sink().pass_test(id, duration);
+    } else {
+      sink().skip_test(id, duration);
+    }
   }
 
   void end_package(std::string_view package, bool passed) {

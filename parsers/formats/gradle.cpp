@@ -30,7 +30,11 @@ class Gradle final : public Parser {
       sink().recognise();
       const std::string name = replace_all((*found)[1], " > ", ".");
       if ((*found)[2] != "FAILED") {
-        (*found)[2] == "PASSED" ? pass(name) : sink().skip_test(name);
+        if ((*found)[2] == "PASSED") {
+          pass(name);
+        } else {
+          sink().skip_test(name);
+        }
         return Next::await_trigger;
       }
       failure_ = Failure{.test = name,

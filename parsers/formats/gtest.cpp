@@ -176,7 +176,7 @@ class GoogleTest final : public Parser {
       closing_ = {.ran = count_before(text, " test")};
       return;
     }
-    // Without a word on how the last program died, it may be running still, beside this one.
+    // If nothing says that the last program died, it may be running still, beside this one.
     const bool has_died = !abandoned_.empty() && !abandoned_.back().message.text.empty();
     if (program_.open_runs == 0 || has_died) end_program();
     if (!sink().has_span()) {
@@ -226,7 +226,8 @@ class GoogleTest final : public Parser {
     trust_doubtful();
     sink().recognise();
     Ending& ending = program_.ending;
-    add_to(ending.totals ? *ending.totals : ending.totals.emplace(), totals);
+    if (!ending.totals) ending.totals.emplace();
+    add_to(*ending.totals, totals);
     ending.shown += std::max(closing_->listed, failures_in_run_);
     closing_.reset();
     failures_in_run_ = 0;
@@ -328,12 +329,13 @@ class GoogleTest final : public Parser {
   Mark test_start_;
   GtestAssertions assertions_;
   std::vector<Failure> abandoned_;
-  std::vector<Failure> doubtful_;  // until the totals tell
+  /// FAILED lines that a test may only have printed. The totals show whether they count.
+  std::vector<Failure> doubtful_;
   std::optional<Closing> closing_;
   std::uint64_t failures_in_run_ = 0;
   Program program_;
-  bool is_repetition_ = false;  // the next run is
-  bool has_output_ = false;     // the running test has
+  bool is_repetition_ = false;  // the next run repeats the last
+  bool has_output_ = false;     // the running test has printed something
   bool follows_skip_ = false;   // the last line was a skip outside any test
   bool is_suite_blocked_ = false;
   bool is_program_blocked_ = false;

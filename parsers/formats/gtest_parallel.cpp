@@ -137,7 +137,7 @@ class GtestParallel final : public Parser {
     has_output_ = false;
   }
 
-  /// A test with no word on its exit has passed, unless the log ends in its output.
+  /// A test whose exit code is not reported has passed, unless the log ends in its output.
   void end_test() {
     if (test_.empty()) return;
     if (!has_output_) {
@@ -169,7 +169,7 @@ class GtestParallel final : public Parser {
   }
 
   std::optional<Run> run_;
-  std::string test_;  // whose output may follow
+  std::string test_;  // the test whose output may follow
   Duration duration_;
   Mark output_;
   bool has_output_ = false;

@@ -51,7 +51,7 @@ class Jenkins final : public Parser {
  private:
   std::string next_stage_;
   bool in_post_actions_ = false;
-  bool has_ended_ = false;          // the pipeline has, and what follows is the error that ended it
+  bool has_ended_ = false;          // the pipeline is over; what follows is the error that ended it
   bool is_failure_placed_ = false;  // a step has failed, and no other error ended the pipeline
 };
 

@@ -75,7 +75,11 @@ class Jest final : public Parser {
     std::string title;
     for (const std::string& suite : suites_) title += suite + " › ";
     const std::string id = id_of(title.append(text));
-    passed ? sink().pass_test(id, duration) : sink().skip_test(id, duration);
+    if (passed) {
+      sink().pass_test(id, duration);
+    } else {
+      sink().skip_test(id, duration);
+    }
   }
 
   void open_block(std::string_view title) {

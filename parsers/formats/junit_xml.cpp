@@ -66,14 +66,15 @@ class JunitXml final : public Parser {
 
   /// A <testsuite> or <testsuites> that is open.
   struct Suite {
-    /// The failures and errors that its attributes count.
+    /// How many failures and errors the suite's attributes count.
     std::uint64_t claimed = 0;
-    /// The elements for those that it holds, at any depth.
+    /// How many elements for failures and errors the suite holds, at any depth.
     std::uint64_t shown = 0;
     Totals totals;
-    /// What the cases of each name that has failed add to the totals, by name, file and line.
+    /// For each test that has failed, by name, file and line: what its cases have added to
+    /// `totals`.
     std::map<std::string, Totals> failed;
-    /// A module of its tests could not be loaded, or a program stopped before its last test.
+    /// Whether a module of tests could not be loaded, or a program stopped before its last test.
     bool lacks_tests = false;
     LineNumber line = 0;
     std::size_t depth = 0;
@@ -193,7 +194,7 @@ class JunitXml final : public Parser {
   void close(std::string_view element) {
     if (!suites_.empty() && suites_.back().depth == depth_) {
       sink().recognise();
-      end_suite(false);
+      end_suite(/*is_cut=*/false);
     } else if (element == "testcase" && !suites_.empty()) {
       end_case();
     } else if (!is_in_case_ && is_any_of(element, {"failure", "error"})) {

@@ -46,7 +46,8 @@ class Mocha final : public Parser {
     }
   }
 
-  /// False for a line that is no part of it.
+  /// Reads a line of the closing list of failures. Returns false if the line is no part of the
+  /// list.
   bool read_list(const Line& line) {
     constexpr std::size_t title_indent = 7;
     std::string_view text = line.text;

@@ -13,10 +13,10 @@ namespace faultline {
 struct ProgramOutput {
   /// A line for each failure and error, which names its test if it has one.
   std::vector<std::string> errors;
-  /// The program's own tests did not all run, or the output does not show them all.
-  /// If several of its tests failed, the message of the first by name, since they may run in any
-  /// order.
+  /// If several of the program's tests failed, the message of the first by name, since they may run
+  /// in any order.
   std::optional<Message> leading_message;
+  /// Whether the program's own tests did not all run, or the output does not show them all.
   bool is_partial = false;
 };
 

@@ -69,7 +69,8 @@ class Pytest final : public Parser {
     open_.clear();
   }
 
-  /// 0 if the line is no session's header. With -s a header may follow other text.
+  /// The width of the session's header on this line, or 0 if there is none. With -s a header may
+  /// follow other text.
   static std::size_t header_width(std::string_view text) {
     if (!text.ends_with('=')) return 0;
     const std::size_t title = text.find("= test session starts =");

@@ -11,14 +11,14 @@ namespace faultline::pytest {
 /// plugins shard tests without a word, so only pytest's own banners and a missing end count.
 class Completion {
  public:
-  /// A line that is printed while the tests run.
+  /// Reads a line that was printed while the tests ran.
   void read_progress(std::string_view text);
-  /// The title of a `!!!` banner.
+  /// Reads the title of a `!!!` banner.
   void read_interruption(std::string_view title);
   void read_totals(std::string_view text);
-  /// The title of an error's section, or the id on its line of the summary.
+  /// Reads the title of an error's section, or the id on its line of the summary.
   void read_error(std::string_view title);
-  /// `-v` has named a test's result, or the test that the session died in.
+  /// Counts a test that `-v` has given a result for, or that the session died in.
   void count_result() { ++results_; }
 
   /// Sets what `ending` says of tests that did not run. `has_ended` is false if the session's

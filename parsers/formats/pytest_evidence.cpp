@@ -159,7 +159,8 @@ class Reconciler {
     test.failure = std::move(section.failure);
   }
 
-  /// They come in the order of the failed tests, but a test that raised nothing has none.
+  /// Matches the lines of `--tb=line` to tests. They come in the order of the failed tests, but a
+  /// test that raised nothing has none.
   void attach_one_liners() {
     constexpr std::ptrdiff_t look_ahead = 3;
     auto next = evidence_.one_liners.begin();

@@ -14,7 +14,7 @@ namespace faultline::pytest {
 /// A line that names a test that did not pass.
 struct Mention {
   Status status;
-  /// From `-v`, the id. From the summary, the id and perhaps a message.
+  /// The test's id, which in a line of the short summary may be followed by a message.
   std::string text;
   LineNumber line = 0;
   Duration duration;
@@ -34,20 +34,20 @@ struct Evidence {
   std::vector<Mention> progress;
   std::vector<Mention> summary;
   std::vector<Section> sections;
-  /// `--tb=line`, which names no tests.
+  /// The failures that `--tb=line` prints, which name no tests.
   std::vector<Failure> one_liners;
   std::optional<Totals> totals;
-  /// The clearest error that a failing test printed uncaptured, by its id.
+  /// By test id, the clearest error that a failing test printed outside pytest's capture.
   std::map<std::string, Clue> printed;
-  /// What killed each worker that died, in order.
+  /// What killed each xdist worker that died, in order.
   std::vector<Clue> crashes;
 
   /// How many of the failures and errors in `totals` are shown.
   std::uint64_t shown() const;
 };
 
-/// One failure per test, and after those one for each further section of a test, as its subtests
-/// have. Those that were only rerun are marked flaky.
+/// Merges the evidence into one failure per test. After those comes one for each further section of
+/// a test, as subtests have. A test whose only failures were rerun is marked flaky.
 std::vector<Failure> reconcile(Evidence evidence);
 
 }  // namespace faultline::pytest

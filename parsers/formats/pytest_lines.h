@@ -13,15 +13,16 @@ namespace faultline::pytest {
 
 enum class Status : std::uint8_t { passed, failed, error, skipped, rerun, other };
 
-/// `==== title ====`, with any rail.
+/// A heading such as `==== title ====`. The character that is repeated is its rail.
 struct Banner {
   std::string_view title;
   std::size_t width;  // in characters
-  bool fills_line;    // else the title was too long for the terminal
+  /// False if the title was too long for the terminal.
+  bool fills_line;
 };
 std::optional<Banner> parse_banner(std::string_view text, char rail);
 
-/// `3 failed, 9 passed in 0.12s`.
+/// Parses a closing line such as `3 failed, 9 passed in 0.12s`.
 std::optional<Totals> parse_totals(std::string_view text);
 
 /// A line of `-v`: `id PASSED [ 50%]`, xdist's `[gw0] [ 50%] PASSED id`, or an id whose test is
@@ -45,8 +46,8 @@ struct SummaryLine {
 };
 std::optional<SummaryLine> parse_summary(std::string_view text);
 
-/// Divides a summary line's rest into id and message. Both may hold " - ", so an id that
-/// `is_known` is preferred to one that merely looks whole.
+/// Divides SummaryLine::rest into an id and a message. Both may hold " - ", so an id that
+/// `is_known` accepts is preferred to one that merely looks whole.
 std::pair<std::string_view, std::string_view> split_summary(
     std::string_view rest, const std::function<bool(std::string_view)>& is_known);
 

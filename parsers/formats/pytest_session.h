@@ -17,9 +17,10 @@ namespace faultline::pytest {
 class Session {
  public:
   enum class Role : std::uint8_t {
-    /// Its results count.
+    /// The session is not inside another, so its results count.
     outermost,
-    /// It started while another's test was running. It counts only if that other one has died.
+    /// The session started while a test of another was running. Its results count only if that
+    /// other session has died.
     nested,
   };
 
@@ -31,12 +32,12 @@ class Session {
   void report();
 
   bool is_finished() const { return evidence_.totals.has_value(); }
-  /// It has shown that it is pytest, and not just a line that looks like it.
+  /// Whether the output is surely pytest's, and not just a line that looks like it.
   bool is_certain() const { return width_ != 0 || phase_ != Phase::running; }
   bool is_in_captured_output() const { return is_captured_; }
-  /// No test of its own can be printing now, so another header is a new run.
+  /// Whether none of the session's tests can be printing now, so that another header is a new run.
   bool cannot_nest() const { return has_crashed_ || (phase_ != Phase::running && !is_captured_); }
-  /// This banner can only come from a run inside a test's captured output.
+  /// Whether `text` is a banner that can only come from a run inside a test's captured output.
   bool repeats_banner(std::string_view text) const;
 
  private:
@@ -55,7 +56,7 @@ class Session {
   void blame_running_test();
   void begin_span();
   void report_result(const TestResult& result);
-  /// Whether the log shows all of its report that it printed.
+  /// Whether the log shows the session's report to its end.
   bool has_ended() const;
 
   Sink sink_;
@@ -74,7 +75,8 @@ class Session {
 
   Completion completion_;
   Evidence evidence_;
-  std::vector<TestResult> withheld_;  // a nested session's passes
+  /// The passes of a nested session, which are held back until it is known to count.
+  std::vector<TestResult> withheld_;
   std::vector<std::pair<std::string, Duration>> durations_;
   std::string running_;
   std::string running_output_;
@@ -86,7 +88,8 @@ class Session {
   bool is_in_stderr_ = false;
   ChildOutput stderr_;
   LineNumber captured_interruption_ = 0;
-  std::optional<Clue> own_trouble_;  // of pytest itself
+  /// An error of pytest itself, not of a test.
+  std::optional<Clue> own_trouble_;
 };
 
 }  // namespace faultline::pytest

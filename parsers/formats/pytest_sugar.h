@@ -13,11 +13,12 @@ class Sugar {
     return text.starts_with("Test session starts (platform: ");
   }
 
-  /// The lines that stand for `text`, which may be none. Most stand for themselves.
+  /// The lines that pytest would have printed for `text`: perhaps none, and most often `text`
+  /// itself.
   std::vector<std::string> translate(std::string_view text);
-  /// The same for the end of the output.
+  /// The lines that are still held back when the output ends.
   std::vector<std::string> finish();
-  /// The totals have been given, so the next line is not the plugin's.
+  /// Whether the totals have been given, so that the next line is not the plugin's.
   bool is_finished() const { return is_finished_; }
 
  private:

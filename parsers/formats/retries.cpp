@@ -1,5 +1,5 @@
-// The words with which a wrapper says that it is running a failed command again. It is a runner so
-// that it does not see what another runner's tests print.
+// The words with which a wrapper says that it is running a failed command again. The format is in
+// the runner layer so that it does not see what another runner's tests print.
 
 #include "base/pattern.h"
 #include "parsers/core/parser.h"

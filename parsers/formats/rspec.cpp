@@ -29,7 +29,7 @@ class Rspec final : public Parser {
  private:
   enum class Section : std::uint8_t { none, pending, failures };
 
-  /// An exception's own lines are not always indented.
+  /// Whether an unindented line belongs to the open failure, as an exception's own lines may.
   bool continues_message(std::string_view text) {
     return list_.is_open() && !list_.has_frames() && !text.starts_with("Finished in ") &&
            ++loose_lines_ < Message::max_lines;

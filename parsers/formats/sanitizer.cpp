@@ -72,7 +72,7 @@ class Sanitizer final : public Parser {
     return true;
   }
 
-  /// False at the end of the first stack.
+  /// Reads the next line of a report. Returns false at the end of its first stack.
   bool read_report(std::string_view text) {
     static const Pattern host_frame(
         R"(^ *#\d+ (?:0x[0-9a-f]+ +(?:in )?)?(.*?) ?(\S*/\S*|\S+:\d+\S*|<null>)(?: \(.*\))?$)");
@@ -96,7 +96,7 @@ class Sanitizer final : public Parser {
   void take_frame(std::string_view function, std::string_view place, std::string_view text) {
     if (own_frames_ >= frames_in_signature || is_runtime_frame(function, place)) return;
     Message& message = clue_->message;
-    // The test that happened to reach a bug is no part of it.
+    // The test that happened to reach a bug is no part of the bug's identity.
     if (own_frames_++ > 0 && contains(function, "::TestBody")) return;
     message.append(text);
     const std::string_view name = function.empty() ? file_name_of(place) : function;

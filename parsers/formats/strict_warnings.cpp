@@ -10,10 +10,10 @@ namespace faultline {
 namespace {
 
 struct StrictTool {
-  /// Part of the line in which it gives up.
+  /// Part of the line in which the tool says that its warnings have failed the build.
   std::string_view verdict;
   Kind kind;
-  /// One of its warnings, with groups as in a rule.
+  /// Matches one of the tool's warnings, with the same capture groups as a rule.
   Pattern warning;
 };
 
@@ -70,7 +70,7 @@ class StrictWarnings final : public Parser {
 
   void blame_warnings(const StrictTool& tool, std::string_view verdict) {
     std::erase_if(recent_, [&](const Warning& one) { return !tool.warning.matches(one.text); });
-    // Any beyond the tool's own count came from a program before it.
+    // Warnings beyond the tool's own count came from an earlier program.
     static const Pattern count(R"((\d+) warnings? )");
     if (const auto found = count.find(verdict)) {
       const std::size_t own = to_number<std::size_t>((*found)[1]).value_or(max_warnings);

@@ -32,7 +32,9 @@ class Traceback final : public Parser {
     const std::string_view own = without_margin(text);
     if (error_->has_exception()) return await_link(own, line);
     error_->read(own, line.number);
-    if (!error_->has_exception()) return ++frame_lines_ < max_frame_lines ? Next::capture : give_up();
+    if (!error_->has_exception()) {
+      return ++frame_lines_ < max_frame_lines ? Next::capture : give_up();
+    }
 
     return report();
   }
@@ -62,12 +64,13 @@ class Traceback final : public Parser {
                 .line = error_->line(),
                 .strength = wraps_child ? Strength::vague : strength_,
                 .rule = "traceback"},
-               continues ? 2 : 0);
+               /*details=*/continues ? 2 : only_indented_details);
     lines_after_ = 0;
     return Next::read_on;
   }
 
-  /// Other output may cut into a traceback.
+  /// Whether the line starts with an exception's type, and so is not other output that has cut into
+  /// the traceback.
   static bool names_exception(std::string_view text) {
     const std::string_view type =
         consume_while(text, [](char c) { return is_word_char(c) || contains(".<>", {&c, 1}); });

@@ -49,7 +49,8 @@ class Unittest final : public Parser {
       read_progress(line);
     }
     if (block_) return Next::capture;
-    return rule_line_ == line.number || !running_.empty() || ran_ ? Next::read_on : Next::await_trigger;
+    return rule_line_ == line.number || !running_.empty() || ran_ ? Next::read_on
+                                                                  : Next::await_trigger;
   }
 
   void finish() override {
@@ -66,7 +67,7 @@ class Unittest final : public Parser {
     if (const auto found = contains(text, " (") ? start.find(text) : std::nullopt) {
       // A subtest's line is indented.
       if (indent_of(text) == 0 && has_dots_ && blame_running_test()) {
-        end_cut_short(true);
+        end_cut_short(/*has_blamed_test=*/true);
       }
       running_ = dotted_name((*found)[1]);
       running_since_ = sink().mark_before();
@@ -160,7 +161,7 @@ class Unittest final : public Parser {
     sink().recognise();
     if (run_start_) sink().mark_survived(*run_start_);
     begin_run();
-    // If more passed than it ran, the others were those of a program that left without a word.
+    // If more passed than it ran, the others were those of a program that died without its totals.
     const bool follows_dead_run = passed_ > count;
     sink().end_span({.totals = totals,
                      .shown = std::max(blocks_, flushed_),
@@ -176,7 +177,7 @@ class Unittest final : public Parser {
     if (line.text.starts_with("UNEXPECTED")) {
       block_->message = {.text = "unexpected success", .site = block_->test};
     }
-    // These stand for a module or a class, none of whose tests ran.
+    // Such an error stands for a whole module or class, none of whose tests ran.
     lacks_tests_ = lacks_tests_ || contains(description, "unittest.loader.") ||
                    starts_with_any(description, {"setUpClass ", "setUpModule "});
     begin_run();

@@ -18,17 +18,18 @@ class WrappedTests {
   /// Starts a run, unless one is going on.
   void begin_run();
   bool is_running() const { return is_running_; }
-  /// Output from here on is that of the program `name`.
+  /// Takes the output from here on to be that of the program `name`.
   void begin_program(const std::string& name, Span::Attempt attempt = Span::Attempt::first);
   bool is_in_program() const { return program_.has_value(); }
 
-  // Each of these ends the program.
+  // `pass`, `skip`, `fail` and `leave` each end the present program.
 
   void pass(Duration duration);
   void skip();
-  /// `ending` is the driver's word on how the program ended, if that was by a signal or a timeout.
+  /// `ending` is the driver's notice that a signal or a timeout ended the program, if it gave one.
   void fail(Failure failure, std::optional<Clue> ending);
-  /// The log gives its result elsewhere, or not at all. True if a test inside it has failed.
+  /// Ends a program whose result the log gives elsewhere, or not at all. Returns true if a test
+  /// inside it has failed.
   bool leave();
 
   bool has_failed(const std::string& name) const { return failed_.contains(name); }
@@ -36,7 +37,8 @@ class WrappedTests {
   void end_run(const Ending& ending);
 
  private:
-  /// The best clue in the program's output is its message, and other errors are further ones.
+  /// Reports the program as one failed test, with the best clue in its output as the message and
+  /// the other errors as further ones.
   void fail_as_one_test(Failure failure);
   void end_program(Outcome outcome);
 
@@ -44,7 +46,8 @@ class WrappedTests {
   bool is_running_ = false;
   std::optional<std::string> program_;
   Mark output_;
-  std::set<std::string> failed_;  // the programs of this run that have
+  /// The programs that have failed in this run.
+  std::set<std::string> failed_;
 };
 
 }  // namespace faultline
