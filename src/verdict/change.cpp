@@ -16,9 +16,8 @@ void add_report(Change::Commit& commit, const ChangeReport& report) {
     commit.first_start = std::min(commit.first_start.value_or(Time::max()), *report.started_at);
   }
   if (const auto build = BuildNumber::in_url(report.url); build && build->grows_with_time) {
-    std::uint64_t& first =
-        commit.first_builds.try_emplace(build->prefix, build->number).first->second;
-    first = std::min(first, build->number);
+    const auto [first, is_new] = commit.first_builds.try_emplace(build->prefix, build->number);
+    if (!is_new) first->second = std::min(first->second, build->number);
     if (build->is_workflow_run()) {
       std::set<std::uint64_t>& runs = commit.workflow_runs[{report.job, report.name}];
       runs.insert(build->number);

@@ -23,19 +23,22 @@ struct MissingJob {
   std::string last_commit;
 };
 
+/// The commits of one pull request, worked out from the reports of its runs.
 class Change {
  public:
   /// What the reports at one commit say of it.
   struct Commit {
     std::string sha;
     std::optional<Time> commit_time;
+    /// When the first of its runs started. Empty if no run says.
     std::optional<Time> first_start;
     /// The lowest build number, by the prefix of its URL.
     std::map<std::string, std::uint64_t> first_builds;
     /// The GitHub workflow runs in which each shard reported, by job and the shard's name.
     std::map<std::pair<std::int64_t, std::string_view>, std::set<std::uint64_t>> workflow_runs;
-    /// The newest of those that is not its shard's first, or 0. GitHub starts a new run only for a
-    /// pull request's head, so the commit was the head then, as after a force-push back to it.
+    /// The newest workflow run in which a shard reported here for a second time, or 0. GitHub
+    /// starts a new run only for a pull request's head, so the commit was the head then, as after a
+    /// force-push back to it.
     std::uint64_t repeated_run = 0;
     /// The report that arrived first.
     const ChangeReport* first = nullptr;
@@ -43,15 +46,16 @@ class Change {
     std::map<std::int64_t, std::map<std::string_view, const ChangeReport*>> shards;
   };
 
-  /// `reports` must outlive it.
+  /// `reports` must outlive the Change.
   explicit Change(std::span<const ChangeReport> reports);
 
-  /// Newest first: by commit time, else by first start, else by build number, else by first
-  /// arrival. A commit's later reports, such as a slow job's, therefore never move it up; only a
-  /// `repeated_run` does.
+  /// The commits, newest first: by commit time, else by first start, else by build number, else by
+  /// first arrival. A commit's later reports, such as a slow job's, therefore never move it up;
+  /// only a `repeated_run` does.
   std::span<const Commit> commits() const { return commits_; }
 
-  /// The jobs that have fewer shards at `sha` than at one of the ten commits before it.
+  /// The shards that have not reported at `sha`, of each job that has fewer there than at one of
+  /// the ten commits before it. Empty if `sha` is not among the commits.
   std::vector<MissingJob> missing_at(std::string_view sha) const;
 
  private:

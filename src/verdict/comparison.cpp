@@ -34,7 +34,8 @@ bool ran_as_many_tests(const LogReport& older, const LogReport& newer) {
          now.passed + now.failed + now.errors >= before.passed + before.failed;
 }
 
-/// For a failure outside tests. Tests come after the build, but a check may come after the tests.
+/// Whether `newer` got past an older failure outside tests. Having run tests proves it for a build
+/// error, but not for a check, which may come after the tests.
 bool got_past(const Failure& failure, const LogReport& newer) {
   if (newer.outcome == Outcome::passed) return true;
   const bool precedes_tests = failure.kind == Kind::build || failure.kind == Kind::dependency;
@@ -59,9 +60,11 @@ Comparison compare(const LogReport& older, const LogReport& newer) {
       passed_on_retry.insert(test_key(failure.test));
       continue;
     }
-    (before.contains({test_key(failure.test), failure.cluster}) ? comparison.unchanged
-                                                                : comparison.added)
-        .push_back(&failure);
+    if (before.contains({test_key(failure.test), failure.cluster})) {
+      comparison.unchanged.push_back(&failure);
+    } else {
+      comparison.added.push_back(&failure);
+    }
   }
   for (const Failure& failure : older.failures) {
     const std::string key = test_key(failure.test);

@@ -6,18 +6,19 @@
 
 namespace faultline {
 
-/// The failures of two logs that were clustered together. They point into the logs.
+/// How the failures of two logs differ. The pointers are into the logs.
 struct Comparison {
-  /// Of the newer log. A test that fails with another error is new.
+  /// The newer log's failures that the older lacks, including a test that now has another error.
   std::vector<const Failure*> added;
+  /// The newer log's failures that the older has too.
   std::vector<const Failure*> unchanged;
-  /// Of the older log.
+  /// The older log's failures that have passed in the newer.
   std::vector<const Failure*> fixed;
-  /// The newer log does not show that it got as far as these.
+  /// The older log's failures that the newer log does not show it got as far as.
   std::vector<const Failure*> not_run;
 };
 
-/// Failures that passed on a retry are left out.
+/// Compares two logs that were clustered together. Failures that passed on a retry are left out.
 Comparison compare(const LogReport& older, const LogReport& newer);
 
 }  // namespace faultline

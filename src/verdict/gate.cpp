@@ -79,13 +79,14 @@ class Gate::RunCheck {
     block(what);
   }
 
-  /// How many fewer tests it has than the job's last whole run, if that is more than a change is
-  /// likely to have removed.
+  /// A phrase on how few tests the log has beside the job's last whole run. Empty unless more are
+  /// missing than a change is likely to have removed.
   std::optional<std::string> describe_shortfall() const {
     if (!evidence_.whole_run) return std::nullopt;
     const auto [run, tests, has_passed] = *evidence_.whole_run;
     const std::uint64_t ran = count_tests(log_);
-    if (ran * 10 >= tests * 9) return std::nullopt;
+    const bool ran_nine_tenths = ran * 10 >= tests * 9;
+    if (ran_nine_tenths) return std::nullopt;
     return fmt::format("it ran {}, and the job's last whole run, run {}, ran {}",
                        counted(ran, "test"), run, with_commas(tests));
   }
@@ -130,7 +131,8 @@ class Gate::RunCheck {
     }
   }
 
-  /// A step or a program that never started leaves no trace in the log.
+  /// Looks for missing tests by their count, since a step or a program that never started leaves no
+  /// trace in the log.
   void check_shortfall() {
     const std::optional<std::string> shortfall = describe_shortfall();
     if (!first_ || !is_all_excused_) return;
@@ -138,7 +140,7 @@ class Gate::RunCheck {
     if (first_verdict() != Verdict::infrastructure) {
       report_not_run(concat({"seems to have stopped at ", describe_failure(first_verdict()), "; ",
                              *shortfall}),
-                     true);
+                     /*may_be_excused=*/true);
     } else if (count_tests(log_) > 0) {
       note(concat({"met an outage; ", *shortfall}));
     }
@@ -151,7 +153,7 @@ class Gate::RunCheck {
     if (whole && whole->has_passed && count_tests(log_) >= whole->tests) return;
     report_not_run(concat({"stopped at ", describe_failure(first_verdict()),
                            "; its command runs no tests after a failure"}),
-                   true);
+                   /*may_be_excused=*/true);
   }
 
   void check_new_errors() {
@@ -225,10 +227,14 @@ void Gate::count(RunId run, const RunFields& fields, const LogReport& log,
     const Judgement& judgement = judgements.at(i);
     const std::string identity = concat({fields.job, "\n", fields.platform, "\n",
                                          test_key(failure.test), "\n", name_of(judgement.verdict)});
-    if (!failure.test.empty() && counted_.emplace(identity, run).first->second != run) continue;
+    if (!failure.test.empty()) {
+      const RunId first_run = counted_.emplace(identity, run).first->second;
+      if (first_run != run) continue;
+    }
     Group& group = groups_[{judgement.verdict, failure.cluster}];
     ++failures_;
-    if (group.failures++ == 0) group.judgement = judgement;
+    if (group.failures == 0) group.judgement = judgement;
+    ++group.failures;
     const auto place = std::ranges::partition_point(group.examples, [&](const auto& example) {
       return failure.inferred || !example.failure.inferred;
     });

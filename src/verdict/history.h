@@ -13,14 +13,15 @@ namespace faultline {
 
 using CommitId = std::int64_t;
 
-/// What is known around the run that is being judged. What it returns lives as long as it does.
+/// What is known around the run that is being judged: its own commit, trunk, flakes and
+/// quarantines. The references, views and pointers that it returns live as long as it does.
 class History {
  public:
   /// Another job on trunk whose name differs from the run's only in numbers.
   struct Sibling {
     std::string_view name;
     const JobResults* results = nullptr;
-    /// It is known to be another shard of the run's job.
+    /// Whether it is known to be another shard of the run's job.
     bool is_shard = false;
   };
 
@@ -31,6 +32,7 @@ class History {
 
   /// The shard that holds the run, at the run's own commit.
   virtual const Shard& own_shard() = 0;
+  /// The run that is being judged.
   virtual const JobRun& own_run() = 0;
   virtual bool is_on_trunk() = 0;
   /// The base that the run names, if no run has reported on that commit. Otherwise empty.
@@ -41,10 +43,10 @@ class History {
   /// The trunk commits after the base at which the job ran, oldest first. If there are many, some
   /// are left out before the last.
   virtual std::span<const CommitId> later_commits() = 0;
-  /// The job's trunk runs at one of those commits. Shards that cannot bear on the symptom may be
-  /// left out.
+  /// The job's trunk runs at an earlier or later commit. Shards that cannot bear on the symptom may
+  /// be left out.
   virtual const JobResults& results_at(CommitId commit, Symptom symptom) = 0;
-  /// The siblings that fail the test at one of those commits.
+  /// The sibling jobs that fail the test at an earlier or later commit.
   virtual std::vector<Sibling> siblings_failing(CommitId commit, TestId test) = 0;
   /// Another run of the job on trunk, or 0.
   virtual RunId any_trunk_run() = 0;

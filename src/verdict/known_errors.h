@@ -15,17 +15,18 @@ namespace faultline {
 /// The errors of the runs that a failed run is compared with, listed as failures or not.
 class KnownErrors {
  public:
-  /// `identify` gives two texts one number if they differ only in what varies from run to run.
+  /// `identify` must give two texts the same number if they differ only in what varies from run to
+  /// run.
   explicit KnownErrors(std::function<std::uint64_t(std::string_view)> identify)
       : identify_(std::move(identify)) {}
 
-  /// `is_failed_log` is true for a console log that failed, which shows what a failure there
-  /// prints.
+  /// Adds the errors of one run. `is_failed_log` is true for a console log that failed, which shows
+  /// what the job prints whenever it fails.
   void add_run(std::span<const UnlistedError> errors, bool is_failed_log);
 
-  /// Those that may be failures which the known runs do not have. A line that is only worded as an
-  /// error counts if there is a failed log to hold it against, and a wrapper's remark if that log
-  /// has such a wrapper too.
+  /// Those of `errors` that no added run has, and that may therefore be new failures. An error of
+  /// medium confidence counts only if a failed log was added, and one of low confidence only if an
+  /// added run has an error of low confidence too.
   std::vector<UnlistedError> new_among(std::span<const UnlistedError> errors) const;
 
  private:
@@ -35,7 +36,8 @@ class KnownErrors {
   Key key_of(const UnlistedError& error) const;
 
   std::function<std::uint64_t(std::string_view)> identify_;
-  Counts times_;  // the most that one run has
+  /// For each error, the most times that any one run has it.
+  Counts times_;
   bool has_failed_log_ = false;
   bool has_wrapper_ = false;
 };

@@ -8,6 +8,7 @@
 
 namespace faultline {
 
+/// The result of one failure's test in another try of its job.
 struct Retest {
   enum class Result : std::uint8_t { passed, failed, not_run };
   Result result = Result::not_run;
@@ -15,7 +16,8 @@ struct Retest {
   RunId run = 0;
 };
 
-/// `symptom` is a failure of `run`, and `others` are the logs that repeat the work of `run`.
+/// What became of `symptom`, a failure of `run`, in `others`: the runs of another try that repeat
+/// the work of `run`.
 Retest retest_of(const JobRun& run, Symptom symptom, std::span<const JobRun* const> others);
 
 }  // namespace faultline

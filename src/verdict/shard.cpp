@@ -72,7 +72,7 @@ const Shard::Try& Shard::try_of(const JobRun& run) const {
   return tries_[try_of_run_.at(&run - runs_.data())];
 }
 
-/// Several tries are last if nothing says which of them came later.
+/// Whether no try is known to be later. Several tries are last if nothing orders them.
 bool Shard::is_last(const Try& which) const {
   return std::ranges::none_of(std::views::reverse(tries_),
                               [&](const Try& other) { return is_before(which, other); });
@@ -112,7 +112,8 @@ std::optional<CountedRun> Shard::count_earlier_run(const JobRun& run, const Try*
   if (run.outcome == Outcome::passed) return std::nullopt;
   CountedRun counted{.id = run.id, .has_later_try = true};
   std::set<std::int64_t> failed_again;
-  // Such a run may hide failures, which only a try that met no outage would show.
+  // A partial run, or one of unknown outcome, may hide failures, which only a try that met no
+  // outage would show.
   bool leaves_doubt = run.outcome == Outcome::unknown || run.is_partial;
   for (const Try& later : tries_) {
     if (!is_before(try_of(run), later)) continue;
@@ -169,7 +170,8 @@ std::vector<Shard::Counterparts> Shard::counterparts_on_same_code(const JobRun& 
   for (const Try& each : tries_) {
     if (!is_before(own, each) && !is_before(each, own)) continue;
     // A pull request that is merged with another base is other code.
-    std::erase_if(all.emplace_back(counterparts_of(run, each)), [&](const JobRun* part) {
+    Counterparts& counterparts = all.emplace_back(counterparts_of(run, each));
+    std::erase_if(counterparts, [&](const JobRun* part) {
       return !is_same_commit(part->fields.base, run.fields.base);
     });
   }
@@ -208,7 +210,7 @@ std::int64_t Shard::count_failed_tries(Symptom symptom) const {
                                  [&](std::size_t part) { return runs_[part].is_xml() == is_xml; });
     });
   };
-  return std::max(count_kind(true), count_kind(false));
+  return std::max(count_kind(/*is_xml=*/true), count_kind(/*is_xml=*/false));
 }
 
 }  // namespace faultline

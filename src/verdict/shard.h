@@ -1,5 +1,5 @@
-// Which of a job's uploads at one commit count, and what they say together. It depends only on what
-// the uploads hold, never on the order in which they arrived.
+// Which of a job's uploads at one commit count, and what they say together. The answers depend only
+// on what the uploads hold, never on the order in which they arrived.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ namespace faultline {
 /// A run that a check must judge.
 struct CountedRun {
   RunId id = 0;
-  /// It counts although the job was run again, because no later try got as far.
+  /// Whether it counts although the job was run again, because no later try got as far.
   bool has_later_try = false;
   /// For each of its failures that a later try passed: the failure's ordinal, and the passing run.
   std::map<std::int64_t, RunId> passed_later;
@@ -28,15 +28,15 @@ struct CountedRun {
 /// or the logs of a matrix. One part's pass never excuses another part's failure.
 class Shard {
  public:
-  /// Divides the runs of one commit.
+  /// Divides the runs of one commit into shards.
   static std::vector<Shard> group(std::vector<JobRun> runs);
 
   /// The runs must all belong to one shard.
   explicit Shard(std::vector<JobRun> runs);
 
-  /// In the order of their ids.
+  /// The runs, in the order of their ids.
   std::span<const JobRun> runs() const { return runs_; }
-  /// The run must be one of this shard's.
+  /// The run with this id, which must be one of this shard's.
   const JobRun& run(RunId id) const;
 
   /// Every part of the last try, and each earlier run with a failure that no later try got to.
@@ -44,20 +44,21 @@ class Shard {
   /// The earlier runs that still count when the run `id` is taken as the last.
   std::vector<CountedRun> earlier_runs_that_count(RunId id) const;
 
-  /// The run that passed on the same code what `run` failed, or 0. It is `run` itself if the test
-  /// passed on a retry within it.
+  /// A run in which the failure's test passed on the same code, or 0. It is `run` itself if the
+  /// test passed on a retry within it.
   RunId find_pass(const JobRun& run, const JobRun::Failed& failed) const;
-  /// The failures that `find_pass` has a run for. Untrusted runs are no evidence.
+  /// The failures for which `find_pass` finds a run. Untrusted runs are no evidence.
   std::vector<Flake> flakes() const;
-  /// How many tries failed in this way; 0 if any passed.
+  /// How many tries have the symptom. Returns 0 if its test also passed on the same code.
   std::int64_t count_failed_tries(Symptom symptom) const;
 
  private:
   struct Try {
     TryId id;
-    /// Indexes into `runs_`.
+    /// The try's runs, as indices into `runs_`.
     std::vector<std::size_t> parts;
-    /// Its build has other attempts here, so its attempt number counts within that build only.
+    /// Whether its build has other attempts here, so that its attempt number counts within that
+    /// build only.
     bool shares_build = false;
   };
   /// The runs of one try that repeat the work of a run in another.
@@ -68,7 +69,8 @@ class Shard {
   bool is_last(const Try& which) const;
   Counterparts counterparts_of(const JobRun& run, const Try& other) const;
   std::vector<Counterparts> counterparts_on_same_code(const JobRun& run) const;
-  /// Nothing if later tries replace the run. Tries after `last` are ignored, unless it is null.
+  /// How a run of an earlier try still counts; empty if later tries replace it. Tries after `last`
+  /// are ignored, unless it is null.
   std::optional<CountedRun> count_earlier_run(const JobRun& run, const Try* last) const;
 
   std::vector<JobRun> runs_;

@@ -26,7 +26,7 @@ SplitName split_off_numbers(std::string_view job) {
   return name;
 }
 
-/// Empty if no run of the job names a test that passed.
+/// The tests that the job's runs name as passed.
 std::set<TestId> listed_tests(const JobResults& job) {
   std::set<TestId> tests;
   for (const Shard& shard : job.shards) {

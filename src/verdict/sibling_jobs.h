@@ -10,7 +10,8 @@
 
 namespace faultline {
 
-/// What siblings share: the name without its whole numbers. A version such as 3.11 stays.
+/// The job's name with `#` for each whole number, which is the same for all its siblings. A version
+/// such as 3.11 stays.
 std::string name_without_numbers(std::string_view job);
 
 /// A job's results at a commit, with the key that its runs are compared by.

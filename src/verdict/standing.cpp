@@ -59,7 +59,7 @@ Standing standing_of_unnamed(TestId test, const JobResults& job) {
   return standing;
 }
 
-/// Those that did not pass on a retry.
+/// The run's failures with this symptom that did not pass on a retry.
 std::span<const JobRun::Failed> failures_with(Symptom symptom, const JobRun& run) {
   const auto all = std::ranges::equal_range(run.failures, symptom, {}, &JobRun::Failed::symptom);
   return {all.begin(),

@@ -10,7 +10,7 @@
 
 namespace faultline {
 
-/// Shards of one job at one commit.
+/// The runs of one job at one commit, divided into shards.
 struct JobResults {
   std::string commit;
   std::vector<Shard> shards;
@@ -19,27 +19,30 @@ struct JobResults {
   bool names(TestId test) const;
 };
 
+/// How one symptom stands in one job at one commit.
 struct Standing {
   enum class State : std::uint8_t {
-    /// It fails there in this way, and never passes.
+    /// The test fails there with the same error, and never passes.
     broken,
-    /// It fails there in another way, or in only some tries or parts.
+    /// The test fails there with another error, or in only some tries or parts.
     differs,
     passes,
-    /// The job did not get as far.
+    /// The job did not get as far as the test.
     no_result,
   };
   State state = State::no_result;
+  /// The run that shows the state, or 0 if there is no result.
   RunId run = 0;
 };
 
-/// `file` names the log that has the failure. Where the parts of a job disagree, as the logs of a
-/// matrix may, the part with that name decides.
+/// How `symptom` stands in `job`. `file` names the log that has the failure: where the parts of a
+/// job disagree, as the logs of a matrix may, the part with that name decides.
 Standing standing_of(Symptom symptom, std::string_view file, const JobResults& job);
 
-/// For a symptom that is broken in `job`: whether that covers the program or environment in which
-/// `failure` of the run `own` has it. Names of steps and wrappers change without harm, so it does
-/// unless `own` has it in more scopes, or in a program of another name at the same place.
+/// For a symptom that is broken in `job`: whether it is broken in the same program or environment
+/// as `failure`, of the run `own`. Names of steps and wrappers change without harm, so the answer
+/// is yes unless `own` has the symptom in more scopes, or in a differently named program at the
+/// same depth.
 bool is_broken_in_scope(Symptom symptom, const Failure& failure, const JobResults& job,
                         const JobRun& own);
 

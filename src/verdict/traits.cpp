@@ -20,10 +20,9 @@ std::vector<SharedTrait> TraitCounter::shared() const {
   std::vector<SharedTrait> traits;
   if (failures_ < 2 || passes_ == 0) return traits;
   for (const auto& [trait, count] : counts_) {
-    if (trait.second.empty() || 10 * count.failures_with < 9 * failures_ ||
-        2 * count.passes_with > passes_) {
-      continue;
-    }
+    const bool is_in_nine_tenths_of_failures = 10 * count.failures_with >= 9 * failures_;
+    const bool is_in_most_passes = 2 * count.passes_with > passes_;
+    if (trait.second.empty() || !is_in_nine_tenths_of_failures || is_in_most_passes) continue;
     traits.push_back(
         {trait.first, trait.second, count.failures_with, failures_, count.passes_with, passes_});
   }

@@ -11,6 +11,7 @@
 namespace faultline {
 namespace {
 
+/// A known flake that fails this many tries at one commit, and passes none, is taken to be new.
 constexpr std::int64_t tries_that_are_no_flake = 3;
 
 /// Why history cannot tell that another failure is this one; empty if it can.
@@ -22,6 +23,7 @@ std::string_view obstacle_to_comparing(const Failure& failure) {
   return {};
 }
 
+/// The verdict `new`, citing `run` or, if that is 0, any trunk run; or `unknown` if there is none.
 Judgement unexcused(std::string sentence, RunId run, History& history) {
   if (history.any_trunk_run() == 0) {
     return {Verdict::unknown,
@@ -180,7 +182,7 @@ Judgement judge(const Failure& failure, TestId test, History& history) {
                         before(format_time(quarantine->expires_at), "T"), quarantine->reason)};
   }
   if (const std::string_view obstacle = obstacle_to_comparing(failure); !obstacle.empty()) {
-    return unexcused(std::string(obstacle), 0, history);
+    return unexcused(std::string(obstacle), /*run=*/0, history);
   }
   return HistoryCheck(failure, test, history).run();
 }
