@@ -12,7 +12,8 @@ std::ptrdiff_t site_depth(const Signature& signature) {
   return signature.site.empty() ? 0 : 1 + std::ranges::count(signature.site, '\n');
 }
 
-/// Whatever may join another by being less complete comes after it.
+/// Orders signatures so that one which may join a more complete one comes after it: whole ones
+/// first, deepest site first; then cut ones, longest first. Ids break ties.
 std::vector<const Signature*> in_canonical_order(std::span<const Signature> signatures) {
   struct Entry {
     std::ptrdiff_t rank;
@@ -36,7 +37,7 @@ std::vector<const Signature*> in_canonical_order(std::span<const Signature> sign
 
 /// Whether `other` is this signature with more of its text or of its site.
 bool completes(const Signature& other, const Signature& signature) {
-  if (signature.cut) return begins(signature, other);
+  if (signature.cut) return may_be_start_of(signature, other);
   return !other.cut && other.text == signature.text &&
          (signature.site.empty() || other.site.starts_with(signature.site + "\n"));
 }
@@ -73,7 +74,8 @@ std::vector<std::uint64_t> Clustering::place(std::span<const Signature> signatur
     std::optional<std::uint32_t> found = signature.cut ? std::nullopt : find_similar(signature);
     if (!found && (signature.cut || signature.needs_site)) found = find_completion(signature);
     if (!found) represent(signature);
-    placed[&signature - signatures.data()] = found ? representatives_[*found].id : signature.id;
+    const auto index = &signature - signatures.data();
+    placed[index] = found ? representatives_[*found].id : signature.id;
   });
   return placed;
 }
@@ -112,7 +114,7 @@ std::optional<std::uint32_t> Clustering::find_similar(const Signature& signature
   return std::nullopt;
 }
 
-/// The one representative that completes the signature. If there are several, it could be any.
+/// The only representative that completes the signature. Empty if none does, or several do.
 std::optional<std::uint32_t> Clustering::find_completion(const Signature& signature) {
   constexpr int max_considered = 256;
   while (by_text_.size() < representatives_.size()) {

@@ -16,21 +16,21 @@
 
 namespace faultline {
 
-/// Clusters, each known by the signature that represents it. A signature joins only a
-/// representative that it matches directly, so nothing chains. Does no I/O.
+/// Sorts signatures into clusters. Each cluster has one signature as its representative, and
+/// another joins only by matching that one directly, so matches never chain. Does no I/O.
 class Clustering {
  public:
-  /// The sketcher must outlive it.
+  /// `sketcher` must outlive the Clustering.
   explicit Clustering(Sketcher& sketcher) : sketcher_(sketcher) {}
   Clustering(const Clustering&) = delete;
   Clustering& operator=(const Clustering&) = delete;
   ~Clustering() = default;
 
-  /// Places distinct signatures, and returns the id of each one's representative. They are visited
-  /// in a canonical order, so the result does not depend on the order given.
+  /// Puts each of some distinct signatures in a cluster, and returns the ids of their
+  /// representatives in the same order. The result does not depend on the order given.
   std::vector<std::uint64_t> place(std::span<const Signature> signatures);
 
-  /// Makes each a representative, whatever it matches.
+  /// Makes each signature a representative, whatever it matches, to bring back stored clusters.
   void restore(std::span<const Signature> representatives);
 
  private:
@@ -46,9 +46,12 @@ class Clustering {
   std::vector<Outline> outlines_;  // of the representatives
   BandTable buckets_;
   ParameterIndex by_parameters_{representatives_};
-  /// Built when first needed, since most clusterings hold no cut or unsited signature.
+  /// The representatives' indices by text. Built when first needed, since only a signature that is
+  /// cut or needs its site is looked up here.
   std::multimap<std::string_view, std::uint32_t> by_text_;
+  /// The bucket keys of the signature that is being visited.
   std::vector<std::uint32_t> keys_;
+  /// Scratch space for `find_similar`.
   std::vector<std::uint32_t> candidates_;
 };
 

@@ -52,7 +52,7 @@ std::optional<std::string> first_difference_in(const Message& message) {
     const std::string_view right = take_token(values->second);
     if (left.empty() || right.empty() || (left != right && shared.empty())) break;
     if (left != right) {
-      // That one is empty says too little.
+      // An empty list or string says too little about the bug.
       if (contains_any(concat({shared, left, " ", shared, right}),
                        {"[]", "{}", "()", "''", "\"\""})) {
         break;

@@ -20,7 +20,8 @@ std::optional<std::uint32_t> first_bad_commit(const Timeline& timeline, std::uin
   return first > 0 && lasts ? std::optional(first) : std::nullopt;
 }
 
-/// Clusters that fail at one commit only, or nearly always, coincide by chance.
+/// Whether the cluster failed, recovered and failed again, at no more than three quarters of the
+/// commits. Clusters that fail once, or nearly always, coincide by chance.
 bool comes_and_goes(const Timeline& timeline, std::uint32_t commits) {
   return timeline.failed_at.size() > 1 &&
          timeline.failed_at.size() * 4 <= std::size_t{commits} * 3 &&
@@ -40,7 +41,7 @@ std::array<std::uint32_t, band_count> bands_of(std::span<const std::uint32_t> co
   return bands;
 }
 
-/// Whether they share four fifths of the commits at which either failed.
+/// Whether two timelines share four fifths of the commits at which either failed.
 bool coincide(const Timeline& a, const Timeline& b) {
   std::vector<std::uint32_t> both;
   std::ranges::set_intersection(a.failed_at, b.failed_at, std::back_inserter(both));
@@ -66,8 +67,11 @@ std::vector<LinkedTimelines> link_timelines(std::span<const Timeline> timelines,
     for (const std::uint32_t band : bands) leaders.find(band, candidates);
     const auto leader = std::ranges::find_if(
         candidates, [&](std::uint32_t other) { return coincide(timeline, timelines[other]); });
-    by_leader[leader == candidates.end() ? index : *leader].push_back(timeline.cluster);
-    if (leader != candidates.end()) continue;
+    if (leader != candidates.end()) {
+      by_leader[*leader].push_back(timeline.cluster);
+      continue;
+    }
+    by_leader[index].push_back(timeline.cluster);
     for (const std::uint32_t band : bands) leaders.insert(band, index);
   }
 

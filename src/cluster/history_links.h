@@ -11,26 +11,27 @@ namespace faultline {
 /// at which the job has a result.
 struct Timeline {
   std::int64_t cluster = 0;
-  /// Ascending, and not empty.
+  /// The commits at which the cluster failed: ascending, and never empty.
   std::vector<std::uint32_t> failed_at;
 };
 
 /// Timelines that are probably one bug.
 struct LinkedTimelines {
   enum class Reason : std::uint8_t {
-    /// They began to fail at `commit`, and none was a failure at that commit alone.
+    /// The clusters began to fail at `commit`, and each failed at the next commit too, if any.
     same_first_bad_commit,
-    /// They failed at nearly the same commits, and passed at others.
+    /// The clusters failed at nearly the same commits, and passed at others.
     fail_and_recover_together,
   };
   Reason reason = Reason::same_first_bad_commit;
+  /// The first bad commit; 0 if the reason is another.
   std::uint32_t commit = 0;
-  /// At least two.
+  /// The linked clusters, of which there are at least two.
   std::vector<std::int64_t> clusters;
 };
 
-/// The timelines are those of one job, which has a result at `commits` commits. The time is linear
-/// in their failures.
+/// Finds the linked sets among the timelines of one job, which has a result at `commits` commits.
+/// Takes time linear in the number of failures.
 std::vector<LinkedTimelines> link_timelines(std::span<const Timeline> timelines,
                                             std::uint32_t commits);
 

@@ -9,9 +9,9 @@
 namespace faultline {
 namespace {
 
-/// Half the bands agree at a similarity of 0.84.
+/// Lines are nearly equal if this many bands agree. Half do at a similarity of 0.84.
 constexpr std::uint32_t bands_to_agree = band_count / 2;
-/// Two sketches that agree so well miss all of these with a chance of 1 in 800.
+/// Only this many bands are indexed. Nearly equal lines differ in all of them 1 time in 800.
 constexpr std::uint32_t indexed_bands = 8;
 
 bool nearly_equal(const Sketch& a, const Sketch& b) {
@@ -44,21 +44,21 @@ Noise::Noise(std::string_view bytes) {
 }
 
 std::string Noise::serialise() const {
-  std::string bytes(groups_.size() * sizeof(Sketch), '\0');
-  if (!groups_.empty()) std::memcpy(bytes.data(), groups_.data(), bytes.size());
+  std::string bytes(lines_.size() * sizeof(Sketch), '\0');
+  if (!lines_.empty()) std::memcpy(bytes.data(), lines_.data(), bytes.size());
   return bytes;
 }
 
 void Noise::add(const Sketch& line) {
-  if (groups_.size() < max_groups && line.shape != 0 && !contains(line)) insert(line);
+  if (lines_.size() < max_lines && line.shape != 0 && !contains(line)) insert(line);
 }
 
 void Noise::insert(const Sketch& line) {
   for (std::uint32_t band = 0; band < indexed_bands; ++band) {
-    buckets_.insert(avalanche(line.bands[band]), static_cast<std::uint32_t>(groups_.size()));
+    buckets_.insert(avalanche(line.bands[band]), static_cast<std::uint32_t>(lines_.size()));
   }
   shapes_.insert(line.shape);
-  groups_.push_back(line);
+  lines_.push_back(line);
 }
 
 bool Noise::contains(const Sketch& line) const {
@@ -68,7 +68,7 @@ bool Noise::contains(const Sketch& line) const {
     buckets_.find(avalanche(line.bands[band]), candidates);
   }
   return std::ranges::any_of(
-      candidates, [&](std::uint32_t group) { return nearly_equal(line, groups_[group]); });
+      candidates, [&](std::uint32_t index) { return nearly_equal(line, lines_[index]); });
 }
 
 bool Noise::contains(std::string_view line) const {

@@ -11,20 +11,20 @@
 
 namespace faultline {
 
-/// The lines that passing runs print, one sketch for each group of nearly equal lines.
+/// The lines that passing runs print. Nearly equal lines share one sketch.
 class Noise {
  public:
-  /// Once it holds this many groups, further ones are left out.
-  static constexpr std::size_t max_groups = 30'000;
+  /// The most sketches that are kept. Further lines are left out.
+  static constexpr std::size_t max_lines = 30'000;
 
   /// Feeds lines to a Noise in batches.
   class Learner {
    public:
-    /// Both must outlive it.
+    /// `noise` and `sketcher` must outlive the learner.
     Learner(Noise& noise, Sketcher& sketcher) : noise_(noise), sketcher_(sketcher) {}
 
     void add(std::string_view line);
-    /// Call after the last line.
+    /// Adds the lines that are still in the batch. Call it after the last line.
     void flush();
 
    private:
@@ -35,21 +35,22 @@ class Noise {
   };
 
   Noise() = default;
-  /// From what `serialise` returned.
+  /// Restores a Noise from the bytes that `serialise` returned.
   explicit Noise(std::string_view bytes);
 
   void add(const Sketch& line);
-  /// Whether it holds the line's shape, or one that shares about five shingles in six with it.
+  /// Whether a known line has the same shape as this one, or shares about five shingles in six with
+  /// it. sketch/minhash.h defines both terms.
   bool contains(const Sketch& line) const;
   bool contains(std::string_view line) const;
 
-  std::size_t size() const { return groups_.size(); }
+  std::size_t size() const { return lines_.size(); }
   std::string serialise() const;
 
  private:
   void insert(const Sketch& line);
 
-  std::vector<Sketch> groups_;
+  std::vector<Sketch> lines_;
   std::unordered_set<std::uint64_t> shapes_;
   BandTable buckets_;
 };

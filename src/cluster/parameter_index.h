@@ -12,26 +12,28 @@
 
 namespace faultline {
 
-/// Files signatures under their tokens, less the positions at which others have a parameter.
+/// Indexes signatures by their tokens, leaving out the positions at which any signature of the same
+/// length has a parameter.
 class ParameterIndex {
  public:
-  /// The signatures must outlive it. Their indexes are the values that it holds.
+  /// `signatures` must outlive the index, which refers to them by their positions.
   explicit ParameterIndex(const std::deque<Signature>& signatures) : signatures_(signatures) {}
 
   void insert(std::uint32_t index);
-  /// Appends the inserted signatures that may differ from this one only at parameters.
+  /// Appends the positions of the inserted signatures that may differ from this one only at
+  /// parameters.
   void find(const Signature& signature, std::vector<std::uint32_t>& found);
 
  private:
-  /// LSH proposes the pairs of longer signatures.
+  /// Longer signatures are not indexed, since LSH finds their pairs.
   static constexpr std::size_t max_tokens = 32;
-  /// It bounds the keys of one signature.
+  /// The most patterns for one length, which bounds the number of keys of one signature.
   static constexpr std::size_t max_patterns = 16;
 
-  /// The signatures that have one number of tokens.
+  /// The signatures that have the same number of tokens.
   struct SameLength {
     std::vector<std::uint32_t> members;
-    /// Each has a bit for every position of a parameter in some signature.
+    /// A pattern has a bit set for each position at which one signature has a parameter.
     std::vector<std::uint32_t> patterns;
   };
 

@@ -169,7 +169,8 @@ void ClusterSummary::add(const Failure& failure) {
     return std::tie(each.inferred, each.message.cut, each.message.text, each.message.location,
                     each.line);
   };
-  if (failures++ == 0 || rank(failure) < rank(example)) example = failure;
+  if (failures == 0 || rank(failure) < rank(example)) example = failure;
+  ++failures;
   if (failure.test.empty()) return;
   if (const std::string_view suite = suite_of(failure); !suite.empty()) {
     ++suites[std::string(suite)];

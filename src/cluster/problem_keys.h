@@ -12,15 +12,16 @@
 
 namespace faultline {
 
-/// Clusters that have a key with the same hash are one problem.
+/// One piece of evidence about a cluster. Clusters with keys of the same hash are one problem.
 struct ProblemKey {
-  /// `detail` tells it from other keys with the same reason.
+  /// `why` becomes the reason. `detail` is only hashed, and tells keys with one reason apart.
   ProblemKey(std::string why, std::string_view detail);
 
+  /// What people are shown, such as "wrong values in tests/test_kiln.py".
   std::string reason;
   std::uint64_t hash;
-  /// It joins only a cluster for which it is not secondary. A function's callers have such keys,
-  /// since many bugs may lie below one caller.
+  /// A secondary key matches only a key that is not secondary. The caller of the function that
+  /// raised an error gets one, since many bugs may lie below one caller.
   bool is_secondary = false;
 };
 
@@ -38,7 +39,7 @@ struct ClusterSummary {
   bool is_raised_outside_tests() const;
 };
 
-/// The strongest first.
+/// The cluster's keys, strongest first.
 std::vector<ProblemKey> keys_of(const ClusterSummary& cluster);
 
 }  // namespace faultline

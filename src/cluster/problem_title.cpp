@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view ellipsis = "…";
 
-/// Each is a quotation without its marks, a word, or one other character. They spell the title.
+/// Cuts a title into pieces: the inside of a quotation, a word, or any other single character.
 std::vector<std::string_view> pieces_of(std::string_view title) {
   std::vector<std::string_view> pieces;
   const auto take = [&](std::size_t bytes) {

@@ -6,7 +6,7 @@
 namespace faultline {
 
 /// The first title, with "…" in place of each part that varies among the titles that are worded
-/// like it. That of an assertion is left whole. There must be at least one.
+/// like it. An assertion's title is left whole. `titles` must not be empty.
 std::string common_title(std::span<const std::string> titles);
 
 }  // namespace faultline

@@ -23,7 +23,7 @@ class DisjointSets {
     return index;
   }
 
-  /// Returns whether they were apart.
+  /// Joins the sets of `a` and `b`. Returns false if they were one already.
   bool join(std::size_t a, std::size_t b) {
     a = least_of(a);
     b = least_of(b);
@@ -48,13 +48,13 @@ std::string place_of(std::span<const ClusterSummary* const> clusters) {
   for (const ClusterSummary* cluster : clusters) {
     failures[cluster->example.message.location] += cluster->failures;
   }
-  const auto merit = [&](const ClusterSummary* cluster) {
+  const auto rank = [&](const ClusterSummary* cluster) {
     const std::string& location = cluster->example.message.location;
     return std::tuple(!location.empty(), cluster->is_raised_outside_tests(), failures[location]);
   };
   // A compiler's later errors may follow from its first.
   const bool is_first_best = clusters.front()->example.test.empty();
-  return (is_first_best ? clusters.front() : std::ranges::max(clusters, {}, merit))
+  return (is_first_best ? clusters.front() : std::ranges::max(clusters, {}, rank))
       ->example.message.location;
 }
 

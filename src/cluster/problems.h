@@ -14,19 +14,21 @@
 
 namespace faultline {
 
-/// Does no I/O. The result does not depend on the order in which logs are added.
+/// Gathers clustered failures, and joins their clusters into problems. The result does not depend
+/// on the order in which logs are added. Does no I/O.
 class ProblemFinder {
  public:
-  /// Ignores a failure that has no cluster.
+  /// Adds a failure, unless it has no cluster. `is_cause` is true if it is its log's cause.
   void add(const Failure& failure, bool is_cause);
   void add(const LogReport& log);
-  /// Gives a cluster that was added a key from outside its failures, such as from history.
+  /// Gives a cluster a key from outside its failures, such as from history. The cluster must have
+  /// been added.
   void add_key(std::uint64_t cluster, ProblemKey key);
 
   bool has(std::uint64_t cluster) const { return clusters_.contains(cluster); }
   std::vector<std::uint64_t> cluster_ids() const;
 
-  /// Those that hold a cause first, then the largest.
+  /// The problems: those that hold a log's cause first, then the largest.
   std::vector<Problem> find() const;
 
  private:
@@ -44,7 +46,7 @@ class ProblemIds {
  public:
   explicit ProblemIds(std::span<const Problem> problems);
 
-  /// A cluster that is in none of the problems is one of its own.
+  /// The id of the cluster's problem. A cluster that is in none is a problem of its own.
   std::uint64_t of(std::uint64_t cluster) const;
 
  private:

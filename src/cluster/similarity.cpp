@@ -81,7 +81,8 @@ void append_compared_form(std::string_view token, std::string& form) {
   if (may_vary) {
     form += '0';
   } else if (!token.empty() && is_digit(token.front())) {
-    (form += "code") += token;  // the sketcher would mask a bare number
+    form += "code";  // the sketcher would mask a bare number
+    form += token;
   } else {
     form += token;
   }

@@ -19,8 +19,8 @@ namespace faultline {
 ///  - a long message may add a few values or plain words, but no negation, name, code or quotation.
 bool same_cause(const Signature& a, const Signature& b);
 
-/// Adds a token, and a space, as it should be sketched: tokens that `same_cause` may take for one
-/// another, other than a parameter, get one spelling.
+/// Appends a token and a space to `form`, the text that is sketched. Tokens that `same_cause` may
+/// take for one another, parameters aside, get one spelling there.
 void append_compared_form(std::string_view token, std::string& form);
 
 /// A few bytes of a signature that rule out most pairs without a look at their text.
@@ -28,7 +28,8 @@ class Outline {
  public:
   explicit Outline(const Signature& signature);
 
-  /// True whenever `same_cause` is: the words of one are all in the other, or meet a parameter.
+  /// False only if `same_cause` is false too. It is true if one signature has all the words of the
+  /// other, apart from as many as it has parameters.
   bool may_match(const Outline& other) const {
     return std::popcount(words_ & ~other.words_) <= other.parameters_ ||
            std::popcount(other.words_ & ~words_) <= parameters_;

@@ -31,7 +31,7 @@ FAULTLINE_SHARED constexpr std::uint32_t avalanche(std::uint32_t x) {
   return x ^ (x >> 16U);
 }
 
-/// Folds the next token into the hash of a line's shape.
+/// Folds the next token's hash into a line's shape: the hash of all its masked tokens, in order.
 FAULTLINE_SHARED constexpr std::uint64_t shape_step(std::uint64_t shape, std::uint32_t token) {
   shape = (shape ^ token) * 0x9E3779B97F4A7C15ULL;
   return shape ^ (shape >> 32U);

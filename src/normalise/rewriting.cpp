@@ -130,7 +130,7 @@ std::vector<std::string_view> rewrite_varying_parts(std::string& gist) {
   }
   if (contains(gist, ",") && contains_any(gist, {"[", "{"})) {
     std::string_view rest = gist;
-    std::string sorted = take_with_items_sorted(rest, false, 0);
+    std::string sorted = take_with_items_sorted(rest, /*in_list=*/false, /*depth=*/0);
     if (sorted != gist) notes.emplace_back("the order of items");
     gist = std::move(sorted);
   }

@@ -1,4 +1,4 @@
-// What varies in a message and cannot be told from one token alone.
+// Masks the varying parts of a message that the tokeniser cannot recognise one token at a time.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 
 namespace faultline {
 
-/// What the tokeniser takes for one value that varies.
+/// Text that the tokeniser masks as one value. It replaces whatever a pattern finds to vary.
 constexpr std::string_view any_value = " 0.0 ";
 
 /// Replaces generated names and byte dumps, marks HTTP statuses, and sorts the items of lists and

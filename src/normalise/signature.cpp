@@ -27,7 +27,7 @@ bool is_quoted(std::string_view line, const Token& token) {
   return (opens && !is_apostrophe) || head.ends_with("‘") || head.ends_with("“");
 }
 
-/// The tokeniser knows a hash by its digits, and a short one may have none.
+/// Whether the word is a hash of letters only, which the tokeniser misses for want of a digit.
 bool is_short_hash(std::string_view word) {
   constexpr std::size_t shortest = 7;
   return word.size() >= shortest && word.find_first_not_of("abcdef") == npos;
@@ -70,7 +70,8 @@ class Masker {
     if (!mask.empty()) {
       tokens_ += mask;
     } else if (token.type == Token::Type::code || token.type == Token::Type::value) {
-      (tokens_ += Signature::code_mark) += text;
+      tokens_ += Signature::code_mark;
+      tokens_ += text;
     } else {
       if (is_quoted(line_, token)) tokens_ += Signature::quoted_mark;
       tokens_ += text;
@@ -131,7 +132,8 @@ class Masker {
   int telling_words_ = 0;
 };
 
-/// The end of a cut message may be the start of a path or an id, which would mask differently.
+/// Drops the end of a cut message if it may be the start of a path, an id or a list, which would be
+/// masked differently when whole.
 std::string_view without_unsure_end(std::string_view text) {
   // The items of a list that is not whole cannot be put in the order of the whole one's.
   const std::size_t list = text.find_first_of("[{", text.find_last_of("]}") + 1);
@@ -145,7 +147,8 @@ void note(SignatureTrace* trace, std::initializer_list<std::string_view> pieces)
   if (trace != nullptr) trace->notes.push_back(concat(pieces));
 }
 
-/// The tokens that keep this message from all in which the separations match otherwise.
+/// A token for what each `separate` rule matches, so that messages which differ there differ in
+/// their signatures.
 std::string separating_tokens(const Message& message, const CustomRules& rules,
                               SignatureTrace* trace) {
   std::string tokens;
@@ -215,7 +218,7 @@ std::uint64_t signing_digest(const CustomRules& rules) {
   return digest;
 }
 
-bool begins(const Signature& cut, const Signature& whole) {
+bool may_be_start_of(const Signature& cut, const Signature& whole) {
   // pytest's summary puts a type before an assertion that the signature leaves out.
   const bool may_be_assertion = std::string_view("AssertionError assert").starts_with(cut.text) &&
                                 whole.text.starts_with("assert ");

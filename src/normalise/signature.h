@@ -10,10 +10,10 @@
 
 namespace faultline {
 
-/// Raise it whenever the same message would get another signature.
+/// Raise this whenever the same message would get a different signature.
 constexpr int signature_version = 2;
 
-/// A failure's identity.
+/// An error message with what varies from run to run masked. It is a failure's identity.
 struct Signature {
   static constexpr std::string_view value_mask = "<n>";
   static constexpr std::string_view directory_mask = "<dir>";
@@ -23,14 +23,14 @@ struct Signature {
 
   /// A hash of the other fields. Never 0.
   std::uint64_t id = 0;
-  /// Tokens separated by spaces, one line per failed assertion. A word that was quoted, and a
-  /// number that identifies, start with their marks.
+  /// Tokens separated by spaces, one line per failed assertion. A word that was quoted starts with
+  /// `quoted_mark`, and a number that identifies the error, such as an errno, with `code_mark`.
   std::string text;
-  /// The message's site, if `needs_site`.
+  /// The message's site if `needs_site`; otherwise empty.
   std::string site;
-  /// The text alone says too little to tell two bugs apart.
+  /// Whether the text alone says too little to tell two bugs apart.
   bool needs_site = false;
-  /// The text is only the start of a message.
+  /// Whether the text is only the start of a message.
   bool cut = false;
 
   bool operator==(const Signature&) const = default;
@@ -40,22 +40,23 @@ struct Signature {
 struct SignatureTrace {
   struct Part {
     std::string original;
-    /// Empty when it was kept.
+    /// What replaced `original`, such as "<n>". Empty if it was kept.
     std::string mask;
   };
 
-  /// They spell the message's gist, after the user's masks.
+  /// The message's gist in pieces, as it was after the user's masks and the built-in rewrites.
   std::vector<Part> parts;
+  /// A phrase for each rule or rewrite that applied.
   std::vector<std::string> notes;
 };
 
-/// The message must have text. `trace`, if given, is filled by the same pass.
+/// Makes the signature of a message, which must have text. Also fills `trace`, unless it is null.
 Signature sign(const Message& message, const CustomRules& rules, SignatureTrace* trace = nullptr);
 
-/// Changes whenever `sign` might give another result.
+/// A hash of `signature_version` and the rules, which changes whenever signatures might.
 std::uint64_t signing_digest(const CustomRules& rules);
 
-/// Whether the whole message could begin with the cut one.
-bool begins(const Signature& cut, const Signature& whole);
+/// Whether the message of `cut` could be the start of the message of `whole`.
+bool may_be_start_of(const Signature& cut, const Signature& whole);
 
 }  // namespace faultline

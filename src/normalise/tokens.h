@@ -1,9 +1,9 @@
 // The tokeniser and built-in masks that the CPU and CUDA share: C++17, no allocation, no library.
 //
-// A line is cut into runs, the stretches of characters that a path could be made of. A run that is
-// a path gives one token for its directories. What remains is cut into pieces at dots and dashes,
-// and each piece is a word or a value. Neighbouring values are one token, which is how decimals,
-// addresses, dates, versions and the shapes of arrays all come to look the same.
+// A line is cut into runs: unbroken sequences of the characters that a path could be made of. A run
+// that is a path gives one token for its directories. What remains is cut into pieces at dots and
+// dashes, and each piece is a word or a value. Neighbouring values are one token, which is how
+// decimals, addresses, dates, versions and the shapes of arrays all come to look the same.
 #pragma once
 
 #include <cstdint>
@@ -26,14 +26,16 @@ struct Token {
   };
 
   Type type;
+  /// The token's bytes in its line are [begin, end).
   std::uint32_t begin;
   std::uint32_t end;
-  /// The same for all tokens of a masked type.
+  /// A hash of the text, ignoring case. All the tokens of a masked type have the same one.
   std::uint32_t hash;
 };
 
 namespace token_detail {
 
+/// The class of a byte, as bits. The last three are unions of the others.
 enum Trait : std::uint8_t {
   digit = 1U,
   hex_letter = 2U,
@@ -212,6 +214,7 @@ class Tokeniser {
     }
   }
 
+  /// Whether the word before a number makes it identify the error, as in "errno 2" or "HTTP 404".
   FAULTLINE_SHARED bool is_code(const Piece& number) const {
     const std::uint32_t digits = number.end - number.begin;
     switch (last_word_) {
@@ -305,7 +308,8 @@ class Tokeniser {
   const TraitTable& traits_;
   Emit& emit_;
   Token::Type last_type_ = Token::Type::word;
-  std::uint32_t last_word_ = 0;
+  std::uint32_t last_word_ = 0;  // the hash of the word that may make the next number a code
+  /// False once `emit_` has asked for no more tokens.
   bool wanted_ = true;
 };
 

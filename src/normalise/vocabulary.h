@@ -16,7 +16,8 @@ std::string_view exception_type_of(std::string_view line);
 /// Whether the line is a test framework's report of a check that failed.
 bool is_assertion(std::string_view line);
 
-/// Whether a language's runtime words the line so for any null, missing or mistyped value.
+/// Whether the line is a runtime's standard wording for any null, missing or mistyped value, and so
+/// says nothing of which bug it is.
 bool is_stock_error(std::string_view line);
 
 /// Whether the number is one of the HTTP error statuses that tests compare against.

@@ -17,16 +17,17 @@ struct Explanation {
     std::string reason;
   };
 
-  /// The cause, then what came after it. Empty if the log has no cause.
+  /// The cause, then the runners-up. Empty if the log has no cause.
   std::vector<Choice> choices;
 
-  /// The failure that was asked about, or else the cause. The rest describes its message.
+  /// The failure that was asked about, or else the cause; empty if there is neither. `signature`
+  /// and `trace` are those of its message.
   std::optional<Failure> subject;
   Signature signature;
   SignatureTrace trace;
 };
 
-/// `log` must have been triaged. Throws Error if `test` is given and did not fail in it.
+/// Explains a log that has been triaged. Throws Error if `test` is given and did not fail in it.
 Explanation explain_log(const LogReport& log, const Rules& rules, std::string_view test = {});
 
 }  // namespace faultline

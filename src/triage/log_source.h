@@ -10,10 +10,12 @@
 
 namespace faultline {
 
-/// Receives the logs in one file. `entry` is empty unless the file is an archive.
+/// Receives the logs in one file. `entry` is a log's path in an archive, and is empty if the file
+/// is the log itself.
 struct LogVisitor {
+  /// Called before each log is parsed.
   std::function<ParseOptions(const std::string& entry)> options_for;
-  /// The report is absent for an entry that is empty or not text.
+  /// Called after each log is parsed. `report` is empty for an entry that is empty or not text.
   std::function<void(const std::string& entry, std::optional<LogReport> report)> take;
 };
 
@@ -21,11 +23,13 @@ struct LogVisitor {
 /// a limit or holds no log at all.
 void read_logs(int descriptor, const LogVisitor& visitor, const ReadingLimits& limits = {});
 
-/// GitHub's zip of a run holds each job whole, as `0_build.txt`, and again by step, under `build/`.
+/// Finds the duplicates in GitHub's zip of a run, which holds each job whole, as `0_build.txt`, and
+/// again step by step, under `build/`.
 class JobLogs {
  public:
-  /// Call for every entry, in any order.
+  /// Notes an entry of the zip. Call it for every entry, in any order.
   void add(std::string_view path);
+  /// Whether the entry is a step of a job whose whole log has been added.
   bool is_repeated_by_one(std::string_view path) const;
 
  private:

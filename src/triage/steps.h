@@ -10,10 +10,11 @@
 
 namespace faultline {
 
-/// Returns the logs' distinct signatures.
+/// Gives each failure its signature and cluster, and each failed log its cause. Returns the logs'
+/// distinct signatures.
 std::vector<Signature> sign_and_cluster(std::span<LogReport> logs, const Rules& rules);
 
-/// Of failures that are clustered already; largest first.
+/// The clusters of logs whose failures are clustered already, largest first.
 std::vector<Cluster> count_clusters(std::span<const LogReport> logs);
 
 }  // namespace faultline

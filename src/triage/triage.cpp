@@ -12,7 +12,8 @@
 namespace faultline {
 namespace {
 
-/// The first well-evidenced failure of the largest problem's largest cluster.
+/// Gives a failed log that has no cause yet the first failure with a clear message, in the largest
+/// cluster of its largest problem.
 void choose_cause(LogReport& log) {
   if (log.cause || log.outcome != Outcome::failed || log.failures.empty()) return;
   const auto counts = [](const Failure& failure) { return !failure.flaky && !failure.tolerated; };
@@ -21,19 +22,19 @@ void choose_cause(LogReport& log) {
   for (const Failure& failure : log.failures) {
     if (failure.cluster == 0 || !counts(failure)) continue;
     ++sizes[failure.cluster];
-    finder.add(failure, false);
+    finder.add(failure, /*is_cause=*/false);
   }
   std::unordered_map<std::uint64_t, std::size_t> problem_sizes;  // by cluster
   for (const Problem& problem : finder.find()) {
     for (const std::uint64_t cluster : problem.clusters) problem_sizes[cluster] = problem.failures;
   }
-  const auto merit = [&](const Failure& failure) {
+  const auto rank = [&](const Failure& failure) {
     const bool is_explained =
         !failure.message.text.empty() && failure.confidence != Confidence::low;
     return std::tuple(counts(failure), is_explained, problem_sizes[failure.cluster],
                       sizes[failure.cluster], !failure.inferred, !failure.message.text.empty());
   };
-  log.cause = std::ranges::max_element(log.failures, {}, merit) - log.failures.begin();
+  log.cause = std::ranges::max_element(log.failures, {}, rank) - log.failures.begin();
 }
 
 }  // namespace
@@ -73,7 +74,7 @@ std::vector<Signature> sign_and_cluster(std::span<LogReport> logs, const Rules& 
   std::vector<Signature> signatures;
   std::unordered_map<std::uint64_t, std::size_t> index_of;
   for (LogReport& log : logs) {
-    for (Signature& signature : sign_failures(log.failures, rules.book().custom())) {
+    for (Signature& signature : assign_signatures(log.failures, rules.book().custom())) {
       if (index_of.emplace(signature.id, signatures.size()).second) {
         signatures.push_back(std::move(signature));
       }
