@@ -7,13 +7,14 @@
 
 namespace faultline::gpu {
 
+/// Whether this build has CUDA.
 bool is_built_in();
 
 // These throw Error, with the reason, if there is no device or the build has no CUDA.
 
 void require_device();
 
-/// After it has thrown, it is of no further use.
+/// A sketcher that runs on the GPU. Once its `sketch` has thrown, it must not be used again.
 std::unique_ptr<Sketcher> make_cuda_sketcher();
 
 /// The time that this many pinned bytes take to reach the device, which no kernel can beat.

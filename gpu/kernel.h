@@ -46,9 +46,10 @@ struct KernelArguments {
   const std::uint32_t* offsets;
   std::uint32_t line_count;
   Sketch* sketches;
-  /// Null to keep every line. Else a zeroed hash set of `shape_slots(line_count)` shapes, and a
-  /// zeroed count of the sketches written.
+  /// A zeroed hash set with `shape_slots(line_count)` slots, for keeping one line of each shape.
+  /// Null to keep every line.
   std::uint64_t* shapes;
+  /// Counts the sketches written, from 0. Used only with `shapes`.
   std::uint32_t* kept;
 };
 
@@ -62,7 +63,7 @@ constexpr std::uint32_t blocks_for(std::uint32_t lines) {
 
 /// One warp's shared memory.
 struct Tile {
-  /// Enough for lines of 128 bytes on average. A line that ends beyond is read where it lies.
+  /// Room for lines of 128 bytes on average. A line that does not fit is read from global memory.
   static constexpr std::uint32_t staged_words = 256;
 
   Word text[staged_words];
@@ -72,7 +73,7 @@ struct Tile {
   TraitTable traits;
 };
 
-/// Whether this lane is the first of all to come with the shape.
+/// Adds the shape to the chunk's set. Returns true if no lane of any warp had added it before.
 template <typename Warp>
 FAULTLINE_DEVICE bool claims_shape(const KernelArguments& chunk, std::uint64_t shape) {
   const std::uint32_t slots = shape_slots(chunk.line_count);
@@ -114,7 +115,7 @@ FAULTLINE_DEVICE std::uint32_t shingle_tile(const Warp& warp, const KernelArgume
   });
 }
 
-/// Phase 3, for one lane.
+/// Phase 3, for one lane: writes one band of the sketch of each line that has a bit in `wanted`.
 FAULTLINE_DEVICE inline void write_band(std::uint32_t band, const Tile& tile, std::uint32_t wanted,
                                         Sketch* sketch) {
   std::uint32_t a[rows_per_band];
@@ -141,7 +142,7 @@ FAULTLINE_DEVICE inline void write_band(std::uint32_t band, const Tile& tile, st
   }
 }
 
-/// All that warp number `index` of the grid does.
+/// Runs all three phases for the warp that is number `index` in the grid.
 template <typename Warp>
 FAULTLINE_DEVICE void sketch_tile(const Warp& warp, const KernelArguments& chunk,
                                   std::uint32_t index, Tile& tile) {

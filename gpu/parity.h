@@ -43,7 +43,7 @@ inline LineBatch repeated(const std::vector<std::string>& lines, std::size_t tim
   return batch;
 }
 
-/// The names of the cases in which it does not.
+/// The names of the cases in which `sketcher` differs from the scalar reference.
 inline std::vector<std::string> parity_failures(Sketcher& sketcher) {
   std::string many_words;
   for (char c = 'a'; many_words.size() < std::size_t{2} * max_sketched_bytes;

@@ -13,16 +13,17 @@ namespace faultline::gpu {
 /// Lines per launch: a thousand warps, and at most 16 MB of text.
 constexpr std::uint32_t chunk_lines = 1U << 15U;
 
-/// From one to `chunk_lines` lines of a batch.
+/// The lines of one launch: from one to `chunk_lines` lines of a LineBatch, which it views.
 struct Chunk {
   std::string_view text;
-  /// `line_count + 1` of them, counted from the start of the batch.
+  /// The `line_count + 1` boundaries of the lines, counted from the start of the batch.
   const std::uint32_t* offsets;
   std::uint32_t line_count;
   Keep keep;
 };
 
-/// Works on one chunk at a time, beside the caller. Both methods throw Error on a device fault.
+/// A CUDA stream or its emulation, which sketches one chunk at a time while the caller goes on.
+/// Both methods throw Error on a device fault.
 class Stream {
  public:
   Stream() = default;
@@ -35,11 +36,12 @@ class Stream {
   virtual void finish(std::vector<Sketch>& sketches) = 0;
 };
 
-/// Deals chunks to two streams in turn, so that one's copies overlap the other's kernel.
+/// A sketcher that gives chunks to two streams in turn, so that one's copies overlap the other's
+/// kernel.
 std::unique_ptr<Sketcher> make_pipeline(std::string name, std::unique_ptr<Stream> first,
                                         std::unique_ptr<Stream> second);
 
-/// Runs the kernel's own source on the CPU, over the grid that a device would.
+/// A stream that runs the kernel's own source on the CPU, over the grid that a device would.
 std::unique_ptr<Stream> make_emulated_stream();
 
 }  // namespace faultline::gpu

@@ -16,7 +16,8 @@ namespace {
 
 constexpr std::string_view list_heading = "disable the following tests:";
 
-/// Those of PyTorch's platforms that the quarantine covers; empty if it covers all.
+/// Those of PyTorch's platforms that the quarantine covers: an empty list if it covers all, and
+/// nullopt if it covers none.
 std::optional<std::vector<std::string>> pytorch_platforms(const Quarantine& quarantine) {
   std::set<std::string> known;
   for (const std::string& platform : quarantine.platforms) {

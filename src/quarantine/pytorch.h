@@ -12,7 +12,8 @@
 
 namespace faultline {
 
-/// `test_x (__main__.TestY)`, unless the test is not a method of a class.
+/// PyTorch's name for a test, such as `test_x (__main__.TestY)`. Empty if the test is not a method
+/// of a class.
 std::optional<std::string> pytorch_name(std::string_view test);
 
 /// Reads an issue (its title on the first line), a JSON list of issues with `title` and `body`, or
@@ -22,17 +23,19 @@ std::vector<Quarantine> parse_disabled_tests(std::string_view text);
 
 struct DisabledTest {
   std::string link;
-  /// None means all.
+  /// The platforms on which the test is disabled. Empty means all.
   std::vector<std::string> platforms;
 };
-/// By PyTorch's names. A quarantine for only platforms that PyTorch does not know is left out.
+/// The quarantined tests, by PyTorch's names for them. A quarantine is left out if PyTorch knows
+/// none of its platforms.
 std::map<std::string, DisabledTest> disabled_tests(std::span<const Quarantine> quarantines);
 
 struct IssueDraft {
   std::string title;
   std::string body;
 };
-/// For tests that share a cause: an issue each, or one for all if they are many.
+/// Drafts the issues that disable some tests with one cause: an issue each, or one for all if they
+/// are many.
 std::vector<IssueDraft> draft_issues(std::span<const Quarantine> tests, std::string_view cause);
 
 }  // namespace faultline

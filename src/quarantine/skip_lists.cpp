@@ -26,7 +26,8 @@ std::string pytest_plugin(std::span<const Quarantine> quarantines) {
   std::string endings;
   for (const Quarantine& quarantine : quarantines) {
     const std::string key = (quarantine.in_any_module ? "." : "") + dotted_name(quarantine.test);
-    (quarantine.in_any_module ? endings : whole) += "    " + python_literal(key) + ",\n";
+    std::string& list = quarantine.in_any_module ? endings : whole;
+    list += "    " + python_literal(key) + ",\n";
   }
   return fmt::format(R"py("""Deselects the tests that faultline has in quarantine."""
 

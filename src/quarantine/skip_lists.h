@@ -8,10 +8,11 @@
 
 namespace faultline {
 
-/// A plugin for `pytest -p`. pytest's own `--deselect` matches prefixes, so it would skip too much.
+/// The source of a plugin for `pytest -p` that skips the quarantined tests. pytest's own
+/// `--deselect` matches prefixes, so it would skip too much.
 std::string pytest_plugin(std::span<const Quarantine> quarantines);
 
-/// A value for `--gtest_filter`.
+/// A value for `--gtest_filter` that leaves out the quarantined tests.
 std::string gtest_filter(std::span<const Quarantine> quarantines);
 
 }  // namespace faultline

@@ -100,7 +100,11 @@ std::string to_markdown(const Gate& gate, std::span<const Problem> problems,
   const auto add = [&](const std::string& item) {
     const bool fits =
         left_out == 0 && text.size() + item.size() + room_for_the_end <= max_comment_bytes;
-    fits ? void(text += item) : void(++left_out);
+    if (fits) {
+      text += item;
+    } else {
+      ++left_out;
+    }
   };
   const std::vector<JudgedProblem> judged = arrange_by_problem(gate, problems);
   const auto excused = std::ranges::find_if(judged, is_excused, &JudgedProblem::verdict);

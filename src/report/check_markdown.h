@@ -11,20 +11,21 @@
 
 namespace faultline {
 
-/// What a comment on a pull request adds.
+/// What a comment on a pull request adds to the gate's own report. Each part may be empty.
 struct CommentParts {
-  /// In place of the gate's summary.
+  /// Replaces the gate's summary.
   std::string headline;
-  /// Markdown, for under it.
+  /// Markdown to put under the headline.
   std::string preamble;
-  /// The address of a line of a run, or nothing.
+  /// Gives the URL of a line of a run.
   std::function<std::string(RunId, LineNumber)> link_to;
 };
 
-/// Such as "1 new failure, 3 unrelated".
+/// A count of the gate's failures, such as "1 new failure, 3 unrelated".
 std::string headline_of(const Gate& gate);
 
-/// Problems with an unexcused failure first and the rest folded, within `max_comment_bytes`.
+/// The gate's report, within `max_comment_bytes`. Problems with an unexcused failure come first,
+/// and the rest are folded away.
 std::string to_markdown(const Gate& gate, std::span<const Problem> problems,
                         const CommentParts& parts = {});
 

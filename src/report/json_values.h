@@ -38,7 +38,7 @@ array list_of(const Texts& texts) {
   return list_of(texts, [](std::string_view text) { return value(text); });
 }
 
-/// Later values replace earlier ones.
+/// The members of both objects. Where both have a key, the value is that of `second`.
 inline object merged(object first, const object& second) {
   for (const auto& [key, item] : second) first[key] = item;
   return first;
@@ -50,9 +50,9 @@ object failure_json(const Failure& failure);
 object signature_json(const Explanation& explanation);
 object cluster_json(const Cluster& cluster);
 object problem_json(const Problem& problem);
-/// All of a log's object but its failures.
+/// A log's object, without its list of failures. `cause` may be null.
 object log_json(const LogReport& log, const Failure* cause);
-/// `verdict` and `evidence`.
+/// An object with the members `verdict` and `evidence`.
 object judgement_json(const Judgement& judgement);
 value stamp_json(const std::optional<Stamp>& stamp);
 

@@ -10,20 +10,24 @@
 
 namespace faultline {
 
+/// A problem, with the verdicts on its failures.
 struct JudgedProblem {
-  /// Its failures and clusters are those of `groups`. Its id is 0 for failures with no message.
+  /// The problem, counting only the failures and clusters in `groups`. Its id is 0 for failures
+  /// with no message.
   Problem problem;
-  /// In the gate's order, so new ones come first. They point into the gate.
+  /// The problem's groups in the gate's order, so new ones first. Never empty. They point into the
+  /// gate.
   std::vector<const Gate::Group*> groups;
 
-  /// The least excused of its groups' verdicts.
+  /// The first of the groups' verdicts, which is the one that most needs attention.
   Verdict verdict() const { return groups.front()->judgement.verdict; }
-  /// Such as "2 new, 30 broken-trunk". Empty if all its failures have one verdict.
+  /// A count by verdict, such as "2 new, 30 broken-trunk". Empty if all the failures have one
+  /// verdict.
   std::string describe_verdicts() const;
 };
 
-/// New ones first, and otherwise in the order of `problems`. A cluster that none of those holds is
-/// a problem of its own.
+/// Sorts the gate's groups into problems, ordered by verdict and then as in `problems`. A cluster
+/// that is in none of `problems` becomes a problem of its own.
 std::vector<JudgedProblem> arrange_by_problem(const Gate& gate, std::span<const Problem> problems);
 
 }  // namespace faultline

@@ -67,16 +67,16 @@ void Progress::show(std::string_view text) {
   if (!is_watched) return;
   const std::scoped_lock lock(mutex_);
   if (Clock::now() < due_) return;
-  due_ = Clock::now() + std::chrono::milliseconds(100);
+  due_ = Clock::now() + redraw_interval;
   is_shown_ = true;
-  std::cerr << "\r\x1b[K" + fit(text, 1);
+  std::cerr << "\r\x1b[K" + fit(text, /*margin=*/1);
 }
 
 void Progress::announce(std::string_view text) {
   if (::isatty(STDERR_FILENO) != 0) return show(text);
   const std::scoped_lock lock(mutex_);
   if (Clock::now() < next_announcement_) return;
-  next_announcement_ = Clock::now() + std::chrono::seconds(30);
+  next_announcement_ = Clock::now() + announcement_interval;
   print_error(text);
 }
 

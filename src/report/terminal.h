@@ -19,12 +19,12 @@ std::string styled(Style style, std::string_view text);
 /// terminal would act on.
 std::string fit(std::string_view text, std::size_t margin);
 
-/// Throws Error if standard output will not take it.
+/// Writes to standard output. Throws Error if that fails.
 void print(std::string_view text);
 void print_error(std::string_view message) noexcept;
 
-/// One line on standard error, if that is a terminal and the work has taken a while. It is wiped
-/// at the end. Any thread may call.
+/// A line of progress on standard error, which is erased at the end. Any thread may call its
+/// methods.
 class Progress {
  public:
   Progress() = default;
@@ -32,18 +32,26 @@ class Progress {
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
+  /// Replaces the line, if standard error is a terminal and the work has taken a while.
   void show(std::string_view text);
-  /// The same; and where it is no terminal, a whole line at first and then every half minute.
+  /// As `show` on a terminal. Elsewhere it prints a whole line, at first and then at most every
+  /// half minute.
   void announce(std::string_view text);
-  /// Shows the megabytes so far.
+  /// Adds to a count of bytes, and shows the total in megabytes after `verb`.
   void add_bytes(std::string_view verb, std::uint64_t bytes);
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  std::mutex mutex_;
-  Clock::time_point due_ = Clock::now() + std::chrono::milliseconds(400);
+  static constexpr std::chrono::milliseconds first_delay{400};
+  static constexpr std::chrono::milliseconds redraw_interval{100};
+  static constexpr std::chrono::seconds announcement_interval{30};
+
   std::atomic<std::uint64_t> bytes_ = 0;
+
+  /// Guards the members below, and keeps two threads from writing the line at once.
+  std::mutex mutex_;
+  Clock::time_point due_ = Clock::now() + first_delay;  // when `show` may next draw
   Clock::time_point next_announcement_;
   bool is_shown_ = false;
 };

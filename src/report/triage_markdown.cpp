@@ -11,7 +11,8 @@ namespace {
 
 using Members = std::map<std::uint64_t, std::vector<const Failure*>>;
 
-/// Those of a problem's first cluster come first, and among them those with a whole message.
+/// The failures of each problem: those of its first cluster first, and within that order those with
+/// a whole message.
 Members members_of_problems(std::span<const LogReport> logs) {
   Members members;
   for (const LogReport& log : logs) {

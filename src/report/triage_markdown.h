@@ -8,7 +8,7 @@
 
 namespace faultline {
 
-/// Far below the 1 MiB at which GitHub drops a step's summary.
+/// The step's summary, kept far below the 1 MiB at which GitHub drops one.
 std::string summary_in_markdown(std::span<const LogReport> logs, std::span<const Problem> problems);
 
 /// A workflow command for each of the first problems; GitHub shows ten errors for a step.

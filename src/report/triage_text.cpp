@@ -21,8 +21,7 @@ struct Member {
   bool needs_scope = false;
 };
 
-/// By cluster.
-using Groups = std::unordered_map<std::uint64_t, std::vector<Member>>;
+using MembersByCluster = std::unordered_map<std::uint64_t, std::vector<Member>>;
 
 /// How much is shown of one problem.
 struct Limits {
@@ -166,15 +165,15 @@ std::string describe_cluster(const std::vector<Member>& members, const Limits& l
   }
   text += list_tests(members, limits.tests);
   if (!failure.hint.empty()) text += aside(failure.hint);
-  // Whole, so that it can be pasted.
+  // The command is never shortened, so that it can be pasted.
   if (!failure.rerun.empty()) text += indented(styled(Style::green, "$ " + failure.rerun));
   return text;
 }
 
 /// A problem of several clusters: why they were joined, and a line for each.
-std::string describe_problem(const Problem& problem, const Groups& groups, const Limits& limits,
-                             bool names_log) {
-  const std::vector<Member>& first = groups.at(problem.id);
+std::string describe_problem(const Problem& problem, const MembersByCluster& by_cluster,
+                             const Limits& limits, bool names_log) {
+  const std::vector<Member>& first = by_cluster.at(problem.id);
   if (problem.clusters.size() == 1) return describe_cluster(first, limits, names_log);
   std::string text = heading(problem.failures, fit_message(problem.title));
   if (!problem.place.empty()) text += aside("start at " + problem.place);
@@ -182,7 +181,7 @@ std::string describe_problem(const Problem& problem, const Groups& groups, const
                         ", joined by: ", joined(problem.reasons, "; ")}));
   if (limits.tests == npos) {
     for (const std::uint64_t cluster : problem.clusters) {
-      const std::string whole = describe_cluster(groups.at(cluster), limits, names_log);
+      const std::string whole = describe_cluster(by_cluster.at(cluster), limits, names_log);
       for (const std::string_view line : split(whole, "\n")) {
         text += line.empty() ? "\n" : indented(line);
       }
@@ -191,7 +190,7 @@ std::string describe_problem(const Problem& problem, const Groups& groups, const
   }
   const std::size_t listed = std::min(problem.clusters.size(), limits.clusters);
   for (const std::uint64_t cluster : std::span(problem.clusters).first(listed)) {
-    const std::vector<Member>& members = groups.at(cluster);
+    const std::vector<Member>& members = by_cluster.at(cluster);
     const Failure& failure = *example_of(members).failure;
     text += indented(fit(
         fmt::format("{:>5}  {}", with_commas(members.size()), failure.message.title()), indent));
@@ -241,13 +240,13 @@ std::string describe_logs(std::span<const LogReport> logs, std::size_t limit) {
 }
 
 /// Each cluster as a problem of its own: the largest first, and then the earliest.
-std::vector<Problem> each_alone(const Groups& groups) {
+std::vector<Problem> each_alone(const MembersByCluster& by_cluster) {
   std::vector<Problem> problems;
-  for (const auto& [cluster, members] : groups) {
+  for (const auto& [cluster, members] : by_cluster) {
     if (cluster != 0) problems.push_back({.id = cluster, .clusters = {cluster}});
   }
   std::ranges::sort(problems, {}, [&](const Problem& problem) {
-    const std::vector<Member>& members = groups.at(problem.id);
+    const std::vector<Member>& members = by_cluster.at(problem.id);
     return std::pair(-std::ssize(members), members.front().failure);
   });
   return problems;
@@ -258,14 +257,14 @@ struct Listing {
   bool is_whole = true;
 };
 
-Listing list_problems(std::span<const Problem> problems, const Groups& groups, const Limits& limits,
-                      bool names_log, std::ptrdiff_t room) {
+Listing list_problems(std::span<const Problem> problems, const MembersByCluster& by_cluster,
+                      const Limits& limits, bool names_log, std::ptrdiff_t room) {
   const std::string unclustered =
-      groups.contains(0) ? describe_unclustered(groups.at(0), limits) : "";
+      by_cluster.contains(0) ? describe_unclustered(by_cluster.at(0), limits) : "";
   room -= std::ranges::count(unclustered, '\n');
   std::string text;
   for (std::size_t shown = 0; shown < problems.size(); ++shown) {
-    const std::string next = describe_problem(problems[shown], groups, limits, names_log);
+    const std::string next = describe_problem(problems[shown], by_cluster, limits, names_log);
     room -= std::ranges::count(next, '\n');
     if (shown > 0 && room < (shown + 1 == problems.size() ? 0 : 2)) {
       const std::string more =
@@ -282,12 +281,12 @@ Listing list_problems(std::span<const Problem> problems, const Groups& groups, c
 std::string format_triage(std::span<const LogReport> logs, std::span<const Problem> problems,
                           Detail detail) {
   constexpr std::size_t logs_on_screen = 6;
-  Groups groups;
+  MembersByCluster by_cluster;
   std::size_t failure_count = 0;
   for (const LogReport& log : logs) {
     const ScopeUse scopes(log.failures);
     for (const Failure& failure : log.failures) {
-      groups[failure.cluster].push_back({&log, &failure, scopes.tells_apart(failure)});
+      by_cluster[failure.cluster].push_back({&log, &failure, scopes.tells_apart(failure)});
     }
     failure_count += log.failures.size();
   }
@@ -298,12 +297,12 @@ std::string format_triage(std::span<const LogReport> logs, std::span<const Probl
 
   const bool names_log = logs.size() > 1;
   if (detail == Detail::everything) {
-    return text + list_problems(problems, groups, {npos, npos}, names_log, PTRDIFF_MAX).text;
+    return text + list_problems(problems, by_cluster, {npos, npos}, names_log, PTRDIFF_MAX).text;
   }
   // The most detail at which every problem fits.
   Listing listing;
   for (const Limits limits : {Limits{5, 3, 4}, Limits{3, 2, 2}, Limits{1, 1, 0}}) {
-    listing = list_problems(problems, groups, limits, names_log,
+    listing = list_problems(problems, by_cluster, limits, names_log,
                             screen_lines - std::ranges::count(text, '\n'));
     if (listing.is_whole) break;
   }
@@ -348,13 +347,14 @@ std::string format_comparison(std::span<const LogReport> logs, const Comparison&
                             const LogReport& log) {
     text += '\n' + styled(Style::bold, fmt::format("{}: {}", name, with_commas(failures.size()))) +
             '\n';
-    Groups groups;
+    MembersByCluster by_cluster;
     const ScopeUse scopes(log.failures);
     for (const Failure* failure : failures) {
-      groups[failure->cluster].push_back({&log, failure, scopes.tells_apart(*failure)});
+      by_cluster[failure->cluster].push_back({&log, failure, scopes.tells_apart(*failure)});
     }
-    text += list_problems(each_alone(groups), groups, is_whole ? Limits{npos, npos} : Limits{1, 2},
-                          true, is_whole ? PTRDIFF_MAX : lines_per_part)
+    text += list_problems(each_alone(by_cluster), by_cluster,
+                          is_whole ? Limits{npos, npos} : Limits{1, 2}, true,
+                          is_whole ? PTRDIFF_MAX : lines_per_part)
                 .text;
   };
   add_part("New", comparison.added, logs.back());

@@ -13,7 +13,7 @@ namespace faultline {
 
 enum class Detail : std::uint8_t { one_screen, everything };
 
-/// The logs must have been triaged together, and `problems` found in them.
+/// The report of logs that were triaged together. `problems` must have been found in those logs.
 std::string format_triage(std::span<const LogReport> logs, std::span<const Problem> problems,
                           Detail detail);
 std::string format_explanation(const LogReport& log, const Explanation& explanation);

@@ -19,6 +19,7 @@ constexpr std::uint32_t permutation_count = band_count * rows_per_band;
 constexpr std::uint32_t max_sketched_bytes = 512;
 constexpr std::uint32_t max_shingles = 48;
 
+/// A line's MinHash sketch. Similar lines are likely to have the same key in some band.
 struct Sketch {
   /// A hash of the masked tokens in order. 0 for a line that has none.
   std::uint64_t shape;
@@ -38,6 +39,7 @@ FAULTLINE_SHARED constexpr std::uint32_t band_step(std::uint32_t key, std::uint3
   return (key ^ least ^ (key >> 15U)) * band_mixer;
 }
 
+/// How many shingles a line has, and its Sketch::shape.
 struct Shingled {
   std::uint32_t count;
   std::uint64_t shape;

@@ -46,8 +46,8 @@ class LineBatch {
 enum class Keep : std::uint8_t {
   /// One for each line, in order.
   every_line,
-  /// One for each shape but 0, in the order of the shapes. Logs repeat themselves, so this is far
-  /// less to compute and to copy.
+  /// One for each distinct Sketch::shape other than 0, sorted by shape. Logs repeat themselves, so
+  /// this is far less to compute and to copy.
   distinct_shapes,
 };
 
@@ -72,17 +72,17 @@ class Sketcher {
   Sketcher(const Sketcher&) = delete;
   Sketcher& operator=(const Sketcher&) = delete;
 
-  /// Such as "simd (AVX2)".
+  /// The kernel's name, such as "simd (AVX2)".
   virtual std::string name() const = 0;
-  /// How many lines it is best given at once.
+  /// How many lines the kernel is best given at once.
   virtual std::size_t batch_lines() const { return std::size_t{1} << 13U; }
-  /// Replaces `sketches`.
+  /// Replaces the contents of `sketches` with the sketches of `lines` that `keep` asks for.
   virtual void sketch(const LineBatch& lines, Keep keep, std::vector<Sketch>& sketches) = 0;
 };
 
-/// The reference that the others are tested against.
+/// The plain kernel, which is the reference that the others are tested against.
 std::unique_ptr<Sketcher> make_scalar_sketcher();
-/// Uses the widest instructions that this processor has.
+/// A kernel that uses the widest SIMD instructions that this processor has.
 std::unique_ptr<Sketcher> make_simd_sketcher();
 
 }  // namespace faultline
