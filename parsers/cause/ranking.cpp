@@ -20,7 +20,8 @@ constexpr std::size_t max_candidates = 8;
 struct Weight {
   std::string_view name;
   int start;
-  /// Lost each time the distance doubles, counted in units of `grace` lines.
+  /// The points lost each time the distance from the end doubles, counted in units of `grace`
+  /// lines.
   int decay;
   double grace;
 };
@@ -53,7 +54,8 @@ bool has_failed(const Span& step) {
          step.passed_around() == nullptr;
 }
 
-struct Setting {
+/// What the scores of all the clues in one log depend on.
+struct Context {
   /// Of the steps that failed, the one that did the most. A short one before it was allowed to
   /// fail, and a short one after it failed for want of its results.
   const Span* main_failure = nullptr;
@@ -89,27 +91,27 @@ std::set<const Span*> find_bystanders(std::span<const Clue> clues) {
   return stopped;
 }
 
-Setting survey(std::span<const Clue> clues) {
-  Setting setting{.bystanders = find_bystanders(clues)};
+Context survey(std::span<const Clue> clues) {
+  Context context{.bystanders = find_bystanders(clues)};
   for (const Clue& clue : clues) {
     const Span& step = clue.span->step();
     if (step.is_cleanup) continue;
     const bool has_ended = step.outcome != Outcome::unknown;
-    setting.end = std::max({setting.end, clue.position, has_ended ? step.end : 0});
-    if (!has_failed(step) || setting.bystanders.contains(&step)) continue;
-    const Span* const main = setting.main_failure;
+    context.end = std::max({context.end, clue.position, has_ended ? step.end : 0});
+    if (!has_failed(step) || context.bystanders.contains(&step)) continue;
+    const Span* const main = context.main_failure;
     if (main == nullptr || step.is_within(*main) ||
         (!main->is_within(step) && step.end - step.start > 2 * (main->end - main->start))) {
-      setting.main_failure = &step;
+      context.main_failure = &step;
     }
   }
-  return setting;
+  return context;
 }
 
-ScoredClue score_clue(const Clue& clue, const Setting& setting) {
+ScoredClue score_clue(const Clue& clue, const Context& context) {
   const Span& step = clue.span->step();
   const bool in_failed_step = has_failed(step);
-  const std::uint64_t end = in_failed_step ? step.end : setting.end;
+  const std::uint64_t end = in_failed_step ? step.end : context.end;
   const std::uint64_t distance = end - std::min(end, clue.position);
   const Weight& weight = weights.at(std::size_t(clue.strength));
   const double doublings = std::log2(1 + static_cast<double>(distance) / weight.grace);
@@ -118,14 +120,14 @@ ScoredClue score_clue(const Clue& clue, const Setting& setting) {
       &clue, weight.start - static_cast<int>(std::lround(weight.decay * doublings)),
       concat({weight.name, ", ", std::to_string(distance), " lines of output before the ",
               in_failed_step ? "step failed" : "end"})};
-  if (setting.main_failure != nullptr && !in_failed_step) {
+  if (context.main_failure != nullptr && !in_failed_step) {
     acquit(scored, other_step_penalty, "outside the step that failed");
   } else if (clue.survived && step.outcome != Outcome::passed) {
     acquit(scored, survived_penalty, "the script went on from it");
   }
-  if (setting.bystanders.contains(&step)) {
+  if (context.bystanders.contains(&step)) {
     penalise(scored, other_step_penalty, "another step had failed by itself");
-  } else if (in_failed_step && setting.main_failure != nullptr && &step != setting.main_failure) {
+  } else if (in_failed_step && context.main_failure != nullptr && &step != context.main_failure) {
     penalise(scored, lesser_step_penalty, "another step failed too");
   }
   if (step.is_cleanup) acquit(scored, afterwards_penalty, "during clean-up");
@@ -138,18 +140,19 @@ ScoredClue score_clue(const Clue& clue, const Setting& setting) {
 /// Whether `earlier` belongs to the cascade that `later` is part of.
 bool leads_to(const Clue& earlier, const Clue& later, const Clue& winner) {
   constexpr std::uint64_t same_tool_gap = 60;
+  constexpr std::uint64_t after_fatal_gap = 10;
   constexpr std::uint64_t adjacent_gap = 2;
   const std::uint64_t gap = later.position - std::min(later.position, earlier.position);
   if (winner.stands_alone) return earlier.rule == winner.rule && gap <= same_tool_gap;
   if (earlier.strength == Strength::fatal && winner.kind != Kind::timeout) {
-    return gap <= (earlier.rule == winner.rule ? same_tool_gap : 5 * adjacent_gap);
+    return gap <= (earlier.rule == winner.rule ? same_tool_gap : after_fatal_gap);
   }
   return earlier.strength >= std::max(winner.strength, Strength::vague) && gap <= adjacent_gap;
 }
 
 using Place = std::span<const ScoredClue* const>::reverse_iterator;
 
-/// Of equals, the later one is closer to the failure.
+/// The clue with the highest score. Of equals it is the later, which is closer to the failure.
 Place highest_of(std::span<const ScoredClue* const> clues) {
   return std::ranges::max_element(clues.rbegin(), clues.rend(), {}, &ScoredClue::score);
 }
@@ -160,7 +163,8 @@ void prefer_cascade_start(std::vector<ScoredClue>& all) {
   clues.reserve(all.size());
   for (const ScoredClue& scored : all) clues.push_back(&scored);
   const ScoredClue& winner = **highest_of(clues);
-  ScoredClue& start = all[&best_of(clues) - all.data()];
+  const auto start_index = &best_of(clues) - all.data();
+  ScoredClue& start = all[start_index];
   start.score = winner.score + 1;
   if (&start != &winner) {
     extend(start.reason, "; ",
@@ -173,10 +177,10 @@ void prefer_cascade_start(std::vector<ScoredClue>& all) {
 std::vector<ScoredClue> score_clues(std::span<const Clue> clues,
                                     const std::function<bool(std::string_view)>& is_noise) {
   if (clues.empty()) return {};
-  const Setting setting = survey(clues);
+  const Context context = survey(clues);
   std::vector<ScoredClue> all;
   for (const Clue& clue : clues) {
-    ScoredClue& scored = all.emplace_back(score_clue(clue, setting));
+    ScoredClue& scored = all.emplace_back(score_clue(clue, context));
     if (is_noise && is_noise(clue.message.headline())) {
       scored.score -= Candidate::noise_penalty;
       scored.is_noise = true;

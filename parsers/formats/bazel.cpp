@@ -22,7 +22,7 @@ class Bazel final : public Parser {
                              R"((?:.* in ([\d.]+)s)?)");
     std::string_view text = line.text;
     if (!target_.empty()) {
-      if (text.size() != rule_width || text.find_first_not_of('=') != npos) return Next::listen;
+      if (text.size() != rule_width || text.find_first_not_of('=') != npos) return Next::read_on;
       end_block();
     } else if (consume(text, "==================== Test output for ")) {
       target_ = before(text.substr(0, text.size() - 1), " (");
@@ -46,10 +46,10 @@ class Bazel final : public Parser {
       not_run_ = 0;
       announced_.clear();
     } else {
-      return Next::sleep;
+      return Next::await_trigger;
     }
     sink().recognise();
-    return Next::hold;
+    return Next::capture;
   }
 
   void finish() override {
@@ -78,7 +78,7 @@ class Bazel final : public Parser {
     if (auto failed = announced_.extract(target_)) {
       tests_.fail(std::move(failed.mapped().first), std::move(failed.mapped().second));
     } else {
-      // With --test_output=all, the table will tell.
+      // With --test_output=all, the target's result comes later, in the table.
       if (tests_.leave()) shown_inside_.push_back(target_);
     }
     target_.clear();
@@ -104,7 +104,7 @@ class Bazel final : public Parser {
   }
 
   WrappedTests tests_{sink()};
-  std::string target_;  // whose output is being shown
+  std::string target_;  // the target whose output is being shown
   std::map<std::string, Failed> announced_;
   std::vector<std::string> shown_inside_;
   std::uint64_t not_run_ = 0;

@@ -12,7 +12,7 @@
 namespace faultline {
 namespace {
 
-/// The runner fails a step for these whatever its script returns.
+/// Whether it is an error of GitHub's runner, which fails a step whatever its script returns.
 bool is_runners_own_error(std::string_view text) {
   static const Pattern errors(
       R"(^(Unable to process (file )?command |Invalid format |Invalid value\. Matching delimiter)"
@@ -36,7 +36,7 @@ class GithubActions final : public Parser {
     // Azure Pipelines marks its errors in the same way, and has a parser of its own.
     is_azure_ = is_azure_ || (!job_.has_step && text.starts_with("##[section]Starting: "));
     if (line.annotated) return read_annotation(line);
-    if (read_job_boundary(text)) return Next::hold;
+    if (read_job_boundary(text)) return Next::capture;
 
     if (consume(text, "##[group]")) {
       sink().recognise();
@@ -45,17 +45,17 @@ class GithubActions final : public Parser {
         command_ = text.substr(4);
         title_ = line.step.empty() ? text : line.step;
       }
-      return Next::hold;
+      return Next::capture;
     }
     if (starts_with_any(text, {"##[endgroup]", "##[warning]", "##[notice]", "##[debug]"})) {
-      return Next::hold;
+      return Next::capture;
     }
     annotations_.read_output(text);
-    return annotations_.is_recent() ? Next::listen : Next::sleep;
+    return annotations_.is_recent() ? Next::read_on : Next::await_trigger;
   }
 
   void finish() override {
-    judge_annotations(false);
+    judge_annotations(/*job_goes_on=*/false);
     // Only after a failure does a missing end matter: a pasted step that passed has none either.
     if (job_.has_failed && job_.is_in_step && !job_.is_cleaning_up) sink().cut_step();
   }
@@ -72,7 +72,8 @@ class GithubActions final : public Parser {
     bool is_in_doubt = false;
   };
 
-  /// A script's own "::group::Run tests" is followed by its output instead.
+  /// Whether the line after a "Run ..." title is the echo that opens a real step. A script's own
+  /// "::group::Run tests" is followed by its output instead.
   bool echoes_title(std::string_view text) const {
     const bool names_action = !contains(command_, " ") && contains(command_, "/");
     return names_action || is_any_of(text, {"with:", "env:"}) || trim(text) == trim(command_) ||
@@ -82,16 +83,16 @@ class GithubActions final : public Parser {
   Next read_header(const Line& line) {
     if (line.text.starts_with("shell: ")) runs_script_ = true;
     if (line.text == "##[endgroup]") state_ = State::output;
-    return Next::hold;
+    return Next::capture;
   }
 
   bool read_job_boundary(std::string_view text) {
     if (text.starts_with("Current runner version: '")) {
       if (job_.has_step) begin_job();
     } else if (text == "Post job cleanup." || text == "Cleaning up orphan processes") {
-      judge_annotations(false);
+      judge_annotations(/*job_goes_on=*/false);
       sink().recognise();
-      sink().begin_step("Post job cleanup", true);
+      sink().begin_step("Post job cleanup", /*is_cleanup=*/true);
       runs_script_ = false;
       job_.is_cleaning_up = true;
       job_.is_over = text.starts_with("Cleaning");
@@ -112,7 +113,7 @@ class GithubActions final : public Parser {
       job_.has_failed = true;
       job_.is_in_step = false;
       annotations_ = {};
-      return Next::hold;
+      return Next::capture;
     };
     const auto fatal = [&](Kind kind, std::string_view rule) {
       Clue clue = make_clue(text, line.number, Strength::fatal, kind, rule);
@@ -124,7 +125,7 @@ class GithubActions final : public Parser {
       fail(exit_code_clue(text, line.number, count_after(text, "exit code")));
       // A log that is copied from the browser has nothing else between its steps.
       if (!job_.has_step) sink().begin_step("");
-      return Next::hold;
+      return Next::capture;
     }
     if (text == "The operation was canceled.") return fatal(Kind::other, "cancelled");
     if (contains_any(text, {"has exceeded the maximum execution time", "has timed out"})) {
@@ -133,10 +134,11 @@ class GithubActions final : public Parser {
     if (contains_any(text, {"runner has received a shutdown signal", "lost communication with"})) {
       return fatal(Kind::infrastructure, "lost-runner");
     }
-    // They come in pairs, of which the second has the detail, so the step fails when it ends.
+    // The runner's errors come in pairs, with the detail in the second, so the step is failed only
+    // when it ends.
     has_runners_error_ = has_runners_error_ || is_runners_own_error(text);
     if (!runs_script_ && !is_azure_) annotations_.read_annotation(text);
-    return Next::listen;
+    return Next::read_on;
   }
 
   void judge_annotations(bool job_goes_on) {

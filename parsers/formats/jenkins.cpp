@@ -40,18 +40,18 @@ class Jenkins final : public Parser {
       sink().conclude_job(Outcome::passed);
     } else {
       if (in_post_actions_ || text.ends_with("skipped due to earlier failure(s)")) {
-        return Next::hold;
+        return Next::capture;
       }
-      return has_ended_ ? Next::listen : Next::sleep;
+      return has_ended_ ? Next::read_on : Next::await_trigger;
     }
     sink().recognise();
-    return Next::hold;
+    return Next::capture;
   }
 
  private:
   std::string next_stage_;
   bool in_post_actions_ = false;
-  bool has_ended_ = false;          // the pipeline has, and what follows is the error that ended it
+  bool has_ended_ = false;          // the pipeline is over; what follows is the error that ended it
   bool is_failure_placed_ = false;  // a step has failed, and no other error ended the pipeline
 };
 

@@ -47,8 +47,8 @@ class Jest final : public Parser {
     } else if (lists_tests_ && !text.empty()) {
       read_listing(text);
     }
-    if (block_) return Next::hold;
-    return file_.empty() ? Next::sleep : Next::listen;
+    if (block_) return Next::capture;
+    return file_.empty() ? Next::await_trigger : Next::read_on;
   }
 
   void finish() override {
@@ -75,7 +75,11 @@ class Jest final : public Parser {
     std::string title;
     for (const std::string& suite : suites_) title += suite + " › ";
     const std::string id = id_of(title.append(text));
-    passed ? sink().pass_test(id, duration) : sink().skip_test(id, duration);
+    if (passed) {
+      sink().pass_test(id, duration);
+    } else {
+      sink().skip_test(id, duration);
+    }
   }
 
   void open_block(std::string_view title) {
@@ -108,7 +112,7 @@ class Jest final : public Parser {
                         .failed = count_before(text, " failed"),
                         .skipped = count_before(text, " skipped") + count_before(text, " todo")};
     const bool has_failed = std::exchange(has_failed_file_, false) || totals.failed > 0;
-    if (!file_.empty() && !has_failed) sink().survive(run_start_);
+    if (!file_.empty() && !has_failed) sink().mark_survived(run_start_);
     sink().end_span({.outcome = has_failed ? Outcome::failed : Outcome::unknown,
                      .totals = totals,
                      .shown = std::exchange(blocks_, 0),

@@ -32,12 +32,12 @@ class JunitXml final : public Parser {
     if (!expat_) {
       text = trim_left(line.text);
       if (text.starts_with("<?xml")) text = after(text, "?>");
-      if (!text.starts_with("<testsuite")) return Next::sleep;
-      // A document of its own must be read as it is; one shown in a log has that log's envelopes.
-      has_envelopes_ = trim(line.raw) != trim(line.text);
-      is_whole_log_ = !has_envelopes_ && line.number <= longest_prologue;
+      if (!text.starts_with("<testsuite")) return Next::await_trigger;
+      // A document of its own must be read as it is; one shown in a log has that log's prefixes.
+      has_prefixes_ = trim(line.raw) != trim(line.text);
+      is_whole_log_ = !has_prefixes_ && line.number <= longest_prologue;
       begin_document();
-    } else if (has_envelopes_) {
+    } else if (has_prefixes_) {
       text = line.text;
     }
     line_ = line.number;
@@ -47,7 +47,7 @@ class JunitXml final : public Parser {
     const auto status =
         XML_Parse(expat_.get(), buffer_.data(), static_cast<int>(buffer_.size()), 0);
     if (status != XML_STATUS_OK || is_closed_) finish();
-    return is_whole_log_ && expat_ ? Next::own : Next::hold;
+    return is_whole_log_ && expat_ ? Next::capture_all : Next::capture;
   }
 
   void finish() override {
@@ -66,14 +66,15 @@ class JunitXml final : public Parser {
 
   /// A <testsuite> or <testsuites> that is open.
   struct Suite {
-    /// The failures and errors that its attributes count.
+    /// How many failures and errors the suite's attributes count.
     std::uint64_t claimed = 0;
-    /// The elements for those that it holds, at any depth.
+    /// How many elements for failures and errors the suite holds, at any depth.
     std::uint64_t shown = 0;
     Totals totals;
-    /// What the cases of each name that has failed add to the totals, by name, file and line.
+    /// For each test that has failed, by name, file and line: what its cases have added to
+    /// `totals`.
     std::map<std::string, Totals> failed;
-    /// A module of its tests could not be loaded, or a program stopped before its last test.
+    /// Whether a module of tests could not be loaded, or a program stopped before its last test.
     bool lacks_tests = false;
     LineNumber line = 0;
     std::size_t depth = 0;
@@ -193,7 +194,7 @@ class JunitXml final : public Parser {
   void close(std::string_view element) {
     if (!suites_.empty() && suites_.back().depth == depth_) {
       sink().recognise();
-      end_suite(false);
+      end_suite(/*is_cut=*/false);
     } else if (element == "testcase" && !suites_.empty()) {
       end_case();
     } else if (!is_in_case_ && is_any_of(element, {"failure", "error"})) {
@@ -286,7 +287,7 @@ class JunitXml final : public Parser {
 
   std::unique_ptr<XML_ParserStruct, Free> expat_;
   std::string buffer_;
-  bool has_envelopes_ = false;
+  bool has_prefixes_ = false;
   bool is_closed_ = false;
   std::size_t depth_ = 0;
   LineNumber line_ = 0;

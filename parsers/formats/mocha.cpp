@@ -32,8 +32,8 @@ class Mocha final : public Parser {
 
  private:
   Next next() const {
-    if (list_.is_open()) return Next::hold;
-    return totals_ ? Next::listen : Next::sleep;
+    if (list_.is_open()) return Next::capture;
+    return totals_ ? Next::read_on : Next::await_trigger;
   }
 
   void read_count(std::uint64_t count, std::string_view what) {
@@ -46,7 +46,8 @@ class Mocha final : public Parser {
     }
   }
 
-  /// False for a line that is no part of it.
+  /// Reads a line of the closing list of failures. Returns false if the line is no part of the
+  /// list.
   bool read_list(const Line& line) {
     constexpr std::size_t title_indent = 7;
     std::string_view text = line.text;

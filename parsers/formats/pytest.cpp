@@ -34,7 +34,7 @@ class Pytest final : public Parser {
   static constexpr std::size_t max_sessions = 64;
 
   Next read_translated(const std::vector<std::string>& lines, LineNumber number) {
-    Next next = Next::hold;
+    Next next = Next::capture;
     last_line_ = number;
     for (const std::string& text : lines) {
       next = read_plain({.text = text, .raw = text, .number = number});
@@ -49,16 +49,16 @@ class Pytest final : public Parser {
         report_sessions();
       }
       open(width);
-      return Next::hold;
+      return Next::capture;
     }
     if (open_.empty() || (open_.back().repeats_banner(line.text) && open_.size() < max_sessions)) {
       open(0);
     }
     open_.back().read(line);
     if (open_.back().is_finished()) close_innermost();
-    if (open_.empty()) return Next::sleep;
-    if (open_.front().is_certain()) return Next::hold;
-    return contains(line.text, "::") ? Next::listen : Next::sleep;
+    if (open_.empty()) return Next::await_trigger;
+    if (open_.front().is_certain()) return Next::capture;
+    return contains(line.text, "::") ? Next::read_on : Next::await_trigger;
   }
 
   void report_sessions() {
@@ -69,7 +69,8 @@ class Pytest final : public Parser {
     open_.clear();
   }
 
-  /// 0 if the line is no session's header. With -s a header may follow other text.
+  /// The width of the session's header on this line, or 0 if there is none. With -s a header may
+  /// follow other text.
   static std::size_t header_width(std::string_view text) {
     if (!text.ends_with('=')) return 0;
     const std::size_t title = text.find("= test session starts =");

@@ -1,5 +1,5 @@
-// The words with which a wrapper says that it is running a failed command again. It is a runner so
-// that it does not see what another runner's tests print.
+// The words with which a wrapper says that it is running a failed command again. The format is in
+// the runner layer so that it does not see what another runner's tests print.
 
 #include "base/pattern.h"
 #include "parsers/core/parser.h"
@@ -18,7 +18,7 @@ class Retries final : public Parser {
     static const Pattern other_work(
         R"((?i)download|fetch|connect|install|upload|request|https?://|network|cmake|configur|lock\b)");
     if (announcement.matches(line.text) && !other_work.matches(line.text)) sink().announce_retry();
-    return Next::sleep;
+    return Next::await_trigger;
   }
 };
 

@@ -10,10 +10,10 @@ namespace faultline {
 namespace {
 
 struct StrictTool {
-  /// Part of the line in which it gives up.
+  /// Part of the line in which the tool says that its warnings have failed the build.
   std::string_view verdict;
   Kind kind;
-  /// One of its warnings, with groups as in a rule.
+  /// Matches one of the tool's warnings, with the same capture groups as a rule.
   Pattern warning;
 };
 
@@ -52,12 +52,12 @@ class StrictWarnings final : public Parser {
     for (const StrictTool& tool : strict_tools()) {
       if (contains(line.text, tool.verdict)) {
         blame_warnings(tool, line.text);
-        return Next::sleep;
+        return Next::await_trigger;
       }
     }
     if (recent_.size() == max_warnings) recent_.pop_front();
     recent_.push_back({std::string(clip(line.text, Message::max_bytes)), line.number});
-    return Next::sleep;
+    return Next::await_trigger;
   }
 
  private:
@@ -70,7 +70,7 @@ class StrictWarnings final : public Parser {
 
   void blame_warnings(const StrictTool& tool, std::string_view verdict) {
     std::erase_if(recent_, [&](const Warning& one) { return !tool.warning.matches(one.text); });
-    // Any beyond the tool's own count came from a program before it.
+    // Warnings beyond the tool's own count came from an earlier program.
     static const Pattern count(R"((\d+) warnings? )");
     if (const auto found = count.find(verdict)) {
       const std::size_t own = to_number<std::size_t>((*found)[1]).value_or(max_warnings);
@@ -92,9 +92,9 @@ class StrictWarnings final : public Parser {
 }  // namespace
 
 Format strict_warnings_format() {
-  std::vector<std::string_view> cues{"warning: ", "  warning  ", "WARNING", "[warn] "};
-  for (const StrictTool& tool : strict_tools()) cues.push_back(tool.verdict);
-  return {"strict-warnings", Layer::detail, std::move(cues), make_parser<StrictWarnings>};
+  std::vector<std::string_view> triggers{"warning: ", "  warning  ", "WARNING", "[warn] "};
+  for (const StrictTool& tool : strict_tools()) triggers.push_back(tool.verdict);
+  return {"strict-warnings", Layer::detail, std::move(triggers), make_parser<StrictWarnings>};
 }
 
 }  // namespace faultline

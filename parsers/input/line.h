@@ -8,27 +8,27 @@
 namespace faultline {
 
 /// Which of several interleaved outputs a line belongs to.
-struct LaneId {
+struct ChannelId {
   enum class Source : std::uint8_t { main, ctest, docker };
 
   Source source = Source::main;
   std::uint32_t number = 0;
 
-  auto operator<=>(const LaneId&) const = default;
+  auto operator<=>(const ChannelId&) const = default;
 };
 
-/// One line of a log. Its views live until the next line is peeled.
+/// One line of a log. Its views are valid only until the next line is read.
 struct Line {
-  /// What the program printed: no envelopes, no trailing blanks.
+  /// What the program printed, without colour, added prefixes or trailing blanks.
   std::string_view text;
   /// The line as stored, without its line end.
   std::string_view raw;
   LineNumber number = 0;
-  LaneId lane;
-  /// The job and the step that `gh run view --log` names in its columns.
+  ChannelId channel;
+  /// The job and the step that `gh run view --log` names in its columns. Empty in other logs.
   std::string_view job;
   std::string_view step;
-  /// The CI system marked it as an error.
+  /// Whether the CI system marked the line as an error.
   bool annotated = false;
 };
 

@@ -11,17 +11,20 @@ namespace faultline {
 /// Replaces tokens, passwords and private keys with `***`. Lines must come in order.
 class SecretMasker {
  public:
-  enum Sort : std::uint8_t { token = 1, url = 2, header = 4, key = 8 };
-  struct Cue {
+  /// The kinds of secret, as bits.
+  enum Type : std::uint8_t { token = 1, url = 2, header = 4, key = 8 };
+  /// A literal that a line must hold for a secret of `type` to start in it.
+  struct Trigger {
     std::string_view text;
-    Sort sort;
+    Type type;
   };
-  /// A secret starts only in a line that holds a cue of its sort; a header's, in any letter case.
-  static std::span<const Cue> cues();
+  /// Every trigger. Those of headers match in any letter case.
+  static std::span<const Trigger> triggers();
 
-  /// The line without its secrets, if it has any. `sorts` are those of the cues in it.
-  std::optional<std::string> mask(std::string_view text, unsigned sorts);
-  /// While this holds, the next line must be masked whether or not it has a cue.
+  /// The line with its secrets masked, or nullopt if it has none. `types` has a Type bit for each
+  /// trigger in the line.
+  std::optional<std::string> mask(std::string_view text, unsigned types);
+  /// Whether a private key is open, so that the next line needs `mask` even if it has no trigger.
   bool inside_key() const { return inside_key_; }
 
  private:
