@@ -7,6 +7,7 @@ set(FAULTLINE_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize 
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/PrecompiledHeaders.cmake)
 include(cmake/Modules.cmake)
 
 add_subdirectory(gpu)

@@ -1,7 +1,8 @@
-# faultline_module(<name> [SOURCES ...] [PUBLIC ...] [PRIVATE ...])
+# faultline_module(<name> [LIBRARY_HEADERS] [SOURCES ...] [PUBLIC ...] [PRIVATE ...])
 # Adds the static library faultline::<name>, by default of the sources in and below the folder <name>.
+# LIBRARY_HEADERS is for a module that uses JSON or logging; see PrecompiledHeaders.cmake.
 function(faultline_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg LIBRARY_HEADERS "" "SOURCES;PUBLIC;PRIVATE")
   if(NOT arg_SOURCES)
     file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS ${name}/*.cpp)
   endif()
@@ -10,6 +11,11 @@ function(faultline_module name)
   target_include_directories(faultline_${name} PUBLIC
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
   target_link_libraries(faultline_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  if(arg_LIBRARY_HEADERS)
+    faultline_use_headers(faultline_${name} library)
+  else()
+    faultline_use_headers(faultline_${name} standard)
+  endif()
 endfunction()
 
 # faultline_embed(<module> <function> <file>...)
@@ -24,5 +30,5 @@ function(faultline_embed module function)
     VERBATIM)
   target_sources(faultline_${module} PRIVATE ${output})
   set_source_files_properties(${output} PROPERTIES
-    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)
+    SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -Wno-overlength-strings)
 endfunction()

@@ -17,6 +17,8 @@ if(FAULTLINE_WERROR)
   list(APPEND warnings -Werror)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
+# Some libraries ask for this, and a precompiled header must have the same flags as its users.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-pthread>")
 
 if(FAULTLINE_SANITIZE)
   set(sanitize -fsanitize=${FAULTLINE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -18,7 +18,7 @@ list(TRANSFORM formats REPLACE "(.+)" "FAULTLINE_FORMAT(\\1)\n" OUTPUT_VARIABLE 
 list(JOIN format_list "" format_list)
 file(CONFIGURE OUTPUT formats.inc CONTENT "${format_list}")
 
-faultline_module(parsers
+faultline_module(parsers LIBRARY_HEADERS
   SOURCES ${sources}
   PUBLIC faultline::model
   PRIVATE

@@ -20,7 +20,7 @@ faultline_module(verdict
   PUBLIC faultline::model
   PRIVATE fmt::fmt)
 
-faultline_module(quarantine
+faultline_module(quarantine LIBRARY_HEADERS
   PUBLIC faultline::model
   PRIVATE fmt::fmt simdjson::simdjson)
 
@@ -29,7 +29,7 @@ faultline_module(triage
   PUBLIC faultline::cluster faultline::parsers
   PRIVATE fmt::fmt)
 
-faultline_module(report
+faultline_module(report LIBRARY_HEADERS
   PUBLIC faultline::triage faultline::verdict
   PRIVATE Boost::json fmt::fmt)
 
@@ -43,20 +43,20 @@ faultline_module(client
   PUBLIC faultline::model
   PRIVATE PkgConfig::libcurl)
 
-faultline_module(github
+faultline_module(github LIBRARY_HEADERS
   PUBLIC faultline::client simdjson::simdjson
   PRIVATE Boost::json fmt::fmt)
 
-faultline_module(service
+faultline_module(service LIBRARY_HEADERS
   PUBLIC faultline::quarantine faultline::store faultline::triage faultline::verdict
   PRIVATE faultline::gpu spdlog::spdlog Threads::Threads)
 target_compile_definitions(faultline_service PUBLIC FAULTLINE_VERSION="${PROJECT_VERSION}")
 
-faultline_module(outbox
+faultline_module(outbox LIBRARY_HEADERS
   PUBLIC faultline::github faultline::report faultline::service
   PRIVATE Boost::json spdlog::spdlog)
 
-faultline_module(http
+faultline_module(http LIBRARY_HEADERS
   PUBLIC faultline::outbox
   PRIVATE Boost::json Boost::url prometheus-cpp::core simdjson::simdjson spdlog::spdlog)
 # g++ warns of a coroutine's frame with local types, unless it is in the file being compiled.
@@ -71,3 +71,4 @@ target_link_libraries(faultline PRIVATE
   faultline::http Boost::json CLI11::CLI11 simdjson::simdjson spdlog::spdlog
   tomlplusplus::tomlplusplus)
 set_target_properties(faultline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+faultline_use_headers(faultline library)
