@@ -3,9 +3,12 @@
 namespace faultline {
 
 RowId insert_token(Connection& database, const AccessToken& token) {
-  return database.insert("INSERT INTO tokens VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL)",
-                         {token.name, Blob{token.hash}, token.grant.scopes(), token.grant.project,
-                          token.grant.pull_requests_only, token.created_at});
+  return database.insert_row("tokens", {{"name", token.name},
+                                        {"hash", Blob{token.hash}},
+                                        {"scopes", token.grant.scopes()},
+                                        {"project", token.grant.project},
+                                        {"pull_requests_only", token.grant.pull_requests_only},
+                                        {"created_at", token.created_at}});
 }
 
 void revoke_token(Connection& database, RowId id, Time at) {

@@ -49,12 +49,13 @@ std::optional<RowId> find_signature(Connection& database, RowId project, std::ui
 
 RowId insert_signature(Connection& database, RowId project, const Signature& signature,
                        RowId cluster) {
-  return database.insert(
-      R"(
-      INSERT INTO signatures (project_id, hash, text, site, needs_site, cut, cluster_id)
-      VALUES (?, ?, ?, ?, ?, ?, ?))",
-      {project, signature.id, signature.text, signature.site, signature.needs_site, signature.cut,
-       cluster});
+  return database.insert_row("signatures", {{"project_id", project},
+                                            {"hash", signature.id},
+                                            {"text", signature.text},
+                                            {"site", signature.site},
+                                            {"needs_site", signature.needs_site},
+                                            {"cut", signature.cut},
+                                            {"cluster_id", cluster}});
 }
 
 RowId insert_cluster(Connection& database, const Project& project, std::uint64_t representative,

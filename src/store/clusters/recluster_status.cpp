@@ -3,11 +3,19 @@
 namespace faultline {
 
 void save_recluster_status(Connection& database, const ReclusterStatus& status) {
-  database.execute(
-      "REPLACE INTO last_reclustering VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      {status.started_at, status.finished_at, status.backend, status.signatures, status.clusters,
-       status.messages_signed_again, status.signatures_moved, status.clusters_merged,
-       status.clusters_created, status.lines_sketched, status.causes_changed});
+  database.replace_row("last_reclustering",
+                       {{"id", 1},
+                        {"started_at", status.started_at},
+                        {"finished_at", status.finished_at},
+                        {"backend", status.backend},
+                        {"signatures", status.signatures},
+                        {"clusters", status.clusters},
+                        {"messages_signed_again", status.messages_signed_again},
+                        {"signatures_moved", status.signatures_moved},
+                        {"clusters_merged", status.clusters_merged},
+                        {"clusters_created", status.clusters_created},
+                        {"lines_sketched", status.lines_sketched},
+                        {"causes_changed", status.causes_changed}});
   database.execute("REPLACE INTO last_rereading VALUES (1, ?)", {status.runs_read_again});
 }
 

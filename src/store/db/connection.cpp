@@ -48,6 +48,18 @@ struct Binder {
   }
 };
 
+/// Returns SQL such as "INSERT INTO jobs (key,platform) VALUES (?,?)".
+std::string insertion_sql(std::string_view verb, std::string_view table,
+                          Connection::Columns columns) {
+  std::string sql = concat({verb, " INTO ", table, " ("});
+  for (const ColumnValue& each : columns) sql.append(each.column).push_back(',');
+  sql.back() = ')';
+  sql += " VALUES (?";
+  for (std::size_t i = 1; i < columns.size(); ++i) sql += ",?";
+  sql += ')';
+  return sql;
+}
+
 }  // namespace
 
 Rows::~Rows() { statement_.tryReset(); }
@@ -92,17 +104,21 @@ Connection::Connection(const std::filesystem::path& file, Access access) {
 
 Connection::~Connection() = default;
 
+SQLite::Statement& Connection::prepare(std::string_view sql) {
+  auto found = prepared_.find(sql);
+  if (found == prepared_.end()) {
+    auto statement = std::make_unique<SQLite::Statement>(*database_, std::string(sql));
+    found = prepared_.emplace(sql, std::move(statement)).first;
+  }
+  return *found->second;
+}
+
 Rows Connection::query(std::string_view sql, std::span<const SqlValue> values) {
   return translating_errors([&] {
-    auto found = prepared_.find(sql);
-    if (found == prepared_.end()) {
-      found =
-          prepared_.emplace(sql, std::make_unique<SQLite::Statement>(*database_, std::string(sql)))
-              .first;
-    }
+    SQLite::Statement& statement = prepare(sql);
     int index = 0;
-    for (const SqlValue& value : values) std::visit(Binder{*found->second, ++index}, value.value);
-    return Rows(*found->second);
+    for (const SqlValue& value : values) std::visit(Binder{statement, ++index}, value.value);
+    return Rows(statement);
   });
 }
 
@@ -119,6 +135,32 @@ void Connection::execute(std::string_view sql, Values values) {
 RowId Connection::insert(std::string_view sql, Values values) {
   execute(sql, values);
   return database_->getLastInsertRowid();
+}
+
+RowId Connection::insert_row(std::string_view table, Columns columns) {
+  write_row(insertion_sql("INSERT", table, columns), columns);
+  return database_->getLastInsertRowid();
+}
+
+void Connection::replace_row(std::string_view table, Columns columns) {
+  write_row(insertion_sql("REPLACE", table, columns), columns);
+}
+
+void Connection::update_row(std::string_view table, RowId id, Columns columns) {
+  std::string assignments;
+  for (const ColumnValue& each : columns) extend(assignments, ", ", concat({each.column, " = ?"}));
+  write_row(concat({"UPDATE ", table, " SET ", assignments, " WHERE id = ?"}), columns, id);
+}
+
+void Connection::write_row(std::string_view sql, Columns columns, std::optional<RowId> id) {
+  translating_errors([&] {
+    SQLite::Statement& statement = prepare(sql);
+    int index = 0;
+    for (const ColumnValue& each : columns)
+      std::visit(Binder{statement, ++index}, each.value.value);
+    if (id) statement.bind(++index, *id);
+    Rows(statement).next();
+  });
 }
 
 void Connection::run_script(const std::string& sql) {

@@ -44,6 +44,13 @@ struct SqlValue {
   std::variant<std::monostate, std::int64_t, std::string_view, Blob> value;
 };
 
+/// A value to store, with the name of its column. The name becomes part of the SQL, so it must
+/// never come from input.
+struct ColumnValue {
+  std::string_view column;
+  SqlValue value;
+};
+
 /// The rows of a running statement. Each accessor reads the next column.
 class Rows {
  public:
@@ -79,6 +86,7 @@ class Connection {
  public:
   enum class Access : std::uint8_t { read, write };
   using Values = std::initializer_list<SqlValue>;
+  using Columns = std::initializer_list<ColumnValue>;
 
   Connection(const std::filesystem::path& file, Access access);
   ~Connection();
@@ -91,6 +99,15 @@ class Connection {
   std::optional<std::int64_t> integer(std::string_view sql, Values values = {});
   void execute(std::string_view sql, Values values = {});
   RowId insert(std::string_view sql, Values values);
+
+  /// Inserts a row and returns its id. Use this for a wide row, so that each value stands beside
+  /// its column's name.
+  RowId insert_row(std::string_view table, Columns columns);
+  /// Inserts a row, in place of any that has the same key.
+  void replace_row(std::string_view table, Columns columns);
+  /// Sets columns of the row whose `id` column is `id`.
+  void update_row(std::string_view table, RowId id, Columns columns);
+
   /// Runs several statements that have no parameters.
   void run_script(const std::string& sql);
   /// From then on, statements throw Error.
@@ -98,6 +115,11 @@ class Connection {
   bool in_transaction() const;
 
  private:
+  /// Returns the statement for `sql`, which is prepared the first time that it is asked for.
+  SQLite::Statement& prepare(std::string_view sql);
+  /// Runs a statement whose parameters are the values of `columns`, and then `id` if there is one.
+  void write_row(std::string_view sql, Columns columns, std::optional<RowId> id = std::nullopt);
+
   std::unique_ptr<SQLite::Database> database_;
   std::unordered_map<std::string, std::unique_ptr<SQLite::Statement>, TextHash, std::equal_to<>>
       prepared_;

@@ -40,10 +40,6 @@ std::optional<Stamp> read_optional_stamp(Rows& row) {
 }
 
 RowId insert_quarantine(Connection& database, const Quarantine& quarantine) {
-  constexpr std::string_view sql = R"(
-      INSERT INTO quarantines (project_id, test, in_any_module, platforms, message_id, reason, link,
-        author, at, expires_at)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?))";
   std::optional<RowId> message;
   if (quarantine.cluster != 0) {
     const StoredCluster cluster = load_cluster(database, quarantine.cluster);
@@ -52,10 +48,17 @@ RowId insert_quarantine(Connection& database, const Quarantine& quarantine) {
     }
     message = founder_of(database, cluster.row);
   }
-  return database.insert(
-      sql, {intern_project(database, quarantine.project).id, quarantine.test,
-            quarantine.in_any_module, joined(quarantine.platforms, ","), message, quarantine.reason,
-            quarantine.link, quarantine.made.author, quarantine.made.at, quarantine.expires_at});
+  const Project project = intern_project(database, quarantine.project);
+  return database.insert_row("quarantines", {{"project_id", project.id},
+                                             {"test", quarantine.test},
+                                             {"in_any_module", quarantine.in_any_module},
+                                             {"platforms", joined(quarantine.platforms, ",")},
+                                             {"message_id", message},
+                                             {"reason", quarantine.reason},
+                                             {"link", quarantine.link},
+                                             {"author", quarantine.made.author},
+                                             {"at", quarantine.made.at},
+                                             {"expires_at", quarantine.expires_at}});
 }
 
 void release_quarantine(Connection& database, RowId id, const Stamp& stamp) {

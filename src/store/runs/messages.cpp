@@ -16,12 +16,15 @@ RowId intern_message(Connection& database, RowId project, const Message& message
                   message.location, message.site, message.parameters, message.cut));
   std::optional<RowId> id = database.integer("SELECT id FROM messages WHERE digest = ?", {digest});
   if (!id) {
-    id = database.insert(
-        R"(
-      INSERT INTO messages (project_id, digest, title, text, gist, location, site, parameters, cut)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?))",
-        {project, digest, message.title(), message.text, message.gist, message.location,
-         message.site, message.parameters, message.cut});
+    id = database.insert_row("messages", {{"project_id", project},
+                                          {"digest", digest},
+                                          {"title", message.title()},
+                                          {"text", message.text},
+                                          {"gist", message.gist},
+                                          {"location", message.location},
+                                          {"site", message.site},
+                                          {"parameters", message.parameters},
+                                          {"cut", message.cut}});
   }
   if (!message.frames.empty()) {
     database.execute("INSERT OR IGNORE INTO message_frames VALUES (?, ?)", {*id, message.frames});

@@ -20,15 +20,23 @@ void write_reading(Connection& database, RowId run, const LogReport& report, Out
   }
   std::size_t ordinal = 0;
   for (const EarlyStop& stop : report.early_stops) {
-    database.execute(
-        "INSERT INTO early_stops VALUES (?, ?, ?, ?, ?, ?, ?)",
-        {run, ordinal++, stop.scope, stop.line, stop.failure_line, stop.planned, stop.not_run});
+    database.insert_row("early_stops", {{"run_id", run},
+                                        {"ordinal", ordinal++},
+                                        {"scope", stop.scope},
+                                        {"line", stop.line},
+                                        {"failure_line", stop.failure_line},
+                                        {"planned", stop.planned},
+                                        {"not_run", stop.not_run}});
   }
   ordinal = 0;
   for (const UnlistedError& error : report.unlisted_errors) {
-    database.execute("INSERT INTO unlisted_errors VALUES (?, ?, ?, ?, ?, ?, ?)",
-                     {run, ordinal++, error.line, error.text, name_of(error.confidence), error.test,
-                      error.times});
+    database.insert_row("unlisted_errors", {{"run_id", run},
+                                            {"ordinal", ordinal++},
+                                            {"line", error.line},
+                                            {"text", error.text},
+                                            {"confidence", name_of(error.confidence)},
+                                            {"test", error.test},
+                                            {"times", error.times}});
   }
 }
 

@@ -59,9 +59,14 @@ void write_results(Connection& database, RowId run, Time at, std::vector<StoredR
       }
     }
     if (durations.find_first_not_of('\0') == npos) durations.clear();
-    database.execute(
-        "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)",
-        {block, at, run, Blob{sets[0]}, Blob{sets[1]}, Blob{sets[2]}, Blob{durations}});
+    const auto& [passed, failed, skipped] = sets;
+    database.insert_row("results", {{"block", block},
+                                    {"at", at},
+                                    {"run_id", run},
+                                    {"passed", Blob{passed}},
+                                    {"failed", Blob{failed}},
+                                    {"skipped", Blob{skipped}},
+                                    {"durations", Blob{durations}}});
   }
 }
 

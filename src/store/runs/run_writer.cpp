@@ -85,15 +85,29 @@ RunKey insert_run(Connection& database, const NewRun& run, const std::string& id
   const auto job = intern_job(database, key.project.id, run);
   const auto commit = intern_commit(database, key.project.id, fields, arrival);
   if (!fields.job.empty() && commit) key.part_of = find_first_part(database, run, *commit);
-  key.id = database.insert(
-      R"(
-      INSERT INTO runs (project_id, identity, part_of, at, received_at, file, job, job_id,
-        commit_id, branch, pr, base, attempt, platform, started_at, url,
-        outcome, formats, lines, unshown, ends_early, failure_count)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', 0, 0, 0, 0))",
-      {key.project.id, identity, key.part_of, key.at, arrival, fields.file, fields.job, job, commit,
-       fields.branch, fields.pr, fields.base, fields.attempt, fields.platform, fields.started_at,
-       fields.url, name_of(run.report.outcome)});
+  key.id = database.insert_row("runs", {{"project_id", key.project.id},
+                                        {"identity", identity},
+                                        {"part_of", key.part_of},
+                                        {"at", key.at},
+                                        {"received_at", arrival},
+                                        {"file", fields.file},
+                                        {"job", fields.job},
+                                        {"job_id", job},
+                                        {"commit_id", commit},
+                                        {"branch", fields.branch},
+                                        {"pr", fields.pr},
+                                        {"base", fields.base},
+                                        {"attempt", fields.attempt},
+                                        {"platform", fields.platform},
+                                        {"started_at", fields.started_at},
+                                        {"url", fields.url},
+                                        {"outcome", name_of(run.report.outcome)},
+                                        // write_summary fills in the rest.
+                                        {"formats", std::string_view()},
+                                        {"lines", 0},
+                                        {"unshown", 0},
+                                        {"ends_early", false},
+                                        {"failure_count", 0}});
   for (const std::string& label : fields.labels) {
     database.execute("INSERT INTO run_labels VALUES (?, ?)", {key.id, label});
   }
@@ -107,17 +121,21 @@ void write_summary(Connection& database, RowId run, const LogReport& report) {
   const auto if_built = [&](std::string_view text) {
     return report.build ? std::optional(text) : std::nullopt;
   };
-  database.execute(
-      R"(
-      UPDATE runs SET outcome = ?, formats = ?, lines = ?,
-        passed = ?, failed = ?, errors = ?, skipped = ?, unshown = ?, ends_early = ?,
-        software = ?, software_version = ?, failed_command = ?, failure_count = ?, cause = ?
-      WHERE id = ?)",
-      {name_of(report.outcome), formats, report.lines, member_of(report.reported, &Totals::passed),
-       member_of(report.reported, &Totals::failed), member_of(report.reported, &Totals::errors),
-       member_of(report.reported, &Totals::skipped), report.unshown, report.ends_early,
-       if_built(build.software), if_built(build.version), if_built(build.failed_command),
-       report.failures.size(), report.cause, run});
+  database.update_row("runs", run,
+                      {{"outcome", name_of(report.outcome)},
+                       {"formats", formats},
+                       {"lines", report.lines},
+                       {"passed", member_of(report.reported, &Totals::passed)},
+                       {"failed", member_of(report.reported, &Totals::failed)},
+                       {"errors", member_of(report.reported, &Totals::errors)},
+                       {"skipped", member_of(report.reported, &Totals::skipped)},
+                       {"unshown", report.unshown},
+                       {"ends_early", report.ends_early},
+                       {"software", if_built(build.software)},
+                       {"software_version", if_built(build.version)},
+                       {"failed_command", if_built(build.failed_command)},
+                       {"failure_count", report.failures.size()},
+                       {"cause", report.cause}});
 }
 
 /// The tests whose failures earlier parts of the same job have already counted.
@@ -184,11 +202,23 @@ class FailureWriter {
         ++counts[*basis].first;
         counts[*basis].second += failure.inferred ? 1 : 0;
       }
-      database_.execute(
-          "INSERT INTO failures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          {run_.id, i, test, failure.test, messages_[i], basis, failure.inferred, counted,
-           name_of(failure.kind), failure.line, failure.step, failure.rerun, failure.hint,
-           failure.duration, name_of(failure.confidence), failure.flaky, failure.tolerated});
+      database_.insert_row("failures", {{"run_id", run_.id},
+                                        {"ordinal", i},
+                                        {"test_id", test},
+                                        {"test", failure.test},
+                                        {"message_id", messages_[i]},
+                                        {"basis_id", basis},
+                                        {"inferred", failure.inferred},
+                                        {"counted", counted},
+                                        {"kind", name_of(failure.kind)},
+                                        {"line", failure.line},
+                                        {"step", failure.step},
+                                        {"rerun", failure.rerun},
+                                        {"hint", failure.hint},
+                                        {"duration_ms", failure.duration},
+                                        {"confidence", name_of(failure.confidence)},
+                                        {"flaky", failure.flaky},
+                                        {"tolerated", failure.tolerated}});
     }
     for (const auto& [basis, count] : counts) {
       count_failures(database_, basis, run_.at, count.first, count.second);
@@ -209,10 +239,19 @@ void write_candidates(Connection& database, const RunKey& run,
                       std::span<const Candidate> candidates) {
   int ordinal = 0;
   for (const auto& [failure, score, is_noise, rule, reason] : candidates) {
-    database.execute("INSERT INTO candidates VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                     {run.id, ordinal++, intern_message(database, run.project.id, failure.message),
-                      name_of(failure.kind), failure.line, failure.step, failure.hint,
-                      name_of(failure.confidence), score, is_noise, rule, reason});
+    const RowId message = intern_message(database, run.project.id, failure.message);
+    database.insert_row("candidates", {{"run_id", run.id},
+                                       {"ordinal", ordinal++},
+                                       {"message_id", message},
+                                       {"kind", name_of(failure.kind)},
+                                       {"line", failure.line},
+                                       {"step", failure.step},
+                                       {"hint", failure.hint},
+                                       {"confidence", name_of(failure.confidence)},
+                                       {"score", score},
+                                       {"is_noise", is_noise},
+                                       {"rule", rule},
+                                       {"reason", reason}});
   }
 }
 
