@@ -43,7 +43,7 @@ void retry_delivery(Connection& database, RowId id) {
   queue_once(database, delivery);
 }
 
-void settle_delivery(Connection& database, const Delivery& delivery) {
+void save_delivery_attempt(Connection& database, const Delivery& delivery) {
   constexpr std::string_view sql = R"(
       UPDATE deliveries
       SET state = ?1, attempts = ?2, at = ?3, note = ?4, payload = iif(?1 = 'done', '', payload)

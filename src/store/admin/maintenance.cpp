@@ -13,9 +13,9 @@
 namespace faultline {
 namespace {
 
-constexpr std::size_t max_faults_of_a_sort = 100;
+constexpr std::size_t max_faults_per_check = 100;
 
-/// Each gives a sentence for every fault.
+/// Each query returns one sentence for every fault that it finds.
 constexpr std::array<std::string_view, 6> fault_queries{
     "SELECT 'SQLite: ' || integrity_check FROM pragma_integrity_check WHERE integrity_check != 'ok'",
     R"(SELECT format('a row of %s points to none in %s', "table", parent) FROM pragma_foreign_key_check)",
@@ -74,14 +74,14 @@ Examination examine(Connection& database) {
   try {
     for (const std::string_view sql : fault_queries) {
       Rows rows = database.query(sql);
-      for (std::size_t count = 0; count < max_faults_of_a_sort && rows.next(); ++count) {
+      for (std::size_t count = 0; count < max_faults_per_check && rows.next(); ++count) {
         result.faults.push_back(rows.text());
       }
     }
     std::size_t broken_logs = 0;
     for (Rows row = database.query("SELECT id, lines FROM runs"); row.next(); ++result.runs) {
       const RowId run = row.integer();
-      if (!is_log_whole(database, run, row.integer()) && ++broken_logs <= max_faults_of_a_sort) {
+      if (!is_log_whole(database, run, row.integer()) && ++broken_logs <= max_faults_per_check) {
         result.faults.push_back(fmt::format("the log of run {} is not whole", run));
       }
     }

@@ -45,7 +45,7 @@ void delete_message(Connection& database, RowId message) {
   database.execute("DELETE FROM messages WHERE id = ?", {message});
 }
 
-/// `message` is the only one that it has.
+/// Deletes a cluster whose only message is `message`, and everything that refers to it.
 void delete_cluster(Connection& database, RowId cluster, RowId message) {
   database.execute("DELETE FROM decisions WHERE ? IN (message_id, other_message_id)", {message});
   database.execute("DELETE FROM quarantines WHERE message_id = ?", {message});
@@ -63,14 +63,14 @@ bool is_in_a_reading(Connection& database, RowId message) {
                           {message}) == 1;
 }
 
-/// Runs that have expired leave their counts.
+/// Whether the message has daily counts, which remain after its runs have expired.
 bool has_counts(Connection& database, RowId message) {
   return database
       .integer("SELECT 1 FROM daily_counts WHERE message_id = ? AND failures > 0", {message})
       .has_value();
 }
 
-bool is_decided(Connection& database, RowId message) {
+bool has_decision_or_quarantine(Connection& database, RowId message) {
   return database.integer(R"(
       SELECT EXISTS (SELECT 1 FROM decisions WHERE ?1 IN (message_id, other_message_id))
         OR EXISTS (SELECT 1 FROM quarantines WHERE message_id = ?1))",
@@ -84,7 +84,8 @@ std::optional<RowId> cluster_of(Connection& database, RowId message) {
 
 /// If `message` is the last of its cluster, the cluster merges into that of its successor, which
 /// takes over its id and the decisions about it.
-void hand_over(Connection& database, RowId message, RowId successor, std::set<RowId>& changed) {
+void merge_cluster_into_successor(Connection& database, RowId message, RowId successor,
+                                  std::set<RowId>& changed) {
   const auto from = cluster_of(database, message);
   const auto to = cluster_of(database, successor);
   if (!from || !to || from == to || successor_in_cluster(database, *from, message)) return;
@@ -104,7 +105,7 @@ bool is_message_in_a_run(Connection& database, RowId message) {
          database.integer("SELECT 1 FROM replaced_messages WHERE message_id = ?", {message});
 }
 
-void fold_message(Connection& database, RowId message) {
+void expire_message(Connection& database, RowId message) {
   if (const auto signature = signature_of(database, message)) {
     const auto successor = successor_in_signature(database, *signature, message);
     if (!successor) return;
@@ -119,7 +120,7 @@ std::optional<RowId> erase_message(Connection& database, RowId message) {
       database.integer("SELECT cluster_id FROM signatures WHERE id = ?", {signature});
   database.execute("UPDATE clusters SET title = '' WHERE merged_into = ?", {cluster});
   if (!cluster || successor_in_signature(database, *signature, message)) {
-    fold_message(database, message);
+    expire_message(database, message);
     return cluster;
   }
   const auto successor = successor_in_cluster(database, *cluster, message);
@@ -158,10 +159,10 @@ bool remove_orphans(Connection& database, RowId project) {
   for (const auto& [run, message, successor] : replaced) {
     const bool is_unused = !is_in_a_reading(database, message) && !has_counts(database, message);
     if (is_unused && successor && is_in_a_reading(database, *successor)) {
-      hand_over(database, message, *successor, changed_clusters);
+      merge_cluster_into_successor(database, message, *successor, changed_clusters);
     }
-    // With no successor it stays for the sake of a decision, and goes with its run.
-    if (is_unused && is_decided(database, message)) continue;
+    // A message that a decision or quarantine still refers to stays until its run is removed.
+    if (is_unused && has_decision_or_quarantine(database, message)) continue;
     database.execute("DELETE FROM replaced_messages WHERE run_id = ? AND message_id = ?",
                      {run, message});
     if (is_unused) orphans.insert(message);

@@ -1,5 +1,6 @@
-// Removing a message that no run has any more. Another one inherits its daily counts, and takes its
-// place as the example that clusters, decisions and quarantines point to.
+// Removes messages that no run has any more. Clusters, decisions and quarantines each point to an
+// example message, so a removed message needs a successor: another message, which takes over those
+// references and its daily counts.
 #pragma once
 
 #include <optional>
@@ -10,15 +11,15 @@ namespace faultline {
 
 bool is_message_in_a_run(Connection& database, RowId message);
 
-/// Removes it, unless it is the last of its signature.
-void fold_message(Connection& database, RowId message);
+/// Removes the message, unless it is the last one with its signature.
+void expire_message(Connection& database, RowId message);
 
-/// Removes it in any case, and its signature and cluster if it is their last. Returns the cluster,
-/// which must then be refreshed.
+/// Removes the message, and also its signature and its cluster if it was their last. Returns the
+/// cluster if that remains; the caller must then call `refresh_cluster`.
 std::optional<RowId> erase_message(Connection& database, RowId message);
 
-/// Removes the project's messages that reading logs again has left in no run. True if any cluster
-/// may have changed.
+/// Removes the project's messages that belong to no run because their logs were parsed again.
+/// Returns true if any cluster may have changed.
 bool remove_orphans(Connection& database, RowId project);
 
 }  // namespace faultline

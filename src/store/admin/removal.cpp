@@ -8,7 +8,8 @@
 namespace faultline {
 namespace {
 
-/// True if there was one.
+/// Removes those of `tests`, which are all in `block`, that have no result in any run. Returns
+/// whether it removed any.
 bool remove_unused_in_block(Connection& database, RowId block, std::set<RowId>& tests) {
   constexpr std::string_view sql =
       "SELECT passed, failed, skipped, NULL FROM results WHERE block = ?";
@@ -58,7 +59,7 @@ RowId RunRemover::remove(RowId run) {
   for (const RowId part : other_parts) {
     database_.execute("UPDATE runs SET part_of = nullif(?, id) WHERE id = ?",
                       {other_parts.front(), part});
-    if (manner_ == Manner::erase) count_what_it_repeated(part, other_parts.front());
+    if (manner_ == Manner::erase) count_repeated_failures(part, other_parts.front());
   }
   return *project;
 }
@@ -72,11 +73,12 @@ void uncount_failures(Connection& database, RowId run) {
     const RowId basis = row.integer();
     const Time at = row.time();
     const std::int64_t failures = row.integer();
-    count_failures(database, basis, at, -failures, -row.integer());
+    const std::int64_t inferred = row.integer();
+    count_failures(database, basis, at, -failures, -inferred);
   }
 }
 
-void RunRemover::count_what_it_repeated(RowId part, RowId first_part) {
+void RunRemover::count_repeated_failures(RowId part, RowId first_part) {
   constexpr std::string_view sql = R"(
       UPDATE failures AS f SET counted = 1
       WHERE f.run_id = ?1 AND NOT f.counted AND NOT EXISTS (
@@ -87,17 +89,18 @@ void RunRemover::count_what_it_repeated(RowId part, RowId first_part) {
   for (Rows row = database_.query(sql, {part, first_part}); row.next();) {
     const RowId basis = row.integer();
     const Time at = row.time();
-    if (basis != 0) count_failures(database_, basis, at, 1, row.integer());
+    if (basis != 0)
+      count_failures(database_, basis, at, /*failures=*/1, /*inferred=*/row.integer());
   }
 }
 
 void RunRemover::finish() {
   std::set<RowId> changed_clusters;
-  // Newest first, so that each hands its counts straight to the one that stays.
+  // The newest message goes first, so that each passes its counts directly to the one that stays.
   for (const RowId message : messages_) {
     if (is_message_in_a_run(database_, message)) continue;
     if (manner_ == Manner::expire) {
-      fold_message(database_, message);
+      expire_message(database_, message);
     } else if (const auto cluster = erase_message(database_, message)) {
       changed_clusters.insert(*cluster);
     }
@@ -127,7 +130,7 @@ std::optional<OldRun> oldest_run(Connection& database, RowId end) {
   Rows rows =
       database.query("SELECT id, at, failure_count FROM runs WHERE +id < ? ORDER BY at, id", {end});
   if (!rows.next()) return std::nullopt;
-  return OldRun{rows.integer(), rows.time(), rows.hash(), !rows.next()};
+  return OldRun{rows.integer(), rows.time(), rows.unsigned_integer(), !rows.next()};
 }
 
 std::uint64_t bytes_in_use(Connection& database) {

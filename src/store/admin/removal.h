@@ -14,45 +14,52 @@ namespace faultline {
 class RunRemover {
  public:
   enum class Manner : std::uint8_t {
-    /// They are old. Their failures stay in the daily counts, and each signature keeps a message.
+    /// The runs are too old to keep. Their failures stay in the daily counts, and each signature
+    /// keeps one message.
     expire,
-    /// They should not have been stored. Nothing stays that only they said: a cluster left with no
-    /// message goes too, with the decisions about it.
+    /// The runs should never have been stored. No text that only they had remains: a cluster that
+    /// is left with no message is removed too, with the decisions about it.
     erase,
   };
 
   RunRemover(Connection& database, Manner manner) : database_(database), manner_(manner) {}
 
-  /// Returns its project. Throws Error if there is no such run.
+  /// Removes the run and returns its project. Throws Error if there is no such run.
   RowId remove(RowId run);
-  /// Call once, after the last run.
+  /// Removes the messages and tests that only the removed runs had. Call it once, after the last
+  /// `remove`.
   void finish();
 
  private:
-  /// Counts the failures of a job's later part that only the removed part had counted.
-  void count_what_it_repeated(RowId part, RowId first_part);
+  /// Counts those failures of the run `part` that were left uncounted because the removed run, of
+  /// the same try, had them too. `first_part` is the earliest run of the try that remains.
+  void count_repeated_failures(RowId part, RowId first_part);
 
   Connection& database_;
   Manner manner_;
+  /// The messages and tests of the removed runs, which `finish` checks for other uses.
   std::set<RowId, std::greater<>> messages_;
   std::map<RowId, std::set<RowId>> tests_by_block_;
 };
 
 /// Takes the run's failures out of the daily counts and the clusters' sizes.
 void uncount_failures(Connection& database, RowId run);
-/// Removes those of the results' tests that no run has a result of.
+/// Removes each test in `results` for which no stored run has a result.
 void remove_unused_tests(Connection& database, std::span<const StoredResult> results);
 
+/// A candidate for expiry.
 struct OldRun {
   RowId id = 0;
   Time at;
   std::uint64_t failures = 0;
+  /// Whether `oldest_run` found no other run to choose from.
   bool is_only_run = false;
 };
-/// The run that started first, of those stored before the run `end`.
+/// Returns the run that started first among those with an id below `end`, or nothing if there is
+/// none.
 std::optional<OldRun> oldest_run(Connection& database, RowId end);
 
-/// Not counting free pages.
+/// Returns the size of the database without its free pages.
 std::uint64_t bytes_in_use(Connection& database);
 
 }  // namespace faultline

@@ -9,7 +9,7 @@ namespace faultline {
 
 RowId insert_token(Connection& database, const AccessToken& token);
 void revoke_token(Connection& database, RowId id, Time at);
-/// Oldest first, revoked ones too.
+/// Returns every token, including revoked ones, oldest first.
 std::vector<AccessToken> list_tokens(Connection& database);
 
 }  // namespace faultline

@@ -14,7 +14,9 @@ constexpr std::string_view sightings = R"(
       WHERE s.cluster_id = ? AND f.counted )";
 
 StoredCluster read_cluster(Rows& row) {
-  return {row.integer(), row.text(), {row.hash(), row.text(), row.hash(), row.hash()}};
+  return {row.integer(),
+          row.text(),
+          {row.unsigned_integer(), row.text(), row.unsigned_integer(), row.unsigned_integer()}};
 }
 
 Page<StoredCluster> read_cluster_page(Rows rows, const PageRequest& request) {
@@ -81,7 +83,7 @@ Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,
         conditions.query(database, sql, "ORDER BY c.failures DESC, c.public_id DESC"), request);
   }
   Conditions conditions = filter.conditions();
-  // The last two values belong to the HAVING clause.
+  // The two values are not for this condition: they bind to the HAVING clause that follows it.
   conditions.add("f.counted", {after.major, after.minor});
   return read_cluster_page(
       conditions.query(
@@ -129,7 +131,7 @@ std::vector<DailyCount> load_daily_counts(Connection& database, RowId cluster) {
       GROUP BY d.day HAVING sum(d.failures) > 0
       ORDER BY d.day)";
   for (Rows row = database.query(sql, {cluster}); row.next();) {
-    counts.push_back({row.time(), row.hash()});
+    counts.push_back({row.time(), row.unsigned_integer()});
   }
   return counts;
 }
@@ -171,7 +173,7 @@ std::vector<SignatureExample> load_signatures(Connection& database, RowId cluste
       FROM signatures s WHERE s.cluster_id = ? ORDER BY s.id LIMIT ?)";
   std::vector<SignatureExample> signatures;
   for (Rows row = database.query(sql, {cluster, limit}); row.next();) {
-    signatures.push_back({row.hash(), row.text()});
+    signatures.push_back({row.unsigned_integer(), row.text()});
   }
   return signatures;
 }

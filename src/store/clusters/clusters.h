@@ -1,4 +1,5 @@
-// Reading stored clusters.
+// Reads stored clusters. A cluster has two ids: its row (a RowId), which other tables refer to, and
+// its public id (a std::uint64_t), which users see.
 #pragma once
 
 #include <cstdint>
@@ -19,22 +20,25 @@ struct StoredCluster {
   Cluster cluster;
 };
 
-/// The id that starts with `prefix`, which `is_id_prefix` must accept. An empty `project` means
-/// any. Throws Error if it is shorter than an id, and no cluster or several have it.
+/// Returns the public id that starts with `prefix`, which `is_id_prefix` must accept. A whole id is
+/// returned unchecked; for a shorter one, throws Error unless exactly one cluster matches. An empty
+/// `project` means any project.
 std::uint64_t resolve_cluster_id(Connection& database, const std::string& project,
                                  std::string_view prefix);
-/// The cluster with this id, or the one that it was merged into. Throws Error if there is none.
+/// Returns the cluster with this public id, or the cluster that it was merged into. Throws Error if
+/// there is none.
 StoredCluster load_cluster(Connection& database, std::uint64_t id);
 
-/// Largest first, counting only the failures of runs that pass the filter.
+/// Returns clusters, largest first. Their sizes count only the runs that match the filter.
 Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,
                                   const PageRequest& request);
 
-/// Visits the clusters that have failures, the latest founded first, until `visit` returns false.
+/// Visits the clusters that have failures, newest first, until `visit` returns false. An empty
+/// `project` means every project.
 void for_each_cluster(Connection& database, const std::string& project,
                       const std::function<bool(const StoredCluster&)>& visit);
 
-/// The message that gives the cluster its title.
+/// Returns the message that gives the cluster its title.
 Message load_title_message(Connection& database, RowId cluster);
 
 struct DailyCount {
@@ -42,31 +46,35 @@ struct DailyCount {
   std::uint64_t failures = 0;
 };
 
-/// Oldest first.
+/// Returns the cluster's failures on each day (in UTC) on which it had any, oldest first.
 std::vector<DailyCount> load_daily_counts(Connection& database, RowId cluster);
 
-/// The message that the cluster's id stays with.
+/// Returns the cluster's founding message. When re-clustering splits a cluster, the part that holds
+/// this message keeps the id.
 RowId founder_of(Connection& database, RowId cluster);
 
 /// One failure in a cluster.
 struct Sighting {
   RowId run = 0;
   Time at;
-  /// 0 and empty outside any test.
+  /// The test and its name are 0 and empty for a failure outside any test.
   RowId test = 0;
   std::string test_name;
 };
-/// The latest first.
+/// Returns up to `limit` of the cluster's failures, latest first.
 std::vector<Sighting> load_sightings(Connection& database, RowId cluster, std::size_t limit);
+/// Returns the time of the earliest stored run that has the cluster, or nothing if no run has it.
 std::optional<Time> first_sighting(Connection& database, RowId cluster);
-/// Of the latest upload that it is in.
+/// Returns the time of the most recently stored run that has the cluster, or nothing if no run has
+/// it.
 std::optional<Time> last_sighting(Connection& database, RowId cluster);
 
+/// A signature, with the title of one message that has it.
 struct SignatureExample {
   std::uint64_t signature = 0;
   std::string title;
 };
-/// The oldest first.
+/// Returns up to `limit` of the cluster's signatures, oldest first.
 std::vector<SignatureExample> load_signatures(Connection& database, RowId cluster,
                                               std::size_t limit);
 

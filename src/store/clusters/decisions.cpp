@@ -24,7 +24,7 @@ Decision read_decision(Rows& row) {
   return {row.integer(),
           action_named(row.bytes()),
           row.text(),
-          row.hash(),
+          row.unsigned_integer(),
           row.text(),
           {row.text(), row.time()},
           read_optional_stamp(row)};

@@ -1,4 +1,5 @@
-// People's decisions about clusters.
+// People's decisions about clusters. Each is stored against an example message rather than a
+// cluster, so that it survives re-clustering.
 #pragma once
 
 #include <cstdint>
@@ -18,40 +19,45 @@ struct Decision {
 
   RowId id = 0;
   Action action = Action::note;
-  /// The text; for a merge the other cluster's id; for a split the signature that leaves.
+  /// The text of a title, note or link; for a merge, the other cluster's id; for a split, the id of
+  /// the signature that leaves. It may be empty only for `resolve`.
   std::string value;
-  /// Where its example message is now.
+  /// The public id of the cluster that the decision's example message is in now.
   std::uint64_t cluster = 0;
   std::string project;
   Stamp made;
+  /// Absent while the decision is in force.
   std::optional<Stamp> undone;
 
+  /// Whether the decision changes which signatures share a cluster.
   bool regroups() const { return action == Action::merge || action == Action::split; }
 };
 
 std::string_view name_of(Decision::Action action);
-/// Throws Error for any other name.
+/// Throws Error if no action has this name.
 Decision::Action action_named(std::string_view name);
 
-/// Throws Error if the value does not suit the action.
+/// Throws Error if the decision's value does not suit its action.
 RowId insert_decision(Connection& database, const Decision& decision);
-/// Throws Error if it is already undone.
+/// Throws Error if the decision is already undone.
 void undo_decision(Connection& database, RowId id, const Stamp& stamp);
 
-/// Throws Error if there is none.
+/// Throws Error if there is no such decision.
 Decision load_decision(Connection& database, RowId id);
-/// Newest first, undone ones too. An empty project and a cluster of 0 mean all.
+/// Returns decisions, including undone ones, newest first. An empty `project` means every project,
+/// and a `cluster` of 0 every cluster.
 Page<Decision> list_decisions(Connection& database, const std::string& project,
                               std::uint64_t cluster, const PageRequest& request);
 
-/// The latest decision of each sort that stands.
+/// The latest decision of each kind that is in force for a cluster. A field is empty if there is
+/// none.
 struct ClusterNotes {
   std::string title;
   std::string note;
   std::string link;
   std::optional<Time> resolved_at;
 };
-/// By cluster id.
+/// Returns the notes of every cluster that has a decision in force, by its public id.
 std::map<std::uint64_t, ClusterNotes> load_cluster_notes(Connection& database);
 
 }  // namespace faultline

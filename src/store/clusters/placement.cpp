@@ -27,7 +27,7 @@ std::vector<Project> list_projects(Connection& database) {
 }
 
 Signature read_signature(Rows& row) {
-  return {row.hash(), row.text(), row.text(), row.flag(), row.flag()};
+  return {row.unsigned_integer(), row.text(), row.text(), row.flag(), row.flag()};
 }
 
 std::vector<Signature> load_representatives(Connection& database, RowId project) {
@@ -61,7 +61,11 @@ RowId insert_signature(Connection& database, RowId project, const Signature& sig
 RowId insert_cluster(Connection& database, const Project& project, std::uint64_t representative,
                      RowId founder) {
   std::uint64_t id = representative;
-  if (project.name != "default") id ^= parse_id(Digest::of(project.name).substr(0, 16)).value_or(0);
+  if (project.name != "default") {
+    // Ids are unique across projects, and two projects may have the same signature.
+    constexpr std::size_t id_digits = 16;
+    id ^= parse_id(Digest::of(project.name).substr(0, id_digits)).value_or(0);
+  }
   while (id == 0 || database.integer("SELECT 1 FROM clusters WHERE public_id = ?", {id})) ++id;
   return database.insert(
       R"(

@@ -18,14 +18,16 @@ struct Project {
   std::string name;
 };
 
+/// Returns the project with this name, and inserts it if it is new.
 Project intern_project(Connection& database, const std::string& name);
 std::vector<Project> list_projects(Connection& database);
 
-/// What `read_signature` reads, for a query that calls the table `s`.
+/// The columns that `read_signature` reads, for a query that calls the signatures table `s`.
 constexpr std::string_view signature_columns = "s.hash, s.text, s.site, s.needs_site, s.cut";
 Signature read_signature(Rows& row);
 
-/// The signatures that represent the project's clusters.
+/// Returns the representative of each of the project's clusters: the signature that new signatures
+/// are compared with.
 std::vector<Signature> load_representatives(Connection& database, RowId project);
 
 std::optional<RowId> find_signature(Connection& database, RowId project, std::uint64_t hash);
@@ -33,13 +35,15 @@ std::optional<RowId> cluster_of_signature(Connection& database, RowId project, s
 RowId insert_signature(Connection& database, RowId project, const Signature& signature,
                        RowId cluster);
 
-/// Makes a cluster with a new public id. In the default project that is the representative's hash
-/// where it can be, which is also the id that `faultline triage` shows.
+/// Inserts a cluster with a new public id, and returns its row. In the default project the id is
+/// the representative's hash if that is free, which is also the id that `faultline triage` shows.
+/// `founder` is the cluster's founding message.
 RowId insert_cluster(Connection& database, const Project& project, std::uint64_t representative,
                      RowId founder);
 
-/// Given signatures that are new to the project, returns the representative of each: its own id,
-/// another of them, or a stored representative's.
+/// Chooses clusters for signatures that are new to the project. For each, it returns the id of a
+/// representative: the signature's own if it starts a cluster, or else that of another new
+/// signature or of a stored representative.
 using Placer = std::function<std::vector<std::uint64_t>(Connection&, RowId project,
                                                         std::span<const Signature>)>;
 
@@ -48,16 +52,18 @@ struct SignedMessage {
   Signature signature;
 };
 
-/// Links messages that have no signature yet, and places the signatures that are new.
+/// Links messages that have no signature yet to their signatures, and puts the signatures that are
+/// new into clusters. `signing` is the `signing_digest` of the rules that made the signatures.
 void place_messages(Connection& database, const Project& project,
                     std::span<const SignedMessage> messages, std::uint64_t signing,
                     const Placer& placer);
 
-/// Adds to the counts of a placed message and its cluster. The numbers may be negative.
+/// Adds to the count of a message on the day of `at`, and to the size of its cluster. `inferred` is
+/// how many of the failures were placed by a cut or missing message. Negative numbers subtract.
 void count_failures(Connection& database, RowId message, Time at, std::int64_t failures,
                     std::int64_t inferred);
 
-/// Works a cluster's counts and title out again from its messages.
+/// Recomputes a cluster's counts and title from its messages.
 void refresh_cluster(Connection& database, RowId cluster);
 
 }  // namespace faultline

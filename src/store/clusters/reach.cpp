@@ -5,8 +5,9 @@ namespace {
 
 void count_in(Reach::Counts& counts, std::string_view name) {
   if (name.empty()) return;
-  const auto found = counts.find(name);
-  ++(found != counts.end() ? found : counts.emplace(name, 0).first)->second;
+  auto found = counts.find(name);
+  if (found == counts.end()) found = counts.emplace(name, 0).first;
+  ++found->second;
 }
 
 }  // namespace
@@ -28,7 +29,8 @@ Reach load_reach(Connection& database, const StoredCluster& cluster, const RunFi
   Reach reach;
   std::map<Time, std::uint64_t> days;
   for (Rows row = conditions.query(database, sql, ""); row.next();) {
-    reach.is_sample = ++reach.failures > sample_size && has_totals;
+    ++reach.failures;
+    reach.is_sample = has_totals && reach.failures > sample_size;
     if (reach.is_sample) break;
     const Time at = row.time();
     reach.last_seen = std::max(at, reach.last_seen.value_or(at));

@@ -10,21 +10,22 @@
 
 namespace faultline {
 
-/// How far a cluster has spread.
+/// How far a cluster has spread: the tests, jobs and days in which it has failures.
 struct Reach {
   using Counts = std::map<std::string, std::uint64_t, std::less<>>;
 
   std::uint64_t failures = 0;
-  /// Failures by name.
+  /// The number of failures for each test's name, and for each job's.
   Counts tests;
   Counts jobs;
   std::vector<DailyCount> days;
   std::optional<Time> last_seen;
-  /// `tests` and `jobs` are from only the failures of its latest messages.
+  /// True for a very large cluster, whose `tests` and `jobs` count only the failures of its newest
+  /// messages.
   bool is_sample = false;
 };
 
-/// Among the runs that pass the filter.
+/// Returns the cluster's reach among the runs that match the filter.
 Reach load_reach(Connection& database, const StoredCluster& cluster, const RunFilter& filter);
 
 }  // namespace faultline

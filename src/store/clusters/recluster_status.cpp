@@ -31,15 +31,15 @@ ReclusterStatus load_recluster_status(Connection& database) {
           .started_at = row.time(),
           .finished_at = row.time(),
           .backend = row.text(),
-          .signatures = row.hash(),
-          .clusters = row.hash(),
-          .messages_signed_again = row.hash(),
-          .signatures_moved = row.hash(),
-          .clusters_merged = row.hash(),
-          .clusters_created = row.hash(),
-          .lines_sketched = row.hash(),
-          .causes_changed = row.hash(),
-          .runs_read_again = row.hash()};
+          .signatures = row.unsigned_integer(),
+          .clusters = row.unsigned_integer(),
+          .messages_signed_again = row.unsigned_integer(),
+          .signatures_moved = row.unsigned_integer(),
+          .clusters_merged = row.unsigned_integer(),
+          .clusters_created = row.unsigned_integer(),
+          .lines_sketched = row.unsigned_integer(),
+          .causes_changed = row.unsigned_integer(),
+          .runs_read_again = row.unsigned_integer()};
 }
 
 }  // namespace faultline

@@ -8,6 +8,7 @@
 
 namespace faultline {
 
+/// The progress or the result of one run of the re-clustering job.
 struct ReclusterStatus {
   enum class State : std::uint8_t { never_run, running, done, failed };
 
@@ -15,9 +16,9 @@ struct ReclusterStatus {
   bool dry_run = false;
   std::optional<Time> started_at;
   std::optional<Time> finished_at;
-  /// What it is doing, or why it failed.
+  /// What the job is doing, or why it failed. Empty once it is done.
   std::string detail;
-  /// The kernels that did the sketching.
+  /// The name of the backends that computed the sketches. Empty until the job ends.
   std::string backend;
 
   std::uint64_t signatures = 0;
@@ -28,12 +29,13 @@ struct ReclusterStatus {
   std::uint64_t clusters_created = 0;
   std::uint64_t lines_sketched = 0;
   std::uint64_t causes_changed = 0;
-  /// Those that an older parser had read.
+  /// The number of runs that were parsed again because an older parser had read them.
   std::uint64_t runs_read_again = 0;
 };
 
-/// Of one that is done, in place of the last.
+/// Saves the status of a job that is done, in place of the previous one.
 void save_recluster_status(Connection& database, const ReclusterStatus& status);
+/// Returns the saved status, or one in the state `never_run` if there is none.
 ReclusterStatus load_recluster_status(Connection& database);
 
 }  // namespace faultline

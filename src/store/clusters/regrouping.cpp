@@ -13,18 +13,18 @@ class Regrouper {
   Regrouper(Connection& database, const Project& project)
       : database_(database), project_(project) {}
 
-  void settle(const Regrouping::ClusterUpdate& update) {
+  void update_cluster(const Regrouping::ClusterUpdate& update) {
     database_.execute("UPDATE clusters SET representative = ?, merged_into = ? WHERE id = ?",
-                      {update.group, update.merged_into, update.cluster});
+                      {update.representative, update.merged_into, update.cluster});
     if (update.merged_into) merged_.emplace(update.cluster, *update.merged_into);
-    touched_.insert(update.cluster);
+    clusters_to_refresh_.insert(update.cluster);
   }
 
   void move(const Regrouping::Move& move) {
-    const RowId cluster = move.cluster ? *move.cluster : new_cluster_for(move.group);
-    touched_.insert(cluster);
+    const RowId cluster = move.cluster ? *move.cluster : new_cluster_for(move.representative);
+    clusters_to_refresh_.insert(cluster);
     if (const auto row = find_signature(database_, project_.id, move.signature->id)) {
-      touched_.insert(
+      clusters_to_refresh_.insert(
           database_.integer("SELECT cluster_id FROM signatures WHERE id = ?", {row}).value());
       database_.execute("UPDATE signatures SET cluster_id = ? WHERE id = ?", {cluster, row});
     } else {
@@ -40,50 +40,51 @@ class Regrouper {
                       {after, signing, relink.message});
     if (before == after) return;
     for (const auto& signature : {before, after}) {
-      touched_.insert(
+      clusters_to_refresh_.insert(
           database_.integer("SELECT cluster_id FROM signatures WHERE id = ?", {signature}).value());
     }
-    left_.insert(before.value());
+    signatures_to_check_.insert(before.value());
   }
 
   void finish() {
-    for (const RowId signature : left_) {
+    for (const RowId signature : signatures_to_check_) {
       database_.execute(
           R"(
       DELETE FROM signatures
       WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM messages WHERE signature_id = ?1))",
           {signature});
     }
-    for (const auto& [group, cluster] : created_) {
+    for (const auto& [representative, cluster] : created_) {
       database_.execute(
           R"(
       UPDATE clusters SET founder_id = (SELECT min(id) FROM messages WHERE signature_id = ?)
       WHERE id = ?)",
-          {find_signature(database_, project_.id, group), cluster});
+          {find_signature(database_, project_.id, representative), cluster});
     }
     for (const auto& [cluster, target] : merged_) {
       database_.execute("UPDATE signatures SET cluster_id = ? WHERE cluster_id = ?",
                         {target, cluster});
-      touched_.insert(target);
+      clusters_to_refresh_.insert(target);
     }
-    for (const RowId cluster : touched_) refresh_cluster(database_, cluster);
+    for (const RowId cluster : clusters_to_refresh_) refresh_cluster(database_, cluster);
   }
 
  private:
-  RowId new_cluster_for(std::uint64_t group) {
-    const auto [entry, is_new] = created_.try_emplace(group);
+  RowId new_cluster_for(std::uint64_t representative) {
+    const auto [entry, is_new] = created_.try_emplace(representative);
     if (is_new) {
-      entry->second = insert_cluster(database_, project_, group, /*founder, set later:*/ 0);
+      // finish() sets the founder, once the messages are linked to their signatures.
+      entry->second = insert_cluster(database_, project_, representative, /*founder=*/0);
     }
     return entry->second;
   }
 
   Connection& database_;
   const Project& project_;
-  std::unordered_map<std::uint64_t, RowId> created_;
-  std::unordered_map<RowId, RowId> merged_;
-  std::set<RowId> left_;     // signatures that lost a message
-  std::set<RowId> touched_;  // clusters
+  std::unordered_map<std::uint64_t, RowId> created_;  // new clusters, by representative
+  std::unordered_map<RowId, RowId> merged_;           // the cluster that each merges into
+  std::set<RowId> signatures_to_check_;               // each lost a message, and may now have none
+  std::set<RowId> clusters_to_refresh_;
 };
 
 }  // namespace
@@ -109,8 +110,10 @@ StoredGrouping load_grouping(Connection& database, RowId project, std::uint64_t 
       ORDER BY c.id)",
            {project});
        row.next();) {
-    grouping.clusters.push_back(
-        {row.integer(), {row.integer(), row.hash()}, row.hash(), row.optional_integer()});
+    grouping.clusters.push_back({row.integer(),
+                                 {row.integer(), row.unsigned_integer()},
+                                 row.unsigned_integer(),
+                                 row.optional_integer()});
   }
   constexpr std::string_view corrections = R"(
       SELECT m.id, s.hash, other.id, t.hash
@@ -122,8 +125,8 @@ StoredGrouping load_grouping(Connection& database, RowId project, std::uint64_t 
       WHERE d.project_id = ? AND d.action IN ('merge', 'split') AND d.undone_at IS NULL
       ORDER BY d.id)";
   for (Rows row = database.query(corrections, {project}); row.next();) {
-    grouping.corrections.push_back({{row.integer(), row.hash()}});
-    const StoredGrouping::Example other{row.integer(), row.hash()};
+    grouping.corrections.push_back({{row.integer(), row.unsigned_integer()}});
+    const StoredGrouping::Example other{row.integer(), row.unsigned_integer()};
     if (other.message != 0) grouping.corrections.back().other = other;
   }
   return grouping;
@@ -155,7 +158,7 @@ void for_each_stale_batch(Connection& database, RowId project, std::uint64_t sig
 void apply_regrouping(Connection& database, const Project& project, const Regrouping& changes,
                       std::uint64_t signing) {
   Regrouper regrouper(database, project);
-  for (const auto& update : changes.updates) regrouper.settle(update);
+  for (const auto& update : changes.updates) regrouper.update_cluster(update);
   for (const auto& move : changes.moves) regrouper.move(move);
   for (const auto& relink : changes.relinks) regrouper.relink(relink, signing);
   regrouper.finish();

@@ -10,8 +10,10 @@ namespace faultline {
 namespace {
 
 [[noreturn]] void throw_translated(const SQLite::Exception& error) {
-  const int code = error.getErrorCode() & 0xFF;  // without its extension
-  // To SQLite a quota is an I/O error, and after a failed commit it does not say which.
+  constexpr int primary_code_mask = 0xFF;  // the higher bits make an extended result code
+  const int code = error.getErrorCode() & primary_code_mask;
+  // SQLite reports an exceeded disk quota as an I/O error, and after a failed commit it does not
+  // say which one, so errno has to tell.
   if (code == SQLITE_FULL || (code == SQLITE_IOERR && means_no_room(errno))) {
     throw Error(Error::Code::no_room, "the database's disk is full");
   }
@@ -168,12 +170,12 @@ void Connection::run_script(const std::string& sql) {
 }
 
 void Connection::set_deadline(Deadline deadline) {
-  constexpr int steps_between_looks = 1000;
+  constexpr int steps_between_checks = 1000;
   const auto has_passed = [](void* time) -> int {
     return static_cast<int>(std::chrono::steady_clock::now() > **static_cast<Deadline*>(time));
   };
   deadline_ = deadline;
-  sqlite3_progress_handler(database_->getHandle(), deadline ? steps_between_looks : 0, has_passed,
+  sqlite3_progress_handler(database_->getHandle(), deadline ? steps_between_checks : 0, has_passed,
                            &deadline_);
 }
 

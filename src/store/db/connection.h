@@ -22,13 +22,16 @@ class Statement;
 namespace faultline {
 
 using RowId = std::int64_t;
+/// The time after which queries are cut off. An absent deadline sets no limit.
 using Deadline = std::optional<std::chrono::steady_clock::time_point>;
 
+/// Marks bytes that are to be bound as a BLOB, not as text.
 struct Blob {
   std::string_view bytes;
 };
 
-/// A statement's parameter. It views text, and unsigned hashes keep their bits.
+/// The value of a statement's parameter. It does not own text or blobs, which must outlive it. An
+/// unsigned number is stored as the signed number with the same bits.
 struct SqlValue {
   SqlValue(std::nullopt_t /*null*/) {}
   SqlValue(std::integral auto number) : value(static_cast<std::int64_t>(number)) {}
@@ -51,7 +54,8 @@ struct ColumnValue {
   SqlValue value;
 };
 
-/// The rows of a running statement. Each accessor reads the next column.
+/// The rows of a running statement. Each accessor reads the next column of the current row, so
+/// columns must be read in order. The destructor resets the statement for its next use.
 class Rows {
  public:
   explicit Rows(SQLite::Statement& statement) : statement_(statement) {}
@@ -59,16 +63,18 @@ class Rows {
   Rows(const Rows&) = delete;
   Rows& operator=(const Rows&) = delete;
 
+  /// Moves to the next row, and returns false if there is none. Call it before reading the first
+  /// row.
   bool next();
 
-  /// 0 for null.
+  /// Returns 0 for NULL.
   std::int64_t integer();
   std::optional<std::int64_t> optional_integer();
-  std::uint64_t hash() { return static_cast<std::uint64_t>(integer()); }
+  std::uint64_t unsigned_integer() { return static_cast<std::uint64_t>(integer()); }
   bool flag() { return integer() != 0; }
   Time time() { return Time(std::chrono::seconds(integer())); }
   std::optional<Time> optional_time();
-  /// Text or a blob, empty for null. The view lives until the next row.
+  /// Returns text or a blob, and an empty view for NULL. The view is valid until the next row.
   std::string_view bytes();
   std::string text() { return std::string(bytes()); }
 
@@ -77,11 +83,12 @@ class Rows {
   int column_ = 0;
 };
 
-/// The first column of every row.
+/// Returns the first column of every row.
 std::vector<RowId> read_ids(Rows rows);
 
-/// One SQLite connection, which keeps its statements prepared. For one thread at a time, and a
-/// statement may not run inside itself. Every failure is an Error.
+/// One SQLite connection, which keeps each statement prepared after its first use. Only one thread
+/// may use it at a time. The same SQL must not be run again while its Rows are still being read,
+/// since both would share one statement. Every failure is thrown as an Error.
 class Connection {
  public:
   enum class Access : std::uint8_t { read, write };
@@ -95,9 +102,10 @@ class Connection {
 
   Rows query(std::string_view sql, std::span<const SqlValue> values);
   Rows query(std::string_view sql, Values values = {}) { return query(sql, std::span(values)); }
-  /// The first column of the first row, if there is one and it is not null.
+  /// Returns the first column of the first row, or nothing if there is no row or the value is NULL.
   std::optional<std::int64_t> integer(std::string_view sql, Values values = {});
   void execute(std::string_view sql, Values values = {});
+  /// Runs an INSERT and returns the id of the new row.
   RowId insert(std::string_view sql, Values values);
 
   /// Inserts a row and returns its id. Use this for a wide row, so that each value stands beside
@@ -110,7 +118,7 @@ class Connection {
 
   /// Runs several statements that have no parameters.
   void run_script(const std::string& sql);
-  /// From then on, statements throw Error.
+  /// Makes statements that are still running after `deadline` throw Error.
   void set_deadline(Deadline deadline);
   bool in_transaction() const;
 
@@ -126,12 +134,13 @@ class Connection {
   Deadline deadline_;
 };
 
-/// A WHERE clause of only the filters that were given, so that SQLite can use their indexes.
+/// Builds a WHERE clause from only the filters that were given, so that SQLite can use their
+/// indexes. It does not own the text of its values.
 class Conditions {
  public:
   void add(std::string_view condition, Connection::Values values);
   void add(const Conditions& others);
-  /// Adds a condition with one parameter, unless that is empty.
+  /// Adds a condition with one parameter, unless `value` is empty.
   void add_if(std::string_view condition, const std::string& value);
   template <typename Value>
   void add_if(std::string_view condition, const std::optional<Value>& value) {

@@ -14,7 +14,7 @@ class Digest {
   Digest();
 
   void add(std::string_view bytes);
-  /// 32 hexadecimal digits.
+  /// Returns the hash of the bytes added so far, as 32 hexadecimal digits.
   std::string hex() const;
 
   static std::string of(std::string_view bytes);

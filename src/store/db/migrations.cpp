@@ -40,7 +40,7 @@ std::size_t schema_version(Connection& database, const std::filesystem::path& na
 
 void migrate(Connection& database, const std::filesystem::path& name) {
   std::size_t version = schema_version(database, name);
-  // Neither can be set once there is a table.
+  // The page size and auto-vacuum cannot be set once the database has a table.
   if (version == 0) {
     database.run_script("PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL");
   }

@@ -7,13 +7,15 @@
 namespace faultline {
 
 /// Applies the files in schema/ that the database has not had, each in one transaction. Throws
-/// Error before any change if the database is someone else's or is newer than this program.
+/// Error before any change if the database belongs to another program or is newer than this one.
+/// `name` is for error messages.
 void migrate(Connection& database, const std::filesystem::path& name);
 
-/// The same checks, for a reader, which cannot migrate.
+/// Checks a database that is opened only for reading. Throws Error if it is empty, belongs to
+/// another program or is newer than this one.
 void require_readable_schema(Connection& database, const std::filesystem::path& name);
-/// Migrations only add tables and indexes, so a reader can use an older database as it is. This
-/// gives its connection an empty, temporary table for each that the file lacks.
+/// Gives a read-only connection an empty, temporary table for each table that its file lacks.
+/// Migrations only add tables and indexes, so this lets a reader use an older database as it is.
 void add_missing_tables(Connection& database, const std::filesystem::path& name);
 
 }  // namespace faultline

@@ -1,3 +1,4 @@
+// Lists that are returned a page at a time.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +10,8 @@
 
 namespace faultline {
 
-/// The sort key of the last item that a client has seen.
+/// The sort key of the last item that a client has seen. A list that is sorted by two numbers, such
+/// as a time and then an id, uses both fields. A list that is sorted by one uses only `minor`.
 struct Cursor {
   std::int64_t major = 0;
   std::int64_t minor = 0;
@@ -17,13 +19,14 @@ struct Cursor {
 
 struct PageRequest {
   std::size_t limit = 100;
+  /// Where the previous page ended. Absent for the first page.
   std::optional<Cursor> after;
 };
 
 template <typename Item>
 struct Page {
   std::vector<Item> items;
-  /// Absent on the last page.
+  /// The cursor to request the next page with. Absent on the last page.
   std::optional<Cursor> next;
 };
 
@@ -33,7 +36,8 @@ class PageBuilder {
  public:
   explicit PageBuilder(const PageRequest& request) : limit_(request.limit) {}
 
-  /// False once an item has shown that there is a next page.
+  /// Adds the item and returns true. If the page is already full, notes that there is a next page
+  /// and returns false.
   bool offer(Item item, Cursor position) {
     if (page_.items.size() == limit_) {
       page_.next = last_;
@@ -52,14 +56,15 @@ class PageBuilder {
   Cursor last_;
 };
 
-/// How many items of a list that is paged by position are enough to fill the page.
+/// Returns how many items `page_by_position` needs to fill the page and tell whether another
+/// follows.
 inline std::size_t items_needed(const PageRequest& request) {
   return std::size_t(std::max<std::int64_t>(request.after.value_or(Cursor{}).minor, 0)) +
          request.limit + 1;
 }
 
-/// A page of a list held in memory. `key` is called once for each item in turn, and must give
-/// positive numbers that rise.
+/// Returns one page of a list that is held in memory. `key` is called once for each item in turn,
+/// and must return positive, increasing numbers.
 template <typename Item, typename Key>
 Page<Item> page_by_key(std::vector<Item> items, const PageRequest& request, Key key) {
   PageBuilder<Item> page(request);
@@ -71,7 +76,8 @@ Page<Item> page_by_key(std::vector<Item> items, const PageRequest& request, Key 
   return page.take();
 }
 
-/// A page of a list that is worked out afresh for each request, so that its cursor is a position.
+/// Returns one page of a list that is computed anew for each request. Such items have no stable
+/// key, so the cursor is a position in the list.
 template <typename Item>
 Page<Item> page_by_position(std::vector<Item> items, const PageRequest& request) {
   std::int64_t position = 0;

@@ -52,9 +52,14 @@ Store::Store(const std::filesystem::path& file, Access access)
   }
   writer_ = std::make_unique<Connection>(file_, Access::write);
   migrate(*writer_, file);
-  writer_->run_script(
-      "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -32768;"
-      "PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = ON; PRAGMA busy_timeout = 2000");
+  writer_->run_script(R"(
+      PRAGMA synchronous = FULL;
+      PRAGMA foreign_keys = ON;
+      PRAGMA cache_size = -32768;            -- negative means KiB, so 32 MiB
+      PRAGMA journal_size_limit = 67108864;  -- 64 MiB
+      PRAGMA secure_delete = ON;
+      PRAGMA busy_timeout = 2000             -- milliseconds
+  )");
 }
 
 void Store::write(const std::function<void(Connection&)>& work) {
@@ -100,7 +105,7 @@ void Store::commit(const std::vector<Write*>& batch) {
     return;
   }
   if (batch.size() == 1) return;
-  // Alone, each write answers only for itself.
+  // Any write may have caused the failure. Run each alone, so that it gets only its own error.
   batch.front()->error = nullptr;
   for (Write* write : batch) commit({write});
 }

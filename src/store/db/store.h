@@ -13,13 +13,14 @@
 
 namespace faultline {
 
-/// The database file. One connection does every write and checkpoint, under a lock that only one
-/// process can hold; readers work beside it, in this process or another. Any thread may call.
+/// The database file. One connection does every write and checkpoint, under a file lock that only
+/// one process can hold; readers work beside it, in this process or another. Thread-safe.
 class Store {
  public:
   using Access = Connection::Access;
 
-  /// A consistent view of the database, for one thread.
+  /// A read transaction: a consistent view of the database, for one thread. It borrows a connection
+  /// from the store, and must not outlive the store.
   class Snapshot {
    public:
     Snapshot(Store& store, Deadline deadline);
@@ -34,8 +35,9 @@ class Store {
     std::unique_ptr<Connection> connection_;
   };
 
-  /// For writing, creates the file if need be and migrates it. Throws Error, with the file
-  /// untouched, if it is not ours, is from a newer release, or has another writer.
+  /// Opens the database. For writing, creates the file if need be and migrates it. Throws Error,
+  /// with the file untouched, if it is not a faultline database, is from a newer release, or
+  /// already has a writer.
   Store(const std::filesystem::path& file, Access access);
 
   Snapshot read(Deadline deadline = {}) { return {*this, deadline}; }
@@ -47,18 +49,19 @@ class Store {
   /// throws, `work` is undone and run again.
   void write(const std::function<void(Connection&)>& work);
 
-  /// Moves the write-ahead log into the database and empties it, so that what was deleted leaves
-  /// the disk. False if a reader was in the way.
+  /// Moves the write-ahead log into the database and empties it, so that deleted data leaves the
+  /// disk. Returns false if a reader prevented that.
   bool checkpoint();
 
-  /// Changes whenever a write is undone, so that what `work` keeps in memory can be dropped too.
-  /// Call it only from `work`.
+  /// Counts the transactions that were rolled back. Code that caches what it wrote must drop its
+  /// cache when this changes. Call it only from the `work` of a `write`.
   std::uint64_t rollbacks() const { return rollbacks_; }
 
-  /// Where temporary files have the same disk as the database.
+  /// The database's directory. Temporary files go here, so that they are on the same disk.
   std::filesystem::path directory() const { return file_.parent_path(); }
 
  private:
+  /// A call of `write` that is waiting to be committed. It lives on the caller's stack.
   struct Write {
     const std::function<void(Connection&)>* work;
     std::exception_ptr error;
@@ -68,14 +71,20 @@ class Store {
   void commit(const std::vector<Write*>& batch);
 
   std::filesystem::path file_;
-  std::optional<File> lock_;  // closing it drops SQLite's own locks, so it goes last
+  /// Holds the writer's file lock; absent for a reader. Closing it also drops SQLite's own locks on
+  /// the file, so it is declared before the connections and destroyed after them.
+  std::optional<File> lock_;
+  /// Null if the database is open only for reading.
   std::unique_ptr<Connection> writer_;
+  /// Guards the use of `*writer_`, `rollbacks_`, and the `error` and `is_done` of every Write.
   std::mutex writer_mutex_;
   std::uint64_t rollbacks_ = 0;
 
+  /// Guards `queue_`. It may be taken while `writer_mutex_` is held, never the other way round.
   std::mutex queue_mutex_;
   std::vector<Write*> queue_;
 
+  /// Guards `idle_readers_`, the connections that no Snapshot is using.
   std::mutex readers_mutex_;
   std::vector<std::unique_ptr<Connection>> idle_readers_;
 };

@@ -11,7 +11,7 @@ namespace faultline {
 
 namespace {
 
-/// A condition on the runs `r`.
+/// LogReport::partial as an SQL condition on the runs `r`.
 constexpr std::string_view is_partial_run =
     "(r.unshown > 0 OR r.ends_early OR EXISTS (SELECT 1 FROM early_stops WHERE run_id = r.id))";
 
@@ -37,9 +37,11 @@ JobRun load_job_run(Connection& database, RowId id) {
   run.outcome = outcome_named(row.bytes()).value_or(Outcome::unknown);
   run.is_partial = row.flag();
   run.formats = row.text();
-  if (row.flag()) run.totals = Totals{row.hash(), row.hash(), row.hash(), row.hash()};
+  if (row.flag())
+    run.totals = Totals{row.unsigned_integer(), row.unsigned_integer(), row.unsigned_integer(),
+                        row.unsigned_integer()};
   for (Rows failure = database.query(failures_sql, {id}); failure.next();) {
-    JobRun::Failed failed{.symptom = {failure.integer(), failure.hash()},
+    JobRun::Failed failed{.symptom = {failure.integer(), failure.unsigned_integer()},
                           .ordinal = failure.integer(),
                           .passed_on_retry = failure.flag(),
                           .is_outage = failure.flag(),
@@ -179,7 +181,7 @@ std::vector<TestCount> load_test_counts(Connection& database, RowId job, RowId c
     count.fields.url = row.text();
     count.fields.started_at = row.optional_time();
     count.has_passed = row.flag();
-    count.tests = row.hash();
+    count.tests = row.unsigned_integer();
     count.is_whole = row.flag();
   }
   return counts;

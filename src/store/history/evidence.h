@@ -1,4 +1,4 @@
-// What verdicts are made from.
+// Loads the stored results that verdicts are based on.
 #pragma once
 
 #include <map>
@@ -17,53 +17,57 @@ namespace faultline {
 JobRun load_job_run(Connection& database, RowId id);
 std::vector<JobRun> load_job_runs(Connection& database, std::span<const RowId> ids);
 
-/// The run, and the others at its commit that have its job's name and platform, and its pull
-/// request or branch.
+/// Returns `run` and the other runs at its commit that have the same job name, platform and pull
+/// request. Outside a pull request they must also have the same branch.
 std::vector<RowId> runs_of_shard(Connection& database, RowId run);
-/// The job's trunk runs at a commit: those of the shard with this name, or else all.
+/// Returns the job's trunk runs at a commit. If `shard` is given, returns only the runs with that
+/// full job name.
 std::vector<RowId> trunk_runs_at(Connection& database, RowId job, RowId commit,
                                  const Policy& policy,
                                  std::optional<std::string_view> shard = std::nullopt);
 
-/// What the trunk runs of all jobs at a commit come to. It is far cheaper to load than the runs.
+/// A summary of every job's trunk runs at one commit. It is far cheaper to load than the runs.
 struct CommitOutline {
   struct Job {
     std::string key;
     std::string platform;
-    /// Each of its runs passed or got through its tests.
+    /// Whether each of the job's runs either passed or ran all its tests.
     bool has_finished = true;
     bool has_passed = true;
   };
   std::map<RowId, Job> jobs;
-  /// Each failed test, with a job that it failed in.
+  /// Each failed test, paired with each job that it failed in. Test 0 is a failure outside tests.
   std::set<std::pair<TestId, RowId>> failed_tests;
 };
 CommitOutline load_outline(Connection& database, RowId commit, const Policy& policy);
 
-/// The commits up to `last` at which the job ran on trunk, latest first.
+/// Returns up to `limit` commits at which the job ran on trunk, from `last` backwards.
 std::vector<RowId> trunk_commits(Connection& database, RowId job, TrunkPosition last,
                                  std::int64_t limit, const Policy& policy);
-/// The first `limit` commits after `base` at which the job ran on trunk, and then the latest.
+/// Returns the first `limit` commits after `base` at which the job ran on trunk, oldest first,
+/// followed by the latest such commit if it is not among them.
 std::vector<RowId> trunk_commits_after(Connection& database, RowId job, TrunkPosition base,
                                        std::int64_t limit, const Policy& policy);
-/// One of the job's runs on trunk, other than `run` and those at its commit if it is on trunk.
+/// Returns a trunk run of the same job other than `run`, or nothing if there is none. If `run` is
+/// itself on trunk, the result is at another commit.
 std::optional<RowId> other_trunk_run(Connection& database, const RunHeading& run,
                                      const Policy& policy);
 
-/// How many tests a run's totals count.
+/// The number of tests in one run, according to its test runners' totals.
 struct TestCount {
   RowId run = 0;
-  /// Only the job, attempt, pull request, branch, URL and start.
+  /// Only the job, attempt, pull request, branch, URL and start time are filled in.
   RunFields fields;
   bool has_passed = false;
   std::uint64_t tests = 0;
-  /// Nothing in its log shows that it stopped early.
+  /// False if the log shows that the run stopped early or that failures are missing from it.
   bool is_whole = false;
 };
-/// Those of a job's runs at a commit: either of its XML reports, or of its other logs.
+/// Returns the counts of a job's runs at a commit: of its XML reports if `of_xml`, or else of its
+/// other logs.
 std::vector<TestCount> load_test_counts(Connection& database, RowId job, RowId commit, bool of_xml);
 
-/// The tests of a run's failures, by ordinal.
+/// Returns the test of each of the run's failures, by ordinal; 0 for a failure outside any test.
 std::vector<TestId> load_failed_tests(Connection& database, RowId run);
 
 }  // namespace faultline

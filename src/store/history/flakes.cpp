@@ -54,7 +54,7 @@ std::vector<RecentFlake> recent_flakes(Connection& database, const std::string& 
                                              cluster_of_failure);
   std::vector<RecentFlake> flakes;
   for (Rows row = database.query(sql, {since, project}); row.next();) {
-    flakes.push_back({row.integer(), row.text(), row.hash(), row.text(), row.time()});
+    flakes.push_back({row.integer(), row.text(), row.unsigned_integer(), row.text(), row.time()});
   }
   return flakes;
 }

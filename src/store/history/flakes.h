@@ -12,14 +12,16 @@
 
 namespace faultline {
 
-/// Whether the run has a failure, or shares its job's name and its commit with one that does.
+/// Whether the run, or another with the same job name and commit, has a failure. If not, there is
+/// no need to look for flakes.
 bool may_hold_flake(Connection& database, RowId run);
-/// Replaces those of these runs.
+/// Replaces the stored flakes of `runs` with `flakes`.
 void save_flakes(Connection& database, std::span<const JobRun> runs, std::span<const Flake> flakes);
-/// The latest flake from `since` to `until` that `accept` takes.
+/// Returns the latest flake with this symptom, from `since` to `until`, for which `accept` is true.
 std::optional<Flake> find_flake(Connection& database, Symptom symptom, Time since, Time until,
                                 const std::function<bool(const Flake&)>& accept);
 
+/// A test's flake, with the public id and the title of its cluster.
 struct RecentFlake {
   RowId run;
   std::string test;
@@ -28,7 +30,7 @@ struct RecentFlake {
   Time at;
 };
 
-/// Those of tests, oldest first.
+/// Returns the project's flakes from `since` on, oldest first. Flakes outside tests are left out.
 std::vector<RecentFlake> recent_flakes(Connection& database, const std::string& project,
                                        Time since);
 

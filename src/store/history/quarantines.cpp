@@ -22,7 +22,7 @@ Quarantine read_quarantine(Rows& row) {
           row.text(),
           row.flag(),
           parse_platforms(row.bytes()),
-          row.hash(),
+          row.unsigned_integer(),
           row.text(),
           row.text(),
           {row.text(), row.time()},

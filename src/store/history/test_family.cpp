@@ -25,7 +25,7 @@ Variants find_variants(Connection& database, const std::string& project, std::st
   return variants;
 }
 
-/// Those of the page's runs, and of one more if there is one.
+/// Returns the variants' results in the page's runs, and in one more run if there is a next page.
 ResultsByRun latest_results(Connection& database, const Variants& variants,
                             const PageRequest& request) {
   constexpr std::string_view sql = R"(
@@ -49,8 +49,8 @@ ResultsByRun latest_results(Connection& database, const Variants& variants,
   return by_run;
 }
 
-/// One result that stands for several.
-StoredResult folded(const std::vector<StoredResult>& results) {
+/// Combines the variants' results in one run: the first failure, or else their total duration.
+StoredResult combined_result(const std::vector<StoredResult>& results) {
   const auto failed = std::ranges::find(results, TestStatus::failed, &StoredResult::status);
   if (failed != results.end()) return *failed;
   StoredResult all{results.front().test, TestStatus::skipped};
@@ -89,7 +89,7 @@ FamilyHistory load_family_history(Connection& database, const std::string& proje
       variants[result.test].passed += result.status == TestStatus::passed ? 1 : 0;
       variants[result.test].failed += result.status == TestStatus::failed ? 1 : 0;
     }
-    const StoredResult all = folded(results);
+    const StoredResult all = combined_result(results);
     history.runs.items.push_back(load_history_item(database, run, all));
     history.runs.items.back().duration = all.duration;
   }

@@ -9,7 +9,7 @@
 
 namespace faultline {
 
-/// The results of all the parameter variants of one test.
+/// The history of a test family: all the variants of one parameterised test.
 struct FamilyHistory {
   struct Variant {
     std::string name;
@@ -17,15 +17,17 @@ struct FamilyHistory {
     std::uint64_t failed = 0;
   };
 
-  /// Without parameters.
+  /// The test's name without parameters.
   std::string name;
-  /// Counted within `runs`; the most failures first.
+  /// The variants, those with the most failures first. Their counts cover only the page in `runs`.
   std::vector<Variant> variants;
-  /// Newest first. A run shows its first failed variant, or else the time that all took to pass.
+  /// One item for each run, newest first. It is the result of the run's first failed variant, or if
+  /// none failed, one result with the sum of their durations.
   Page<HistoryItem> runs;
 };
 
-/// `name` is as `test_family` gives it, or the end of that if it is unique. Throws Error if not.
+/// `name` is a test's name without parameters, or the end of one. Throws Error unless it matches
+/// exactly one family.
 FamilyHistory load_family_history(Connection& database, const std::string& project,
                                   std::string_view name, const PageRequest& request);
 

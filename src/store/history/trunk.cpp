@@ -28,7 +28,9 @@ std::vector<RowId> latest_trunk_runs(Connection& database, RowId project, const 
     if (time < *newest - Policy::retirement) break;
     const RowId commit = row.integer();
     const RowId job = row.integer();
-    if (commit_of_job.emplace(job, commit).first->second == commit) runs.push_back(row.integer());
+    // The rows come newest first, so the first commit seen for a job is its latest.
+    const RowId latest_commit = commit_of_job.emplace(job, commit).first->second;
+    if (commit == latest_commit) runs.push_back(row.integer());
   }
   return runs;
 }
@@ -43,16 +45,20 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> load_breakages(Connection& 
                                              cluster_of_failure);
   std::vector<std::pair<std::uint64_t, std::uint64_t>> clusters;
   for (Rows row = database.query(sql, {run}); row.next();) {
-    const std::uint64_t cluster = row.hash();
-    clusters.emplace_back(cluster, row.hash());
+    const std::uint64_t cluster = row.unsigned_integer();
+    clusters.emplace_back(cluster, row.unsigned_integer());
   }
   return clusters;
 }
 
 std::vector<RowId> recent_trunk_runs_with(Connection& database, std::uint64_t cluster,
                                           const RunHeading& run, const Policy& policy) {
-  // The inner limits bound the work for a cluster with very many messages or failures.
-  static const std::string sql = fmt::format(R"(
+  // The first two limits bound the work for a cluster with very many messages or failures.
+  constexpr int max_messages = 200;
+  constexpr int max_failures_per_message = 100;
+  constexpr int max_runs = 3;
+  static const std::string sql =
+      fmt::format(R"(
       SELECT r.id FROM runs r
       WHERE r.id IN (
           SELECT f.run_id
@@ -61,14 +67,14 @@ std::vector<RowId> recent_trunk_runs_with(Connection& database, std::uint64_t cl
                 CROSS JOIN messages m ON m.signature_id = s.id
                 WHERE c.public_id = ?2 AND EXISTS (
                   SELECT 1 FROM daily_counts WHERE message_id = m.id AND day >= ?3 / 86400)
-                LIMIT 200) m
+                LIMIT {}) m
           CROSS JOIN failures f INDEXED BY failures_by_basis ON f.basis_id = m.id
           WHERE f.run_id >= (SELECT coalesce(min(run_id), 0) FROM (
-            SELECT run_id FROM failures WHERE basis_id = m.id ORDER BY run_id DESC LIMIT 100)))
+            SELECT run_id FROM failures WHERE basis_id = m.id ORDER BY run_id DESC LIMIT {})))
         AND {} AND r.outcome = 'failed' AND r.at >= ?3 AND (r.at, r.id) < (?4, ?5)
         AND r.commit_id IS NOT ?6
-      ORDER BY r.at DESC, r.id DESC LIMIT 3)",
-                                             on_trunk);
+      ORDER BY r.at DESC, r.id DESC LIMIT {})",
+                  max_messages, max_failures_per_message, on_trunk, max_runs);
   return read_ids(database.query(sql, {trunk_list(policy), cluster, run.at - policy.flake_window,
                                        run.at, run.id, run.commit_row.value_or(0)}));
 }

@@ -13,30 +13,34 @@
 
 namespace faultline {
 
-/// Policy::is_trunk for runs `r`. Its parameter is `trunk_list`.
+/// Policy::is_trunk as an SQL condition on the runs `r`. Bind the result of `trunk_list` to ?1.
 constexpr std::string_view on_trunk =
     "r.pr IS NULL AND instr(?1, char(10) || r.branch || char(10))";
 
+/// Returns the names of the trunk branches, with a newline before and after each.
 inline std::string trunk_list(const Policy& policy) {
   return "\n" + joined(policy.trunk, "\n") + "\n";
 }
 
-/// The runs of each job at its latest commit on trunk, among those that pass the filter.
-/// A job that has not run in the week before the newest commit is taken to be retired.
+/// Returns each job's runs at the latest trunk commit that it ran at, among the runs that match the
+/// filter. A job is left out if that commit is more than `Policy::retirement` older than the
+/// newest.
 std::vector<RowId> latest_trunk_runs(Connection& database, RowId project, const RunFilter& filter,
                                      const Policy& policy);
 
-/// The clusters of the failures that failed the run, with how many each has there.
+/// Returns the public id of each cluster that made the run fail, paired with its number of failures
+/// in the run, largest first.
 std::vector<std::pair<std::uint64_t, std::uint64_t>> load_breakages(Connection& database,
                                                                     RowId run);
 
-/// Up to three trunk runs at other commits that failed with the cluster within the flake window
-/// before `run`, newest first.
+/// Returns up to three failed trunk runs that have the cluster, newest first. They are at other
+/// commits than `run`, and within the policy's flake window before it.
 std::vector<RowId> recent_trunk_runs_with(Connection& database, std::uint64_t cluster,
                                           const RunHeading& run, const Policy& policy);
 
-/// When the cluster was last seen on trunk in a run stored before `run`. The search ends at any
-/// time from `recent` on.
+/// Returns when the cluster was last in a failed trunk run that was stored before `run`, or nothing
+/// if it never was. The search stops at the first time that is not before `recent`, so such a
+/// result may not be the latest.
 std::optional<Time> earlier_trunk_sighting(Connection& database, RowId cluster, RowId run,
                                            Time recent, const Policy& policy);
 

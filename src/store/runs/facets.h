@@ -7,12 +7,13 @@
 
 namespace faultline {
 
-/// What a project's latest runs can be filtered by.
+/// The values that a project's latest runs have, to offer as choices in a filter.
 struct Facets {
+  /// The branches of pull requests are left out.
   std::set<std::string> branches;
   std::set<std::string> jobs;
   std::set<std::string> platforms;
-  /// The newest run has the label `example`.
+  /// Whether the newest run has the label `example`.
   bool is_example = false;
 };
 

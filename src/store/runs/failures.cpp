@@ -27,7 +27,7 @@ std::optional<Failure> load_failure(Connection& database, RowId run, std::int64_
   if (!row.next()) return std::nullopt;
   return Failure{.test = row.text(),
                  .kind = read_kind(row),
-                 .line = row.hash(),
+                 .line = row.unsigned_integer(),
                  .message = read_message(row),
                  .step = row.text(),
                  .rerun = row.text(),
@@ -36,8 +36,8 @@ std::optional<Failure> load_failure(Connection& database, RowId run, std::int64_
                  .confidence = read_confidence(row),
                  .flaky = row.flag(),
                  .tolerated = row.flag(),
-                 .signature = row.hash(),
-                 .cluster = row.hash(),
+                 .signature = row.unsigned_integer(),
+                 .cluster = row.unsigned_integer(),
                  .inferred = row.flag(),
                  .scope = row.text()};
 }
@@ -84,7 +84,7 @@ std::vector<Candidate> load_candidates(Connection& database, RowId run) {
   std::vector<Candidate> candidates;
   for (Rows row = database.query(sql, {run}); row.next();) {
     candidates.push_back({.failure = {.kind = read_kind(row),
-                                      .line = row.hash(),
+                                      .line = row.unsigned_integer(),
                                       .message = read_message(row),
                                       .step = row.text(),
                                       .hint = row.text(),
@@ -107,7 +107,8 @@ std::vector<Cluster> load_run_clusters(Connection& database, RowId run, std::siz
                                              cluster_of_failure);
   std::vector<Cluster> clusters;
   for (Rows row = database.query(sql, {run, limit}); row.next();) {
-    clusters.push_back({row.hash(), row.text(), row.hash(), row.hash()});
+    clusters.push_back(
+        {row.unsigned_integer(), row.text(), row.unsigned_integer(), row.unsigned_integer()});
   }
   return clusters;
 }
@@ -121,7 +122,8 @@ void for_each_clustered_failure(Connection& database, RowId run,
       WHERE r.id = ? AND c.id ORDER BY f.ordinal)",
                                              cluster_of_failure);
   for (Rows row = database.query(sql, {run}); row.next();) {
-    visit({row.integer(), row.bytes(), row.integer(), row.hash(), row.flag(), row.flag()});
+    visit({row.integer(), row.bytes(), row.integer(), row.unsigned_integer(), row.flag(),
+           row.flag()});
   }
 }
 

@@ -11,20 +11,25 @@
 
 namespace faultline {
 
-/// Neither gives the job that runs with no name share, since those may have nothing in common.
+/// Returns the job with this key in the project and on the platform of `fields`. Runs that name no
+/// job share the empty key but may have nothing in common, so that key finds nothing.
 std::optional<RowId> find_job(Connection& database, const RunFields& fields, std::string_view key);
+/// Returns the project's jobs, except those with the empty key.
 std::vector<RowId> list_jobs(Connection& database, RowId project);
 
 bool has_run_on_trunk(Connection& database, RowId job, const Policy& policy);
-/// Newest first. Once the job has run on trunk, only trunk's runs count. Untrusted runs never do.
+/// Returns the job's latest passing runs, newest first. Once the job has run on trunk, only runs on
+/// trunk are returned. Untrusted runs never are.
 std::vector<RowId> recent_passing_runs(Connection& database, RowId job, std::size_t limit,
                                        const Policy& policy);
 
-/// The job's failed runs that have an error outside their tests, after run `after`.
+/// Returns the job's failed runs that have an error outside any test, in order of id, starting
+/// after the run `after`.
 std::vector<RowId> runs_with_other_errors(Connection& database, RowId job, RowId after,
                                           std::size_t limit);
 
-/// The stored noise, if it was made by this version from runs up to `newest_run`.
+/// Returns the job's serialised known noise, or nothing unless it was learnt with the present
+/// signature version and `newest_run` was the newest run that it was learnt from.
 std::optional<std::string> load_noise(Connection& database, RowId job, RowId newest_run);
 void save_noise(Connection& database, RowId job, RowId newest_run, std::string_view sketches);
 

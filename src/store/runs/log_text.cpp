@@ -9,6 +9,9 @@ namespace {
 
 /// Large enough to compress well, small enough to unpack for one screen of lines.
 constexpr std::size_t frame_bytes = std::size_t{512} * 1024;
+/// A frame ends with a whole line, so it may exceed `frame_bytes`. This limit keeps a damaged frame
+/// from causing a huge allocation.
+constexpr std::size_t max_unpacked_bytes = 4 * frame_bytes;
 constexpr int compression_level = 1;
 
 std::size_t checked(std::size_t result) {
@@ -92,8 +95,8 @@ std::vector<std::string> load_frames(Connection& database, RowId run) {
 }
 
 void unpack_frame(std::string_view frame, std::string& lines) {
-  lines.resize(
-      std::min<std::size_t>(ZSTD_getFrameContentSize(frame.data(), frame.size()), 4 * frame_bytes));
+  lines.resize(std::min<std::size_t>(ZSTD_getFrameContentSize(frame.data(), frame.size()),
+                                     max_unpacked_bytes));
   checked(ZSTD_decompress(lines.data(), lines.size(), frame.data(), frame.size()));
 }
 

@@ -1,4 +1,5 @@
-// A log's text on its way into the database and out of it.
+// The text of logs. A log is stored as zstd frames of whole lines, each of which can be
+// decompressed alone.
 #pragma once
 
 #include <cstdint>
@@ -17,9 +18,11 @@ struct ZSTD_CCtx_s;
 
 namespace faultline {
 
-/// Compresses the logs of one upload into a temporary file, before any transaction opens.
+/// Compresses the logs of one upload into a temporary file, so that this work is done before any
+/// transaction opens.
 class Spool {
  public:
+  /// Where one compressed frame lies in the temporary file.
   struct Frame {
     LineNumber first_line;
     std::uint64_t offset;
@@ -28,17 +31,18 @@ class Spool {
 
   struct Log {
     std::vector<Frame> frames;
+    /// The Digest of the uncompressed text.
     std::string digest;
   };
 
   explicit Spool(const std::filesystem::path& directory);
 
-  /// Adds whole lines to the present log.
+  /// Adds whole lines to the current log.
   void append(std::string_view lines);
-  /// Ends the present log and starts the next.
+  /// Ends the current log and starts the next.
   Log finish_log();
 
-  /// A log that is not finished is dropped.
+  /// Returns the file that the frames are in. A log that was not finished is dropped.
   File take_file() &&;
 
  private:
@@ -52,8 +56,11 @@ class Spool {
   File file_;
   std::uint64_t file_size_ = 0;
   std::unique_ptr<ZSTD_CCtx_s, Free> zstd_;
+  /// The lines that are being collected for the next frame.
   std::string pending_;
-  std::string frame_;  // it and the rest belong to `writing_` while that runs
+  /// While `writing_` runs, its thread owns every member except `pending_` and `writing_`.
+  /// `take_pending` waits for it to end.
+  std::string frame_;
   std::string compressed_;
   LineNumber next_line_ = 1;
   std::vector<Frame> frames_;
@@ -61,11 +68,12 @@ class Spool {
   std::future<void> writing_;
 };
 
-/// `file` is what the frames point into.
+/// Copies a log's frames from `file`, which is the Spool's, into the database.
 void write_log_text(Connection& database, RowId run, const Spool::Log& log, const File& file);
 
-/// A stored log as it is kept, and the whole lines that one such frame holds.
+/// Returns a stored log's frames in order, still compressed.
 std::vector<std::string> load_frames(Connection& database, RowId run);
+/// Replaces `lines` with the decompressed text of `frame`.
 void unpack_frame(std::string_view frame, std::string& lines);
 
 /// Reads a range of a stored log's lines, a frame at a time.
@@ -73,7 +81,8 @@ class LogText {
  public:
   LogText(RowId run, LineNumber first, LineNumber last) : run_(run), next_(first), last_(last) {}
 
-  /// The next whole lines, empty at the end. They live until the next call.
+  /// Returns the next whole lines, or an empty view at the end. The view is valid until the next
+  /// call.
   std::string_view read(Connection& database);
 
  private:

@@ -1,4 +1,4 @@
-// The messages table.
+// The messages table. A project stores each distinct message once, and its failures refer to it.
 #pragma once
 
 #include <string_view>
@@ -8,11 +8,13 @@
 
 namespace faultline {
 
-/// What `read_message` reads, for a query that calls the table `m`.
+/// The columns that `read_message` reads, for a query that calls the messages table `m`.
 constexpr std::string_view message_columns =
     "m.text, m.gist, m.location, m.site, m.parameters, m.cut,"
     " (SELECT frames FROM message_frames WHERE message_id = m.id)";
-/// Joins failures `f` to the signature `s` and cluster `c` of the message that places them.
+/// Joins the failures `f` to their signature `s` and cluster `c`, which are NULL for an unclustered
+/// failure. The join goes through the failure's basis: the message that decides its cluster. That
+/// is its own message, or another failure's if its own is cut short or missing.
 constexpr std::string_view cluster_of_failure = R"(
       LEFT JOIN messages b ON b.id = f.basis_id
       LEFT JOIN signatures s ON s.id = b.signature_id
@@ -20,7 +22,7 @@ constexpr std::string_view cluster_of_failure = R"(
 
 Message read_message(Rows& row);
 
-/// Stores the message unless the project has it.
+/// Returns the message's row, and inserts it if the project lacks it.
 RowId intern_message(Connection& database, RowId project, const Message& message);
 
 }  // namespace faultline

@@ -46,7 +46,8 @@ std::vector<EarlyStop> load_early_stops(Connection& database, RowId run) {
       WHERE run_id = ? ORDER BY ordinal)";
   std::vector<EarlyStop> stops;
   for (Rows row = database.query(sql, {run}); row.next();) {
-    stops.push_back({row.text(), row.hash(), row.hash(), row.hash(), row.hash()});
+    stops.push_back({row.text(), row.unsigned_integer(), row.unsigned_integer(),
+                     row.unsigned_integer(), row.unsigned_integer()});
   }
   return stops;
 }
@@ -57,9 +58,9 @@ std::vector<UnlistedError> load_unlisted_errors(Connection& database, RowId run)
       WHERE run_id = ? ORDER BY ordinal)";
   std::vector<UnlistedError> errors;
   for (Rows row = database.query(sql, {run}); row.next();) {
-    errors.push_back({row.hash(), row.text(),
+    errors.push_back({row.unsigned_integer(), row.text(),
                       confidence_named(row.bytes()).value_or(Confidence::high), row.text(),
-                      row.hash()});
+                      row.unsigned_integer()});
   }
   return errors;
 }

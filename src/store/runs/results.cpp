@@ -22,7 +22,7 @@ void put_varint(std::string& bytes, std::uint64_t value) {
   bytes += static_cast<char>(value);
 }
 
-/// 0 once the bytes have run out.
+/// Removes one varint from the start of `bytes` and returns it. Returns 0 if `bytes` is empty.
 std::uint64_t take_varint(std::string_view& bytes) {
   std::uint64_t value = 0;
   for (unsigned shift = 0; !bytes.empty() && shift < 64; shift += 7) {
@@ -34,6 +34,7 @@ std::uint64_t take_varint(std::string_view& bytes) {
   return value;
 }
 
+/// A duration is stored as its milliseconds plus one, so that 0 can mean that it is unknown.
 Duration take_duration(std::string_view& bytes) {
   const std::uint64_t code = take_varint(bytes);
   return code == 0 ? Duration() : std::chrono::milliseconds(code - 1);

@@ -1,4 +1,5 @@
-// Which tests passed, failed and were skipped in a run, 256 tests to a row.
+// Which tests passed, failed and were skipped in a run. Tests are divided by id into blocks, and
+// one row holds a run's results for one block, as three bitmaps.
 #pragma once
 
 #include <cstdint>
@@ -15,19 +16,21 @@ constexpr RowId tests_per_block = 256;
 struct StoredResult {
   RowId test;
   TestStatus status;
-  /// Kept here only for a pass; a failure has its own row.
+  /// Set only for a pass. A failure's duration is in the failures table.
   Duration duration;
 };
 
-/// Of several results of one test, a failure counts first, then a pass.
+/// Stores one result for each test. If a test has several, a failure wins over a pass, and a pass
+/// over a skip.
 void write_results(Connection& database, RowId run, Time at, std::vector<StoredResult> results);
 
-/// Ordered by test, and without durations.
+/// Returns the run's results in order of test id, without durations.
 std::vector<StoredResult> load_results(Connection& database, RowId run);
 
-/// Reads the columns `passed, failed, skipped, durations` of the test's block.
+/// Reads one test's result from the columns `passed, failed, skipped, durations` of its block.
+/// Returns nothing if the run has no result for the test.
 std::optional<StoredResult> read_result(Rows& row, RowId test);
-/// The same columns, for every test that has a result there.
+/// Reads every result in a block from the columns `passed, failed, skipped, durations`.
 std::vector<StoredResult> read_block(Rows& row, RowId block);
 
 }  // namespace faultline

@@ -16,11 +16,12 @@
 namespace faultline {
 namespace {
 
-/// A stored run, as far as its failures need to know it.
+/// The fields of a stored run that writing its failures needs.
 struct RunKey {
   RowId id;
   Project project;
   Time at;
+  /// The first run of the same try. Absent if this run is the first.
   std::optional<RowId> part_of;
 };
 
@@ -138,7 +139,7 @@ void write_summary(Connection& database, RowId run, const LogReport& report) {
                        {"cause", report.cause}});
 }
 
-/// The tests whose failures earlier parts of the same job have already counted.
+/// Returns the tests whose failures earlier runs of the same try have already counted.
 std::unordered_set<RowId> tests_counted_before(Connection& database, const RunKey& run) {
   std::unordered_set<RowId> tests;
   if (!run.part_of) return tests;
@@ -161,6 +162,7 @@ class FailureWriter {
   FailureWriter(Connection& database, const RunKey& run, std::span<const Failure> failures)
       : database_(database), run_(run), failures_(failures) {}
 
+  /// Stores the failures' messages, and puts those that are new into clusters.
   void place(std::span<const Signature> signatures, const Signing& signing) {
     std::unordered_map<std::uint64_t, const Signature*> by_id;
     for (const Signature& signature : signatures) by_id.emplace(signature.id, &signature);
@@ -174,7 +176,7 @@ class FailureWriter {
           (!failure.inferred || (failure.message.cut && by_id.at(failure.signature)->cut));
       is_own_.push_back(is_own);
       if (!is_own || !seen.insert(message).second) continue;
-      lenders_.emplace(failure.signature, message);
+      basis_of_signature_.emplace(failure.signature, message);
       if (!database_.integer("SELECT signature_id FROM messages WHERE id = ?", {message})) {
         unplaced.push_back({message, *by_id.at(failure.signature)});
       }
@@ -182,11 +184,14 @@ class FailureWriter {
     place_messages(database_, run_.project, unplaced, signing.digest, signing.placer);
   }
 
-  /// Returns the failed tests.
+  /// Inserts the failures and updates the counts. Call it after `place`. Returns the failed tests.
   std::vector<StoredResult> write() {
     const std::unordered_set<RowId> counted_before = tests_counted_before(database_, run_);
-    std::map<RowId, std::pair<std::int64_t, std::int64_t>>
-        counts;  // failures and inferred, by basis
+    struct Counts {
+      std::int64_t failures = 0;
+      std::int64_t inferred = 0;
+    };
+    std::map<RowId, Counts> counts;  // by basis message
     std::vector<StoredResult> results;
     for (std::size_t i = 0; i < failures_.size(); ++i) {
       const Failure& failure = failures_[i];
@@ -195,12 +200,12 @@ class FailureWriter {
       if (test) results.push_back({*test, TestStatus::failed});
       std::optional<RowId> basis;
       if (failure.signature != 0) {
-        basis = is_own_[i] ? messages_[i] : lenders_.at(failure.signature);
+        basis = is_own_[i] ? messages_[i] : basis_of_signature_.at(failure.signature);
       }
       const bool counted = !test || !counted_before.contains(*test);
       if (basis && counted) {
-        ++counts[*basis].first;
-        counts[*basis].second += failure.inferred ? 1 : 0;
+        ++counts[*basis].failures;
+        counts[*basis].inferred += failure.inferred ? 1 : 0;
       }
       database_.insert_row("failures", {{"run_id", run_.id},
                                         {"ordinal", i},
@@ -221,7 +226,7 @@ class FailureWriter {
                                         {"tolerated", failure.tolerated}});
     }
     for (const auto& [basis, count] : counts) {
-      count_failures(database_, basis, run_.at, count.first, count.second);
+      count_failures(database_, basis, run_.at, count.failures, count.inferred);
     }
     return results;
   }
@@ -230,9 +235,13 @@ class FailureWriter {
   Connection& database_;
   const RunKey& run_;
   std::span<const Failure> failures_;
+  /// The stored message of each failure.
   std::vector<RowId> messages_;
-  std::vector<bool> is_own_;  // whether a failure is placed by its own message
-  std::unordered_map<std::uint64_t, RowId> lenders_;  // a message for each signature
+  /// For each failure, whether its basis is its own message and not another failure's.
+  std::vector<bool> is_own_;
+  /// For each signature, the message that serves as the basis of failures that have none of their
+  /// own.
+  std::unordered_map<std::uint64_t, RowId> basis_of_signature_;
 };
 
 void write_candidates(Connection& database, const RunKey& run,
@@ -283,12 +292,13 @@ std::vector<FormerFailure> load_former_failures(Connection& database, RowId run)
       UNION ALL SELECT message_id, NULL, 0 FROM candidates WHERE run_id = ?1)";
   std::vector<FormerFailure> failures;
   for (Rows row = database.query(sql, {run}); row.next();) {
-    failures.push_back({row.integer(), row.optional_integer(), row.hash()});
+    failures.push_back({row.integer(), row.optional_integer(), row.unsigned_integer()});
   }
   return failures;
 }
 
-/// The same failure is that of the same test, or else the one on the same line.
+/// Records each message that the former reading had and the new one lacks, with its successor: the
+/// new message of the same test or, outside tests, the one on the same line.
 void note_replaced_messages(Connection& database, RowId run,
                             std::span<const FormerFailure> former) {
   std::unordered_set<RowId> kept;
@@ -302,7 +312,7 @@ void note_replaced_messages(Connection& database, RowId run,
     kept.insert(message);
     if (!row.flag()) continue;  // it places no failure, so it has no cluster to hand anything to
     by_test.emplace(row.integer(), message);
-    by_line.emplace(row.hash(), message);
+    by_line.emplace(row.unsigned_integer(), message);
   }
   for (const auto& [message, test, line] : former) {
     if (kept.contains(message)) continue;

@@ -1,3 +1,4 @@
+// Writes a run and everything that its report holds. Call these functions inside Store::write.
 #pragma once
 
 #include <cstdint>
@@ -10,46 +11,53 @@
 
 namespace faultline {
 
-/// A parsed, signed and spooled log.
+/// A run that is ready to be stored: its log is parsed and compressed, and its failures have their
+/// signatures.
 struct NewRun {
   RunFields fields;
+  /// The job's name as Policy::key_of_job reduces it.
   std::string job_key;
   LogReport report;
-  /// Those of the report's failures.
+  /// The signatures of the report's failures.
   std::vector<Signature> signatures;
   Spool::Log text;
-  /// A backfill's key for the file that it came from, or empty.
+  /// The key by which a backfill knows the file that the run came from. Empty for other uploads.
   std::string source;
 };
 
+/// The result of storing a run.
 struct Receipt {
   RowId run = 0;
-  /// False if the same text was already stored with the same fields.
+  /// False if the same text was already stored with the same fields. `run` is then the earlier run.
   bool is_new = false;
 };
 
-/// What writing failures needs to place them in clusters.
+/// What is needed to place a run's failures in clusters.
 struct Signing {
+  /// The `signing_digest` of the rules that the signatures were made with.
   std::uint64_t digest = 0;
   Placer placer;
 };
 
-/// `text` holds its frames.
+/// Stores the run, unless it is stored already. `text` is the file that its frames are in.
 Receipt write_run(Connection& database, const NewRun& run, const File& text,
                   const Signing& signing);
 
-/// A backfill's key for the file that the run came from.
+/// Records a backfill's key for the file that the run came from, so that the next backfill can skip
+/// that file.
 void note_source(Connection& database, RowId run, std::string_view key);
 
-/// A stored run's log, parsed and signed again.
+/// The result of parsing a stored run's log again.
 struct Rereading {
   RowId run = 0;
+  /// The outcome that came with the run's upload.
   Outcome given_outcome = Outcome::unknown;
   LogReport report;
   std::vector<Signature> signatures;
 };
 
-/// The run keeps its id, and no message or cluster is removed. False if the run has been.
+/// Replaces a stored run's report. The run keeps its id, and no message or cluster is removed.
+/// Returns false if the run no longer exists.
 bool replace_report(Connection& database, const Rereading& reading, const Signing& signing);
 
 }  // namespace faultline

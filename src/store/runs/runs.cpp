@@ -13,11 +13,12 @@ namespace {
 void read_report(Rows& row, LogReport& report) {
   report.outcome = outcome_named(row.bytes()).value_or(Outcome::unknown);
   for (const std::string_view format : split(row.bytes(), " ")) report.formats.emplace_back(format);
-  report.lines = row.hash();
+  report.lines = row.unsigned_integer();
   const bool has_totals = row.flag();
-  const Totals totals{row.hash(), row.hash(), row.hash(), row.hash()};
+  const Totals totals{row.unsigned_integer(), row.unsigned_integer(), row.unsigned_integer(),
+                      row.unsigned_integer()};
   if (has_totals) report.reported = totals;
-  report.unshown = row.hash();
+  report.unshown = row.unsigned_integer();
   report.ends_early = row.flag();
   const bool has_build = row.flag();
   const Build build{row.text(), row.text(), row.text()};
@@ -100,7 +101,7 @@ StoredRun load_run(Connection& database, RowId id) {
   run.report.file = run.heading.fields.file;
   read_report(row, run.report);
   run.report.early_stops = load_early_stops(database, id);
-  run.failure_count = row.hash();
+  run.failure_count = row.unsigned_integer();
   if (const auto cause = row.optional_integer()) {
     run.report.cause = *cause;
     run.cause = load_failure(database, id, *cause);

@@ -16,7 +16,7 @@ constexpr std::string_view tests_with_projects =
 
 StoredTest read_test(Rows& row) { return {row.integer(), row.text(), row.text()}; }
 
-/// Part of a name as it would stand in a key.
+/// Spells part of a test's name as it would appear in a test's key.
 std::string key_fragment(std::string_view part) {
   const std::string_view head = before(part, "[");
   std::string_view path = head;
@@ -36,7 +36,7 @@ bool ends_with_components(std::string_view key, std::string_view tail) {
 
 enum class Naming : std::uint8_t { whole, without_parameters };
 
-/// Those with this name, or if there are none, those whose name ends with it.
+/// Returns the tests with this name or, if there are none, the tests whose name ends with it.
 std::vector<StoredTest> tests_named(Connection& database, const std::string& project,
                                     std::string_view name, Naming naming) {
   const std::string key = test_key(trim(name));
@@ -69,9 +69,10 @@ std::vector<StoredTest> tests_named(Connection& database, const std::string& pro
   return exact.empty() ? longer : exact;
 }
 
-/// Throws Error, with the names that may have been meant, unless exactly one was found.
-StoredTest the_only(std::vector<StoredTest> found, Connection& database, const std::string& project,
-                    std::string_view name) {
+/// Returns the one test in `found`. Otherwise throws Error, with the names that may have been
+/// meant.
+StoredTest require_single_test(std::vector<StoredTest> found, Connection& database,
+                               const std::string& project, std::string_view name) {
   if (found.size() == 1) return found.front();
 
   constexpr std::size_t max_listed = 5;
@@ -118,10 +119,12 @@ RowId intern_test(Connection& database, RowId project, std::string_view name) {
 
 Page<StoredTest> search_tests(Connection& database, const std::string& project,
                               std::string_view part, const PageRequest& request) {
-  constexpr std::ptrdiff_t trigram = 3;
+  // The search index holds trigrams.
+  constexpr std::ptrdiff_t shortest_indexed_text = 3;
   const std::string fragment = key_fragment(part);
   const bool is_indexed =
-      std::ssize(fragment) - std::ranges::count_if(fragment, is_utf8_continuation) >= trigram;
+      std::ssize(fragment) - std::ranges::count_if(fragment, is_utf8_continuation) >=
+      shortest_indexed_text;
   const std::string phrases = as_phrase(part) + " OR " + as_phrase(fragment);
   const RowId after_id = request.after ? request.after->minor : 0;
 
@@ -146,14 +149,15 @@ Page<StoredTest> search_tests(Connection& database, const std::string& project,
 }
 
 StoredTest resolve_test(Connection& database, const std::string& project, std::string_view name) {
-  return the_only(tests_named(database, project, name, Naming::whole), database, project, name);
+  return require_single_test(tests_named(database, project, name, Naming::whole), database, project,
+                             name);
 }
 
 StoredTest resolve_test_or_family(Connection& database, const std::string& project,
                                   std::string_view name) {
   std::vector<StoredTest> found = tests_named(database, project, name, Naming::whole);
   if (found.empty()) found = tests_named(database, project, name, Naming::without_parameters);
-  return the_only(std::move(found), database, project, name);
+  return require_single_test(std::move(found), database, project, name);
 }
 
 bool is_repetition(Connection& database, RowId run, const StoredResult& result) {
@@ -222,13 +226,13 @@ std::vector<RankedTest> rank_tests(Connection& database, const RunFilter& filter
       CROSS JOIN projects p ON p.id = t.project_id
       LEFT JOIN flakes x ON x.run_id = f.run_id AND x.ordinal = f.ordinal)";
   Conditions conditions = filter.conditions();
-  // The value belongs to the LIMIT.
+  // `limit` is not for this condition: it binds to the LIMIT that follows it in the query.
   conditions.add("r.outcome = 'failed' AND f.counted AND NOT f.flaky AND NOT f.tolerated", {limit});
   std::vector<RankedTest> tests;
   for (Rows row = conditions.query(database, sql,
                                    "GROUP BY t.id ORDER BY broken DESC, t.name, t.id LIMIT ?");
        row.next();) {
-    tests.push_back({read_test(row), row.hash(), row.hash()});
+    tests.push_back({read_test(row), row.unsigned_integer(), row.unsigned_integer()});
   }
   return tests;
 }

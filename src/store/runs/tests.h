@@ -1,4 +1,4 @@
-// Tests, by name, and their history.
+// Finds tests by name, and reads their history. In this file an empty `project` means any project.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,8 @@
 
 namespace faultline {
 
-/// Sorts after each character that starts a variant's parameters: ' ', '/' and '['.
+/// Sorts after each character that can start a test's parameters: ' ', '/' and '['. Appended to a
+/// test's name, it gives the upper bound of a range that holds all the test's variants.
 inline constexpr std::string_view past_parameters = "\\";
 
 struct StoredTest {
@@ -21,45 +22,49 @@ struct StoredTest {
   std::string name;
 };
 
-/// The test's id, which it is given if the project has not seen it under any spelling.
+/// Returns the test's row, and inserts it if the project does not know the test under any spelling.
 RowId intern_test(Connection& database, RowId project, std::string_view name);
 
-/// The tests whose name holds `part`, in any spelling and letter case, oldest first.
-/// An empty `project` means all of them, here and below.
+/// Returns the tests whose name contains `part`, in any spelling and letter case, oldest first.
 Page<StoredTest> search_tests(Connection& database, const std::string& project,
                               std::string_view part, const PageRequest& request);
 
-/// The test with this name, or the only one whose name ends with it. Throws Error if there is none
-/// or there are several.
+/// Returns the test with this name, or else the only test whose name ends with it. Throws Error if
+/// there is none or there are several.
 StoredTest resolve_test(Connection& database, const std::string& project, std::string_view name);
-/// The same, but a name that no test has may be that of a test without its parameters. The result
-/// then has that name, and the id of one variant.
+/// Like `resolve_test`, but also accepts the name of a parameterised test without its parameters.
+/// The result then has that name, and the id of one of the variants.
 StoredTest resolve_test_or_family(Connection& database, const std::string& project,
                                   std::string_view name);
 
+/// One test's result in one run.
 struct HistoryItem {
   RunHeading run;
   TestStatus status = TestStatus::passed;
   Duration duration;
+  /// Absent unless the test failed.
   std::optional<Failure> failure;
-  /// It failed, and also passed at this commit.
+  /// Whether the test failed here but also passed in the same job at the same commit.
   bool is_flake = false;
 };
 
 HistoryItem load_history_item(Connection& database, RowId run, const StoredResult& result);
-/// Whether an earlier part of the same job has already reported this result.
+/// Whether an earlier run of the same try has already reported this result, as happens when both a
+/// log and its XML report are stored.
 bool is_repetition(Connection& database, RowId run, const StoredResult& result);
 
-/// Newest first. Of the parts of one job, only the first to give a result is listed.
+/// Returns the test's results, newest first. A result that several runs of one try report is listed
+/// once, with the first of them.
 Page<HistoryItem> test_history(Connection& database, RowId test, const PageRequest& request);
 
 struct RankedTest {
   StoredTest test;
+  /// The number of failed runs in which the test failed.
   std::uint64_t runs_broken = 0;
-  /// How many of those were flakes.
+  /// How many of the test's failures in those runs were flakes.
   std::uint64_t flakes = 0;
 };
-/// Those that failed in the most failed runs first.
+/// Returns the tests that broke the most runs among those that match the filter, worst first.
 std::vector<RankedTest> rank_tests(Connection& database, const RunFilter& filter,
                                    std::size_t limit);
 
