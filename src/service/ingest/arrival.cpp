@@ -11,7 +11,9 @@ ArrivalPlacement::ArrivalPlacement(const Store& store, const Rules& rules)
 
 std::vector<std::uint64_t> ArrivalPlacement::place(Connection& database, RowId project,
                                                    std::span<const Signature> signatures) {
-  if (std::exchange(rollbacks_seen_, store_.rollbacks()) != store_.rollbacks()) {
+  // After a rollback, the cache may hold clusters that the database no longer has.
+  if (rollbacks_seen_ != store_.rollbacks()) {
+    rollbacks_seen_ = store_.rollbacks();
     clusterings_.clear();
   }
   const auto [entry, is_new] = clusterings_.try_emplace(project, *sketcher_);

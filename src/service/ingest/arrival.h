@@ -10,8 +10,9 @@
 
 namespace faultline {
 
-/// Places new signatures as they arrive, among each project's clusters, which it keeps in memory.
-/// It is only ever used inside Store::write.
+/// Puts new signatures into clusters as their runs are stored, without waiting for the nightly job.
+/// It caches each project's representatives in memory. It has no lock of its own, so it may be used
+/// only inside Store::write.
 class ArrivalPlacement {
  public:
   ArrivalPlacement(const Store& store, const Rules& rules);
@@ -19,8 +20,9 @@ class ArrivalPlacement {
   ArrivalPlacement& operator=(const ArrivalPlacement&) = delete;
   ~ArrivalPlacement() = default;
 
+  /// Returns what `write_run` and `replace_report` need to place failures through this object.
   const Signing& signing() const { return signing_; }
-  /// Call when a project's representatives change in any other way.
+  /// Drops the project's cache. Call it when anything else changes the project's representatives.
   void forget(RowId project) { clusterings_.erase(project); }
 
  private:

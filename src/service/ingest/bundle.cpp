@@ -16,7 +16,8 @@ RunFields fields_of_entry(RunFields fields, const std::string& entry) {
   return fields;
 }
 
-/// After the seal come these, then the runs, then the text.
+/// A serialised bundle is a seal, these two sizes in bytes, the packed runs and the compressed
+/// text.
 struct BundleSizes {
   std::uint64_t runs;
   std::uint64_t text;

@@ -1,3 +1,5 @@
+// Known noise is the lines that a job's passing runs print too, and that are therefore unlikely to
+// be the cause of a failure. This file learns it from stored logs and caches it in the database.
 #pragma once
 
 #include <cstdint>
@@ -14,27 +16,31 @@ namespace faultline {
 /// trunk's, so that no pull request can change what trunk's logs are taken to say.
 struct JobNoise {
   RowId job = 0;
-  /// 0 if the job has never passed.
+  /// The newest run that the noise was learnt from, or 0 if there was no passing run to learn from.
   RowId newest_run = 0;
   Noise noise;
   std::uint64_t lines_read = 0;
 };
 
-/// Newest first.
+/// Returns the passing runs that the job's noise is learnt from, newest first.
 std::vector<RowId> runs_to_learn_from(Connection& database, RowId job, const Policy& policy);
 
-/// `next_lines` gives one log's whole lines, and then nothing. Returns how many there were.
+/// Feeds one log to the learner, and returns its number of lines. Each call of `next_lines` must
+/// return more whole lines, or an empty view at the end.
 std::uint64_t learn_log(Noise::Learner& learner,
                         const std::function<std::string_view()>& next_lines);
 
+/// Learns the job's noise from its stored logs, without using or changing the cache.
 JobNoise learn_noise(Store& store, RowId job, const Policy& policy, Sketcher& sketcher);
+/// Saves the noise in the cache, unless the cache already has it.
 void remember_noise(Store& store, const JobNoise& learnt);
 
-/// The remembered noise, learnt anew if a run has passed since.
+/// Returns the job's cached noise. If the cache is missing or out of date, learns and saves it
+/// first.
 Noise known_noise(Store& store, RowId job, const Policy& policy);
 
-/// A test for the known noise of a run's job. It looks the noise up only if it is asked, which a
-/// log that passed never does. It must not outlive `store` and `policy`.
+/// Returns a predicate for the known noise of a run's job. The noise is loaded on the first call,
+/// so a log that passed never loads it. The predicate must not outlive `store` or `policy`.
 std::function<bool(std::string_view)> noise_test(Store& store, const RunFields& fields,
                                                  const Policy& policy);
 

@@ -1,5 +1,12 @@
-// Plain values as bytes, field by field, for passing between processes of one version. Nothing is
-// stored this way: the layout follows the structs, and a seal keeps versions apart.
+// Serialises plain structs field by field, to pass them between processes of the same version. The
+// layout follows the structs, so nothing is stored this way, and a seal keeps versions apart.
+//
+// The bytes arrive over HTTP, so `unpack` never allocates for a length that it has only been told:
+// a string is checked against the bytes that remain, and a container grows as its items are read.
+// The libraries that were tried resize first. Reading a std::vector<LogReport> through Boost.PFR,
+// cereal 1.3.2 took 1 GB of memory for a forged input of 16 bytes. msgpack-cxx 4.1.3, with its
+// limits set to the input's size, took 790 MB for a forged 2 MB, where this code takes 26 MB.
+// Neither was faster.
 #pragma once
 
 #include <boost/pfr/core.hpp>
@@ -9,7 +16,6 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 
 #include "faultline/error.h"
 
@@ -19,14 +25,16 @@ namespace packing {
 
 template <typename Value>
 concept Optional = requires(Value value) { value.has_value(); };
-/// Its bytes are all that there is to it.
+/// A type that can be copied as raw bytes, because it has no padding. bool is left out, since most
+/// bytes are not a valid bool.
 template <typename Value>
 concept Flat = std::is_enum_v<Value> ||
                (std::has_unique_object_representations_v<Value> && !std::is_same_v<Value, bool>);
 
 }  // namespace packing
 
-/// Adds to `bytes`.
+/// Appends `value` to `bytes`. A range is written as its size and then its items, and an optional
+/// as a flag and then any value.
 template <typename Value>
 void pack(const Value& value, std::string& bytes) {
   if constexpr (packing::Optional<Value>) {
@@ -48,12 +56,16 @@ void pack(const Value& value, std::string& bytes) {
   }
 }
 
+/// Removes the first `count` bytes from `bytes` and returns them. Throws Error if there are fewer.
 inline std::string_view take_bytes(std::string_view& bytes, std::uint64_t count) {
   if (count > bytes.size()) throw Error(Error::Code::invalid, "the bundle or shard is cut short");
-  return std::exchange(bytes, bytes.substr(count)).substr(0, count);
+  const std::string_view taken = bytes.substr(0, count);
+  bytes.remove_prefix(count);
+  return taken;
 }
 
-/// Removes one from the start of `bytes`. Throws Error if they end too soon.
+/// Removes one packed value from the start of `bytes` and returns it. Throws Error if the bytes end
+/// too soon.
 template <typename Value>
 Value unpack(std::string_view& bytes) {
   Value value{};

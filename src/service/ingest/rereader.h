@@ -13,7 +13,7 @@
 namespace faultline {
 
 /// Parses stored logs again, with the present parser and rules, and replaces their runs' reports.
-/// Parsing holds no lock, and each run changes whole or not at all. Any thread may call.
+/// No lock is held while parsing, and each run is replaced atomically. Thread-safe.
 class Rereader {
  public:
   using NoiseTest = std::function<bool(std::string_view line)>;
@@ -22,13 +22,14 @@ class Rereader {
            ArrivalPlacement& placement)
       : store_(store), rules_(rules), limits_(limits), placement_(placement) {}
 
-  /// Reads and saves each of the runs, with its job's known noise. It skips any that has been
-  /// removed.
+  /// Parses each run again, with its job's known noise, and saves the result. Runs that have been
+  /// removed are skipped.
   void update(std::span<const RowId> runs);
 
-  /// Changes no run. Returns nothing if the run has been removed. An empty `is_noise` stands for
-  /// the known noise of the run's job.
+  /// Parses the run's log again without saving the result. Returns nothing if the run has been
+  /// removed. If `is_noise` is empty, the known noise of the run's job is used.
   std::optional<Rereading> read(RowId run, NoiseTest is_noise) const;
+  /// Replaces the runs' reports and updates their flakes, in one transaction.
   void save(std::span<const Rereading> readings);
 
  private:

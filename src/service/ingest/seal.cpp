@@ -12,7 +12,9 @@
 namespace faultline {
 
 std::string seal_of(const Rules& rules) {
+  // Raise this whenever a struct that is packed into a bundle, a task or a result changes.
   constexpr int layout = 4;
+  constexpr std::size_t digest_digits = 16;
   const RuleBook& book = rules.book();
   std::string effects = std::to_string(signing_digest(book.custom()));
   effects += fmt::format("\nparser {}", parser_version);
@@ -23,7 +25,7 @@ std::string seal_of(const Rules& rules) {
   }
   for (const auto& variant : book.custom().policy.job_variants) effects += "\n" + variant->source();
   return fmt::format("faultline {}, layout {}, rules {}\n", FAULTLINE_VERSION, layout,
-                     Digest::of(effects).substr(0, 16));
+                     Digest::of(effects).substr(0, digest_digits));
 }
 
 void consume_seal(std::string_view& bytes, const Rules& rules) {

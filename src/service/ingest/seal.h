@@ -7,11 +7,12 @@
 
 namespace faultline {
 
-/// One line that two processes share only if they would make the same of any log: the version, and
-/// a digest of the rules. Every bundle, shard and result starts with its maker's.
+/// Returns the seal: one line with faultline's version, the version of the packed layout and a
+/// digest of the rules. Two processes with the same seal get the same result from any log. Every
+/// bundle, task and task result starts with the seal of the process that made it.
 std::string seal_of(const Rules& rules);
 
-/// Removes the seal that `bytes` start with. Throws Error if it is not that of these rules.
+/// Removes the seal from the start of `bytes`. Throws Error unless it equals `seal_of(rules)`.
 void consume_seal(std::string_view& bytes, const Rules& rules);
 
 }  // namespace faultline
