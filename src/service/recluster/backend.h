@@ -8,12 +8,15 @@
 
 namespace faultline {
 
+/// The implementation that computes sketches. `automatic` uses a GPU for large batches if there is
+/// one, and SIMD otherwise.
 enum class Backend : std::uint8_t { automatic, cuda, simd, scalar };
 
 /// Throws Error unless the name is auto, cuda, simd or scalar.
 Backend backend_named(std::string_view name);
 
-/// Such as "scalar, simd". One that is built in may still lack its device.
+/// Lists the backends that were compiled in, such as "scalar, simd". The list may include cuda on a
+/// machine with no GPU.
 std::string_view built_in_backends();
 
 /// Throws Error, with the reason, for a backend that cannot run here.

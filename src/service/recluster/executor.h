@@ -12,7 +12,8 @@
 
 namespace faultline {
 
-/// Who does the parts of re-clustering that can be spread. Any executor gives the same results.
+/// Does the steps of re-clustering that can be distributed, either locally or on workers. Every
+/// executor gives the same results.
 class Executor {
  public:
   Executor() = default;
@@ -20,14 +21,15 @@ class Executor {
   Executor(const Executor&) = delete;
   Executor& operator=(const Executor&) = delete;
 
-  /// Calls `take` for each job, in order.
+  /// Learns the known noise of each job, and passes it to `take` in the order of `jobs`.
   virtual void learn_noise(Store& store, std::span<const RowId> jobs,
                            const std::function<void(const JobNoise&)>& take) = 0;
+  /// Returns the signature of each message, in order.
   virtual std::vector<Signature> sign(std::span<const Message> messages) = 0;
   virtual Sketcher& sketcher() = 0;
 };
 
-/// The calling thread itself.
+/// Returns an executor that does the work on the calling thread.
 std::unique_ptr<Executor> make_local_executor(const Rules& rules,
                                               std::unique_ptr<Sketcher> sketcher);
 

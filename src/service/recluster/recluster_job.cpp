@@ -35,8 +35,8 @@ class ReclusterJob::Pass {
       const std::vector<RowId> jobs = list_jobs(*store_.read(), project.id);
       std::size_t done = 0;
       const auto report = [&] {
-        announce(fmt::format("{}: read the passing logs of {} of {} jobs", project.name, done++,
-                             jobs.size()));
+        report_progress(fmt::format("{}: read the passing logs of {} of {} jobs", project.name,
+                                    done++, jobs.size()));
       };
       report();
       executor_.learn_noise(store_, jobs, [&](const JobNoise& learnt) {
@@ -50,7 +50,8 @@ class ReclusterJob::Pass {
   }
 
  private:
-  void announce(std::string detail) {
+  /// Publishes the status with a new detail. Throws Error if a stop has been requested.
+  void report_progress(std::string detail) {
     if (stop_.stop_requested()) throw Error(Error::Code::conflict, "stopped before it finished");
     status_.detail = std::move(detail);
     const std::scoped_lock lock(job_.mutex_);
@@ -63,7 +64,8 @@ class ReclusterJob::Pass {
     const std::uint64_t total = count_outdated_runs(*store_.read());
     if (status_.dry_run) status_.runs_read_again = total;
     for (RowId last = 0; total > 0 && !status_.dry_run;) {
-      announce(fmt::format("read {} of {} older runs again", status_.runs_read_again, total));
+      report_progress(
+          fmt::format("read {} of {} older runs again", status_.runs_read_again, total));
       const std::vector<RowId> runs = list_outdated_runs(*store_.read(), last, runs_per_batch);
       if (runs.empty()) return;
       job_.rereader_.update(runs);
@@ -86,7 +88,9 @@ class ReclusterJob::Pass {
     }
   }
 
-  /// What was noise when the run arrived stays so: the passing runs of its own day knew best.
+  /// Parses the run again if the job's noise now covers one of its errors, since that may change
+  /// its cause. A line that was noise when the run arrived stays noise, because the passing runs of
+  /// that time are the better evidence.
   void rank_again(RowId run, const Noise& noise) {
     std::set<std::string, std::less<>> known;
     std::optional<Failure> cause;
@@ -96,7 +100,11 @@ class ReclusterJob::Pass {
       std::vector<std::string> errors;
       for (const Candidate& candidate : load_candidates(*snapshot, run)) {
         const std::string_view headline = candidate.failure.message.headline();
-        candidate.is_noise ? void(known.emplace(headline)) : void(errors.emplace_back(headline));
+        if (candidate.is_noise) {
+          known.emplace(headline);
+        } else {
+          errors.emplace_back(headline);
+        }
       }
       for (ErrorText& error : load_errors_outside_tests(*snapshot, run)) {
         errors.push_back(std::move(error.headline));
@@ -121,12 +129,12 @@ class ReclusterJob::Pass {
   }
 
   void regroup(const Project& project) {
-    announce(project.name + ": clustering");
+    report_progress(project.name + ": clustering");
     job_.regroup(project, executor_, status_);
   }
 
   void link_clusters(const Project& project) {
-    announce(project.name + ": finding problems in trunk's history");
+    report_progress(project.name + ": finding problems in trunk's history");
     const std::vector<HistoryLink> links =
         find_history_links(*store_.read(), project.id, job_.rules_.book().custom().policy);
     store_.write([&](Connection& database) { save_history_links(database, project.id, links); });

@@ -23,31 +23,38 @@ struct ReclusterOptions {
   Backend backend = Backend::automatic;
   /// Report what would change, and change nothing.
   bool dry_run = false;
-  /// Workers do what they can, through the job's task_queue, each on a backend of its own.
+  /// Send the work that can be distributed to workers, through the job's TaskQueue. Each worker
+  /// chooses its own backend.
   bool is_distributed = false;
 };
 
-/// The batch job. It works from a snapshot and swaps each project's clustering in with one
-/// transaction, so ingest and queries go on meanwhile and a kill leaves the old one whole.
-/// Any thread may call.
+/// The nightly job. It parses outdated runs again and then, for each project, learns known noise,
+/// ranks causes again, clusters all signatures anew and links clusters by their history on trunk.
+///
+/// It computes a project's clustering from a snapshot and writes it in one transaction, so uploads
+/// and queries go on meanwhile, and if the process is killed the old clustering is intact.
+/// Thread-safe.
 class ReclusterJob {
  public:
   ReclusterJob(Store& store, const Rules& rules, ArrivalPlacement& placement, Rereader& rereader)
       : store_(store), rules_(rules), placement_(placement), rereader_(rereader) {}
 
-  /// Starts it on a thread of its own. Throws Error if it is running or the backend is missing.
+  /// Starts the job on its own thread. Throws Error if it is already running, or if the backend
+  /// cannot run here.
   ReclusterStatus start(const ReclusterOptions& options);
   ReclusterStatus status() const;
 
-  /// Only the clustering of one project, on the caller's thread: what a merge or split needs.
+  /// Clusters the signatures of the project `name` anew, on the calling thread, and skips the job's
+  /// other steps. This is how a person's merge or split takes effect at once.
   void regroup_now(const std::string& name);
 
   TaskQueue& task_queue() { return task_queue_; }
 
-  /// Returns once it is not running.
+  /// Blocks until the job is not running.
   void wait();
 
-  /// While this is held no clustering is planned or applied, so messages may be removed.
+  /// Returns a lock that keeps any clustering from being planned or applied. Hold it while removing
+  /// messages, which a plan may refer to.
   std::unique_lock<std::mutex> hold_regrouping() { return std::unique_lock(regrouping_mutex_); }
 
  private:
@@ -61,11 +68,16 @@ class ReclusterJob {
   const Rules& rules_;
   ArrivalPlacement& placement_;
   Rereader& rereader_;
-  std::mutex regrouping_mutex_;  // a plan must be applied to the clustering that it was made from
+  /// Held from making a RegroupingPlan until it is applied, because a plan is valid only for the
+  /// clustering that it was made from. It guards no member.
+  std::mutex regrouping_mutex_;
+  /// Guards `status_` and the replacement of `thread_`.
   mutable std::mutex mutex_;
   std::condition_variable finished_;
   ReclusterStatus status_ = load_recluster_status(*store_.read());
   TaskQueue task_queue_;
+  /// Declared last, so that the thread is stopped and joined before the other members are
+  /// destroyed.
   std::jthread thread_;
 };
 

@@ -8,8 +8,12 @@
 
 namespace faultline {
 
-/// Clusters a project's signatures afresh and works out what must change in the database.
-/// A cluster's id goes to whichever group holds its founding message; of several, the oldest stays.
+/// Clusters a project's signatures anew, and computes what must change in the database. It writes
+/// nothing.
+///
+/// A stored cluster's id passes to the new cluster that holds its founding message. If a new
+/// cluster holds several founding messages, it takes the oldest cluster's id and the others are
+/// merged into it.
 class RegroupingPlan {
  public:
   RegroupingPlan(Store& store, RowId project, const CustomRules& rules, Executor& executor);
@@ -17,7 +21,7 @@ class RegroupingPlan {
   RegroupingPlan& operator=(const RegroupingPlan&) = delete;
   ~RegroupingPlan() = default;
 
-  /// It points into the plan.
+  /// The changes point into this plan, and must not outlive it.
   const Regrouping& changes() const { return changes_; }
   std::size_t signature_count() const { return stored_.signatures.size(); }
   std::size_t cluster_count() const { return cluster_count_; }
@@ -26,11 +30,14 @@ class RegroupingPlan {
 
  private:
   void load(Connection& database, RowId project, const CustomRules& rules, Executor& executor);
-  void correct(std::vector<std::uint64_t>& groups) const;
-  void assign_clusters(const std::vector<std::uint64_t>& groups);
+  /// In both functions, `representatives` holds the id of the new representative of each of
+  /// `stored_.signatures`.
+  void apply_corrections(std::vector<std::uint64_t>& representatives) const;
+  void assign_clusters(const std::vector<std::uint64_t>& representatives);
 
   StoredGrouping stored_;
-  std::unordered_map<std::uint64_t, std::size_t> index_of_;  // in stored_.signatures
+  /// The index in `stored_.signatures` of each signature, by its id.
+  std::unordered_map<std::uint64_t, std::size_t> index_of_;
   Regrouping changes_;
   std::size_t cluster_count_ = 0;
   std::size_t merged_count_ = 0;

@@ -26,13 +26,13 @@ struct NoiseOutput {
   std::uint64_t lines_read = 0;
 };
 
-/// Removes from `jobs` enough for one shard, since a task for each small job would cost more than
+/// Removes from `jobs` enough for one task, since a task for each small job would cost more than
 /// its work. Adds the size of their logs to `bytes`.
 std::vector<NoiseInput> load_noise_inputs(Connection& database, std::span<const RowId>& jobs,
                                           const Policy& policy, std::size_t& bytes) {
-  constexpr std::size_t bytes_per_shard = 4'000'000;
+  constexpr std::size_t bytes_per_task = 4'000'000;
   std::vector<NoiseInput> inputs;
-  for (; !jobs.empty() && bytes < bytes_per_shard; jobs = jobs.subspan(1)) {
+  for (; !jobs.empty() && bytes < bytes_per_task; jobs = jobs.subspan(1)) {
     NoiseInput& input = inputs.emplace_back(NoiseInput{jobs.front()});
     for (const RowId run : runs_to_learn_from(database, input.job, policy)) {
       if (input.newest_run == 0) input.newest_run = run;
@@ -91,76 +91,79 @@ class RemoteExecutor final : public Executor, public Sketcher {
                    const std::function<void(const JobNoise&)>& take) override {
     struct Sent {
       std::size_t bytes = 0;
-      TaskQueue::Ticket ticket = 0;
+      TaskQueue::TaskId id = 0;
     };
-    constexpr std::size_t max_bytes_out = 256'000'000;
-    std::deque<Sent> out;
-    for (std::size_t bytes_out = 0; !jobs.empty() || !out.empty(); out.pop_front()) {
-      while (!jobs.empty() && bytes_out < max_bytes_out) {
-        Sent& sent = out.emplace_back();
-        sent.ticket =
+    constexpr std::size_t max_bytes_in_flight = 256'000'000;
+    std::deque<Sent> in_flight;
+    for (std::size_t bytes_in_flight = 0; !jobs.empty() || !in_flight.empty();
+         in_flight.pop_front()) {
+      while (!jobs.empty() && bytes_in_flight < max_bytes_in_flight) {
+        Sent& sent = in_flight.emplace_back();
+        sent.id =
             send(TaskKind::noise, load_noise_inputs(*store.read(), jobs, policy_, sent.bytes));
-        bytes_out += sent.bytes;
+        bytes_in_flight += sent.bytes;
       }
-      for (const NoiseOutput& output : receive<std::vector<NoiseOutput>>(out.front().ticket)) {
+      for (const NoiseOutput& output : receive<std::vector<NoiseOutput>>(in_flight.front().id)) {
         take({output.job, output.newest_run, Noise(output.noise), output.lines_read});
       }
-      bytes_out -= out.front().bytes;
+      bytes_in_flight -= in_flight.front().bytes;
     }
   }
 
   std::vector<Signature> sign(std::span<const Message> messages) override {
-    constexpr std::size_t messages_per_shard = 4096;
-    return spread<Signature>(TaskKind::signatures, messages, messages_per_shard);
+    constexpr std::size_t messages_per_task = 4096;
+    return run_as_tasks<Signature>(TaskKind::signatures, messages, messages_per_task);
   }
 
   Sketcher& sketcher() override { return *this; }
 
   std::string name() const override {
-    return kernels_.empty() ? "workers" : "workers: " + joined(kernels_, ", ");
+    return backends_.empty() ? "workers" : "workers: " + joined(backends_, ", ");
   }
-  std::size_t batch_lines() const override { return 16 * lines_per_shard; }
+  std::size_t batch_lines() const override { return tasks_per_batch * lines_per_task; }
 
   void sketch(const LineBatch& lines, Keep keep, std::vector<Sketch>& sketches) override {
     std::vector<std::string_view> texts(lines.size());
     for (std::size_t i = 0; i < lines.size(); ++i) texts[i] = lines[i];
-    sketches = spread<Sketch>(TaskKind::sketches, std::span<const std::string_view>(texts),
-                              lines_per_shard);
+    sketches = run_as_tasks<Sketch>(TaskKind::sketches, std::span<const std::string_view>(texts),
+                                    lines_per_task);
     if (keep == Keep::distinct_shapes) keep_distinct(sketches);
   }
 
  private:
-  static constexpr std::size_t lines_per_shard = 32'768;
+  static constexpr std::size_t lines_per_task = 32'768;
+  static constexpr std::size_t tasks_per_batch = 16;
 
   template <typename Input>
-  TaskQueue::Ticket send(TaskKind sort, const Input& input) {
-    return task_queue_.pin([&](TaskQueue::Ticket ticket) {
-      std::string shard = seal_;
-      pack(ticket, shard);
-      pack(sort, shard);
-      pack(input, shard);
-      return shard;
+  TaskQueue::TaskId send(TaskKind kind, const Input& input) {
+    return task_queue_.submit([&](TaskQueue::TaskId id) {
+      std::string task = seal_;
+      pack(id, task);
+      pack(kind, task);
+      pack(input, task);
+      return task;
     });
   }
 
   template <typename Output>
-  Output receive(TaskQueue::Ticket ticket) {
-    const std::string result = task_queue_.await(ticket, stop_);
+  Output receive(TaskQueue::TaskId id) {
+    const std::string result = task_queue_.await(id, stop_);
     std::string_view rest = result;
-    kernels_.insert(unpack<std::string>(rest));
+    backends_.insert(unpack<std::string>(rest));
     return unpack<Output>(rest);
   }
 
   /// One output for each input, in order.
   template <typename Output, typename Input>
-  std::vector<Output> spread(TaskKind sort, std::span<const Input> inputs, std::size_t per_shard) {
-    std::vector<TaskQueue::Ticket> tickets;
-    for (std::size_t at = 0; at < inputs.size(); at += per_shard) {
-      tickets.push_back(send(sort, inputs.subspan(at, std::min(per_shard, inputs.size() - at))));
+  std::vector<Output> run_as_tasks(TaskKind kind, std::span<const Input> inputs,
+                                   std::size_t per_task) {
+    std::vector<TaskQueue::TaskId> ids;
+    for (std::size_t at = 0; at < inputs.size(); at += per_task) {
+      ids.push_back(send(kind, inputs.subspan(at, std::min(per_task, inputs.size() - at))));
     }
     std::vector<Output> outputs;
-    for (const TaskQueue::Ticket ticket : tickets) {
-      std::ranges::move(receive<std::vector<Output>>(ticket), std::back_inserter(outputs));
+    for (const TaskQueue::TaskId id : ids) {
+      std::ranges::move(receive<std::vector<Output>>(id), std::back_inserter(outputs));
     }
     if (outputs.size() != inputs.size()) {
       throw Error(Error::Code::invalid, "a worker's result is not for its shard");
@@ -172,7 +175,7 @@ class RemoteExecutor final : public Executor, public Sketcher {
   Policy policy_;
   TaskQueue& task_queue_;
   std::stop_token stop_;
-  std::set<std::string> kernels_;
+  std::set<std::string> backends_;
 };
 
 }  // namespace
@@ -182,33 +185,33 @@ std::unique_ptr<Executor> make_remote_executor(const Rules& rules, TaskQueue& ta
   return std::make_unique<RemoteExecutor>(rules, task_queue, std::move(stop));
 }
 
-std::string work_on_shard(std::string_view shard, const Rules& rules,
+std::string work_on_shard(std::string_view task, const Rules& rules,
                           std::unique_ptr<Sketcher> sketcher) {
-  consume_seal(shard, rules);
-  const auto ticket = unpack<TaskQueue::Ticket>(shard);
+  consume_seal(task, rules);
+  const auto id = unpack<TaskQueue::TaskId>(task);
   const std::unique_ptr<Executor> executor = make_local_executor(rules, std::move(sketcher));
   std::string output;
-  switch (unpack<TaskKind>(shard)) {
+  switch (unpack<TaskKind>(task)) {
     case TaskKind::noise:
-      pack(learn_from_frames(unpack<std::vector<NoiseInput>>(shard), executor->sketcher()), output);
+      pack(learn_from_frames(unpack<std::vector<NoiseInput>>(task), executor->sketcher()), output);
       break;
     case TaskKind::signatures:
-      pack(executor->sign(unpack<std::vector<Message>>(shard)), output);
+      pack(executor->sign(unpack<std::vector<Message>>(task)), output);
       break;
     case TaskKind::sketches:
-      pack(sketch_lines(unpack<std::vector<std::string>>(shard), executor->sketcher()), output);
+      pack(sketch_lines(unpack<std::vector<std::string>>(task), executor->sketcher()), output);
       break;
   }
   std::string result = seal_of(rules);
-  pack(ticket, result);
+  pack(id, result);
   pack(executor->sketcher().name(), result);
   return result + output;
 }
 
 void return_result(std::string_view result, const Rules& rules, TaskQueue& task_queue) {
   consume_seal(result, rules);
-  const auto ticket = unpack<TaskQueue::Ticket>(result);
-  task_queue.give(ticket, std::string(result));
+  const auto id = unpack<TaskQueue::TaskId>(result);
+  task_queue.complete(id, std::string(result));
 }
 
 }  // namespace faultline

@@ -1,5 +1,6 @@
-// Re-clustering on other machines. A shard is a seal, a ticket, a sort and its input; its result is
-// a seal, that ticket, the name of the kernel used and the output.
+// Re-clustering on other machines. The server divides its work into tasks, which the HTTP API calls
+// shards. A task is packed as a seal, its id, its kind and its input. A result is packed as a seal,
+// the task's id, the name of the worker's backend and the output.
 #pragma once
 
 #include <memory>
@@ -12,15 +13,18 @@
 
 namespace faultline {
 
-/// The writer's side: it cuts its work into shards, and pins them to the task_queue.
+/// Returns the server's side: an executor that submits its work to `task_queue` and waits for the
+/// results.
 std::unique_ptr<Executor> make_remote_executor(const Rules& rules, TaskQueue& task_queue,
                                                std::stop_token stop);
 
-/// A worker's side: it needs no database. Throws Error if the shard has another seal.
-std::string work_on_shard(std::string_view shard, const Rules& rules,
+/// The worker's side: runs one packed task and returns the packed result. It needs no database.
+/// Throws Error if the task's seal is not that of `rules`.
+std::string work_on_shard(std::string_view task, const Rules& rules,
                           std::unique_ptr<Sketcher> sketcher);
 
-/// Throws Error if the result has another seal.
+/// Passes a worker's packed result to the executor that is waiting for it. Throws Error if the
+/// result's seal is not that of `rules`.
 void return_result(std::string_view result, const Rules& rules, TaskQueue& task_queue);
 
 }  // namespace faultline

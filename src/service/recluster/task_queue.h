@@ -13,31 +13,38 @@
 
 namespace faultline {
 
-/// Where the batch job pins shards for a driver to take to workers, and where their results come
-/// back. It schedules nothing: that is the driver's business. Any thread may call.
+/// Holds the tasks of a distributed re-clustering and their results, both as packed bytes. The job
+/// calls `submit` and `await`. The driver, which is the program that passes tasks to Dask workers,
+/// reaches `take` and `complete` over HTTP; scheduling and retries are left to it. Thread-safe.
 class TaskQueue {
  public:
-  using Ticket = std::uint64_t;
+  using TaskId = std::uint64_t;
 
-  /// `make` is given the ticket, which the result must name.
-  Ticket pin(const std::function<std::string(Ticket)>& make);
-  /// Throws Error if a stop is requested, or no driver has been heard of for a minute.
-  std::string await(Ticket ticket, const std::stop_token& stop);
-  /// Drops all shards and results.
+  /// Queues a task and returns its id. `encode` is given the id and returns the task's bytes, which
+  /// must include the id so that the result can name it.
+  TaskId submit(const std::function<std::string(TaskId)>& encode);
+  /// Blocks until the task has a result, and removes and returns that. Throws Error if a stop is
+  /// requested, or if the driver makes no call for a minute.
+  std::string await(TaskId id, const std::stop_token& stop);
+  /// Drops all tasks and results.
   void clear();
 
-  /// The oldest shard, which is handed out once.
+  /// Removes and returns the oldest task, or nothing if no task is waiting.
   std::optional<std::string> take();
-  void give(Ticket ticket, std::string result);
+  /// Records a task's result. A result for an unknown id is ignored.
+  void complete(TaskId id, std::string result);
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  /// Guards every member below.
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::deque<std::string> shards_;
-  std::map<Ticket, std::optional<std::string>> results_;
-  Ticket next_ticket_ = 1;
+  std::deque<std::string> tasks_;
+  /// An entry for each task that `await` has yet to return. It is empty until the result arrives.
+  std::map<TaskId, std::optional<std::string>> results_;
+  TaskId next_id_ = 1;
+  /// When the driver last called, or when `await` began if that is later.
   Clock::time_point last_heard_;
 };
 
