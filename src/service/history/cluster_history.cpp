@@ -69,7 +69,8 @@ class Tracer {
     return traits;
   }
 
-  /// The runs that it was in, against those that passed its tests from a day before to a day after.
+  /// Compares the runs that have the cluster with the runs that passed its tests, from a day before
+  /// its failures to a day after.
   std::vector<SharedTrait> traits_of_runs() const {
     constexpr std::chrono::days slack(1);
     std::set<RowId> tests;
@@ -95,7 +96,8 @@ class Tracer {
     return counter.shared();
   }
 
-  /// Its distinct tests, against those that passed beside it in its latest run.
+  /// Compares the parameters of the cluster's tests with those of the tests that passed in its
+  /// latest run.
   std::vector<SharedTrait> traits_of_names() const {
     TraitCounter counter;
     std::set<RowId> tests{0};

@@ -1,4 +1,4 @@
-// Finding one's way in a stored log.
+// Navigation and search within a stored log.
 #pragma once
 
 #include <string>
@@ -12,18 +12,19 @@ namespace faultline {
 
 struct LogStep {
   std::string name;
-  /// It lasts until the next one's.
+  /// The step's first line. A step lasts until the next step begins.
   LineNumber line = 0;
 };
 
-/// At most 10,000. It parses the stored text again.
+/// Returns the log's CI steps, up to 10,000. Steps are not stored, so this parses the log again.
 std::vector<LogStep> find_steps(Connection& database, RowId run);
 
-/// The first `limit` lines, from line `first` on, that hold `text` in any letter case.
+/// Returns the first `limit` lines, from line `first` on, that contain `text` in any letter case.
 std::vector<LineNumber> search_log(Connection& database, RowId run, std::string_view text,
                                    LineNumber first, std::size_t limit);
 
-/// Whole lines as a terminal is left showing them: no colour, redraws or carriage returns.
+/// Returns whole lines as a terminal would finally show them: without colour, redrawn text or
+/// carriage returns.
 std::string without_escapes(std::string_view lines);
 
 }  // namespace faultline

@@ -8,10 +8,11 @@
 
 namespace faultline {
 
-/// The clusters whose title is most like a pasted message, or holds it; the best first.
+/// Returns the clusters whose title contains or resembles a pasted message, best first.
 ///
-/// This is looser than clustering, since a person judges the result: most of the shorter one's
-/// words must be in the other. Words with digits vary, so they only break ties.
+/// The match is looser than clustering, since a person judges the result: most of the words of the
+/// shorter text must be in the longer. Words with digits vary between runs, so they only break
+/// ties.
 std::vector<StoredCluster> find_similar_clusters(Connection& database, const std::string& project,
                                                  std::string_view message, std::size_t limit);
 

@@ -10,7 +10,7 @@
 namespace faultline {
 namespace {
 
-/// The lists overlap, and a reach is dear to load.
+/// Caches the items of an overview, because its lists overlap and a Reach is expensive to load.
 class OverviewItems {
  public:
   OverviewItems(Connection& database, const RunFilter& filter)
@@ -28,7 +28,8 @@ class OverviewItems {
   std::map<RowId, Overview::Item> items_;
 };
 
-/// Also counts the trunk runs in `overview`, and lists its problems without their clusters.
+/// Returns the clusters that fail trunk now, largest first. Also fills in the overview's counts of
+/// trunk runs, and its problems without their clusters.
 std::vector<std::uint64_t> broken_clusters(Connection& database, const RunFilter& filter,
                                            const Policy& policy, Overview& overview) {
   std::map<std::uint64_t, std::uint64_t> sizes;
@@ -67,13 +68,14 @@ std::vector<Overview::Item> recent_items(Connection& database, const RunFilter& 
       filter.since.value_or(load_heading(database, newest.front()).at - week));
 
   std::vector<Overview::Item> recent;
-  std::size_t looks_left = 20 * limit;
+  constexpr std::size_t clusters_examined_per_item = 20;
+  std::size_t left_to_examine = clusters_examined_per_item * limit;
   for_each_cluster(database, filter.project, [&](const StoredCluster& cluster) {
     const std::vector<DailyCount> days = load_daily_counts(database, cluster.row);
     if (!days.empty() && days.front().day >= since && items.of(cluster).reach.failures > 0) {
       recent.push_back(items.of(cluster));
     }
-    return recent.size() < limit && --looks_left > 0;
+    return recent.size() < limit && --left_to_examine > 0;
   });
   return recent;
 }

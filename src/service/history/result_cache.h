@@ -13,18 +13,21 @@
 
 namespace faultline {
 
-/// The runs that verdicts rest on, each loaded once for a whole request, so that judging every
-/// shard of a job takes time in proportion to their number. It is for one snapshot of the database,
-/// and must not outlive its arguments. What it returns lives as long as it does.
+/// Loads the runs that verdicts are based on, each once for a whole request, so that judging every
+/// shard of a job takes time in proportion to their number. A cache serves one snapshot of the
+/// database, and must not outlive the connection or the policy. The references that it returns are
+/// valid as long as the cache is.
 class ResultCache {
  public:
+  /// One job's results at one trunk commit.
   struct TrunkJob {
     JobResults results;
-    /// Those of its runs that an older parser read.
+    /// The runs in `results` that an older parser read.
     std::vector<RunId> outdated;
   };
   struct Outline : CommitOutline {
-    /// The keys of the jobs, by their platform and their name without numbers.
+    /// The keys of the jobs, indexed by platform and by name without numbers. Jobs that share an
+    /// entry may be shards of one suite.
     std::map<std::pair<std::string, std::string>, std::vector<std::string>> siblings;
   };
 
@@ -33,12 +36,14 @@ class ResultCache {
   Connection& database() const { return database_; }
   const Policy& policy() const { return policy_; }
 
-  /// The shard that holds the run, with all its runs at that commit.
+  /// Returns the shard that the run belongs to, with all the shard's runs at that commit.
   const Shard& shard_of(RunId run);
-  /// The job's trunk runs at a commit: those of the shard with this name, or else all.
+  /// Returns the job's trunk results at a commit. If `shard` is given, they cover only the runs
+  /// with that full job name.
   const TrunkJob& trunk_job(RowId job, RowId commit,
                             const std::optional<std::string>& shard = std::nullopt);
   const Outline& outline_of(RowId commit);
+  /// Returns the result of `recent_trunk_runs_with`, cached for each cluster and commit.
   const std::vector<RunId>& recent_trunk_failures(std::uint64_t cluster, const RunHeading& run);
 
  private:

@@ -76,7 +76,7 @@ std::vector<History::Sibling> StoredHistory::siblings_failing(CommitId commit, T
                      outline.siblings.at({own.platform, shared_name}));
     }
     siblings.push_back({other.key, &results, is_shard->second});
-    // Shards do not share a test, so one that fails in several jobs is a matrix's.
+    // Shards never share a test, so jobs that fail the same test are a matrix, not shards.
     if (siblings.size() > 1) return {{siblings.front().name, siblings.front().results}};
   }
   return siblings;
@@ -87,21 +87,22 @@ std::span<const RunId> StoredHistory::recent_trunk_failures(std::uint64_t cluste
 }
 
 std::optional<Flake> StoredHistory::flake_of(Symptom symptom) {
-  // Much later evidence may be this very change, merged.
+  // A flake from much later than the run may come from this very change, after it was merged.
   constexpr std::chrono::days hindsight(1);
   const std::optional<Flake> found = find_flake(
       database_, symptom, run_.at - policy_.flake_window, run_.at + hindsight,
       [&](const Flake& flake) {
-        auto witness = witnesses_.find(flake.run);
-        if (witness == witnesses_.end()) {
-          witness = witnesses_.emplace(flake.run, load_heading(database_, flake.run)).first;
+        auto cached = flaky_runs_.find(flake.run);
+        if (cached == flaky_runs_.end()) {
+          cached = flaky_runs_.emplace(flake.run, load_heading(database_, flake.run)).first;
         }
-        return is_elsewhere(witness->second) &&
-               (symptom.test != 0 || witness->second.job_row == run_.job_row);
+        const RunHeading& flaky_run = cached->second;
+        return is_outside_own_change(flaky_run) &&
+               (symptom.test != 0 || flaky_run.job_row == run_.job_row);
       });
   if (!found) return found;
-  for (const RunId witness : {found->run, found->passed_run}) {
-    if (is_outdated(database_, witness)) outdated_.insert(witness);
+  for (const RunId run : {found->run, found->passed_run}) {
+    if (is_outdated(database_, run)) outdated_.insert(run);
   }
   return found;
 }
@@ -135,8 +136,9 @@ TrunkPosition StoredHistory::find_base() {
   return {run_.at};
 }
 
-/// The change itself may have brought the flake.
-bool StoredHistory::is_elsewhere(const RunHeading& other) const {
+/// Whether `other` tested something else than the change under judgement. A flake within the change
+/// excuses nothing, since the change may have caused it.
+bool StoredHistory::is_outside_own_change(const RunHeading& other) const {
   const RunFields& own = run_.fields;
   if (policy_.is_trunk(other.fields)) return true;
   if (other.id == run_.id || (run_.commit_row && other.commit_row == run_.commit_row)) {

@@ -11,7 +11,8 @@
 
 namespace faultline {
 
-/// What the database knows around one run. It must not outlive its arguments.
+/// The History of one stored run, answered from the database. It must not outlive the cache or the
+/// RunHeading that it is given.
 class StoredHistory final : public History {
  public:
   StoredHistory(ResultCache& cache, const RunHeading& run);
@@ -29,16 +30,19 @@ class StoredHistory final : public History {
   std::optional<Flake> flake_of(Symptom symptom) override;
   const Quarantine* quarantine_of(const Failure& failure) override;
 
-  /// The run with the most tests among the job's on trunk, from the base back to the last that
-  /// passed. Nothing if the job comes in shards or several reports, between which tests may move.
+  /// Returns the trunk run to compare this run's number of tests with: the job's complete run with
+  /// the most tests, from the base back to the last commit that passed. Returns nothing if the job
+  /// is divided into shards or several reports, since tests may move between those.
   std::optional<Gate::Evidence::WholeRun> last_whole_run();
 
-  /// The runs that an answer so far has come from, and that an older parser read.
+  /// The runs that the answers so far were based on and that an older parser read.
   const std::set<RunId>& outdated_runs() const { return outdated_; }
 
  private:
+  /// Returns the last trunk position that counts as earlier than the run.
   TrunkPosition find_base();
-  bool is_elsewhere(const RunHeading& other) const;
+  bool is_outside_own_change(const RunHeading& other) const;
+  /// Returns the job's results, and adds its outdated runs to `outdated_`.
   const JobResults& use(const ResultCache::TrunkJob& job);
 
   ResultCache& cache_;
@@ -47,14 +51,19 @@ class StoredHistory final : public History {
   const RunHeading& run_;
   const Shard& shard_;
   const JobRun& own_run_;
+  /// Another run of the job on trunk, or 0 if there is none.
   RunId trunk_run_;
+  /// The base that the run names, if that is not a stored commit; otherwise empty.
   std::string unknown_base_;
   TrunkPosition base_;
   std::vector<CommitId> earlier_commits_;
+  /// Absent until it is first asked for.
   std::optional<std::vector<CommitId>> later_commits_;
-  std::map<RowId, bool> is_shard_;  // by the row of a sibling job
-  std::map<RunId, RunHeading> witnesses_;
-  std::multimap<std::string, Quarantine, std::less<>> quarantines_;  // by leaf
+  /// For each sibling job, whether it and the run's own job are shards of one suite.
+  std::map<RowId, bool> is_shard_;
+  std::map<RunId, RunHeading> flaky_runs_;
+  /// The active quarantines for the run's platform, by the last component of the test's name.
+  std::multimap<std::string, Quarantine, std::less<>> quarantines_;
   std::set<const ResultCache::TrunkJob*> jobs_used_;
   std::set<RunId> outdated_;
 };

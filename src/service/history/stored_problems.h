@@ -13,18 +13,18 @@ namespace faultline {
 
 enum class FailureFilter : std::uint8_t {
   all,
-  /// Only those that failed their run, each counted once among the parts of a job.
+  /// Only the failures that made their run fail. One that several runs of a try report counts once.
   breakages,
 };
 
-/// The problems that the runs have together. A cluster that a person has given a title gives it to
-/// the problem that it leads. Of very many distinct messages, the later ones' clusters are left
-/// out.
+/// Returns the problems among the failures of all the runs. If a person has given a title to a
+/// problem's leading cluster, the problem takes that title. Only the first 5,000 distinct messages
+/// are loaded; clusters that first appear after those are left out.
 std::vector<Problem> load_problems(Connection& database, std::span<const RowId> runs,
                                    FailureFilter filter = FailureFilter::all);
 
-/// The nightly job's part: the clusters that begin at one trunk commit, or fail and recover
-/// together.
+/// Finds, for the nightly job, the clusters that began to fail at the same trunk commit, or that
+/// fail and recover together.
 std::vector<HistoryLink> find_history_links(Connection& database, RowId project,
                                             const Policy& policy);
 

@@ -1,3 +1,4 @@
+// Suggests which tests to quarantine and which to release, from their recent results.
 #pragma once
 
 #include <string>
@@ -11,9 +12,10 @@
 namespace faultline {
 
 struct Suggestion {
-  /// To make, or with an id, to release. Its `reason` says why.
+  /// The quarantine to make or, if it has an id, to release. Its `reason` says why.
   Quarantine quarantine;
-  /// The title of its most recent flake's cluster.
+  /// The title and the public id of the cluster of the test's latest flake. They are empty and 0
+  /// for a release.
   std::string cause;
   std::uint64_t cluster = 0;
 };
@@ -22,18 +24,20 @@ struct FlakyTest {
   RecentFlake latest;
   std::uint64_t flakes = 0;
 };
-/// Those that have flaked within the policy's window; the most often first.
+/// Returns the tests that flaked within the policy's flake window, the most frequent first.
 std::vector<FlakyTest> list_flaky_tests(Connection& database, const std::string& project,
                                         const Policy& policy);
 
-/// Tests that have flaked often enough, at least once on trunk, on platforms where they are free.
+/// Suggests the tests that have flaked as often as the policy requires, at least once on trunk.
+/// Flakes on a platform where the test is already quarantined do not count.
 std::vector<Suggestion> suggest_quarantines(Connection& database, const std::string& project,
                                             const Policy& policy);
-/// Quarantines whose test has lately passed often enough and never failed.
+/// Suggests the quarantines whose test has passed as often as the policy requires, and never
+/// failed, within the policy's release window.
 std::vector<Suggestion> suggest_releases(Connection& database, const std::string& project,
                                          const Policy& policy);
 
-/// PyTorch's issues for the suggested quarantines.
+/// Drafts GitHub issues, in the form that PyTorch disables tests with, for suggested quarantines.
 std::vector<IssueDraft> draft_issues(const std::vector<Suggestion>& suggestions);
 
 }  // namespace faultline

@@ -15,7 +15,7 @@
 namespace faultline {
 namespace {
 
-/// Holds a run's unlisted errors against those of other runs.
+/// Collects the errors of other runs, to compare a run's unlisted errors with.
 class ErrorComparison {
  public:
   ErrorComparison(Connection& database, const CustomRules& rules)
@@ -46,8 +46,8 @@ class ErrorComparison {
   std::set<RunId> outdated_;
 };
 
-/// The run's unlisted errors that neither the runs which excuse it have, nor the job's nearest on
-/// trunk. Adds those of them that an older parser read to `outdated`.
+/// Returns the run's unlisted errors that occur neither in the runs that excuse its failures nor in
+/// the job's nearest runs on trunk. Adds to `outdated` any compared run that an older parser read.
 std::vector<UnlistedError> find_new_errors(ResultCache& cache, const StoredRun& run,
                                            std::span<const Judgement> judgements, History& history,
                                            const CustomRules& rules, std::set<RunId>& outdated) {
