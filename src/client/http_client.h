@@ -13,48 +13,54 @@
 
 namespace faultline {
 
+/// An HTTP request to send.
 struct Outgoing {
   std::string method = "GET";
-  /// http or https.
+  /// The scheme must be http or https.
   std::string url;
-  /// Each "Name: value".
+  /// Each header is written as "Name: value".
   std::vector<std::string> headers;
-  /// The body is `text`, or else all of this file, which must be seekable.
+  /// The request's body, unless `file` is set.
   std::string text;
+  /// The descriptor of a seekable file to send whole as the body, or -1. It is not owned.
   int file = -1;
-  /// Is told of each piece of the file that is sent.
+  /// If set, is called with the size of each piece of `file` as it is sent.
   std::function<void(std::size_t bytes)> on_sent;
-  /// If set, receives the body of a 200 answer in place of `Incoming::body`. It may throw.
+  /// If set, receives the body of a 200 response piece by piece, and `Incoming::body` stays empty.
+  /// It may throw, which aborts the request.
   std::function<void(std::string_view bytes)> on_body;
-  /// It gives up when nothing has moved for this long.
+  /// The request fails when no data has been sent or received for this long.
   std::chrono::seconds patience{60};
 };
 
+/// The response to an HTTP request.
 struct Incoming {
   unsigned status = 0;
-  /// By name, in lower case.
+  /// The headers by name, in lower case.
   std::map<std::string, std::string, std::less<>> headers;
   std::string body;
 
-  /// Empty if absent.
+  /// Returns the value of a header, or an empty view if it is absent. `name` must be in lower case.
   std::string_view header(std::string_view name) const;
-  /// From `Retry-After`, if that gives seconds.
+  /// Returns the delay that `Retry-After` asks for, or nothing unless it is given in seconds.
   std::optional<std::chrono::seconds> retry_after() const;
   bool is_success() const { return status / 100 == 2; }
-  /// It is a refusal that the same request may not get later.
+  /// Whether the status is an error that may go away if the same request is sent later.
   bool is_retryable() const { return status == 408 || status == 429 || status >= 500; }
 };
 
-/// For any part of a URL.
+/// Percent-encodes `text` for use in any part of a URL.
 std::string escape_in_url(std::string_view text);
 
-/// libcurl, keeping connections open between requests. It follows no redirect. For one thread.
+/// An HTTP client on libcurl that keeps connections open between requests. It follows no redirects.
+/// Only one thread may use it at a time.
 class HttpClient {
  public:
   explicit HttpClient(std::stop_token stop = {});
 
-  /// Throws Error, as `unavailable`, if no whole answer came or a stop was requested. The message
-  /// holds no URL, since some are secrets.
+  /// Returns the response, whatever its status. Throws Error with the code `unavailable` if no
+  /// complete response came or a stop was requested. The message never holds the URL, since a
+  /// webhook's URL is a secret.
   Incoming send(const Outgoing& request);
 
  private:

@@ -36,7 +36,7 @@ WorkflowRun WorkflowRun::from(Json json, std::string_view repository) {
   }
   if (!run.is_for_pull_request()) return run;
 
-  // The list is of all open ones from this branch, even those into a fork.
+  // GitHub lists every open pull request from this branch, even those into another repository.
   for (const Json pull : items_at(json, "/pull_requests")) {
     const auto target = number_at(pull, "/base/repo/id");
     if (target && target != number_at(json, "/repository/id")) continue;

@@ -1,4 +1,4 @@
-// What GitHub says about workflow runs and jobs, and how they are filed.
+// The workflow runs and jobs of GitHub Actions, and how they map to the fields of faultline's runs.
 #pragma once
 
 #include <cstdint>
@@ -13,25 +13,27 @@
 
 namespace faultline::github {
 
+/// One attempt of one job, as GitHub's API and webhooks describe it.
 struct Job {
   std::int64_t id = 0;
+  /// GitHub's id of the workflow run that the job is part of.
   std::int64_t run_id = 0;
   std::int64_t attempt = 1;
   std::string workflow;
   std::string name;
-  /// Empty until it is completed.
+  /// GitHub's word for how the job ended, such as "success". Empty until it has completed.
   std::string conclusion;
   std::string url;
   std::string started_at;
-  /// Those that chose its runner, separated by spaces.
+  /// The labels that selected the job's runner, separated by spaces.
   std::string labels;
-  /// What it was read from.
+  /// The JSON that the job was read from, minified.
   std::string json;
 
-  /// Throws Error if it has no id or run.
+  /// Throws Error if `json` has no `id` or no `run_id`.
   static Job from(Json json);
 
-  /// Some jobs are completed without ever being run.
+  /// Whether the job ran to some end. Others, such as skipped jobs, complete without running.
   bool has_log() const {
     return is_any_of(conclusion, {"success", "failure", "cancelled", "timed_out"});
   }
@@ -46,7 +48,8 @@ struct WorkflowRun {
   std::string branch;
   /// Empty unless the branch is in a fork.
   std::string fork_owner;
-  /// GitHub leaves these two out for a fork.
+  /// The pull request and its base commit. GitHub leaves both out for a pull request from a fork;
+  /// Repository::find_pull_request looks them up.
   std::optional<std::int64_t> pr;
   std::string base;
 
@@ -55,20 +58,22 @@ struct WorkflowRun {
   bool is_for_pull_request() const { return event.starts_with("pull_request"); }
 };
 
-/// The branch to file a run under. Only a run that tests the repository's own branch as it stands
-/// gets the bare name, so no other is ever taken for trunk.
+/// Returns the branch name to store a run under. Only a run that tests the repository's own branch
+/// as it stands gets the bare name. Any other gets the fork's owner or the event as a prefix, so
+/// that it is never mistaken for trunk.
 std::string branch_to_file(std::string_view event, std::string_view fork_owner,
                            std::string_view branch);
 
-/// As GitHub shows it, since two workflows may each have a `build`.
+/// Returns "workflow / job", as GitHub shows it, since two workflows may each have a job `build`.
 inline std::string job_in_workflow(std::string_view workflow, std::string_view job) {
   return concat({workflow, workflow.empty() ? "" : " / ", job});
 }
 
-/// "linux", "macos", "windows" or nothing, from a runner's labels or its RUNNER_OS.
+/// Returns "linux", "macos", "windows" or an empty string, from a runner's labels or its RUNNER_OS.
 std::string platform_of_runner(std::string_view labels);
 
-/// `log_start` shows which base a pull request was merged into.
+/// Returns the fields to store the job's log with. `log_start` is the beginning of that log, whose
+/// checkout step shows which base commit a pull request was merged into.
 RunFields fields_of_job(std::string_view repository, const WorkflowRun& run, const Job& job,
                         std::string_view log_start);
 

@@ -13,7 +13,8 @@ bool is_redirect(const Incoming& answer) {
   return answer.status / 100 == 3 && !answer.header("location").empty();
 }
 
-/// When to ask again, if the answer is a rate limit's refusal. `refusals` came just before it.
+/// Returns when to try again, or nothing if the response is not about a rate limit. `refusals` is
+/// how many times in a row the request has already been refused.
 std::optional<Time> end_of_rate_limit(const Incoming& answer, int refusals) {
   using std::chrono::seconds;
   if (answer.status != 403 && answer.status != 429) return std::nullopt;
@@ -24,6 +25,7 @@ std::optional<Time> end_of_rate_limit(const Incoming& answer, int refusals) {
     return std::max(soonest, Time(seconds(*reset) + seconds(1)));
   }
   if (answer.status == 403 && !contains(to_lower(answer.body), "rate limit")) return std::nullopt;
+  // GitHub gave no time, so wait a minute, and twice as long after each further refusal.
   return soonest + std::chrono::minutes(1 << refusals);
 }
 
@@ -116,7 +118,8 @@ void Api::download(const std::string& path, const File& file, std::uint64_t max_
   std::uint64_t size = 0;
   Outgoing request{
       .url = url_ + path, .on_body = [&](std::string_view bytes) {
-        file.write_at(std::exchange(size, size + bytes.size()), bytes);
+        file.write_at(size, bytes);
+        size += bytes.size();
         if (size > max_bytes) {
           throw Error(
               Error::Code::too_large,

@@ -13,32 +13,38 @@
 
 namespace faultline::github {
 
-/// GitHub's REST API. The token goes only to the account's address, and the only other address
-/// that is ever called is the one that a download is redirected to. Rate limits are waited out.
+/// A client for GitHub's REST API. It sends the token only to the account's address, and the only
+/// other address that it calls is the one that a download is redirected to. When it meets a rate
+/// limit, it waits and tries again.
 ///
-/// Paths start with a slash. A failure is an Error: `unavailable` if trying again may help,
-/// `not_found` for 404, `gone` for 410, `forbidden` for 401 and 403. For one thread.
+/// Paths start with a slash. A failure is thrown as an Error: `unavailable` if trying again may
+/// help, `not_found` for 404, `gone` for 410, `forbidden` for 401 and 403. Only one thread may use
+/// it at a time.
 class Api {
  public:
-  /// `on_wait` is told why and how long it is about to wait.
+  /// Before each wait for a rate limit, `on_wait` is called with a message that says until when.
   Api(Account account, std::function<void(std::string_view)> on_wait, std::stop_token stop = {});
 
-  /// What these two return lives until the next call.
+  /// The Json that `get` and `send` return is valid until the next request.
   Json get(const std::string& path) { return parse(exchange({.url = url_ + path})); }
   Json send(const std::string& method, const std::string& path, std::string json);
 
-  /// Visits the items of every page. `list` points to them within a page. `visit` may not call
-  /// this.
+  /// Calls `visit` for each item on every page of a list. `list` is the JSON Pointer to the array
+  /// within a page. `visit` must not use this Api.
   void for_each(const std::string& path, std::string_view list,
                 const std::function<void(Json)>& visit);
 
-  /// Into an empty file. Throws Error if there are more than `max_bytes`.
+  /// Writes the response's body to `file`, which must be empty. Throws Error if the body is larger
+  /// than `max_bytes`.
   void download(const std::string& path, const File& file, std::uint64_t max_bytes);
 
  private:
+  /// Whether `url` is under the account's API address, and so may be sent the token.
   bool is_own(std::string_view url) const { return consume(url, url_) && url.starts_with('/'); }
+  /// Sends the request with the API's headers, and again after waiting out any rate limit.
   Incoming send_within_limits(Outgoing request);
-  /// Follows redirects that stay within the API, and returns any other.
+  /// Sends the request and follows redirects within the API, as for a renamed repository. Returns a
+  /// successful response, or a download's redirect; throws Error for any other.
   Incoming exchange(Outgoing request);
   Json parse(const Incoming& answer);
 

@@ -12,10 +12,11 @@
 
 namespace faultline::github {
 
-/// Throws Error unless it is OWNER/REPO, and so safe in a path.
+/// Returns `name`. Throws Error unless it has the form OWNER/REPO, which is safe to put in a path.
 std::string checked_repository_name(std::string_view name);
 
-/// One repository's part of the API. It throws as Api does.
+/// The calls of GitHub's API that concern one repository. They throw Error as Api does. A
+/// Repository must not outlive its Api.
 class Repository {
  public:
   enum class Attempts : std::uint8_t { latest, all };
@@ -26,23 +27,26 @@ class Repository {
   const std::string& name() const { return name_; }
 
   WorkflowRun run(std::int64_t id);
-  /// Completed ones that were created from `first` to `last`, oldest first.
+  /// Returns the completed workflow runs that were created from `first` to `last`, oldest first.
   std::vector<WorkflowRun> runs_between(Time first, Time last);
   std::vector<WorkflowRun> runs_at(std::string_view commit);
-  /// Looks up a fork's pull request, if the run is for one and does not name it.
+  /// Fills in `run.pr` and `run.base` if the run is for a pull request that GitHub did not name, as
+  /// for a fork. They stay empty if no pull request is found.
   void find_pull_request(WorkflowRun& run);
 
   Job job(std::int64_t id);
   std::vector<Job> jobs_of(std::int64_t run, Attempts attempts);
   void download_log(const Job& job, const File& file, std::uint64_t max_bytes);
 
+  /// Returns the hash of the pull request's latest commit.
   std::string head_of_pull_request(std::int64_t number);
 
   struct Comment {
     std::int64_t id;
     std::string body;
   };
-  /// The first by `author` that starts with `marker`, which anyone else can type too.
+  /// Returns the pull request's first comment by `author` that starts with `marker`, if any. The
+  /// author is checked because anyone can type the marker.
   std::optional<Comment> find_comment(std::int64_t pr, std::string_view author,
                                       std::string_view marker);
   void add_comment(std::int64_t pr, std::string_view body);
@@ -54,8 +58,9 @@ class Repository {
     std::string body;
     bool is_open;
   };
-  /// Absent if it has been deleted.
+  /// Returns nothing if the issue does not exist or has been deleted.
   std::optional<Issue> issue(std::int64_t number);
+  /// Whether the user has write access to the repository.
   bool can_write(std::string_view user);
 
  private:

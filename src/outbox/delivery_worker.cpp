@@ -7,8 +7,13 @@
 namespace faultline {
 namespace {
 
-/// With pauses that double from a second, they span about two hours.
+/// The pauses between this many attempts add up to about two hours.
 constexpr std::int64_t max_attempts = 14;
+
+/// The pause is one second after the first attempt, and doubles after each further one.
+std::chrono::seconds pause_after(std::int64_t attempts) {
+  return std::chrono::seconds(std::int64_t{1} << (attempts - 1));
+}
 
 std::optional<Delivery> first_due(Connection& database, const DeliveryHandlers& handlers) {
   std::optional<Delivery> first;
@@ -29,11 +34,11 @@ void attempt(Delivery& delivery, const DeliveryHandler& handler, const std::stop
     const auto* const known = dynamic_cast<const Error*>(&error);
     const bool is_retryable = known != nullptr && (known->code() == Error::Code::unavailable ||
                                                    known->code() == Error::Code::no_room);
-    const bool goes_on = is_retryable && delivery.attempts < max_attempts;
+    const bool will_retry = is_retryable && delivery.attempts < max_attempts;
     delivery.note = error.what();
-    delivery.state = goes_on ? Delivery::pending : Delivery::failed;
-    delivery.at =
-        now() + std::chrono::seconds(goes_on ? std::int64_t{1} << (delivery.attempts - 1) : 0);
+    delivery.state = will_retry ? Delivery::pending : Delivery::failed;
+    delivery.at = now();
+    if (will_retry) delivery.at += pause_after(delivery.attempts);
   }
 }
 
@@ -49,7 +54,7 @@ void deliver_what_is_due(Store& store, const DeliveryHandlers& handlers,
     if (stop.stop_requested() && !is_done) return;  // being cut off is no attempt
     spdlog::log(is_done ? spdlog::level::info : spdlog::level::warn, "{} {} is {}: {}",
                 delivery->kind, delivery->subject, delivery->state, delivery->note);
-    store.write([&](Connection& database) { settle_delivery(database, *delivery); });
+    store.write([&](Connection& database) { save_delivery_attempt(database, *delivery); });
   }
 }
 

@@ -10,13 +10,15 @@
 
 namespace faultline {
 
-/// Does one delivery and returns a note on how it went. It may be called again for the same one.
-/// An Error that is `unavailable` or `no_room` is retried; any other fails the delivery.
+/// Carries out one delivery and returns a note on how it went. A handler may be called more than
+/// once for the same delivery. If it throws an Error with the code `unavailable` or `no_room`, the
+/// delivery is retried later; any other exception fails it.
 using DeliveryHandler = std::function<std::string(const Delivery&, const std::stop_token&)>;
-/// By kind.
+/// The handler for each Delivery::kind.
 using DeliveryHandlers = std::map<std::string_view, DeliveryHandler>;
 
-/// Does the deliveries that are due, one at a time, and returns when none is.
+/// Carries out the deliveries that are due, one at a time, until none is left or a stop is
+/// requested.
 void deliver_what_is_due(Store& store, const DeliveryHandlers& handlers,
                          const std::stop_token& stop);
 

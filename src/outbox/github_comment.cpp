@@ -12,14 +12,14 @@ namespace {
 
 constexpr std::string_view marker = "<!-- faultline -->\n";
 
-/// The commit's jobs that the gate knows nothing of.
+/// Counts the commit's jobs that have no stored result, by reason.
 struct Unreported {
   std::size_t running = 0;
   std::size_t unreadable = 0;
   std::size_t cancelled = 0;
 };
 
-/// It also queues any finished job whose event never came.
+/// Counts the jobs with no result, and queues any finished job whose webhook never came.
 Unreported count_unreported(Store& store, github::Repository& repository,
                             const std::string& commit) {
   Unreported counts;
@@ -99,7 +99,11 @@ std::string update_comment(const GithubWork& work, github::Api& api, github::Rep
   const auto existing = repository.find_comment(pr, own_login(work, api), marker);
   if (!existing && !has_failure) return "nothing has failed";
   if (existing && existing->body == body) return "it is up to date";
-  existing ? repository.edit_comment(existing->id, body) : repository.add_comment(pr, body);
+  if (existing) {
+    repository.edit_comment(existing->id, body);
+  } else {
+    repository.add_comment(pr, body);
+  }
   return parts.headline;
 }
 

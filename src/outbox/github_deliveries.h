@@ -10,7 +10,9 @@
 
 namespace faultline {
 
-/// The subject of each is `OWNER/REPO#NUMBER`.
+/// These are values of Delivery::kind: store a job's log, update a pull request's comment, and
+/// apply an issue that disables tests. Their subject is `OWNER/REPO#NUMBER`, where the number is
+/// the job's, the pull request's or the issue's.
 constexpr std::string_view job_delivery = "github-job";
 constexpr std::string_view comment_delivery = "github-comment";
 constexpr std::string_view issue_delivery = "github-issue";
@@ -27,11 +29,13 @@ inline bool is_disabling(std::string_view title) {
   return to_lower(trim(title)).starts_with("disabled");
 }
 
-/// Brings the pull request's one comment up to date with its latest commit.
+/// Brings faultline's comment on the pull request up to date with its latest commit, and adds the
+/// comment if there is none and something failed. Returns a note for the delivery.
 std::string update_comment(const GithubWork& work, github::Api& api, github::Repository& repository,
                            std::int64_t pr);
 
-/// Makes the quarantines that link to `url` those that the issue now asks for.
+/// Adds and releases quarantines so that they match the tests that the issue now disables. `url` is
+/// the issue's address, which those quarantines link to. Returns a note for the delivery.
 std::string follow_issue(Service& service, github::Repository& repository, std::int64_t number,
                          const std::string& url);
 

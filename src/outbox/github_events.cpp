@@ -12,8 +12,9 @@ namespace {
 
 /// Jobs that end together share one edit, which spares the rate limit.
 constexpr std::chrono::seconds comment_delay(3);
-/// Much longer than GitHub offers to deliver an event again.
-constexpr std::chrono::days memory(30);
+/// How long a finished delivery is kept, so that a repeated event is recognised. This is much
+/// longer than GitHub offers to deliver an event again.
+constexpr std::chrono::days delivery_retention(30);
 
 void queue_comment(const GithubWork& work, const github::Repository& repository,
                    const github::WorkflowRun& run) {
@@ -45,13 +46,14 @@ std::string store_log(const GithubWork& work, github::Repository& repository,
   }
 }
 
-std::string take_job(const GithubWork& work, github::Repository& repository,
-                     const std::string& payload) {
+std::string process_job(const GithubWork& work, github::Repository& repository,
+                        const std::string& payload) {
   simdjson::dom::parser parser;
   const github::Job job = github::Job::from(parser.parse(payload));
   github::WorkflowRun run = repository.run(job.run_id);
   repository.find_pull_request(run);
-  // First, so that the comment follows however this ends. It waits, since deliveries go one by one.
+  // The comment is queued first, so that it is updated even if storing the log fails. It cannot run
+  // too early, since deliveries are carried out one at a time.
   queue_comment(work, repository, run);
   return store_log(work, repository, run, job);
 }
@@ -72,7 +74,7 @@ bool accept_github_event(Store& store, std::string_view event, Json payload) {
     const Delivery delivery = delivery_about(job_delivery, repository(), job.id, job.json);
     store.write([&](Connection& database) {
       for (const std::string_view kind : {job_delivery, comment_delivery, issue_delivery}) {
-        forget_deliveries(database, kind, now() - memory);
+        forget_deliveries(database, kind, now() - delivery_retention);
       }
       queue_once(database, delivery);
     });
@@ -98,7 +100,7 @@ DeliveryHandlers github_handlers(const GithubWork& work) {
         work.options.account, [](std::string_view why) { spdlog::warn("{}", why); }, stop);
     github::Repository repository(api, before(delivery.subject, "#"));
     const std::int64_t number = to_number<std::int64_t>(after(delivery.subject, "#")).value();
-    if (delivery.kind == job_delivery) return take_job(work, repository, delivery.payload);
+    if (delivery.kind == job_delivery) return process_job(work, repository, delivery.payload);
     if (delivery.kind == issue_delivery) {
       return follow_issue(work.service, repository, number, delivery.payload);
     }

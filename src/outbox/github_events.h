@@ -11,19 +11,21 @@
 
 namespace faultline {
 
-/// Queues the work that a webhook's event calls for, durably, and returns whether there is any.
-/// Throws Error if the payload lacks what that event must have.
+/// Queues the delivery that a webhook's event calls for. Returns false if the event calls for none.
+/// Throws Error if the payload lacks a field that the event must have.
 bool accept_github_event(Store& store, std::string_view event, Json payload);
 
+/// What the handlers of GitHub deliveries need.
 struct GithubWork {
   Service& service;
   GithubOptions options;
-  /// Where people reach the dashboard; may be empty.
+  /// The address at which people reach the dashboard. If it is empty, comments link to the CI job.
   std::string public_url;
   std::uint64_t max_log_bytes;
 };
 
-/// Each asks GitHub how things stand now, so neither order nor repetition of events matters.
+/// Returns the handlers of GitHub deliveries. Each asks GitHub for the present state, so events may
+/// arrive twice or out of order.
 DeliveryHandlers github_handlers(const GithubWork& work);
 
 }  // namespace faultline

@@ -47,11 +47,10 @@ std::vector<github::Job> jobs_that_ran(github::Repository& repository, std::int6
   // When only failed jobs are run again, the others are listed in the new attempt too.
   std::map<std::pair<std::string, std::string>, std::int64_t> first_attempts;
   std::erase_if(jobs, [&](const github::Job& job) {
-    const bool is_copy =
-        job.conclusion == "success" &&
-        first_attempts.try_emplace({job.name, job.started_at}, job.attempt).first->second !=
-            job.attempt;
-    return is_copy || !job.has_log();
+    if (job.conclusion != "success") return !job.has_log();
+    const auto first = first_attempts.try_emplace({job.name, job.started_at}, job.attempt).first;
+    const bool is_copy = first->second != job.attempt;
+    return is_copy;
   });
   return jobs;
 }

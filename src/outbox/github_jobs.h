@@ -1,4 +1,4 @@
-// From GitHub's jobs to runs, for webhooks and imports alike.
+// Fetches the logs of GitHub Actions jobs, for both webhooks and imports.
 #pragma once
 
 #include <filesystem>
@@ -16,13 +16,13 @@ struct FetchedJob {
   File log;
 };
 
-/// Downloads a job's log to a temporary file in `folder`. Absent for a job that was cancelled
-/// before anything in it had failed or run out of time: it neither passed nor failed.
+/// Downloads a job's log to a temporary file in `folder`. Returns nothing for a job that was
+/// cancelled before anything in it had failed or timed out, since it neither passed nor failed.
 std::optional<FetchedJob> fetch_job(github::Repository& repository, const github::WorkflowRun& run,
                                     const github::Job& job, const std::filesystem::path& folder,
                                     std::uint64_t max_bytes);
 
-/// Every attempt of a run's jobs that has a log of its own, the earliest first.
+/// Returns every attempt of the workflow run's jobs that has a log of its own, earliest first.
 std::vector<github::Job> jobs_that_ran(github::Repository& repository, std::int64_t run);
 
 }  // namespace faultline

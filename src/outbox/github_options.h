@@ -8,10 +8,12 @@ namespace faultline {
 
 struct GithubOptions {
   github::Account account;
-  /// Without one, webhooks are off.
+  /// The secret that GitHub signs webhooks with. If it is empty, webhooks are turned off.
   std::string webhook_secret;
+  /// Whether to comment on pull requests.
   bool comments = false;
-  /// The token's own user. If it is empty, GitHub is asked.
+  /// The user that the token belongs to, by which faultline finds its own comment. If it is empty,
+  /// GitHub is asked.
   std::string login;
 };
 

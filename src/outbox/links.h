@@ -1,4 +1,5 @@
-// Addresses in the dashboard, as src/web/lib/route.ts spells them.
+// Links into the dashboard, whose address is `dashboard`. They must match the routes in
+// src/web/lib/route.ts.
 #pragma once
 
 #include <string>

@@ -13,19 +13,21 @@
 namespace faultline {
 namespace {
 
-/// Its subject is a run.
-constexpr std::string_view look_delivery = "trunk-run";
-/// Its subject is a cluster and, if it is back, since when it was gone. Its payload is the run.
-/// These are kept for good, which is what makes each be sent once.
+/// The kind of delivery that checks whether a run calls for notices. Its subject is the run's id.
+constexpr std::string_view trunk_run_delivery = "trunk-run";
+/// The kind of delivery that sends a notice. Its subject is the cluster's id, followed by " since
+/// TIME" if the cluster has come back. Its payload is the run's id. These deliveries are never
+/// deleted, which is what keeps a notice from being sent twice.
 constexpr std::string_view notice_delivery = "notice";
 
 constexpr std::chrono::days absence_before_return(14);
 /// A run that breaks in a thousand ways should not flood a channel.
 constexpr std::size_t max_notices_per_run = 10;
 
-std::optional<std::string> subject_of_news(Connection& database, const RunHeading& run,
-                                           std::uint64_t id, std::optional<Time> resolved_at,
-                                           const Policy& policy) {
+/// Returns the subject of the notice that the cluster calls for, or nothing if it is no news.
+std::optional<std::string> notice_subject(Connection& database, const RunHeading& run,
+                                          std::uint64_t id, std::optional<Time> resolved_at,
+                                          const Policy& policy) {
   if (resolved_at && run.at > *resolved_at) {
     return concat({format_id(id), " since ", format_time(*resolved_at)});
   }
@@ -37,7 +39,7 @@ std::optional<std::string> subject_of_news(Connection& database, const RunHeadin
                         : std::nullopt;
 }
 
-std::string look_for_news(Service& service, RowId id) {
+std::string queue_notices(Service& service, RowId id) {
   std::vector<Delivery> notices;
   {
     const Store::Snapshot snapshot = service.store().read();
@@ -45,8 +47,8 @@ std::string look_for_news(Service& service, RowId id) {
     for (const Problem& problem : load_problems(*snapshot, {&id, 1}, FailureFilter::breakages)) {
       // One notice stands for all the problem's clusters.
       for (const std::uint64_t cluster : problem.clusters) {
-        const auto subject = subject_of_news(*snapshot, load_heading(*snapshot, id), cluster,
-                                             notes[cluster].resolved_at, service.policy());
+        const auto subject = notice_subject(*snapshot, load_heading(*snapshot, id), cluster,
+                                            notes[cluster].resolved_at, service.policy());
         if (!subject) continue;
         notices.push_back({.kind = std::string(notice_delivery),
                            .subject = *subject,
@@ -57,13 +59,14 @@ std::string look_for_news(Service& service, RowId id) {
     }
   }
   service.store().write([&](Connection& database) {
-    forget_deliveries(database, look_delivery, now() - std::chrono::days(1));
+    forget_deliveries(database, trunk_run_delivery, now() - std::chrono::days(1));
     for (const Delivery& notice : notices) queue_once(database, notice);
   });
   return counted(notices.size(), "problem") + " to tell of";
 }
 
-/// In code, where no chat system finds a mention, and with the three characters that Slack reads.
+/// Formats text as inline code, in which no chat system looks for mentions, and escapes the three
+/// characters that are special to Slack.
 std::string as_chat_code(std::string_view text) {
   constexpr std::size_t max_bytes = 500;
   const std::string line = replace_all(replace_all(clip(text, max_bytes), "`", "'"), "\n", " ");
@@ -103,16 +106,17 @@ void queue_look_for_news(Connection& database, RowId run, const Policy& policy) 
       is_history) {
     return;
   }
-  queue_once(database, {.kind = std::string(look_delivery), .subject = std::to_string(run)});
+  queue_once(database, {.kind = std::string(trunk_run_delivery), .subject = std::to_string(run)});
 }
 
 DeliveryHandlers notice_handlers(Service& service, std::string webhook_url,
                                  std::string public_url) {
-  const auto look = [&service](const Delivery& delivery, const std::stop_token& /*stop*/) {
-    return look_for_news(service, to_number<RowId>(delivery.subject).value());
+  const auto examine_run = [&service](const Delivery& delivery, const std::stop_token& /*stop*/) {
+    return queue_notices(service, to_number<RowId>(delivery.subject).value());
   };
-  const auto tell = [&service, url = std::move(webhook_url), dashboard = std::move(public_url)](
-                        const Delivery& notice, const std::stop_token& /*stop*/) {
+  const auto send_notice = [&service, url = std::move(webhook_url),
+                            dashboard = std::move(public_url)](const Delivery& notice,
+                                                               const std::stop_token& /*stop*/) {
     constexpr std::chrono::seconds patience(15);
     const std::string text = text_of_notice(*service.store().read(), notice, dashboard);
     // It is not cut off by a stop, since it might then be sent twice.
@@ -126,7 +130,7 @@ DeliveryHandlers notice_handlers(Service& service, std::string webhook_url,
     throw Error(answer.is_retryable() ? Error::Code::unavailable : Error::Code::invalid,
                 fmt::format("the webhook answered {}", answer.status));
   };
-  return {{look_delivery, look}, {notice_delivery, tell}};
+  return {{trunk_run_delivery, examine_run}, {notice_delivery, send_notice}};
 }
 
 }  // namespace faultline

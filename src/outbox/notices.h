@@ -1,4 +1,4 @@
-// Telling a chat channel of a cluster that is new on trunk, or back.
+// A notice is a chat message about a cluster that is new on trunk, or has come back.
 #pragma once
 
 #include <string>
@@ -8,11 +8,12 @@
 
 namespace faultline {
 
-/// Call in the transaction that stores the run. It queues a look at one that failed on trunk
-/// lately.
+/// If the run failed on trunk within the last day, queues a delivery that checks whether it calls
+/// for notices. Call this in the transaction that stores the run.
 void queue_look_for_news(Connection& database, RowId run, const Policy& policy);
 
-/// `webhook_url` takes Slack's JSON. `public_url` is the dashboard's, and may be empty.
+/// Returns the handlers that check runs and send notices. `webhook_url` must accept Slack's JSON.
+/// `public_url` is the dashboard's address; if it is empty, notices have no links.
 DeliveryHandlers notice_handlers(Service& service, std::string webhook_url, std::string public_url);
 
 }  // namespace faultline
