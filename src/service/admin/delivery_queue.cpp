@@ -15,7 +15,7 @@ void Service::deliver_again(const Delivery& delivery) {
 }
 
 void Service::record_attempt(const Delivery& delivery) {
-  store_.write([&](Connection& database) { settle_delivery(database, delivery); });
+  store_.write([&](Connection& database) { save_delivery_attempt(database, delivery); });
 }
 
 Delivery Service::retry(RowId delivery) {

@@ -3,11 +3,19 @@
 namespace faultline {
 
 void save_recluster_status(Connection& database, const ReclusterStatus& status) {
-  database.execute(
-      "REPLACE INTO last_reclustering VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      {status.started_at, status.finished_at, status.backend, status.signatures, status.clusters,
-       status.messages_signed_again, status.signatures_moved, status.clusters_merged,
-       status.clusters_created, status.lines_sketched, status.causes_changed});
+  database.replace_row("last_reclustering",
+                       {{"id", 1},
+                        {"started_at", status.started_at},
+                        {"finished_at", status.finished_at},
+                        {"backend", status.backend},
+                        {"signatures", status.signatures},
+                        {"clusters", status.clusters},
+                        {"messages_signed_again", status.messages_signed_again},
+                        {"signatures_moved", status.signatures_moved},
+                        {"clusters_merged", status.clusters_merged},
+                        {"clusters_created", status.clusters_created},
+                        {"lines_sketched", status.lines_sketched},
+                        {"causes_changed", status.causes_changed}});
   database.execute("REPLACE INTO last_rereading VALUES (1, ?)", {status.runs_read_again});
 }
 
@@ -23,15 +31,15 @@ ReclusterStatus load_recluster_status(Connection& database) {
           .started_at = row.time(),
           .finished_at = row.time(),
           .backend = row.text(),
-          .signatures = row.hash(),
-          .clusters = row.hash(),
-          .messages_signed_again = row.hash(),
-          .signatures_moved = row.hash(),
-          .clusters_merged = row.hash(),
-          .clusters_created = row.hash(),
-          .lines_sketched = row.hash(),
-          .causes_changed = row.hash(),
-          .runs_read_again = row.hash()};
+          .signatures = row.unsigned_integer(),
+          .clusters = row.unsigned_integer(),
+          .messages_signed_again = row.unsigned_integer(),
+          .signatures_moved = row.unsigned_integer(),
+          .clusters_merged = row.unsigned_integer(),
+          .clusters_created = row.unsigned_integer(),
+          .lines_sketched = row.unsigned_integer(),
+          .causes_changed = row.unsigned_integer(),
+          .runs_read_again = row.unsigned_integer()};
 }
 
 }  // namespace faultline

@@ -20,15 +20,23 @@ void write_reading(Connection& database, RowId run, const LogReport& report, Out
   }
   std::size_t ordinal = 0;
   for (const EarlyStop& stop : report.early_stops) {
-    database.execute(
-        "INSERT INTO early_stops VALUES (?, ?, ?, ?, ?, ?, ?)",
-        {run, ordinal++, stop.scope, stop.line, stop.failure_line, stop.planned, stop.not_run});
+    database.insert_row("early_stops", {{"run_id", run},
+                                        {"ordinal", ordinal++},
+                                        {"scope", stop.scope},
+                                        {"line", stop.line},
+                                        {"failure_line", stop.failure_line},
+                                        {"planned", stop.planned},
+                                        {"not_run", stop.not_run}});
   }
   ordinal = 0;
   for (const UnlistedError& error : report.unlisted_errors) {
-    database.execute("INSERT INTO unlisted_errors VALUES (?, ?, ?, ?, ?, ?, ?)",
-                     {run, ordinal++, error.line, error.text, name_of(error.confidence), error.test,
-                      error.times});
+    database.insert_row("unlisted_errors", {{"run_id", run},
+                                            {"ordinal", ordinal++},
+                                            {"line", error.line},
+                                            {"text", error.text},
+                                            {"confidence", name_of(error.confidence)},
+                                            {"test", error.test},
+                                            {"times", error.times}});
   }
 }
 
@@ -38,7 +46,8 @@ std::vector<EarlyStop> load_early_stops(Connection& database, RowId run) {
       WHERE run_id = ? ORDER BY ordinal)";
   std::vector<EarlyStop> stops;
   for (Rows row = database.query(sql, {run}); row.next();) {
-    stops.push_back({row.text(), row.hash(), row.hash(), row.hash(), row.hash()});
+    stops.push_back({row.text(), row.unsigned_integer(), row.unsigned_integer(),
+                     row.unsigned_integer(), row.unsigned_integer()});
   }
   return stops;
 }
@@ -49,9 +58,9 @@ std::vector<UnlistedError> load_unlisted_errors(Connection& database, RowId run)
       WHERE run_id = ? ORDER BY ordinal)";
   std::vector<UnlistedError> errors;
   for (Rows row = database.query(sql, {run}); row.next();) {
-    errors.push_back({row.hash(), row.text(),
+    errors.push_back({row.unsigned_integer(), row.text(),
                       confidence_named(row.bytes()).value_or(Confidence::high), row.text(),
-                      row.hash()});
+                      row.unsigned_integer()});
   }
   return errors;
 }

@@ -16,11 +16,12 @@
 namespace faultline {
 namespace {
 
-/// A stored run, as far as its failures need to know it.
+/// The fields of a stored run that writing its failures needs.
 struct RunKey {
   RowId id;
   Project project;
   Time at;
+  /// The first run of the same try. Absent if this run is the first.
   std::optional<RowId> part_of;
 };
 
@@ -85,15 +86,29 @@ RunKey insert_run(Connection& database, const NewRun& run, const std::string& id
   const auto job = intern_job(database, key.project.id, run);
   const auto commit = intern_commit(database, key.project.id, fields, arrival);
   if (!fields.job.empty() && commit) key.part_of = find_first_part(database, run, *commit);
-  key.id = database.insert(
-      R"(
-      INSERT INTO runs (project_id, identity, part_of, at, received_at, file, job, job_id,
-        commit_id, branch, pr, base, attempt, platform, started_at, url,
-        outcome, formats, lines, unshown, ends_early, failure_count)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '', 0, 0, 0, 0))",
-      {key.project.id, identity, key.part_of, key.at, arrival, fields.file, fields.job, job, commit,
-       fields.branch, fields.pr, fields.base, fields.attempt, fields.platform, fields.started_at,
-       fields.url, name_of(run.report.outcome)});
+  key.id = database.insert_row("runs", {{"project_id", key.project.id},
+                                        {"identity", identity},
+                                        {"part_of", key.part_of},
+                                        {"at", key.at},
+                                        {"received_at", arrival},
+                                        {"file", fields.file},
+                                        {"job", fields.job},
+                                        {"job_id", job},
+                                        {"commit_id", commit},
+                                        {"branch", fields.branch},
+                                        {"pr", fields.pr},
+                                        {"base", fields.base},
+                                        {"attempt", fields.attempt},
+                                        {"platform", fields.platform},
+                                        {"started_at", fields.started_at},
+                                        {"url", fields.url},
+                                        {"outcome", name_of(run.report.outcome)},
+                                        // write_summary fills in the rest.
+                                        {"formats", std::string_view()},
+                                        {"lines", 0},
+                                        {"unshown", 0},
+                                        {"ends_early", false},
+                                        {"failure_count", 0}});
   for (const std::string& label : fields.labels) {
     database.execute("INSERT INTO run_labels VALUES (?, ?)", {key.id, label});
   }
@@ -107,20 +122,24 @@ void write_summary(Connection& database, RowId run, const LogReport& report) {
   const auto if_built = [&](std::string_view text) {
     return report.build ? std::optional(text) : std::nullopt;
   };
-  database.execute(
-      R"(
-      UPDATE runs SET outcome = ?, formats = ?, lines = ?,
-        passed = ?, failed = ?, errors = ?, skipped = ?, unshown = ?, ends_early = ?,
-        software = ?, software_version = ?, failed_command = ?, failure_count = ?, cause = ?
-      WHERE id = ?)",
-      {name_of(report.outcome), formats, report.lines, member_of(report.reported, &Totals::passed),
-       member_of(report.reported, &Totals::failed), member_of(report.reported, &Totals::errors),
-       member_of(report.reported, &Totals::skipped), report.unshown, report.ends_early,
-       if_built(build.software), if_built(build.version), if_built(build.failed_command),
-       report.failures.size(), report.cause, run});
+  database.update_row("runs", run,
+                      {{"outcome", name_of(report.outcome)},
+                       {"formats", formats},
+                       {"lines", report.lines},
+                       {"passed", member_of(report.reported, &Totals::passed)},
+                       {"failed", member_of(report.reported, &Totals::failed)},
+                       {"errors", member_of(report.reported, &Totals::errors)},
+                       {"skipped", member_of(report.reported, &Totals::skipped)},
+                       {"unshown", report.unshown},
+                       {"ends_early", report.ends_early},
+                       {"software", if_built(build.software)},
+                       {"software_version", if_built(build.version)},
+                       {"failed_command", if_built(build.failed_command)},
+                       {"failure_count", report.failures.size()},
+                       {"cause", report.cause}});
 }
 
-/// The tests whose failures earlier parts of the same job have already counted.
+/// Returns the tests whose failures earlier runs of the same try have already counted.
 std::unordered_set<RowId> tests_counted_before(Connection& database, const RunKey& run) {
   std::unordered_set<RowId> tests;
   if (!run.part_of) return tests;
@@ -143,6 +162,7 @@ class FailureWriter {
   FailureWriter(Connection& database, const RunKey& run, std::span<const Failure> failures)
       : database_(database), run_(run), failures_(failures) {}
 
+  /// Stores the failures' messages, and puts those that are new into clusters.
   void place(std::span<const Signature> signatures, const Signing& signing) {
     std::unordered_map<std::uint64_t, const Signature*> by_id;
     for (const Signature& signature : signatures) by_id.emplace(signature.id, &signature);
@@ -156,7 +176,7 @@ class FailureWriter {
           (!failure.inferred || (failure.message.cut && by_id.at(failure.signature)->cut));
       is_own_.push_back(is_own);
       if (!is_own || !seen.insert(message).second) continue;
-      lenders_.emplace(failure.signature, message);
+      basis_of_signature_.emplace(failure.signature, message);
       if (!database_.integer("SELECT signature_id FROM messages WHERE id = ?", {message})) {
         unplaced.push_back({message, *by_id.at(failure.signature)});
       }
@@ -164,11 +184,14 @@ class FailureWriter {
     place_messages(database_, run_.project, unplaced, signing.digest, signing.placer);
   }
 
-  /// Returns the failed tests.
+  /// Inserts the failures and updates the counts. Call it after `place`. Returns the failed tests.
   std::vector<StoredResult> write() {
     const std::unordered_set<RowId> counted_before = tests_counted_before(database_, run_);
-    std::map<RowId, std::pair<std::int64_t, std::int64_t>>
-        counts;  // failures and inferred, by basis
+    struct Counts {
+      std::int64_t failures = 0;
+      std::int64_t inferred = 0;
+    };
+    std::map<RowId, Counts> counts;  // by basis message
     std::vector<StoredResult> results;
     for (std::size_t i = 0; i < failures_.size(); ++i) {
       const Failure& failure = failures_[i];
@@ -177,21 +200,33 @@ class FailureWriter {
       if (test) results.push_back({*test, TestStatus::failed});
       std::optional<RowId> basis;
       if (failure.signature != 0) {
-        basis = is_own_[i] ? messages_[i] : lenders_.at(failure.signature);
+        basis = is_own_[i] ? messages_[i] : basis_of_signature_.at(failure.signature);
       }
       const bool counted = !test || !counted_before.contains(*test);
       if (basis && counted) {
-        ++counts[*basis].first;
-        counts[*basis].second += failure.inferred ? 1 : 0;
+        ++counts[*basis].failures;
+        counts[*basis].inferred += failure.inferred ? 1 : 0;
       }
-      database_.execute(
-          "INSERT INTO failures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          {run_.id, i, test, failure.test, messages_[i], basis, failure.inferred, counted,
-           name_of(failure.kind), failure.line, failure.step, failure.rerun, failure.hint,
-           failure.duration, name_of(failure.confidence), failure.flaky, failure.tolerated});
+      database_.insert_row("failures", {{"run_id", run_.id},
+                                        {"ordinal", i},
+                                        {"test_id", test},
+                                        {"test", failure.test},
+                                        {"message_id", messages_[i]},
+                                        {"basis_id", basis},
+                                        {"inferred", failure.inferred},
+                                        {"counted", counted},
+                                        {"kind", name_of(failure.kind)},
+                                        {"line", failure.line},
+                                        {"step", failure.step},
+                                        {"rerun", failure.rerun},
+                                        {"hint", failure.hint},
+                                        {"duration_ms", failure.duration},
+                                        {"confidence", name_of(failure.confidence)},
+                                        {"flaky", failure.flaky},
+                                        {"tolerated", failure.tolerated}});
     }
     for (const auto& [basis, count] : counts) {
-      count_failures(database_, basis, run_.at, count.first, count.second);
+      count_failures(database_, basis, run_.at, count.failures, count.inferred);
     }
     return results;
   }
@@ -200,19 +235,32 @@ class FailureWriter {
   Connection& database_;
   const RunKey& run_;
   std::span<const Failure> failures_;
+  /// The stored message of each failure.
   std::vector<RowId> messages_;
-  std::vector<bool> is_own_;  // whether a failure is placed by its own message
-  std::unordered_map<std::uint64_t, RowId> lenders_;  // a message for each signature
+  /// For each failure, whether its basis is its own message and not another failure's.
+  std::vector<bool> is_own_;
+  /// For each signature, the message that serves as the basis of failures that have none of their
+  /// own.
+  std::unordered_map<std::uint64_t, RowId> basis_of_signature_;
 };
 
 void write_candidates(Connection& database, const RunKey& run,
                       std::span<const Candidate> candidates) {
   int ordinal = 0;
   for (const auto& [failure, score, is_noise, rule, reason] : candidates) {
-    database.execute("INSERT INTO candidates VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                     {run.id, ordinal++, intern_message(database, run.project.id, failure.message),
-                      name_of(failure.kind), failure.line, failure.step, failure.hint,
-                      name_of(failure.confidence), score, is_noise, rule, reason});
+    const RowId message = intern_message(database, run.project.id, failure.message);
+    database.insert_row("candidates", {{"run_id", run.id},
+                                       {"ordinal", ordinal++},
+                                       {"message_id", message},
+                                       {"kind", name_of(failure.kind)},
+                                       {"line", failure.line},
+                                       {"step", failure.step},
+                                       {"hint", failure.hint},
+                                       {"confidence", name_of(failure.confidence)},
+                                       {"score", score},
+                                       {"is_noise", is_noise},
+                                       {"rule", rule},
+                                       {"reason", reason}});
   }
 }
 
@@ -244,12 +292,13 @@ std::vector<FormerFailure> load_former_failures(Connection& database, RowId run)
       UNION ALL SELECT message_id, NULL, 0 FROM candidates WHERE run_id = ?1)";
   std::vector<FormerFailure> failures;
   for (Rows row = database.query(sql, {run}); row.next();) {
-    failures.push_back({row.integer(), row.optional_integer(), row.hash()});
+    failures.push_back({row.integer(), row.optional_integer(), row.unsigned_integer()});
   }
   return failures;
 }
 
-/// The same failure is that of the same test, or else the one on the same line.
+/// Records each message that the former reading had and the new one lacks, with its successor: the
+/// new message of the same test or, outside tests, the one on the same line.
 void note_replaced_messages(Connection& database, RowId run,
                             std::span<const FormerFailure> former) {
   std::unordered_set<RowId> kept;
@@ -263,7 +312,7 @@ void note_replaced_messages(Connection& database, RowId run,
     kept.insert(message);
     if (!row.flag()) continue;  // it places no failure, so it has no cluster to hand anything to
     by_test.emplace(row.integer(), message);
-    by_line.emplace(row.hash(), message);
+    by_line.emplace(row.unsigned_integer(), message);
   }
   for (const auto& [message, test, line] : former) {
     if (kept.contains(message)) continue;
