@@ -3,8 +3,8 @@
 #include <map>
 #include <span>
 
+#include "cli/api/requests.h"
 #include "cli/args/ci_environment.h"
-#include "cli/io/answer.h"
 #include "report/terminal.h"
 
 namespace faultline::cli {

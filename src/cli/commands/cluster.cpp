@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/io/answer.h"
+#include "cli/api/requests.h"
 #include "faultline/error.h"
 #include "model/id_prefix.h"
 #include "report/terminal.h"

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "cli/io/answer.h"
+#include "cli/api/requests.h"
 #include "report/terminal.h"
 
 namespace faultline::cli {

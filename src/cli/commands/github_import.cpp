@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <set>
 
-#include "cli/io/answer.h"
-#include "cli/io/endpoint.h"
-#include "cli/io/github_calls.h"
+#include "cli/api/endpoint.h"
+#include "cli/api/requests.h"
+#include "cli/inputs/github_calls.h"
 #include "outbox/github_jobs.h"
 
 namespace faultline::cli {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "cli/api/requests.h"
 #include "cli/commands/cluster.h"
-#include "cli/io/answer.h"
 #include "faultline/error.h"
 #include "report/terminal.h"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "cli/io/answer.h"
-#include "cli/io/endpoint.h"
+#include "cli/api/endpoint.h"
+#include "cli/api/requests.h"
 #include "report/terminal.h"
 #include "store/admin/maintenance.h"
 

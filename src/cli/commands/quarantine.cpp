@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "cli/io/answer.h"
-#include "cli/io/inputs.h"
+#include "cli/api/requests.h"
+#include "cli/inputs/inputs.h"
 #include "report/terminal.h"
 
 namespace faultline::cli {

@@ -1,9 +1,9 @@
 #include <spdlog/spdlog.h>
 #include <csignal>
 
+#include "cli/api/endpoint.h"
 #include "cli/args/commands.h"
 #include "cli/commands/server_log.h"
-#include "cli/io/endpoint.h"
 #include "outbox/github_events.h"
 #include "outbox/notices.h"
 #include "service/recluster/schedule.h"

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "cli/io/answer.h"
-#include "cli/io/endpoint.h"
+#include "cli/api/endpoint.h"
+#include "cli/api/requests.h"
 #include "client/http_client.h"
 #include "report/terminal.h"
 

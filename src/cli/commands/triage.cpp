@@ -6,8 +6,8 @@
 
 #include "base/cores.h"
 #include "cli/args/commands.h"
-#include "cli/io/github_links.h"
-#include "cli/io/inputs.h"
+#include "cli/inputs/github_links.h"
+#include "cli/inputs/inputs.h"
 #include "cluster/noise.h"
 #include "faultline/error.h"
 #include "report/terminal.h"

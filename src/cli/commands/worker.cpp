@@ -4,8 +4,8 @@
 #include <iostream>
 #include <sstream>
 
-#include "cli/io/endpoint.h"
-#include "cli/io/inputs.h"
+#include "cli/api/endpoint.h"
+#include "cli/inputs/inputs.h"
 #include "faultline/error.h"
 #include "service/ingest/bundle.h"
 #include "service/ingest/seal.h"

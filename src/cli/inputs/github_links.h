@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/io/inputs.h"
+#include "cli/inputs/inputs.h"
 #include "github/account.h"
 
 namespace faultline::cli {

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "cli/api/endpoint.h"
+#include "cli/api/requests.h"
 #include "cli/args/ci_environment.h"
-#include "cli/io/answer.h"
-#include "cli/io/endpoint.h"
-#include "cli/io/inputs.h"
+#include "cli/inputs/inputs.h"
 #include "faultline/error.h"
 
 namespace faultline::cli {

@@ -1,8 +1,8 @@
-#include "cli/io/answer.h"
+#include "cli/api/requests.h"
 
 #include <filesystem>
 
-#include "cli/io/endpoint.h"
+#include "cli/api/endpoint.h"
 #include "faultline/error.h"
 #include "report/terminal.h"
 #include "store/runs/readings.h"

@@ -1,7 +1,7 @@
-#include "cli/io/github_links.h"
+#include "cli/inputs/github_links.h"
 
 #include "base/pattern.h"
-#include "cli/io/github_calls.h"
+#include "cli/inputs/github_calls.h"
 #include "github/repository.h"
 
 namespace faultline::cli {

@@ -1,4 +1,4 @@
-#include "cli/io/inputs.h"
+#include "cli/inputs/inputs.h"
 
 #include <fcntl.h>
 #include <unistd.h>

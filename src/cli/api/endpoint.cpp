@@ -1,4 +1,4 @@
-#include "cli/io/endpoint.h"
+#include "cli/api/endpoint.h"
 
 #include <simdjson.h>
 #include <sys/stat.h>
