@@ -1,0 +1,386 @@
+#include "cli/api/answers.h"
+
+#include "base/json.h"
+
+namespace faultline::cli::api {
+namespace {
+
+/// Specialised below for each type, before the types that contain it.
+template <typename Value>
+Value from_json(Json json);
+
+// These take a key, and throw if the field is missing or has another type.
+
+std::uint64_t count_at(Json object, const char* key) { return object[key]; }
+bool bool_at(Json object, const char* key) { return object[key]; }
+
+template <typename Item>
+std::vector<Item> list_at(Json object, const char* key) {
+  const simdjson::dom::array list = object[key];
+  std::vector<Item> items;
+  items.reserve(list.size());
+  for (const Json item : list) items.push_back(from_json<Item>(item));
+  return items;
+}
+
+// These accept a field that is missing or null, and then return an empty value.
+
+std::string string_at(Json object, std::string_view pointer) {
+  return std::string(text_at(object, pointer));
+}
+
+template <typename Item>
+std::vector<Item> optional_list_at(Json object, const char* key) {
+  return object[key].is_array() ? list_at<Item>(object, key) : std::vector<Item>();
+}
+
+template <typename Item>
+Page<Item> page_of(Json json) {
+  return {.items = list_at<Item>(json, "items"), .has_more = !text_at(json, "/next").empty()};
+}
+
+template <>
+std::string from_json(Json json) {
+  return std::string(std::string_view(json));
+}
+
+template <>
+std::uint64_t from_json(Json json) {
+  return json;
+}
+
+template <>
+RunId from_json(Json json) {
+  return {count_at(json, "id")};
+}
+
+template <>
+Run from_json(Json json) {
+  return {.id = count_at(json, "id"),
+          .file = string_at(json, "/file"),
+          .outcome = string_at(json, "/outcome"),
+          .failure_count = count_at(json, "failure_count"),
+          .cause_message = string_at(json, "/cause/message")};
+}
+
+template <>
+Upload from_json(Json json) {
+  if (json["items"].is_array()) return {list_at<Run>(json, "items")};
+  return {{from_json<Run>(json)}};
+}
+
+template <>
+Check::Example from_json(Json json) {
+  // A server of version 0.2.0 does not send this field.
+  const bool needs_scope = json["needs_scope"].is_bool() && bool_at(json, "needs_scope");
+  return {.test = string_at(json, "/test"),
+          .line = count_at(json, "line"),
+          .run = count_at(json, "run"),
+          .scope = needs_scope ? std::optional(string_at(json, "/scope")) : std::nullopt};
+}
+
+template <>
+Check::Heading from_json(Json json) {
+  return {.verdict = string_at(json, "/verdict"),
+          .title = string_at(json, "/title"),
+          .failures = count_at(json, "failures")};
+}
+
+template <>
+Check::Group from_json(Json json) {
+  return {.heading = from_json<Check::Heading>(json),
+          .problem_id = string_at(json, "/problem"),
+          .evidence = string_at(json, "/evidence/sentence"),
+          .evidence_runs = list_at<std::uint64_t>(json["evidence"], "runs"),
+          .examples = list_at<Check::Example>(json, "examples")};
+}
+
+template <>
+Check::Problem from_json(Json json) {
+  Check::Problem problem{.heading = from_json<Check::Heading>(json),
+                         .id = string_at(json, "/id"),
+                         .place = string_at(json, "/place"),
+                         .reasons = list_at<std::string>(json, "reasons")};
+  const simdjson::dom::object verdicts = json["verdicts"];
+  problem.verdicts.reserve(verdicts.size());
+  for (const auto [verdict, count] : verdicts) {
+    problem.verdicts.push_back({std::string(verdict), count});
+  }
+  return problem;
+}
+
+template <>
+Check from_json(Json json) {
+  Check check{.result = string_at(json, "/result"),
+              .summary = string_at(json, "/summary"),
+              .markdown = string_at(json, "/markdown"),
+              .doubts = optional_list_at<std::string>(json, "doubts"),
+              .notes = optional_list_at<std::string>(json, "notes"),
+              .groups = list_at<Check::Group>(json, "groups")};
+  if (json["problems"].is_array()) check.problems = list_at<Check::Problem>(json, "problems");
+  return check;
+}
+
+template <>
+Cluster from_json(Json json) {
+  return {.id = string_at(json, "/id"),
+          .title = string_at(json, "/title"),
+          .failures = count_at(json, "failures")};
+}
+
+template <>
+ClusterHistory::Signature from_json(Json json) {
+  return {.id = string_at(json, "/id"), .title = string_at(json, "/title")};
+}
+
+template <>
+ClusterHistory::SharedTrait from_json(Json json) {
+  return {.kind = string_at(json, "/kind"),
+          .value = string_at(json, "/value"),
+          .failures_with = count_at(json, "failures_with"),
+          .failures = count_at(json, "failures"),
+          .passes_with = count_at(json, "passes_with"),
+          .passes = count_at(json, "passes")};
+}
+
+template <>
+ClusterHistory from_json(Json json) {
+  return {.cluster = from_json<Cluster>(json),
+          .first_seen = string_at(json, "/first_seen"),
+          .last_seen = string_at(json, "/last_seen"),
+          .last_good = string_at(json, "/last_good"),
+          .first_bad = string_at(json, "/first_bad"),
+          .resolved_at = string_at(json, "/resolved_at"),
+          .note = string_at(json, "/note"),
+          .link = string_at(json, "/link"),
+          .came_back = bool_at(json, "came_back"),
+          .signatures = list_at<ClusterHistory::Signature>(json, "signatures"),
+          .shared = list_at<ClusterHistory::SharedTrait>(json, "shared")};
+}
+
+template <>
+ClusterFailures::Day from_json(Json json) {
+  return {.day = string_at(json, "/day"), .failures = count_at(json, "failures")};
+}
+
+template <>
+ClusterFailures::Example from_json(Json json) {
+  return {.run = count_at(json, "run"),
+          .line = count_at(json, "line"),
+          .test = string_at(json, "/test")};
+}
+
+template <>
+ClusterFailures from_json(Json json) {
+  return {.days = list_at<ClusterFailures::Day>(json, "days"),
+          .examples = list_at<ClusterFailures::Example>(json, "examples")};
+}
+
+template <>
+Decision from_json(Json json) {
+  return {.id = count_at(json, "id"),
+          .action = string_at(json, "/action"),
+          .value = string_at(json, "/value"),
+          .made_by = string_at(json, "/made/by"),
+          .made_at = string_at(json, "/made/at"),
+          .undone_by = string_at(json, "/undone/by")};
+}
+
+template <>
+Reclustering::Result from_json(Json json) {
+  return {.dry_run = bool_at(json, "dry_run"),
+          .backend = string_at(json, "/backend"),
+          // An older server does not send this field.
+          .runs_read_again =
+              static_cast<std::uint64_t>(number_at(json, "/runs_read_again").value_or(0)),
+          .signatures = count_at(json, "signatures"),
+          .clusters = count_at(json, "clusters"),
+          .lines_sketched = count_at(json, "lines_sketched"),
+          .clusters_merged = count_at(json, "clusters_merged"),
+          .clusters_created = count_at(json, "clusters_created"),
+          .signatures_moved = count_at(json, "signatures_moved"),
+          .messages_signed_again = count_at(json, "messages_signed_again"),
+          .causes_changed = count_at(json, "causes_changed")};
+}
+
+template <>
+Reclustering from_json(Json json) {
+  const std::string_view state = text_at(json, "/state");
+  Reclustering status{.is_running = state == "running", .detail = string_at(json, "/detail")};
+  if (state == "done") status.result = from_json<Reclustering::Result>(json);
+  return status;
+}
+
+template <>
+TestResult from_json(Json json) {
+  return {.run = count_at(json, "run"),
+          .at = string_at(json, "/at"),
+          .outcome = string_at(json, "/outcome"),
+          .commit = string_at(json, "/commit"),
+          .branch = string_at(json, "/branch"),
+          .job = string_at(json, "/job"),
+          .platform = string_at(json, "/platform"),
+          .is_flake = bool_at(json, "flake"),
+          .failure_message = string_at(json, "/failure/message")};
+}
+
+template <>
+TestStatistics from_json(Json json) {
+  TestStatistics statistics{.results = count_at(json, "results")};
+  if (statistics.results == 0) return statistics;
+  statistics.failure_rate = json["failure_rate"];
+  statistics.flake_rate = json["flake_rate"];
+  if (!json["median_ms"].is_null()) {
+    statistics.durations = {count_at(json, "median_ms"), count_at(json, "slowest_ms")};
+  }
+  return statistics;
+}
+
+template <>
+TestSummary::Job from_json(Json json) {
+  return {.name = string_at(json, "/job"),
+          .platform = string_at(json, "/platform"),
+          .statistics = from_json<TestStatistics>(json)};
+}
+
+template <>
+TestSummary from_json(Json json) {
+  return {.name = string_at(json, "/name"),
+          .statistics = from_json<TestStatistics>(json),
+          .jobs = list_at<TestSummary::Job>(json, "jobs"),
+          .clusters = list_at<Cluster>(json, "clusters")};
+}
+
+template <>
+RankedTest from_json(Json json) {
+  return {.name = string_at(json, "/name"),
+          .runs_broken = count_at(json, "runs_broken"),
+          .flakes = count_at(json, "flakes")};
+}
+
+template <>
+TestFamily::Variant from_json(Json json) {
+  return {.name = string_at(json, "/name"),
+          .failed = count_at(json, "failed"),
+          .passed = count_at(json, "passed")};
+}
+
+template <>
+TestFamily from_json(Json json) {
+  return {.name = string_at(json, "/name"),
+          .variants = optional_list_at<TestFamily::Variant>(json, "variants"),
+          .results = page_of<TestResult>(json)};
+}
+
+template <>
+QuarantineTerms from_json(Json json) {
+  return {.test = string_at(json, "/test"),
+          .platforms = list_at<std::string>(json, "platforms"),
+          .reason = string_at(json, "/reason")};
+}
+
+template <>
+Quarantine from_json(Json json) {
+  return {.id = count_at(json, "id"),
+          .terms = from_json<QuarantineTerms>(json),
+          .expires_at = string_at(json, "/expires_at"),
+          .released_at = string_at(json, "/released/at")};
+}
+
+template <>
+Suggestions from_json(Json json) {
+  return {.to_quarantine = list_at<QuarantineTerms>(json, "quarantine"),
+          .to_release = list_at<Quarantine>(json, "release")};
+}
+
+template <>
+IssueDrafts::Issue from_json(Json json) {
+  return {.title = string_at(json, "/title"), .body = string_at(json, "/body")};
+}
+
+template <>
+IssueDrafts from_json(Json json) {
+  return {list_at<IssueDrafts::Issue>(json, "drafts")};
+}
+
+template <>
+Token from_json(Json json) {
+  return {.id = count_at(json, "id"),
+          .name = string_at(json, "/name"),
+          .scopes = list_at<std::string>(json, "scopes"),
+          .project = string_at(json, "/project"),
+          .pull_requests_only = bool_at(json, "pull_requests_only"),
+          .created_at = string_at(json, "/created_at"),
+          .revoked_at = string_at(json, "/revoked_at")};
+}
+
+template <>
+NewToken from_json(Json json) {
+  return {string_at(json, "/secret")};
+}
+
+template <>
+Delivery from_json(Json json) {
+  return {.id = count_at(json, "id"),
+          .state = string_at(json, "/state"),
+          .at = string_at(json, "/at"),
+          .kind = string_at(json, "/kind"),
+          .subject = string_at(json, "/subject"),
+          .note = string_at(json, "/note")};
+}
+
+template <>
+Pruning from_json(Json json) {
+  return {.runs_removed = count_at(json, "runs_removed"), .bytes_left = count_at(json, "bytes")};
+}
+
+}  // namespace
+
+template <typename Answer>
+Answer decode(const std::string& body) {
+  simdjson::dom::parser parser;
+  if constexpr (requires { typename Answer::ItemType; }) {
+    return page_of<typename Answer::ItemType>(parser.parse(body));
+  } else {
+    return from_json<Answer>(parser.parse(body));
+  }
+}
+
+template Check decode(const std::string&);
+template ClusterFailures decode(const std::string&);
+template ClusterHistory decode(const std::string&);
+template Decision decode(const std::string&);
+template Delivery decode(const std::string&);
+template IssueDrafts decode(const std::string&);
+template NewToken decode(const std::string&);
+template Pruning decode(const std::string&);
+template Quarantine decode(const std::string&);
+template Reclustering decode(const std::string&);
+template RunId decode(const std::string&);
+template Suggestions decode(const std::string&);
+template TestFamily decode(const std::string&);
+template TestSummary decode(const std::string&);
+template Token decode(const std::string&);
+template Upload decode(const std::string&);
+template Page<Cluster> decode(const std::string&);
+template Page<Decision> decode(const std::string&);
+template Page<Delivery> decode(const std::string&);
+template Page<Quarantine> decode(const std::string&);
+template Page<RankedTest> decode(const std::string&);
+template Page<RunId> decode(const std::string&);
+template Page<TestResult> decode(const std::string&);
+template Page<Token> decode(const std::string&);
+
+bool is_json_object(const std::string& body) {
+  simdjson::dom::parser parser;
+  return parser.parse(body).is_object();
+}
+
+std::optional<std::string> error_message_in(const std::string& body) {
+  simdjson::dom::parser parser;
+  std::string_view detail;
+  if (parser.parse(body)["detail"].get(detail) != simdjson::SUCCESS) return std::nullopt;
+  return std::string(detail);
+}
+
+}  // namespace faultline::cli::api
