@@ -1,11 +1,11 @@
 #include "cli/api/endpoint.h"
 
-#include <simdjson.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <thread>
 
+#include "cli/api/answers.h"
 #include "client/http_client.h"
 #include "faultline/error.h"
 #include "http/server/api.h"
@@ -15,8 +15,8 @@ namespace {
 
 class LocalEndpoint final : public Endpoint {
  public:
-  LocalEndpoint(const Options& options, Store::Access access)
-      : service_(database_of(options), access, options.load_rules(), options.reading) {}
+  LocalEndpoint(const ApiOptions& options, Store::Access access)
+      : service_(options.database_file(), access, options.load_rules(), options.reading) {}
 
  private:
   http::Response exchange(const http::Request& request) override {
@@ -26,7 +26,8 @@ class LocalEndpoint final : public Endpoint {
   Service service_;
 };
 
-/// A copy of what is left to read, unless the descriptor is a whole file that can be read again.
+/// A request may be sent more than once, so its body must be a whole file. Returns nothing if the
+/// descriptor is one, or else a temporary copy of what is left to read from it.
 std::optional<File> copy_if_stream(int descriptor) {
   struct stat status{};
   if (::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
@@ -34,19 +35,20 @@ std::optional<File> copy_if_stream(int descriptor) {
     return std::nullopt;
   }
   File copy = File::temporary(std::filesystem::temp_directory_path());
-  std::string piece(std::size_t{64} * 1024, '\0');
-  for (std::uint64_t size = 0;;) {
-    const ssize_t count = ::read(descriptor, piece.data(), piece.size());
+  constexpr std::size_t buffer_bytes = std::size_t{64} * 1024;
+  std::string buffer(buffer_bytes, '\0');
+  for (std::uint64_t copied = 0;;) {
+    const ssize_t count = ::read(descriptor, buffer.data(), buffer.size());
     if (count < 0) throw Error(Error::Code::invalid, "cannot read it");
     if (count == 0) return copy;
-    copy.write_at(std::exchange(size, size + count),
-                  {piece.data(), static_cast<std::size_t>(count)});
+    copy.write_at(copied, {buffer.data(), static_cast<std::size_t>(count)});
+    copied += count;
   }
 }
 
 class RemoteEndpoint final : public Endpoint {
  public:
-  RemoteEndpoint(const Options& options, Progress& progress)
+  RemoteEndpoint(const ApiOptions& options, Progress& progress)
       : options_(options), progress_(progress) {}
 
  private:
@@ -65,7 +67,7 @@ class RemoteEndpoint final : public Endpoint {
       outgoing.headers.push_back("Authorization: Bearer " + options_.token);
     }
     try {
-      // The same body sent twice is stored once.
+      // Only uploads are retried, which is safe because the server stores a repeated one once.
       Incoming answer = send(outgoing, request.body < 0 ? 0 : options_.retries);
       return {answer.status, std::string(answer.header("content-type")), std::move(answer.body)};
     } catch (const Error& error) {
@@ -73,38 +75,47 @@ class RemoteEndpoint final : public Endpoint {
     }
   }
 
+  /// Tries again up to `retries` times, doubling the pause, or longer if the server asks for that.
   Incoming send(const Outgoing& outgoing, std::uint64_t retries) {
+    constexpr std::chrono::milliseconds first_pause(500);
     constexpr std::chrono::milliseconds longest_pause = std::chrono::minutes(1);
-    for (std::chrono::milliseconds pause(500);;
-         pause = std::min(2 * pause, longest_pause), --retries) {
-      std::string trouble;
+    for (auto pause = first_pause;; pause = std::min(2 * pause, longest_pause), --retries) {
+      std::string failure;
       try {
         Incoming answer = client_.send(outgoing);
         if (!answer.is_retryable() || retries == 0) return answer;
         pause = std::clamp<std::chrono::milliseconds>(
             answer.retry_after().value_or(std::chrono::seconds(0)), pause, longest_pause);
-        trouble = "status " + std::to_string(answer.status);
+        failure = "status " + std::to_string(answer.status);
       } catch (const Error& error) {
         if (retries == 0) throw;
-        trouble = error.what();
+        failure = error.what();
       }
-      print_error(trouble + "; trying again");
+      print_error(failure + "; trying again");
       std::this_thread::sleep_for(pause);
     }
   }
 
-  const Options& options_;
+  const ApiOptions& options_;
   Progress& progress_;
   HttpClient client_;
 };
 
-}  // namespace
-
-std::string database_of(const Options& options) {
-  return options.database.empty() ? "faultline.db" : options.database;
+/// Commands act on two errors: a name that is not found, and a file that is not a log.
+Error::Code error_code_for(unsigned status) {
+  constexpr unsigned not_found = 404;
+  constexpr unsigned unsupported_media_type = 415;
+  if (status == not_found) return Error::Code::not_found;
+  return status == unsupported_media_type ? Error::Code::not_text : Error::Code::invalid;
 }
 
-std::unique_ptr<Endpoint> Endpoint::open(const Options& options, Store::Access access,
+}  // namespace
+
+std::string api_target(std::string_view path, const Parameters& parameters) {
+  return http::make_target(concat({"/api/v1", path}), parameters);
+}
+
+std::unique_ptr<Endpoint> Endpoint::open(const ApiOptions& options, Store::Access access,
                                          Progress& progress) {
   if (options.server.empty()) return std::make_unique<LocalEndpoint>(options, access);
   return std::make_unique<RemoteEndpoint>(options, progress);
@@ -112,23 +123,19 @@ std::unique_ptr<Endpoint> Endpoint::open(const Options& options, Store::Access a
 
 http::Response Endpoint::call(const http::Request& request) {
   http::Response response = exchange(request);
-  if (response.status / 100 == 2 &&
-      starts_with_any(response.content_type, {"text/plain", "application/octet-stream"})) {
+  const bool is_success = response.status / 100 == 2;
+  if (is_success &&
+      (starts_with_any(response.content_type, {"text/plain", "application/octet-stream"}) ||
+       api::is_json_object(response.body))) {
     return response;
   }
-  simdjson::dom::parser parser;
-  const auto answer = parser.parse(response.body);
-  if (response.status / 100 == 2 && answer.is_object()) return response;
-  std::string_view detail;
-  if (answer["detail"].get(detail) != simdjson::SUCCESS) {
+  const std::optional<std::string> message = api::error_message_in(response.body);
+  if (!message) {
     throw Error(
         Error::Code::internal,
         "the answer, with status " + std::to_string(response.status) + ", is not faultline's");
   }
-  Error::Code code = Error::Code::invalid;
-  if (response.status == 404) code = Error::Code::not_found;
-  if (response.status == 415) code = Error::Code::not_text;
-  throw Error(code, std::string(detail));
+  throw Error(error_code_for(response.status), *message);
 }
 
 }  // namespace faultline::cli

@@ -2,18 +2,22 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 
-#include "cli/args/commands.h"
+#include "cli/args/options.h"
 #include "http/server/message.h"
 #include "report/terminal.h"
+#include "store/db/store.h"
 
 namespace faultline::cli {
 
-/// The API, whether a server runs it or this process does, so that each command is written once.
+/// The API, either on a server or run in this process on a database. Commands cannot tell which, so
+/// each is written once.
 class Endpoint {
  public:
-  /// By --server or --db. It shows uploads in `progress`, which must outlive it.
-  static std::unique_ptr<Endpoint> open(const Options& options, Store::Access access,
+  /// Uses the server if `options` names one, or else opens the database with `access`. Uploads to a
+  /// server are shown in `progress`. Both `options` and `progress` must outlive the endpoint.
+  static std::unique_ptr<Endpoint> open(const ApiOptions& options, Store::Access access,
                                         Progress& progress);
 
   Endpoint() = default;
@@ -21,13 +25,15 @@ class Endpoint {
   Endpoint(const Endpoint&) = delete;
   Endpoint& operator=(const Endpoint&) = delete;
 
-  /// Throws Error, with the problem's own words, for any answer but success.
+  /// Returns a successful answer. For any other, it throws an Error with the API's message.
   http::Response call(const http::Request& request);
 
  private:
+  /// Returns the answer, whatever its status.
   virtual http::Response exchange(const http::Request& request) = 0;
 };
 
-std::string database_of(const Options& options);
+/// The target of a request for `path`, such as "/runs", below the API's prefix.
+std::string api_target(std::string_view path, const Parameters& parameters = {});
 
 }  // namespace faultline::cli

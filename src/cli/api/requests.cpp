@@ -4,20 +4,21 @@
 
 #include "cli/api/endpoint.h"
 #include "faultline/error.h"
-#include "report/terminal.h"
 #include "store/runs/readings.h"
 
 namespace faultline::cli {
 namespace {
 
-std::string call(const Options& options, Store::Access access, const std::string& method,
-                 const std::string& path, http::Parameters parameters, int body) {
+std::string call_once(const ApiOptions& options, Store::Access access, const std::string& method,
+                      std::string_view path, Parameters parameters, int body = -1) {
   Progress progress;
   parameters.emplace_back("project", options.project);
   const auto endpoint = Endpoint::open(options, access, progress);
-  return endpoint->call({method, http::make_target("/api/v1" + path, parameters), "", body}).body;
+  return endpoint->call({.method = method, .target = api_target(path, parameters), .body = body})
+      .body;
 }
 
+/// Whether the database has runs from an older parser, and this process may write to it.
 bool can_update_runs(const std::string& database) {
   if (count_outdated_runs(*Store(database, Store::Access::read).read()) == 0) return false;
   try {
@@ -29,30 +30,34 @@ bool can_update_runs(const std::string& database) {
 
 }  // namespace
 
-void require_database(const Options& options) {
-  if (options.server.empty() && !std::filesystem::exists(database_of(options))) {
-    throw Error(Error::Code::not_found, "there is no database at " + database_of(options));
+void require_database(const DatabaseOptions& options) {
+  if (!std::filesystem::exists(options.database_file())) {
+    throw Error(Error::Code::not_found, "there is no database at " + options.database_file());
   }
 }
 
-std::string ask(const Options& options, const std::string& method, const std::string& path,
-                http::Parameters parameters, int body) {
-  if (body < 0) require_database(options);
+void require_server_or_database(const ApiOptions& options) {
+  if (options.server.empty()) require_database(options);
+}
+
+std::string call_api(const ApiOptions& options, const std::string& method, std::string_view path,
+                     Parameters parameters) {
+  require_server_or_database(options);
   const Store::Access access = method == "GET" ? Store::Access::read : Store::Access::write;
-  return call(options, access, method, path, std::move(parameters), body);
+  return call_once(options, access, method, path, std::move(parameters));
 }
 
-std::string ask_for_verdicts(const Options& options, const std::string& path,
-                             http::Parameters parameters) {
-  require_database(options);
-  const bool updates = options.server.empty() && can_update_runs(database_of(options));
-  return call(options, updates ? Store::Access::write : Store::Access::read, "GET", path,
-              std::move(parameters), -1);
+std::string post_creating_database(const ApiOptions& options, std::string_view path,
+                                   Parameters parameters, int body) {
+  return call_once(options, Store::Access::write, "POST", path, std::move(parameters), body);
 }
 
-void show(const Options& options, const std::string& answer, std::string (*describe)(Json)) {
-  simdjson::dom::parser parser;
-  print(options.json ? answer : describe(parser.parse(answer)));
+std::string get_with_verdicts(const ApiOptions& options, std::string_view path,
+                              Parameters parameters) {
+  require_server_or_database(options);
+  const bool updates = options.server.empty() && can_update_runs(options.database_file());
+  return call_once(options, updates ? Store::Access::write : Store::Access::read, "GET", path,
+                   std::move(parameters));
 }
 
 }  // namespace faultline::cli

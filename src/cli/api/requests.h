@@ -1,38 +1,42 @@
-// Asking the API, and reading what it answers.
+// Making one request of the API, and printing its answer.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 
-#include "base/json.h"
-#include "cli/args/commands.h"
-#include "http/server/message.h"
+#include "cli/api/answers.h"
+#include "cli/args/options.h"
+#include "report/terminal.h"
 
 namespace faultline::cli {
 
-inline std::uint64_t count_at(Json json, const char* key) { return json[key].get_uint64(); }
-inline simdjson::dom::array list_at(Json json, const char* key) { return json[key]; }
+/// Throws Error if the database does not exist, so that a typo in `--db` does not create one.
+void require_database(const DatabaseOptions& options);
+/// The same check, unless a server is named.
+void require_server_or_database(const ApiOptions& options);
 
-/// Throws Error if there is neither a server nor a file, so that a typo makes no database.
-void require_database(const Options& options);
+/// Makes one request for `path`, such as "/runs", in the project of `options`, and returns the
+/// answer's body. A local database must exist, and is opened for writing unless the method is GET.
+/// Throws Error for any answer but success.
+std::string call_api(const ApiOptions& options, const std::string& method, std::string_view path,
+                     Parameters parameters = {});
 
-/// The body of the answer to one request below /api/v1, which also takes `--project`. It opens the
-/// database for writing unless the method is GET. Throws Error for any answer but success.
-std::string ask(const Options& options, const std::string& method, const std::string& path,
-                http::Parameters parameters, int body = -1);
+/// Like call_api() with POST, but it creates a local database if there is none. `body` is the
+/// descriptor of a file to send, or -1 for none.
+std::string post_creating_database(const ApiOptions& options, std::string_view path,
+                                   Parameters parameters, int body = -1);
 
-/// The same as a GET for what rests on verdicts. If the database has runs that an older parser read
-/// and no other writer, it is opened for writing, so that those which are needed can be read again.
-std::string ask_for_verdicts(const Options& options, const std::string& path,
-                             http::Parameters parameters);
+/// Like call_api() with GET, for an answer that depends on verdicts. Those need runs from an older
+/// parser to be read again, so a local database that has such runs is opened for writing, unless
+/// another process is writing to it.
+std::string get_with_verdicts(const ApiOptions& options, std::string_view path,
+                              Parameters parameters);
 
-/// Prints the answer as it is with `--json`, else as `describe` words it.
-void show(const Options& options, const std::string& answer, std::string (*describe)(Json));
-
-/// Uploads each of the logs with the run fields, and passes on the answer.
-void store_logs(const Options& options, const std::function<void(const http::Response&)>& take);
-/// An upload's answer is one run, or a list of them.
-std::vector<Json> runs_in(Json answer);
+/// Prints `body` as it is with `--json`. Otherwise decodes it and prints what `describe` returns.
+template <typename Answer>
+void print_answer(const ApiOptions& options, const std::string& body,
+                  std::string (*describe)(const Answer&)) {
+  print(options.json ? body : describe(api::decode<Answer>(body)));
+}
 
 }  // namespace faultline::cli

@@ -1,22 +1,21 @@
+// Filling a command's options from the command line, the environment and the configuration file.
 #pragma once
 
-#include <set>
+#include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "cli/args/flag.h"
+#include "cli/args/command.h"
 
 namespace faultline::cli {
 
-/// Empty if it is not set.
-std::string environment(const std::string& name);
+/// The values on the command line, by the name of their flag. A flag that was not given is absent.
+using Arguments = std::map<std::string_view, std::vector<std::string>>;
 
-/// Gives the flag a value. An Error names `origin`, such as "--limit".
-void set_flag(const Flag& flag, const std::string& value, std::string_view origin,
-              Options& options);
-
-/// Finds the configuration file. Then fills the command's settings that are not among `given`, the
-/// flags on the command line: from the environment, or else from that file's `[options]`.
-void apply_settings(const Command& command, std::set<std::string> given, Options& options);
+/// Sets each of the command's flags from the first source that has it: `arguments`, the
+/// environment, or the configuration file's `[options]` table. Throws Error for a bad value, for
+/// flags that exclude each other, and for a key in that table that none of `commands` has.
+void set_options(const Command& command, const Arguments& arguments, const CommandList& commands);
 
 }  // namespace faultline::cli

@@ -1,144 +1,167 @@
-#include <fmt/format.h>
-
+#include <fmt/core.h>
+#include <cstring>
 #include <map>
-#include <span>
 
+#include "base/text.h"
 #include "cli/api/requests.h"
+#include "cli/api/upload.h"
 #include "cli/args/ci_environment.h"
-#include "report/terminal.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/printing.h"
 
 namespace faultline::cli {
 namespace {
 
+struct CheckOptions : UploadOptions {
+  /// A stored run to check, or 0 if none is named.
+  std::uint64_t run = 0;
+  bool markdown = false;
+};
+
+Flags check_flags(CheckOptions& options) {
+  return project_flags(options) +
+         Flags{{"--markdown", "", "Print a comment for a pull request", &options.markdown},
+               {"--run", "ID", "Check this stored run", AsPositive{&options.run}}} +
+         upload_flags(options) +
+         Flags{{"LOG", "",
+                "Logs to store and check; with none, the stored runs of --commit or --pr",
+                &options.logs, Flag::Count::any}};
+}
+
+/// The width of the count that starts a heading, with the gap after it.
 constexpr std::size_t count_width = 7;
 
-std::string styled_heading(Json item, std::size_t margin) {
-  const std::string_view verdict = text_at(item, "/verdict");
-  const Style style = is_any_of(verdict, {"new", "unknown"}) ? Style::red : Style::yellow;
-  const std::size_t used = margin + count_width + verdict.size() + 2;
-  return fmt::format("{:{}}{:>5}  {}: {}\n", "", margin, with_commas(count_at(item, "failures")),
-                     styled(style, verdict),
-                     styled(Style::bold, fit(text_at(item, "/title"), used)));
+std::string describe_heading(const api::Check::Heading& heading, std::size_t indent) {
+  const Style style = is_any_of(heading.verdict, {"new", "unknown"}) ? Style::red : Style::yellow;
+  const std::size_t title_column =
+      indent + count_width + heading.verdict.size() + std::strlen(": ");
+  return fmt::format("{:{}}{:>5}  {}: {}\n", "", indent, with_commas(heading.failures),
+                     styled(style, heading.verdict),
+                     styled(Style::bold, fit(heading.title, title_column)));
 }
 
-std::string line_at(std::size_t column, std::string_view line) {
-  return std::string(column, ' ') + fit(line, column) + '\n';
-}
-
-std::string describe_group(Json group, std::size_t margin) {
-  const std::size_t max_listed = margin == 0 ? 3 : 1;
-  const auto indented = [&](std::string_view line) { return line_at(margin + count_width, line); };
-  std::string text = styled_heading(group, margin);
+std::string describe_group(const api::Check::Group& group, std::size_t indent,
+                           std::size_t max_examples) {
   std::string runs;
-  for (const std::uint64_t run : list_at(group["evidence"], "runs")) {
+  for (const std::uint64_t run : group.evidence_runs)
     extend(runs, " and ", "run " + std::to_string(run));
-  }
-  text += indented(
-      concat({text_at(group, "/evidence/sentence"), runs.empty() ? "" : " See " + runs + "."}));
-  std::size_t listed = 0;
-  for (const Json example : list_at(group, "examples")) {
-    if (listed++ == max_listed) break;
-    std::string place(text_at(example, "/test"));
-    extend(place, ", ",
-           fmt::format("line {} of run {}", count_at(example, "line"), count_at(example, "run")));
-    // A server of version 0.2.0 gives no scope.
-    if (bool needs_scope = false;
-        example["needs_scope"].get(needs_scope) == simdjson::SUCCESS && needs_scope) {
-      place += concat({", in ", text_at(example, "/scope")});
-    }
-    text += indented(place);
+  std::string text = describe_heading(group.heading, indent);
+  text += indented_line(indent + count_width,
+                        group.evidence + (runs.empty() ? "" : " See " + runs + "."));
+  for (const auto& example : at_most(max_examples, group.examples)) {
+    std::string place = example.test;
+    extend(place, ", ", fmt::format("line {} of run {}", example.line, example.run));
+    if (example.scope) place += ", in " + *example.scope;
+    text += indented_line(indent + count_width, place);
   }
   return text;
 }
 
-std::string describe_problem(Json problem, std::span<const Json> groups) {
+/// For a group that is not listed under a problem's heading, and so has room for more examples.
+std::string describe_lone_group(const api::Check::Group& group) {
+  constexpr std::size_t max_examples = 3;
+  return describe_group(group, /*indent=*/0, max_examples);
+}
+
+std::string describe_problem(const api::Check::Problem& problem,
+                             const std::vector<const api::Check::Group*>& groups) {
   constexpr std::size_t max_groups = 4;
-  if (groups.size() == 1) return describe_group(groups.front(), 0);
+  if (groups.size() == 1) return describe_lone_group(*groups.front());
   std::string facts;
-  const simdjson::dom::object verdicts = problem["verdicts"];
-  for (const auto [verdict, count] : verdicts) {
-    if (verdicts.size() > 1) extend(facts, ", ", concat({with_commas(count), " ", verdict}));
+  if (problem.verdicts.size() > 1) {
+    for (const auto& [verdict, count] : problem.verdicts)
+      extend(facts, ", ", concat({with_commas(count), " ", verdict}));
   }
-  if (const std::string_view place = text_at(problem, "/place"); !place.empty()) {
-    extend(facts, "; ", concat({"start at ", place}));
-  }
-  std::string reasons;
-  for (const std::string_view reason : list_at(problem, "reasons")) extend(reasons, "; ", reason);
-  std::string text = styled_heading(problem, 0);
-  if (!facts.empty()) text += line_at(count_width, facts);
-  if (!reasons.empty()) text += line_at(count_width, "joined by: " + reasons);
-  for (const Json group : groups.first(std::min(groups.size(), max_groups))) {
-    text += describe_group(group, count_width);
+  if (!problem.place.empty()) extend(facts, "; ", "start at " + problem.place);
+  const std::string reasons = joined(problem.reasons, "; ");
+
+  std::string text = describe_heading(problem.heading, /*indent=*/0);
+  if (!facts.empty()) text += indented_line(count_width, facts);
+  if (!reasons.empty()) text += indented_line(count_width, "joined by: " + reasons);
+  for (const api::Check::Group* group : at_most(max_groups, groups)) {
+    text += describe_group(*group, count_width, /*max_examples=*/1);
   }
   if (groups.size() <= max_groups) return text;
-  return text + line_at(count_width, "and " + counted(groups.size() - max_groups, "more cluster"));
+  return text +
+         indented_line(count_width, "and " + counted(groups.size() - max_groups, "more cluster"));
 }
 
-std::vector<std::string> describe_problems(Json check) {
-  // A server of version 0.2.0 gives no problems.
-  const bool has_problems = check["problems"].is_array();
-  std::vector<std::string> texts;
-  std::map<std::string_view, std::vector<Json>> groups;
-  for (const Json group : list_at(check, "groups")) {
-    groups[text_at(group, "/problem")].push_back(group);
-    if (!has_problems) texts.push_back(describe_group(group, 0));
+/// One paragraph for each problem, or for each group if the server is too old to send problems.
+std::vector<std::string> describe_problems(const api::Check& check) {
+  std::vector<std::string> paragraphs;
+  paragraphs.reserve(check.groups.size());
+  if (!check.problems) {
+    for (const auto& group : check.groups) paragraphs.push_back(describe_lone_group(group));
+    return paragraphs;
   }
-  if (!has_problems) return texts;
-  for (const Json problem : list_at(check, "problems")) {
-    texts.push_back(describe_problem(problem, groups[text_at(problem, "/id")]));
+  std::map<std::string_view, std::vector<const api::Check::Group*>> groups_by_problem;
+  for (const auto& group : check.groups) groups_by_problem[group.problem_id].push_back(&group);
+  for (const auto& problem : *check.problems) {
+    paragraphs.push_back(describe_problem(problem, groups_by_problem[problem.id]));
   }
-  return texts;
+  return paragraphs;
 }
 
-std::string describe_check(Json check) {
+/// A doubt or a note gives its figures after a semicolon. If it is too long for one line, they go
+/// on a second line rather than being cut off.
+std::string describe_remark(std::string_view sentence) {
+  const std::string one_line = fit(sentence, 0);
+  if (one_line == sentence || !contains(sentence, "; ")) return one_line + '\n';
+  return concat({fit(before(sentence, "; "), std::strlen(";")), ";\n",
+                 indented_line(2, after(sentence, "; "))});
+}
+
+std::string describe_check(const api::Check& check) {
   constexpr std::size_t max_problems = 20;
-  std::string text = styled(text_at(check, "/result") == "passed" ? Style::green : Style::red,
-                            text_at(check, "/summary")) +
-                     '\n';
-  for (const char* sentences : {"/doubts", "/notes"}) {
-    for (const Json sentence : items_at(check, sentences)) {
-      // The figures come after a semicolon, and must not be cut off with the end of a long line.
-      const std::string_view whole = sentence;
-      const bool must_split = fit(whole, 0) != whole && contains(whole, "; ");
-      text += must_split
-                  ? concat({fit(before(whole, "; "), 1), ";\n  ", fit(after(whole, "; "), 2), "\n"})
-                  : fit(whole, 0) + '\n';
-    }
-  }
+  std::string text =
+      styled(check.result == "passed" ? Style::green : Style::red, check.summary) + '\n';
+  for (const std::string& doubt : check.doubts) text += describe_remark(doubt);
+  for (const std::string& note : check.notes) text += describe_remark(note);
   const std::vector<std::string> problems = describe_problems(check);
-  for (std::size_t i = 0; i < std::min(problems.size(), max_problems); ++i) {
-    text += '\n' + problems[i];
-  }
+  for (const std::string& problem : at_most(max_problems, problems)) text += '\n' + problem;
   if (problems.size() <= max_problems) return text;
   return text + fmt::format("\n{}; --json lists them.\n",
                             counted(problems.size() - max_problems, "more problem"));
 }
 
-}  // namespace
-
-int run_check(const Options& options) {
-  simdjson::dom::parser parser;
-  http::Parameters subject;
-  if (options.logs.empty()) {
-    subject = options.parameters;
-    if (subject.empty() && options.number == 0 && !options.ignores_ci) {
-      subject = with_fields_of_ci({});
-      std::erase_if(subject, [](const auto& field) { return field.first != "commit"; });
-    }
-  } else {
-    store_logs(options, [&](const http::Response& response) {
-      for (const Json run : runs_in(parser.parse(response.body))) {
-        subject.emplace_back("run", std::to_string(count_at(run, "id")));
+/// Stores the logs, if there are any, and returns the parameters that select the runs to check.
+Parameters select_runs(const CheckOptions& options) {
+  Parameters selection;
+  if (!options.logs.empty()) {
+    upload_logs(options, [&](const http::Response& response) {
+      for (const api::Run& run : api::decode<api::Upload>(response.body).runs) {
+        selection.emplace_back("run", std::to_string(run.id));
       }
     });
+  } else if (!options.run_fields.empty() || options.run != 0 || options.ignores_ci) {
+    selection = options.run_fields;
+  } else {
+    // Nothing was named, so check the commit that the CI system is building.
+    selection = add_fields_from_ci({});
+    std::erase_if(selection, [](const auto& field) { return field.first != "commit"; });
   }
-  if (options.number != 0) subject.emplace_back("run", std::to_string(options.number));
-  const std::string answer = ask_for_verdicts(options, "/check", subject);
-  const Json check = parser.parse(answer);
-  options.markdown ? print(text_at(check, "/markdown")) : show(options, answer, describe_check);
-  const std::string_view result = text_at(check, "/result");
-  if (result == "unknown") return could_not_do_it;
-  return result == "passed" ? 0 : 1;
+  if (options.run != 0) selection.emplace_back("run", std::to_string(options.run));
+  return selection;
+}
+
+int run_check(const CheckOptions& options) {
+  const std::string body = get_with_verdicts(options, "/check", select_runs(options));
+  const auto check = api::decode<api::Check>(body);
+  if (options.markdown) {
+    print(check.markdown);
+  } else {
+    print(options.json ? body : describe_check(check));
+  }
+  if (check.result == "unknown") return exit_error;
+  return check.result == "passed" ? exit_success : exit_bad_finding;
+}
+
+}  // namespace
+
+void add_check_command(CommandList& commands) {
+  commands.add({"check", "Exit 0 if every failure is excused, 1 if not, 2 if it cannot tell",
+                "--job linux --commit 4f2a9c1 --pr 7 --base 09be4d2 job.log"},
+               check_flags, run_check);
 }
 
 }  // namespace faultline::cli

@@ -1,130 +1,170 @@
 // The commands about clusters: cluster, decide and undo.
 
-#include "cli/commands/cluster.h"
+#include <fmt/core.h>
 
-#include <fmt/format.h>
-
+#include "base/text.h"
 #include "cli/api/requests.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/printing.h"
 #include "faultline/error.h"
 #include "model/id_prefix.h"
-#include "report/terminal.h"
 
 namespace faultline::cli {
 namespace {
 
-std::string describe_clusters(Json clusters) {
+struct ClusterOptions : ApiOptions {
+  /// Empty to list the largest clusters.
+  std::string cluster;
+  std::uint64_t limit = default_list_limit;
+};
+
+Flags cluster_flags(ClusterOptions& options) {
+  return project_flags(options) + limit_flag(options.limit) +
+         Flags{{"CLUSTER", "", "Its id", &options.cluster}};
+}
+
+struct DecideOptions : ApiOptions {
+  std::string cluster;
+  std::string action;
+  std::string value;
+  std::string author = current_user();
+};
+
+Flags decide_flags(DecideOptions& options) {
+  return project_flags(options) + author_flag(options.author) +
+         Flags{{"CLUSTER", "", "Its id", &options.cluster, Flag::Count::one},
+               {"ACTION", "", "title, note, link, resolve, merge or split", &options.action,
+                Flag::Count::one},
+               {"VALUE", "", "The text; the cluster to merge with; the signature to split off",
+                &options.value}};
+}
+
+struct UndoOptions : ApiOptions {
+  std::uint64_t decision = 0;
+  std::string author = current_user();
+};
+
+Flags undo_flags(UndoOptions& options) {
+  return project_flags(options) + author_flag(options.author) +
+         id_argument("DECISION", options.decision);
+}
+
+std::string describe_clusters(const api::Page<api::Cluster>& clusters) {
   std::string text;
-  for (const Json cluster : list_at(clusters, "items")) text += describe_cluster_row(cluster);
+  for (const api::Cluster& cluster : clusters.items) text += describe_cluster_row(cluster);
   return text.empty() ? "There are no clusters.\n" : text;
 }
 
-std::string labelled(std::string_view label, std::string_view text) {
-  return text.empty() ? "" : fmt::format("{:<12}{}\n", label, fit(text, 12));
+/// One line with a label and a value, or nothing if the value is empty.
+std::string labelled(std::string_view label, std::string_view value) {
+  constexpr std::size_t label_width = 12;
+  return value.empty() ? ""
+                       : fmt::format("{:<{}}{}\n", label, label_width, fit(value, label_width));
 }
 
-std::string describe_cluster_history(Json cluster) {
-  std::string text = describe_cluster_row(cluster);
-  for (const auto& [label, pointer] :
-       std::initializer_list<std::pair<const char*, const char*>>{{"First seen", "/first_seen"},
-                                                                  {"Last seen", "/last_seen"},
-                                                                  {"Last good", "/last_good"},
-                                                                  {"First bad", "/first_bad"},
-                                                                  {"Resolved", "/resolved_at"},
-                                                                  {"Note", "/note"},
-                                                                  {"Link", "/link"}}) {
-    text += labelled(label, text_at(cluster, pointer));
+std::string describe_cluster_history(const api::ClusterHistory& history) {
+  std::string text = describe_cluster_row(history.cluster);
+  text += labelled("First seen", history.first_seen);
+  text += labelled("Last seen", history.last_seen);
+  text += labelled("Last good", history.last_good);
+  text += labelled("First bad", history.first_bad);
+  text += labelled("Resolved", history.resolved_at);
+  text += labelled("Note", history.note);
+  text += labelled("Link", history.link);
+  if (history.came_back) text += styled(Style::red, "It came back after it was resolved.") + '\n';
+  for (const auto& signature : history.signatures) {
+    text += labelled("Signature", concat({signature.id, "  ", signature.title}));
   }
-  if (cluster["came_back"].get_bool().value()) {
-    text += styled(Style::red, "It came back after it was resolved.") + '\n';
-  }
-  for (const Json signature : list_at(cluster, "signatures")) {
-    text += labelled("Signature",
-                     concat({text_at(signature, "/id"), "  ", text_at(signature, "/title")}));
-  }
-  for (const Json trait : list_at(cluster, "shared")) {
-    text += labelled(
-        "Shared", fmt::format("{} {}: {} of {} failures, {} of {} passes", text_at(trait, "/kind"),
-                              text_at(trait, "/value"), count_at(trait, "failures_with"),
-                              count_at(trait, "failures"), count_at(trait, "passes_with"),
-                              count_at(trait, "passes")));
+  for (const auto& trait : history.shared) {
+    text += labelled("Shared", fmt::format("{} {}: {} of {} failures, {} of {} passes", trait.kind,
+                                           trait.value, trait.failures_with, trait.failures,
+                                           trait.passes_with, trait.passes));
   }
   return text;
 }
 
-std::string describe_examples(Json cluster) {
+std::string describe_cluster_failures(const api::ClusterFailures& failures) {
   constexpr std::size_t max_days = 7;
   std::string text;
-  std::size_t left = list_at(cluster, "days").size();
-  for (const Json day : list_at(cluster, "days")) {
-    if (left-- <= max_days) {
-      text += labelled(text_at(day, "/day"), counted(count_at(day, "failures"), "failure"));
-    }
+  for (const auto& day : std::span(failures.days).last(std::min(failures.days.size(), max_days))) {
+    text += labelled(day.day, counted(day.failures, "failure"));
   }
-  for (const Json example : list_at(cluster, "examples")) {
-    text +=
-        labelled(fmt::format("Run {}", count_at(example, "run")),
-                 fmt::format("line {}  {}", count_at(example, "line"), text_at(example, "/test")));
+  for (const auto& example : failures.examples) {
+    text += labelled(fmt::format("Run {}", example.run),
+                     fmt::format("line {}  {}", example.line, example.test));
   }
   return text;
 }
 
-std::string describe_decision(Json decision) {
-  const std::string_view undoer = text_at(decision, "/undone/by");
-  return fit(fmt::format("Decision {}, by {} at {}{}: {} {}", count_at(decision, "id"),
-                         text_at(decision, "/made/by"), text_at(decision, "/made/at"),
-                         undoer.empty() ? "" : concat({", undone by ", undoer}),
-                         text_at(decision, "/action"), text_at(decision, "/value")),
-             0) +
-         '\n';
+std::string describe_decision(const api::Decision& decision) {
+  const std::string undone = decision.undone_by.empty() ? "" : ", undone by " + decision.undone_by;
+  const std::string line =
+      fmt::format("Decision {}, by {} at {}{}: {} {}", decision.id, decision.made_by,
+                  decision.made_at, undone, decision.action, decision.value);
+  return fit(line, 0) + '\n';
 }
 
-std::string describe_decisions(Json decisions) {
+std::string describe_decisions(const api::Page<api::Decision>& decisions) {
   std::string text;
-  for (const Json decision : list_at(decisions, "items")) text += describe_decision(decision);
+  for (const api::Decision& decision : decisions.items) text += describe_decision(decision);
   return text;
 }
 
-std::string cluster_path(const Options& options) {
-  if (!is_id_prefix(options.subject)) {
-    throw Error(Error::Code::invalid,
-                "a cluster's id is 16 hexadecimal digits, or at least the first 4, not '" +
-                    options.subject + "'");
+/// Throws Error unless `id` is a cluster's id or the start of one, so it is safe in a path.
+std::string cluster_path(const std::string& id) {
+  if (!is_id_prefix(id)) {
+    throw Error(
+        Error::Code::invalid,
+        "a cluster's id is 16 hexadecimal digits, or at least the first 4, not '" + id + "'");
   }
-  return "/clusters/" + options.subject;
+  return "/clusters/" + id;
+}
+
+void run_cluster(const ClusterOptions& options) {
+  constexpr int max_examples = 3;
+  const Parameters limit{{"limit", std::to_string(options.limit)}};
+  if (options.cluster.empty()) {
+    return print_answer(options, call_api(options, "GET", "/clusters", limit), describe_clusters);
+  }
+  const std::string body =
+      call_api(options, "GET", cluster_path(options.cluster) + "/history", limit);
+  if (options.json) return print(body);
+
+  const auto history = api::decode<api::ClusterHistory>(body);
+  print(describe_cluster_history(history));
+  // If the cluster was merged into another, this is the other's id.
+  const std::string& id = history.cluster.id;
+  print_answer(
+      options,
+      call_api(options, "GET", "/clusters/" + id, {{"limit", std::to_string(max_examples)}}),
+      describe_cluster_failures);
+  print_answer(options, call_api(options, "GET", "/decisions", {{"cluster", id}}),
+               describe_decisions);
+}
+
+void run_decide(const DecideOptions& options) {
+  const std::string body =
+      call_api(options, "POST", cluster_path(options.cluster) + "/decisions",
+               {{"by", options.author}, {"action", options.action}, {"value", options.value}});
+  print_answer(options, body, describe_decision);
+}
+
+void run_undo(const UndoOptions& options) {
+  const std::string body = call_api(
+      options, "DELETE", fmt::format("/decisions/{}", options.decision), {{"by", options.author}});
+  print_answer(options, body, describe_decision);
 }
 
 }  // namespace
 
-std::string describe_cluster_row(Json cluster) {
-  return fmt::format("{:>7}  {}  {}\n", with_commas(count_at(cluster, "failures")),
-                     text_at(cluster, "/id"), fit(text_at(cluster, "/title"), 27));
-}
-
-void run_cluster(const Options& options) {
-  if (options.subject.empty()) {
-    return show(options,
-                ask(options, "GET", "/clusters", {{"limit", std::to_string(options.limit)}}),
-                describe_clusters);
-  }
-  const std::string history = ask(options, "GET", cluster_path(options) + "/history",
-                                  {{"limit", std::to_string(options.limit)}});
-  show(options, history, describe_cluster_history);
-  if (options.json) return;
-  simdjson::dom::parser parser;
-  const std::string id(text_at(parser.parse(history), "/id"));  // another, after a merge
-  show(options, ask(options, "GET", "/clusters/" + id, {{"limit", "3"}}), describe_examples);
-  show(options, ask(options, "GET", "/decisions", {{"cluster", id}}), describe_decisions);
-}
-
-void run_decide(const Options& options) {
-  show(options, ask(options, "POST", cluster_path(options) + "/decisions", options.parameters),
-       describe_decision);
-}
-
-void run_undo(const Options& options) {
-  show(options,
-       ask(options, "DELETE", "/decisions/" + std::to_string(options.number), options.parameters),
-       describe_decision);
+void add_cluster_commands(CommandList& commands) {
+  commands.add(
+      {"cluster", "Show a cluster's history, or list the largest", "--db ci.db c41d09be4d24f2a9"},
+      cluster_flags, run_cluster);
+  commands.add({"decide", "Title, note, link, resolve, merge or split a cluster",
+                "c41d09be4d24f2a9 title 'The rates table is empty'"},
+               decide_flags, run_decide);
+  commands.add({"undo", "Undo a decision", "12"}, undo_flags, run_undo);
 }
 
 }  // namespace faultline::cli

@@ -1,109 +1,134 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
+#include "base/text.h"
 #include "cli/api/requests.h"
-#include "cli/commands/cluster.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/printing.h"
 #include "faultline/error.h"
-#include "report/terminal.h"
+#include "faultline/report.h"
 
 namespace faultline::cli {
 namespace {
 
-std::string describe_result(Json item) {
-  const std::string_view outcome = text_at(item, "/outcome");
-  Style style = outcome == "failed" ? Style::red : Style::green;
-  if (outcome == "skipped") style = Style::faint;
-  std::string facts = fmt::format("run {}", count_at(item, "run"));
-  for (const std::string_view fact :
-       {text_at(item, "/commit").substr(0, 10), text_at(item, "/branch"), text_at(item, "/job"),
-        text_at(item, "/platform")}) {
+struct HistoryOptions : ApiOptions {
+  /// Empty to rank all tests.
+  std::string test;
+  std::uint64_t limit = default_list_limit;
+};
+
+Flags history_flags(HistoryOptions& options) {
+  return project_flags(options) + limit_flag(options.limit) +
+         Flags{{"TEST_NAME", "", "Its name, or the end of it if that is unique", &options.test}};
+}
+
+std::string describe_result(const api::TestResult& result) {
+  constexpr std::size_t commit_digits = 10;
+  constexpr std::size_t outcome_column = 22;
+  constexpr std::size_t facts_column = 31;
+  Style style = result.outcome == "failed" ? Style::red : Style::green;
+  if (result.outcome == "skipped") style = Style::faint;
+  std::string facts = fmt::format("run {}", result.run);
+  for (const std::string& fact :
+       {result.commit.substr(0, commit_digits), result.branch, result.job, result.platform}) {
     if (!fact.empty()) extend(facts, "  ", fact);
   }
-  if (item["flake"].get_bool().value()) facts += "  (flake)";
-  std::string text = fmt::format("{}  {}  {}\n", text_at(item, "/at"),
-                                 styled(style, fmt::format("{:<7}", outcome)), fit(facts, 31));
-  if (const std::string_view message = text_at(item, "/failure/message"); !message.empty()) {
-    text += fmt::format("{:22}{}\n", "", fit(Message{std::string(message)}.title(), 22));
+  if (result.is_flake) facts += "  (flake)";
+  std::string text =
+      fmt::format("{}  {}  {}\n", result.at, styled(style, fmt::format("{:<7}", result.outcome)),
+                  fit(facts, facts_column));
+  if (!result.failure_message.empty()) {
+    text += indented_line(outcome_column, Message{result.failure_message}.title());
   }
   return text;
 }
 
-std::string describe_results(Json history) {
+std::string describe_results(const api::Page<api::TestResult>& results) {
   std::string text;
-  for (const Json item : list_at(history, "items")) text += describe_result(item);
-  if (!text_at(history, "/next").empty()) {
+  for (const api::TestResult& result : results.items) text += describe_result(result);
+  if (results.has_more) {
     text += styled(Style::faint, "There are older results; raise --limit to see them.") + '\n';
   }
   return text;
 }
 
-std::string describe_figures(Json figures) {
-  const std::uint64_t results = count_at(figures, "results");
-  if (results == 0) return "always skipped";
+std::string describe_statistics(const api::TestStatistics& statistics) {
+  if (statistics.results == 0) return "always skipped";
   std::string text =
-      fmt::format("failed {:.1f}% and flaked {:.1f}% of {}", 100 * double(figures["failure_rate"]),
-                  100 * double(figures["flake_rate"]), counted(results, "result"));
-  if (!figures["median_ms"].is_null()) {
-    text += fmt::format("; median {} ms, slowest {} ms", count_at(figures, "median_ms"),
-                        count_at(figures, "slowest_ms"));
+      fmt::format("failed {:.1f}% and flaked {:.1f}% of {}", 100 * statistics.failure_rate,
+                  100 * statistics.flake_rate, counted(statistics.results, "result"));
+  if (const auto& durations = statistics.durations) {
+    text +=
+        fmt::format("; median {} ms, slowest {} ms", durations->median_ms, durations->slowest_ms);
   }
   return text;
 }
 
-std::string describe_summary(Json summary) {
-  std::string text = fmt::format("{}\n{}\n", styled(Style::bold, fit(text_at(summary, "/name"), 0)),
-                                 describe_figures(summary));
-  for (const Json job : list_at(summary, "jobs")) {
-    if (list_at(summary, "jobs").size() == 1) break;
-    text += "  " +
-            fit(concat({trim(concat({text_at(job, "/job"), " ", text_at(job, "/platform")})), ": ",
-                        describe_figures(job)}),
-                2) +
-            '\n';
+std::string describe_summary(const api::TestSummary& summary) {
+  std::string text = fmt::format("{}\n{}\n", styled(Style::bold, fit(summary.name, 0)),
+                                 describe_statistics(summary.statistics));
+  // A single job's statistics would only repeat the totals.
+  if (summary.jobs.size() > 1) {
+    for (const auto& job : summary.jobs) {
+      const std::string label = concat({job.name, " ", job.platform});
+      text += indented_line(2, concat({trim(label), ": ", describe_statistics(job.statistics)}));
+    }
   }
-  for (const Json cluster : list_at(summary, "clusters")) text += describe_cluster_row(cluster);
+  for (const api::Cluster& cluster : summary.clusters) text += describe_cluster_row(cluster);
   return text + '\n';
 }
 
-std::string describe_ranking(Json ranking) {
+/// A row of a table with two columns of counts and then a test's name.
+std::string describe_test_row(std::uint64_t first, std::uint64_t second, std::string_view name) {
+  constexpr std::size_t name_column = 17;
+  return fmt::format("{:>7}  {:>6}  {}\n", with_commas(first), with_commas(second),
+                     fit(name, name_column));
+}
+
+std::string describe_ranking(const api::Page<api::RankedTest>& ranking) {
   std::string text = styled(Style::faint, "  broke  flakes  test") + '\n';
-  for (const Json test : list_at(ranking, "items")) {
-    text += fmt::format("{:>7}  {:>6}  {}\n", with_commas(count_at(test, "runs_broken")),
-                        with_commas(count_at(test, "flakes")), fit(text_at(test, "/name"), 17));
-  }
+  for (const api::RankedTest& test : ranking.items)
+    text += describe_test_row(test.runs_broken, test.flakes, test.name);
   return text;
 }
 
-std::string describe_family(Json family) {
-  constexpr std::size_t max_listed = 10;
-  const std::vector<Json> variants = items_at(family, "/variants");
-  std::string text = fmt::format("{}\n{}\n", styled(Style::bold, fit(text_at(family, "/name"), 0)),
-                                 styled(Style::faint, " failed  passed  in the runs below, of " +
-                                                          counted(variants.size(), "variant")));
-  for (const Json variant : std::span(variants).first(std::min(variants.size(), max_listed))) {
-    text +=
-        fmt::format("{:>7}  {:>6}  {}\n", with_commas(count_at(variant, "failed")),
-                    with_commas(count_at(variant, "passed")), fit(text_at(variant, "/name"), 17));
+std::string describe_family(const api::TestFamily& family) {
+  constexpr std::size_t max_variants = 10;
+  const std::string heading =
+      " failed  passed  in the runs below, of " + counted(family.variants.size(), "variant");
+  std::string text = fmt::format("{}\n{}\n", styled(Style::bold, fit(family.name, 0)),
+                                 styled(Style::faint, heading));
+  for (const auto& variant : at_most(max_variants, family.variants)) {
+    text += describe_test_row(variant.failed, variant.passed, variant.name);
   }
-  return text + '\n' + describe_results(family);
+  return text + '\n' + describe_results(family.results);
+}
+
+void run_history(const HistoryOptions& options) {
+  const auto get_page = [&](std::string_view path) {
+    return call_api(options, "GET", path,
+                    {{"name", options.test}, {"limit", std::to_string(options.limit)}});
+  };
+  if (options.test.empty())
+    return print_answer(options, get_page("/tests/ranking"), describe_ranking);
+  try {
+    if (!options.json) {
+      print_answer(options, call_api(options, "GET", "/tests/summary", {{"name", options.test}}),
+                   describe_summary);
+    }
+    print_answer(options, get_page("/tests/history"), describe_results);
+  } catch (const Error& error) {
+    if (error.code() != Error::Code::not_found) throw;
+    // No test has this name, but it may be a parametrised test's name without its parameters.
+    print_answer(options, get_page("/tests/family"), describe_family);
+  }
 }
 
 }  // namespace
 
-void run_history(const Options& options) {
-  const auto about = [&](const std::string& path, const std::string& name) {
-    return ask(options, "GET", path, {{"name", name}, {"limit", std::to_string(options.limit)}});
-  };
-  if (options.subject.empty()) return show(options, about("/tests/ranking", ""), describe_ranking);
-  try {
-    if (!options.json) {
-      show(options, ask(options, "GET", "/tests/summary", {{"name", options.subject}}),
-           describe_summary);
-    }
-    show(options, about("/tests/history", options.subject), describe_results);
-  } catch (const Error& error) {
-    if (error.code() != Error::Code::not_found) throw;
-    show(options, about("/tests/family", options.subject), describe_family);
-  }
+void add_history_command(CommandList& commands) {
+  commands.add({"history", "Show a test's rates and results, or which tests broke most runs",
+                "--db ci.db tests/test_cart.py::test_total"},
+               history_flags, run_history);
 }
 
 }  // namespace faultline::cli

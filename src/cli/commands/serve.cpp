@@ -1,17 +1,80 @@
 #include <spdlog/spdlog.h>
 #include <csignal>
 
-#include "cli/api/endpoint.h"
-#include "cli/args/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/commands/server_log.h"
+#include "http/server/server.h"
 #include "outbox/github_events.h"
+#include "outbox/github_options.h"
 #include "outbox/notices.h"
+#include "report/terminal.h"
 #include "service/recluster/schedule.h"
 
 namespace faultline::cli {
 namespace {
 
-Schedule schedule_retention(Service& service, const Options& options) {
+struct ServeOptions : DatabaseOptions {
+  http::ServerOptions serving;
+  std::string admin_token;
+  bool public_read = false;
+  /// HH:MM, or empty for no daily re-clustering.
+  std::string recluster_at;
+  std::string log_format = "text";
+  GithubOptions github{.account = github_account_in_environment()};
+  std::string notify_url;
+  std::string public_url;
+  RetentionOptions retention;
+};
+
+Flags server_flags(ServeOptions& options) {
+  return secret("--admin-token", "An admin token for the server to accept, as in a container",
+                &options.admin_token) +
+         settings({
+             {"--listen", "HOST:PORT", "On loopback, until there is a token [127.0.0.1:8750]",
+              &options.serving.listen},
+             {"--public-read", "", "Let anyone read, with no token", &options.public_read},
+             {"--recluster-at", "HH:MM", "Re-cluster every day at this local time",
+              &options.recluster_at},
+             {"--log-format", "text|json", "Of the server's own log [text]", &options.log_format},
+         });
+}
+
+Flags request_limit_flags(http::ServerOptions& limits) {
+  return settings({
+      {"--max-upload", "SIZE", "A request's body [4GB]", AsSize{&limits.max_body_bytes}},
+      {"--max-header", "SIZE", "A request's header [64KB]", AsSize{&limits.max_header_bytes}},
+      {"--max-connections", "N", "Open at once [1024]", AsPositive{&limits.max_connections}},
+      {"--max-uploads", "N", "Under way at once [256]", AsPositive{&limits.max_uploads}},
+      {"--idle-seconds", "N", "How long a client may stall [60]", AsPositive{&limits.idle_seconds}},
+      {"--min-rate", "SIZE", "How much of a body must come each second [1KB]",
+       AsSize{&limits.min_bytes_per_second}},
+      {"--query-seconds", "N", "How long a query may take [30]", AsPositive{&limits.query_seconds}},
+  });
+}
+
+Flags integration_flags(ServeOptions& options) {
+  return github_account_flags(options.github.account) +
+         secret("--github-webhook-secret", "Turns /webhooks/github on",
+                &options.github.webhook_secret) +
+         secret("--notify-url", "A Slack-compatible webhook, for what is new on trunk",
+                AsLink{&options.notify_url}) +
+         settings({
+             {"--github-comments", "", "Keep one comment on each pull request that fails",
+              &options.github.comments},
+             {"--github-login", "NAME", "Whose the token is, if an app's, such as my-app[bot]",
+              &options.github.login},
+             {"--public-url", "URL", "Where people reach the dashboard, for links to it",
+              AsLink{&options.public_url}},
+         });
+}
+
+Flags serve_flags(ServeOptions& options) {
+  return database_flag(options) + server_flags(options) + request_limit_flags(options.serving) +
+         integration_flags(options) + retention_flags(options.retention) +
+         reading_limit_flags(options.reading);
+}
+
+Schedule schedule_retention(Service& service, const RetentionOptions& options) {
   constexpr std::chrono::seconds period(5);
   RetentionPolicy policy;
   if (options.keep_days > 0) policy.age = std::chrono::days(options.keep_days);
@@ -40,8 +103,9 @@ Schedule schedule_deliveries(Store& store, DeliveryHandlers handlers) {
           }};
 }
 
-/// Each has a thread, so that GitHub's rate limit holds up no notice.
-void start_integrations(Service& service, const Options& options,
+/// GitHub and chat each get their own schedule, and so their own thread. Waiting for GitHub's rate
+/// limit then does not delay chat notices.
+void start_integrations(Service& service, const ServeOptions& options,
                         std::vector<Schedule>& schedules) {
   if (!options.github.webhook_secret.empty()) {
     if (options.github.account.token.empty()) {
@@ -57,15 +121,13 @@ void start_integrations(Service& service, const Options& options,
   }
 }
 
-}  // namespace
-
-void run_serve(const Options& options) {
+void run_serve(const ServeOptions& options) {
   start_server_log(options.log_format);
-  std::signal(SIGPIPE, SIG_IGN);  // whoever reads the log may go away
+  std::signal(SIGPIPE, SIG_IGN);  // keep serving if the reader of the log closes its pipe
   const auto time_of_day = options.recluster_at.empty()
                                ? std::nullopt
                                : std::optional(parse_time_of_day(options.recluster_at));
-  Service service(database_of(options), Store::Access::write, options.load_rules(),
+  Service service(options.database_file(), Store::Access::write, options.load_rules(),
                   options.reading);
   if (!options.admin_token.empty()) {
     service.keyring().adopt(options.admin_token);
@@ -84,13 +146,21 @@ void run_serve(const Options& options) {
   http::Server server(site, options.serving);
   {
     std::vector<Schedule> schedules;
-    schedules.push_back(schedule_retention(service, options));
+    schedules.push_back(schedule_retention(service, options.retention));
     if (time_of_day) schedules.push_back(schedule_reclustering(service, *time_of_day));
     start_integrations(service, options, schedules);
-    print(concat({"Serving ", database_of(options), " at ", server.url(), "\n"}));
+    print(concat({"Serving ", options.database_file(), " at ", server.url(), "\n"}));
     server.run();
   }
   service.recluster_job().wait();
+}
+
+}  // namespace
+
+void add_serve_command(CommandList& commands) {
+  commands.add({"serve", "Store logs, and serve them and the dashboard over HTTP",
+                "--db ci.db --recluster-at 02:00"},
+               serve_flags, run_serve);
 }
 
 }  // namespace faultline::cli

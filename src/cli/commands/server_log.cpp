@@ -13,6 +13,7 @@
 namespace faultline::cli {
 namespace {
 
+/// Writes each entry as a JSON object on one line.
 class JsonLines final : public spdlog::formatter {
  public:
   void format(const spdlog::details::log_msg& entry, spdlog::memory_buf_t& out) override {
@@ -32,6 +33,8 @@ class JsonLines final : public spdlog::formatter {
 };
 
 }  // namespace
+
+void disable_server_log() { spdlog::set_level(spdlog::level::off); }
 
 void start_server_log(std::string_view format) {
   if (!is_any_of(format, {"text", "json"})) {

@@ -11,9 +11,11 @@
 
 namespace faultline::cli {
 
-constexpr std::uint64_t max_log_bytes = std::uint64_t{4} << 30U;
+/// The largest log that is downloaded: 4 GiB.
+constexpr std::uint64_t max_download_bytes = std::uint64_t{4} << 30U;
 
-/// Tries again, for half a minute, while the failure is one that may pass.
+/// Returns what `work` returns. While it throws an `unavailable` Error, it is tried again after a
+/// pause that doubles, for half a minute in all.
 template <typename Work>
 auto with_retries(Work work) {
   constexpr std::chrono::seconds longest_pause(16);

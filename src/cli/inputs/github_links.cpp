@@ -32,11 +32,14 @@ std::vector<Input> inputs_at_github(const std::string& link, const github::Accou
     throw Error(Error::Code::invalid, link + " is not the link to a run or job of GitHub Actions");
   }
   const auto number = [&](std::size_t group) { return to_number<std::int64_t>(found->at(group)); };
+  const std::int64_t run_id = number(2).value();
+  const std::optional<std::int64_t> job_id = number(3);
+  const std::optional<std::int64_t> attempt = number(4);
   github::Api api(account, print_error);
   github::Repository repository(api, (*found)[1]);
   const std::vector<github::Job> jobs = with_retries([&] {
-    return number(3) ? std::vector{repository.job(*number(3))}
-                     : jobs_to_read(repository, number(2).value(), number(4));
+    return job_id ? std::vector{repository.job(*job_id)}
+                  : jobs_to_read(repository, run_id, attempt);
   });
 
   std::vector<Input> inputs;
@@ -44,7 +47,7 @@ std::vector<Input> inputs_at_github(const std::string& link, const github::Accou
   for (const github::Job& job : jobs) {
     const auto log = with_retries([&] {
       auto file = std::make_shared<File>(File::temporary(std::filesystem::temp_directory_path()));
-      repository.download_log(job, *file, max_log_bytes);
+      repository.download_log(job, *file, max_download_bytes);
       return file;
     });
     inputs.push_back({.path = job.name, .downloaded = log});

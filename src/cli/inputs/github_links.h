@@ -8,8 +8,9 @@
 
 namespace faultline::cli {
 
-/// Downloads the log of a job, or those of a run's failed jobs, or of all its jobs if none failed.
-/// The link only names them: it is the account's API that is asked.
+/// Downloads the logs that a link to GitHub Actions names: one job's, or those of a run's failed
+/// jobs, or of all its jobs if none failed. Requests go to the API of `account`, never to the
+/// link's host.
 std::vector<Input> inputs_at_github(const std::string& link, const github::Account& account);
 
 }  // namespace faultline::cli

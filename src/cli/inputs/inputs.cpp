@@ -42,10 +42,10 @@ bool Input::open(const std::function<void(int)>& read) const {
     return true;
   } catch (const Error& error) {
     const std::string message = (file ? path : "standard input") + ": " + error.what();
-    const bool is_no_log =
+    const bool is_not_a_log =
         error.code() == Error::Code::not_text ||
         (file && std::filesystem::is_regular_file(path) && std::filesystem::is_empty(path));
-    if (!is_optional || !is_no_log) throw Error(error.code(), message);
+    if (!is_optional || !is_not_a_log) throw Error(error.code(), message);
     print_error("skipped " + message);
     return false;
   }

@@ -13,17 +13,19 @@ namespace faultline::cli {
 struct Input {
   /// "-" is standard input.
   std::string path;
-  /// It was found in a folder, where not everything is a log.
+  /// Set for a file that was found in a folder. It is skipped if it turns out not to be a log.
   bool is_optional = false;
-  /// If set, `path` is only its name.
+  /// The temporary file that holds a downloaded log. If set, `path` is only a name to show.
   std::shared_ptr<const File> downloaded;
 
-  /// Calls `read` with its descriptor. An Error gains the file's name; one that only says that an
-  /// optional input is no log is printed instead. Returns whether it was read.
+  /// Opens the file, calls `read` with its descriptor, and returns true. An Error from `read` is
+  /// thrown again with the file's name in front. If the input is optional and is empty or not text,
+  /// the Error is printed instead, and the result is false.
   bool open(const std::function<void(int descriptor)>& read) const;
 };
 
-/// Replaces each folder with the files below it, in order, hidden ones aside.
+/// The inputs that LOG arguments name. A folder stands for the files below it, sorted by path and
+/// without hidden files.
 std::vector<Input> find_inputs(const std::vector<std::string>& arguments);
 
 }  // namespace faultline::cli

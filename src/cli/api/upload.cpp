@@ -1,0 +1,68 @@
+#include "cli/api/upload.h"
+
+#include <optional>
+
+#include "cli/api/endpoint.h"
+#include "cli/args/ci_environment.h"
+#include "cli/inputs/inputs.h"
+#include "model/run_fields.h"
+
+namespace faultline::cli {
+
+Flags upload_flags(UploadOptions& options) {
+  const auto field = [&](std::string_view flag, std::string_view parameter, std::string_view help,
+                         std::string_view alias = {}) {
+    return Flag{.name = flag,
+                .placeholder = "TEXT",
+                .help = help,
+                .target = AsParameter{&options.run_fields, parameter},
+                .count = Flag::Count::any,
+                .alias = alias};
+  };
+  const Flags flags{
+      field("--job", "job", "The CI job's name"),
+      field("--commit", "commit", "The commit that was tested"),
+      field("--branch", "branch", "Its branch"),
+      field("--pr", "pr", "The pull request's number"),
+      field("--base", "base", "The commit that the pull request is based on"),
+      field("--attempt", "attempt", "1 for the first try, 2 for a re-run [1]"),
+      field("--platform", "platform", "Such as linux-x86_64"),
+      field("--outcome", "outcome", "failed or passed, if the CI system knows"),
+      field("--started-at", "started_at", "When the job started, such as 2025-01-31T08:15:00Z",
+            "--started_at"),
+      field("--commit-time", "commit_time", "When the commit was made", "--commit_time"),
+      field("--url", "url", "A link to the job"),
+      field("--label", "label", "Any tag, such as toolchain:foss-2023a; may be repeated"),
+      {"--no-ci", "", "Take no field from the CI system's environment", &options.ignores_ci},
+  };
+  return flags +
+         settings({{"--retries", "N", "How often an upload is tried again [4]",
+                    AsCount{&options.retries}}}) +
+         reading_limit_flags(options.reading);
+}
+
+void upload_logs(const UploadOptions& options,
+                 const std::function<void(const http::Response&)>& on_stored) {
+  const Parameters run_fields =
+      options.ignores_ci ? options.run_fields : add_fields_from_ci(options.run_fields);
+  // The API validates the fields too, but only after a local database has been created.
+  RunFields validated;
+  for (const auto& [name, value] : run_fields) validated.set(name, value);
+  const std::vector<Input> inputs = find_inputs(options.logs);
+
+  std::optional<Progress> progress(std::in_place);
+  const auto endpoint = Endpoint::open(options, Store::Access::write, *progress);
+  for (const Input& input : inputs) {
+    Parameters parameters = run_fields;
+    parameters.insert(parameters.end(), {{"project", options.project}, {"file", input.path}});
+    progress->show("storing " + input.path);
+    input.open([&](int descriptor) {
+      const http::Response response = endpoint->call(
+          {.method = "POST", .target = api_target("/runs", parameters), .body = descriptor});
+      progress.emplace();  // erases the progress line before the caller prints
+      on_stored(response);
+    });
+  }
+}
+
+}  // namespace faultline::cli
