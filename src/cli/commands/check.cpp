@@ -43,8 +43,9 @@ std::string describe_heading(const api::Check::Heading& heading, std::size_t ind
 std::string describe_group(const api::Check::Group& group, std::size_t indent,
                            std::size_t max_examples) {
   std::string runs;
-  for (const std::uint64_t run : group.evidence_runs)
+  for (const std::uint64_t run : group.evidence_runs) {
     extend(runs, " and ", "run " + std::to_string(run));
+  }
   std::string text = describe_heading(group.heading, indent);
   text += indented_line(indent + count_width,
                         group.evidence + (runs.empty() ? "" : " See " + runs + "."));
@@ -69,8 +70,9 @@ std::string describe_problem(const api::Check::Problem& problem,
   if (groups.size() == 1) return describe_lone_group(*groups.front());
   std::string facts;
   if (problem.verdicts.size() > 1) {
-    for (const auto& [verdict, count] : problem.verdicts)
+    for (const auto& [verdict, count] : problem.verdicts) {
       extend(facts, ", ", concat({with_commas(count), " ", verdict}));
+    }
   }
   if (!problem.place.empty()) extend(facts, "; ", "start at " + problem.place);
   const std::string reasons = joined(problem.reasons, "; ");

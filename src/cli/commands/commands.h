@@ -7,7 +7,7 @@ namespace faultline::cli {
 /// Every command, each with its options at their defaults.
 CommandList all_commands();
 
-// Each of these is in the file named after it, with its commands' options, flags and code.
+// Each of these is defined in the file named after it, beside its commands' options and flags.
 void add_triage_commands(CommandList& commands);
 void add_serve_command(CommandList& commands);
 void add_ingest_command(CommandList& commands);

@@ -86,8 +86,9 @@ std::string describe_test_row(std::uint64_t first, std::uint64_t second, std::st
 
 std::string describe_ranking(const api::Page<api::RankedTest>& ranking) {
   std::string text = styled(Style::faint, "  broke  flakes  test") + '\n';
-  for (const api::RankedTest& test : ranking.items)
+  for (const api::RankedTest& test : ranking.items) {
     text += describe_test_row(test.runs_broken, test.flakes, test.name);
+  }
   return text;
 }
 
@@ -108,8 +109,9 @@ void run_history(const HistoryOptions& options) {
     return call_api(options, "GET", path,
                     {{"name", options.test}, {"limit", std::to_string(options.limit)}});
   };
-  if (options.test.empty())
+  if (options.test.empty()) {
     return print_answer(options, get_page("/tests/ranking"), describe_ranking);
+  }
   try {
     if (!options.json) {
       print_answer(options, call_api(options, "GET", "/tests/summary", {{"name", options.test}}),

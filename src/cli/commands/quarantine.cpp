@@ -24,8 +24,9 @@ std::string describe_quarantine(const api::Quarantine& quarantine) {
 
 std::string describe_quarantines(const api::Page<api::Quarantine>& quarantines) {
   std::string text;
-  for (const api::Quarantine& quarantine : quarantines.items)
+  for (const api::Quarantine& quarantine : quarantines.items) {
     text += describe_quarantine(quarantine);
+  }
   return text.empty() ? "None.\n" : text;
 }
 
@@ -43,8 +44,9 @@ std::string describe_suggestions(const api::Suggestions& suggestions) {
 
 std::string describe_drafts(const api::IssueDrafts& drafts) {
   std::string text;
-  for (const auto& issue : drafts.issues)
+  for (const auto& issue : drafts.issues) {
     extend(text, "\n---\n\n", concat({issue.title, "\n\n", issue.body}));
+  }
   return text.empty() ? "No method of a test class is suggested for quarantine.\n" : text;
 }
 
