@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "parsers/core/channel.h"
 #include "parsers/core/report_builder.h"
+#include "parsers/input/line_cleaner.h"
 #include "parsers/input/line_reader.h"
-#include "parsers/input/peeler.h"
 #include "parsers/input/secrets.h"
 
 namespace faultline {
@@ -31,10 +31,10 @@ class LogParser::Pipeline {
   LogReport finish() {
     reader_.finish();
     Channel& main = channels_.main();
-    main.spans().set_line(peeler_.count());
+    main.spans().set_line(line_cleaner_.count());
     main.close(nullptr);
     LogReport report = build_report(log_state_, *main.spans().root(), main.clues());
-    report.lines = peeler_.count();
+    report.lines = line_cleaner_.count();
     return report;
   }
 
@@ -47,7 +47,7 @@ class LogParser::Pipeline {
     }
     if (options_.on_text) options_.on_text(block);
     Hits hits = block_hits_;
-    peeler_.peel(block, [&](const Line& line) {
+    line_cleaner_.clean(block, [&](const Line& line) {
       read_line(line, consume_hits(hits, line.raw.end() - block.begin()));
     });
   }
@@ -79,7 +79,7 @@ class LogParser::Pipeline {
 
   void read_line(const Line& line, Hits hits) {
     // Colour may have split a literal.
-    if (const std::string* rendered = peeler_.rendered()) {
+    if (const std::string* rendered = line_cleaner_.rendered()) {
       rules_.prefilter().scan(*rendered, line_hits_);
       hits = line_hits_;
     }
@@ -98,7 +98,7 @@ class LogParser::Pipeline {
   std::vector<Prefilter::Hit> block_hits_;
   std::vector<Prefilter::Hit> line_hits_;
   SecretMasker secrets_;
-  Peeler peeler_;
+  LineCleaner line_cleaner_;
   LogState log_state_{options_};
   Channels channels_{log_state_, rules_};
   std::string job_;  // as the last line with a column for it named it

@@ -117,7 +117,7 @@ std::vector<Signature> assign_signatures(std::span<Failure> failures, const Cust
     failure.signature = 0;
     failure.inferred = false;
     if (failure.message.text.empty() || failure.message.cut) continue;
-    const Signature signature = sign(failure.message, rules);
+    const Signature signature = make_signature(failure.message, rules);
     failure.signature = signature.id;
     whole.add(failure, signature);
   }
@@ -126,7 +126,7 @@ std::vector<Signature> assign_signatures(std::span<Failure> failures, const Cust
   std::vector<const Failure*> matched;
   for (Failure& failure : failures) {
     if (!failure.message.cut) continue;
-    Signature cut = sign(failure.message, rules);
+    Signature cut = make_signature(failure.message, rules);
     if (!cut.cut) {
       // A user's group has matched the part that is there, which is as good as the whole.
       failure.signature = cut.id;

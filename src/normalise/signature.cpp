@@ -171,7 +171,7 @@ Signature with_id(Signature signature) {
 
 }  // namespace
 
-Signature sign(const Message& message, const CustomRules& rules, SignatureTrace* trace) {
+Signature make_signature(const Message& message, const CustomRules& rules, SignatureTrace* trace) {
   for (const CustomRules::Group& group : rules.groups) {
     if (!group.pattern->matches(message.text)) continue;
     note(trace, {"grouped by your rule ", group.pattern->source()});
@@ -206,7 +206,7 @@ Signature sign(const Message& message, const CustomRules& rules, SignatureTrace*
   return with_id(std::move(signature));
 }
 
-std::uint64_t signing_digest(const CustomRules& rules) {
+std::uint64_t signature_digest(const CustomRules& rules) {
   std::uint64_t digest = signature_version;
   for (const auto& mask : rules.masks) digest = hash_of("mask " + mask->source(), digest);
   for (const auto& pattern : rules.separations) {

@@ -51,10 +51,11 @@ struct SignatureTrace {
 };
 
 /// Makes the signature of a message, which must have text. Also fills `trace`, unless it is null.
-Signature sign(const Message& message, const CustomRules& rules, SignatureTrace* trace = nullptr);
+Signature make_signature(const Message& message, const CustomRules& rules,
+                         SignatureTrace* trace = nullptr);
 
 /// A hash of `signature_version` and the rules, which changes whenever signatures might.
-std::uint64_t signing_digest(const CustomRules& rules);
+std::uint64_t signature_digest(const CustomRules& rules);
 
 /// Whether the message of `cut` could be the start of the message of `whole`.
 bool may_be_start_of(const Signature& cut, const Signature& whole);

@@ -71,7 +71,8 @@ bool accept_github_event(Service& service, std::string_view event, Json payload)
     }
     const github::Job job = github::Job::from(described);
     const Delivery delivery = delivery_about(job_delivery, repository(), job.id, job.json);
-    service.expire_deliveries({job_delivery, comment_delivery, issue_delivery}, now() - delivery_retention);
+    service.expire_deliveries({job_delivery, comment_delivery, issue_delivery},
+                              now() - delivery_retention);
     service.deliver_once({&delivery, 1});
     return true;
   }

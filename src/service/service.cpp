@@ -120,7 +120,7 @@ Explanation Service::explain(RowId run, std::string_view test) {
 Explanation Service::explain(const Message& message) const {
   Explanation explanation;
   if (!message.text.empty()) {
-    explanation.signature = sign(message, rules_.book().custom(), &explanation.trace);
+    explanation.signature = make_signature(message, rules_.book().custom(), &explanation.trace);
   }
   return explanation;
 }

@@ -76,7 +76,8 @@ Explanation explain_log(const LogReport& log, const Rules& rules, std::string_vi
 
   const Failure& subject = *explanation.subject;
   if (!subject.message.text.empty()) {
-    explanation.signature = sign(subject.message, rules.book().custom(), &explanation.trace);
+    explanation.signature =
+        make_signature(subject.message, rules.book().custom(), &explanation.trace);
   }
   if (subject.inferred && subject.signature != explanation.signature.id) {
     explanation.trace.notes.push_back(

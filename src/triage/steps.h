@@ -12,7 +12,7 @@ namespace faultline {
 
 /// Gives each failure its signature and cluster, and each failed log its cause. Returns the logs'
 /// distinct signatures.
-std::vector<Signature> sign_and_cluster(std::span<LogReport> logs, const Rules& rules);
+std::vector<Signature> cluster_failures(std::span<LogReport> logs, const Rules& rules);
 
 /// The clusters of logs whose failures are clustered already, largest first.
 std::vector<Cluster> count_clusters(std::span<const LogReport> logs);

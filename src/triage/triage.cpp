@@ -70,7 +70,7 @@ std::vector<Cluster> count_clusters(std::span<const LogReport> logs) {
   return clusters;
 }
 
-std::vector<Signature> sign_and_cluster(std::span<LogReport> logs, const Rules& rules) {
+std::vector<Signature> cluster_failures(std::span<LogReport> logs, const Rules& rules) {
   std::vector<Signature> signatures;
   std::unordered_map<std::uint64_t, std::size_t> index_of;
   for (LogReport& log : logs) {
@@ -92,7 +92,7 @@ std::vector<Signature> sign_and_cluster(std::span<LogReport> logs, const Rules& 
 }
 
 std::vector<Cluster> triage(std::span<LogReport> logs, const Rules& rules) {
-  sign_and_cluster(logs, rules);
+  cluster_failures(logs, rules);
   return count_clusters(logs);
 }
 

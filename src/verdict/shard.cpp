@@ -22,7 +22,7 @@ RunId find_pass_among(const JobRun& run, const JobRun::Failed& failed,
 
 }  // namespace
 
-std::vector<Shard> Shard::group(std::vector<JobRun> runs) {
+std::vector<Shard> Shard::partition(std::vector<JobRun> runs) {
   using Key = std::tuple<std::string, std::string, std::string, std::int64_t, std::string>;
   std::map<Key, std::vector<JobRun>> groups;
   for (JobRun& run : runs) {

@@ -29,7 +29,7 @@ struct CountedRun {
 class Shard {
  public:
   /// Divides the runs of one commit into shards.
-  static std::vector<Shard> group(std::vector<JobRun> runs);
+  static std::vector<Shard> partition(std::vector<JobRun> runs);
 
   /// The runs must all belong to one shard.
   explicit Shard(std::vector<JobRun> runs);

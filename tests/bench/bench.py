@@ -58,7 +58,7 @@ def bench_triage(logs: list[Path], _: Path) -> None:
 
 def bench_sketch(logs: list[Path], scratch: Path) -> None:
     total, sampled = 5_000_000, 50_000
-    real = [line for log in logs for line in run(KERNELS, "peel", stdin=log).split("\n") if line]
+    real = [line for log in logs for line in run(KERNELS, "clean", stdin=log).split("\n") if line]
     lines = list(chain(islice(cycle(real), total // 2), generate.messages(total // 2, 1_000_000)))
     file = generate.write_lines(scratch / "lines.txt", lines)
 

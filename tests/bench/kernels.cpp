@@ -1,5 +1,5 @@
 // The in-memory half of scripts/bench. Each command reads lines from standard input.
-//   peel             prints them without their prefixes
+//   clean             prints them without their prefixes
 //   sketch BACKEND   prints seconds, a checksum of the sketches, and the kernel's name
 //   cluster          prints seconds, the number of clusters, and peak megabytes
 //   problems         takes each line for a test's failure and a cluster of its own, and prints
@@ -27,7 +27,7 @@ double seconds_of(Work work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-void peel() {
+void clean() {
   LogParser parser({.on_line = [](std::string_view line) { std::cout << line << '\n'; }});
   for (std::string line; std::getline(std::cin, line);) parser.feed(line + '\n');
   parser.finish();
@@ -61,7 +61,7 @@ void cluster() {
     std::vector<Signature> signatures;
     std::unordered_set<std::uint64_t> seen(messages.size());
     for (const Message& message : messages) {
-      Signature signature = sign(message, {});
+      Signature signature = make_signature(message, {});
       if (seen.insert(signature.id).second) signatures.push_back(std::move(signature));
     }
     placed = Clustering(*make_simd_sketcher()).place(signatures);
@@ -95,7 +95,7 @@ int main(int argc, char** argv) {
     std::ios::sync_with_stdio(false);
     std::cin.tie(nullptr);
     const std::vector<std::string> arguments(argv + 1, argv + argc);
-    if (arguments.at(0) == "peel") faultline::peel();
+    if (arguments.at(0) == "clean") faultline::clean();
     if (arguments.at(0) == "sketch") faultline::sketch(faultline::backend_named(arguments.at(1)));
     if (arguments.at(0) == "cluster") faultline::cluster();
     if (arguments.at(0) == "problems") faultline::problems();

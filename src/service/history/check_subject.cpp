@@ -97,7 +97,7 @@ std::vector<CountedRun> runs_that_count(ResultCache& cache, std::span<const RowI
     }
   }
   // A pull request's runs that name no commit are treated as if all were at the same commit.
-  for (const Shard& shard : Shard::group(load_job_runs(cache.database(), without_commit))) {
+  for (const Shard& shard : Shard::partition(load_job_runs(cache.database(), without_commit))) {
     add(shard);
   }
   std::ranges::sort(counted, {}, &CountedRun::id);

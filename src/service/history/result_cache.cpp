@@ -25,7 +25,7 @@ const ResultCache::TrunkJob& ResultCache::trunk_job(RowId job, RowId commit,
     loaded.results.commit = run.fields.commit;
     if (run.is_outdated) loaded.outdated.push_back(run.id);
   }
-  loaded.results.shards = Shard::group(std::move(runs));
+  loaded.results.shards = Shard::partition(std::move(runs));
   return loaded;
 }
 

@@ -20,7 +20,7 @@ class ErrorComparison {
  public:
   ErrorComparison(Connection& database, const CustomRules& rules)
       : database_(database), known_([&rules](std::string_view text) {
-          return sign({.text = std::string(text)}, rules).id;
+          return make_signature({.text = std::string(text)}, rules).id;
         }) {}
 
   void add(const Shard& shard) {

@@ -6,7 +6,7 @@ namespace faultline {
 
 ArrivalPlacement::ArrivalPlacement(const Store& store, const Rules& rules)
     : store_(store),
-      signing_{signing_digest(rules.book().custom()),
+      signing_{signature_digest(rules.book().custom()),
                std::bind_front(&ArrivalPlacement::place, this)} {}
 
 std::vector<std::uint64_t> ArrivalPlacement::place(Connection& database, RowId project,

@@ -39,7 +39,7 @@ void Bundler::add(int descriptor, const RunFields& fields, const std::string& so
     Spool::Log text = spool_.finish_log();
     if (!report) return;
     job_logs.add(entry);
-    std::vector<Signature> signatures = sign_and_cluster({&*report, 1}, rules_);
+    std::vector<Signature> signatures = cluster_failures({&*report, 1}, rules_);
     const RunFields own = fields_of_entry(fields, entry);
     runs.push_back({own, rules_.book().custom().policy.key_of_job(own.job), *std::move(report),
                     std::move(signatures), std::move(text), source});

@@ -1,6 +1,6 @@
 #include "service/ingest/known_noise.h"
 
-#include "parsers/input/peeler.h"
+#include "parsers/input/line_cleaner.h"
 #include "store/runs/jobs.h"
 #include "store/runs/log_text.h"
 
@@ -13,11 +13,11 @@ std::vector<RowId> runs_to_learn_from(Connection& database, RowId job, const Pol
 
 std::uint64_t learn_log(Noise::Learner& learner,
                         const std::function<std::string_view()>& next_lines) {
-  Peeler peeler;
+  LineCleaner line_cleaner;
   for (std::string_view lines; !(lines = next_lines()).empty();) {
-    peeler.peel(lines, [&](const Line& line) { learner.add(line.text); });
+    line_cleaner.clean(lines, [&](const Line& line) { learner.add(line.text); });
   }
-  return peeler.count();
+  return line_cleaner.count();
 }
 
 JobNoise learn_noise(Store& store, RowId job, const Policy& policy, Sketcher& sketcher) {

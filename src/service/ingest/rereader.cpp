@@ -69,7 +69,7 @@ std::optional<Rereading> Rereader::read(RowId run, NoiseTest is_noise) const {
   for_each_piece(*snapshot, run, [&](std::string_view lines) { parser.feed(lines); });
   reading.report = parser.finish();
   reading.report.lines = stored.report.lines;
-  reading.signatures = sign_and_cluster({&reading.report, 1}, rules_);
+  reading.signatures = cluster_failures({&reading.report, 1}, rules_);
   return reading;
 }
 

@@ -16,7 +16,7 @@ std::string seal_of(const Rules& rules) {
   constexpr int layout = 4;
   constexpr std::size_t digest_digits = 16;
   const RuleBook& book = rules.book();
-  std::string effects = std::to_string(signing_digest(book.custom()));
+  std::string effects = std::to_string(signature_digest(book.custom()));
   effects += fmt::format("\nparser {}", parser_version);
   for (const Rule& rule : book.rules()) {
     effects += fmt::format("\n{} {} {} {} {} {} {} {} {}", rule.pattern->source(), int(rule.effect),

@@ -16,11 +16,11 @@ class LocalExecutor final : public Executor {
     for (const RowId job : jobs) take(faultline::learn_noise(store, job, policy, *sketcher_));
   }
 
-  std::vector<Signature> sign(std::span<const Message> messages) override {
+  std::vector<Signature> make_signatures(std::span<const Message> messages) override {
     std::vector<Signature> signatures;
     signatures.reserve(messages.size());
     for (const Message& message : messages) {
-      signatures.push_back(faultline::sign(message, rules_.book().custom()));
+      signatures.push_back(make_signature(message, rules_.book().custom()));
     }
     return signatures;
   }

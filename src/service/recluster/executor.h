@@ -25,7 +25,7 @@ class Executor {
   virtual void learn_noise(Store& store, std::span<const RowId> jobs,
                            const std::function<void(const JobNoise&)>& take) = 0;
   /// Returns the signature of each message, in order.
-  virtual std::vector<Signature> sign(std::span<const Message> messages) = 0;
+  virtual std::vector<Signature> make_signatures(std::span<const Message> messages) = 0;
   virtual Sketcher& sketcher() = 0;
 };
 

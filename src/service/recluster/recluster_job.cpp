@@ -177,7 +177,7 @@ void ReclusterJob::regroup(const Project& project, Executor& executor, Recluster
   status.clusters_created += plan.created_count();
   if (status.dry_run || plan.changes().empty()) return;
   store_.write([&](Connection& database) {
-    apply_regrouping(database, project, plan.changes(), signing_digest(rules));
+    apply_regrouping(database, project, plan.changes(), signature_digest(rules));
     placement_.forget(project.id);
   });
 }

@@ -15,7 +15,7 @@ RegroupingPlan::RegroupingPlan(Store& store, RowId project, const CustomRules& r
 
 void RegroupingPlan::load(Connection& database, RowId project, const CustomRules& rules,
                           Executor& executor) {
-  const std::uint64_t signing = signing_digest(rules);
+  const std::uint64_t signing = signature_digest(rules);
   stored_ = load_grouping(database, project, signing);
   index_of_.reserve(stored_.signatures.size());
   for (const Signature& signature : stored_.signatures) {
@@ -25,7 +25,7 @@ void RegroupingPlan::load(Connection& database, RowId project, const CustomRules
   std::unordered_map<RowId, std::uint64_t> signed_again;
   for_each_stale_batch(database, project, signing, [&](const StaleMessages& batch) {
     auto id = batch.ids.begin();
-    for (Signature& signature : executor.sign(batch.messages)) {
+    for (Signature& signature : executor.make_signatures(batch.messages)) {
       changes_.relinks.push_back({*id, signature.id});
       signed_again.emplace(*id, signature.id);
       ++id;

@@ -110,7 +110,7 @@ class RemoteExecutor final : public Executor, public Sketcher {
     }
   }
 
-  std::vector<Signature> sign(std::span<const Message> messages) override {
+  std::vector<Signature> make_signatures(std::span<const Message> messages) override {
     constexpr std::size_t messages_per_task = 4096;
     return run_as_tasks<Signature>(TaskKind::signatures, messages, messages_per_task);
   }
@@ -196,7 +196,7 @@ std::string work_on_shard(std::string_view task, const Rules& rules,
       pack(learn_from_frames(unpack<std::vector<NoiseInput>>(task), executor->sketcher()), output);
       break;
     case TaskKind::signatures:
-      pack(executor->sign(unpack<std::vector<Message>>(task)), output);
+      pack(executor->make_signatures(unpack<std::vector<Message>>(task)), output);
       break;
     case TaskKind::sketches:
       pack(sketch_lines(unpack<std::vector<std::string>>(task), executor->sketcher()), output);

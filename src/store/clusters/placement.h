@@ -53,7 +53,7 @@ struct SignedMessage {
 };
 
 /// Links messages that have no signature yet to their signatures, and puts the signatures that are
-/// new into clusters. `signing` is the `signing_digest` of the rules that made the signatures.
+/// new into clusters. `signing` is the `signature_digest` of the rules that made the signatures.
 void place_messages(Connection& database, const Project& project,
                     std::span<const SignedMessage> messages, std::uint64_t signing,
                     const Placer& placer);

@@ -1,6 +1,6 @@
 // Regrouping is the step of the nightly job that clusters all of a project's signatures anew. This
 // file loads its input and writes its changes; RegroupingPlan computes them. A parameter named
-// `signing` is the `signing_digest` of the present rules.
+// `signing` is the `signature_digest` of the present rules.
 #pragma once
 
 #include <cstdint>

@@ -34,7 +34,7 @@ struct Receipt {
 
 /// What is needed to place a run's failures in clusters.
 struct Signing {
-  /// The `signing_digest` of the rules that the signatures were made with.
+  /// The `signature_digest` of the rules that the signatures were made with.
   std::uint64_t digest = 0;
   Placer placer;
 };

@@ -65,9 +65,9 @@ TEST(Clustering, JoinsEveryPairThatComparingAllPairsWould) {
       const auto word = *rc::gen::element<std::string>("ash", "'ash'", "elm", "cone6", "cone10");
       const auto end = *rc::gen::element<std::string>("", " again", " on shelf 4");
       const Signature signature =
-          sign({.text = concat({start, word, end}),
-                .parameters = *rc::gen::element<std::string>("", "", "elm")},
-               {});
+          make_signature({.text = concat({start, word, end}),
+                          .parameters = *rc::gen::element<std::string>("", "", "elm")},
+                         {});
       by_id.emplace(signature.id, signature);
     }
     std::vector<Signature> signatures;

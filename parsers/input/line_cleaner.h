@@ -12,11 +12,11 @@ namespace faultline {
 
 /// Splits the blocks of one log into numbered lines, and removes colour, redraws and added
 /// prefixes.
-class Peeler {
+class LineCleaner {
  public:
   /// Calls `visit(const Line&)` for each line of the next block, which ends in LF.
   template <typename Visit>
-  void peel(std::string_view block, Visit visit) {
+  void clean(std::string_view block, Visit visit) {
     RenderingFinder finder(block);
     for (std::size_t start = 0; start < block.size();) {
       const std::size_t line_feed = block.find('\n', start);
