@@ -40,7 +40,8 @@ class LogState {
   void recognise(std::string_view format);
   /// Records a package build. The report gets the first that failed, or else the last.
   void describe_build(Build build, bool failed);
-  /// Records that a step may have failed, so that the log has passed only if its job says so.
+  /// Records that a step may have failed. Passing tests then no longer make the log's outcome
+  /// `passed`; only the CI system's word that the job passed does.
   void note_doubt() { has_doubt_ = true; }
 
   /// How many lines of ordinary output have been read; see Clue::position.
@@ -49,7 +50,8 @@ class LogState {
 
   // For building the report.
 
-  /// The spans that failed or were cut short, inner ones first.
+  /// The spans that failed or were cut short, inner ones first. A retry may since have changed
+  /// the outcome of one to `passed`.
   const std::vector<SpanPtr>& unfinished_or_failed() const { return kept_; }
   /// How many more such spans there were than could be kept.
   std::uint64_t spans_past_limit() const { return spans_past_limit_; }

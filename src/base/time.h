@@ -10,7 +10,8 @@ namespace faultline {
 
 using Time = std::chrono::sys_seconds;
 
-/// Reads ISO 8601 (UTC unless it has an offset), git's `--date=iso`, or seconds since 1970.
+/// Reads ISO 8601 (UTC unless it has an offset), git's `--date=iso`, or seconds since 1970 in nine
+/// digits or more.
 std::optional<Time> parse_time(std::string_view text);
 
 /// Writes a time as `2025-01-31T08:15:00Z`.

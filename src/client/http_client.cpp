@@ -13,9 +13,9 @@ namespace {
 /// One request's side of libcurl's callbacks.
 struct Transfer {
   CURL* curl;
-  const Outgoing& request;
+  const HttpRequest& request;
   const std::stop_token& stop;
-  Incoming answer;
+  HttpResponse answer;
   off_t sent = 0;
   std::exception_ptr error;
 
@@ -68,12 +68,12 @@ struct Transfer {
 
 }  // namespace
 
-std::string_view Incoming::header(std::string_view name) const {
+std::string_view HttpResponse::header(std::string_view name) const {
   const auto found = headers.find(name);
   return found == headers.end() ? std::string_view() : found->second;
 }
 
-std::optional<std::chrono::seconds> Incoming::retry_after() const {
+std::optional<std::chrono::seconds> HttpResponse::retry_after() const {
   const auto seconds = to_number<std::uint32_t>(header("retry-after"));
   return seconds ? std::optional(std::chrono::seconds(*seconds)) : std::nullopt;
 }
@@ -91,7 +91,7 @@ HttpClient::HttpClient(std::stop_token stop)
   if (!curl_) throw std::bad_alloc();
 }
 
-Incoming HttpClient::send(const Outgoing& request) {
+HttpResponse HttpClient::send(const HttpRequest& request) {
   constexpr long connect_seconds = 15;
   CURL* const curl = curl_.get();
   Transfer transfer{curl, request, stop_};
@@ -109,7 +109,7 @@ Incoming HttpClient::send(const Outgoing& request) {
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connect_seconds);
   curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, long{request.patience.count()});
+  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, long{request.stall_timeout.count()});
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, Transfer::receive);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
   curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);

@@ -14,7 +14,7 @@
 namespace faultline {
 
 /// An HTTP request to send.
-struct Outgoing {
+struct HttpRequest {
   std::string method = "GET";
   /// The scheme must be http or https.
   std::string url;
@@ -30,11 +30,11 @@ struct Outgoing {
   /// It may throw, which aborts the request.
   std::function<void(std::string_view bytes)> on_body;
   /// The request fails when no data has been sent or received for this long.
-  std::chrono::seconds patience{60};
+  std::chrono::seconds stall_timeout{60};
 };
 
 /// The response to an HTTP request.
-struct Incoming {
+struct HttpResponse {
   unsigned status = 0;
   /// The headers by name, in lower case.
   std::map<std::string, std::string, std::less<>> headers;
@@ -61,7 +61,7 @@ class HttpClient {
   /// Returns the response, whatever its status. Throws Error with the code `unavailable` if no
   /// complete response came or a stop was requested. The message never holds the URL, since a
   /// webhook's URL is a secret.
-  Incoming send(const Outgoing& request);
+  HttpResponse send(const HttpRequest& request);
 
  private:
   std::unique_ptr<void, void (*)(void*)> curl_;

@@ -47,8 +47,8 @@ WorkflowRun WorkflowRun::from(Json json, std::string_view repository) {
   return run;
 }
 
-std::string branch_to_file(std::string_view event, std::string_view fork_owner,
-                           std::string_view branch) {
+std::string stored_branch_name(std::string_view event, std::string_view fork_owner,
+                               std::string_view branch) {
   if (!fork_owner.empty()) return concat({fork_owner, ":", branch});
   const bool is_own_name = is_any_of(event, {"push", "schedule", "workflow_dispatch"}) ||
                            branch.starts_with("gh-readonly-queue/");
@@ -71,7 +71,7 @@ RunFields fields_of_job(std::string_view repository, const WorkflowRun& run, con
                    .commit = run.commit,
                    .branch = run.pr && run.fork_owner.empty()
                                  ? run.branch
-                                 : branch_to_file(run.event, run.fork_owner, run.branch),
+                                 : stored_branch_name(run.event, run.fork_owner, run.branch),
                    .pr = run.pr,
                    .base = run.base,
                    .attempt = job.attempt,

@@ -61,8 +61,8 @@ struct WorkflowRun {
 /// Returns the branch name to store a run under. Only a run that tests the repository's own branch
 /// as it stands gets the bare name. Any other gets the fork's owner or the event as a prefix, so
 /// that it is never mistaken for trunk.
-std::string branch_to_file(std::string_view event, std::string_view fork_owner,
-                           std::string_view branch);
+std::string stored_branch_name(std::string_view event, std::string_view fork_owner,
+                               std::string_view branch);
 
 /// Returns "workflow / job", as GitHub shows it, since two workflows may each have a job `build`.
 inline std::string job_in_workflow(std::string_view workflow, std::string_view job) {

@@ -9,13 +9,13 @@
 namespace faultline::github {
 namespace {
 
-bool is_redirect(const Incoming& answer) {
+bool is_redirect(const HttpResponse& answer) {
   return answer.status / 100 == 3 && !answer.header("location").empty();
 }
 
 /// Returns when to try again, or nothing if the response is not about a rate limit. `refusals` is
 /// how many times in a row the request has already been refused.
-std::optional<Time> end_of_rate_limit(const Incoming& answer, int refusals) {
+std::optional<Time> end_of_rate_limit(const HttpResponse& answer, int refusals) {
   using std::chrono::seconds;
   if (answer.status != 403 && answer.status != 429) return std::nullopt;
   const Time soonest = now() + seconds(1);  // the clock is read in whole seconds
@@ -29,7 +29,7 @@ std::optional<Time> end_of_rate_limit(const Incoming& answer, int refusals) {
   return soonest + std::chrono::minutes(1 << refusals);
 }
 
-[[noreturn]] void throw_refusal(const Incoming& answer, std::string_view what) {
+[[noreturn]] void throw_refusal(const HttpResponse& answer, std::string_view what) {
   constexpr std::size_t max_quoted_bytes = 200;
   simdjson::dom::parser parser;
   Json body;
@@ -57,13 +57,13 @@ Api::Api(Account account, std::function<void(std::string_view)> on_wait, std::st
   if (url_.ends_with('/')) url_.pop_back();
 }
 
-Incoming Api::send_within_limits(Outgoing request) {
+HttpResponse Api::send_within_limits(HttpRequest request) {
   constexpr int max_refusals = 6;
   request.headers = {"Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28",
                      "Content-Type: application/json"};
   if (!token_.empty()) request.headers.push_back("Authorization: Bearer " + token_);
   for (int refusals = 0; refusals < max_refusals; ++refusals) {
-    Incoming answer = client_.send(request);
+    HttpResponse answer = client_.send(request);
     const std::optional<Time> end = end_of_rate_limit(answer, refusals);
     if (!end) return answer;
     on_wait_("waiting for GitHub's rate limit, until " + format_time(*end));
@@ -72,10 +72,10 @@ Incoming Api::send_within_limits(Outgoing request) {
   throw Error(Error::Code::unavailable, "GitHub's rate limit has not ended");
 }
 
-Incoming Api::exchange(Outgoing request) {
+HttpResponse Api::exchange(HttpRequest request) {
   constexpr int max_redirects = 5;
   const std::string path(before(std::string_view(request.url).substr(url_.size()), "?"));
-  Incoming answer = send_within_limits(request);
+  HttpResponse answer = send_within_limits(request);
   // As for a repository that was renamed.
   for (int count = 0; count < max_redirects && is_redirect(answer) && answer.status != 302 &&
                       is_own(answer.header("location"));
@@ -89,7 +89,7 @@ Incoming Api::exchange(Outgoing request) {
   return answer;
 }
 
-Json Api::parse(const Incoming& answer) {
+Json Api::parse(const HttpResponse& answer) {
   Json json;
   if (parser_.parse(answer.body).get(json) != simdjson::SUCCESS) {
     throw Error(Error::Code::unavailable, "GitHub's answer is not JSON");
@@ -105,7 +105,7 @@ void Api::for_each(const std::string& path, std::string_view list,
                    const std::function<void(Json)>& visit) {
   static const Pattern next_page(R"(<([^>]*)>; *rel="next")");
   for (std::string url = concat({url_, path, contains(path, "?") ? "&" : "?", "per_page=100"});;) {
-    const Incoming answer = exchange({.url = url});
+    const HttpResponse answer = exchange({.url = url});
     for (const Json item : items_at(parse(answer), list)) visit(item);
     const auto next = next_page.find(answer.header("link"));
     if (!next) return;
@@ -116,7 +116,7 @@ void Api::for_each(const std::string& path, std::string_view list,
 
 void Api::download(const std::string& path, const File& file, std::uint64_t max_bytes) {
   std::uint64_t size = 0;
-  Outgoing request{
+  HttpRequest request{
       .url = url_ + path, .on_body = [&](std::string_view bytes) {
         file.write_at(size, bytes);
         size += bytes.size();
@@ -127,7 +127,7 @@ void Api::download(const std::string& path, const File& file, std::uint64_t max_
                           max_bytes));
         }
       }};
-  Incoming answer = exchange(request);
+  HttpResponse answer = exchange(request);
   if (!is_redirect(answer)) return;
   request.url = answer.header("location");
   answer = client_.send(request);

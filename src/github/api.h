@@ -42,11 +42,11 @@ class Api {
   /// Whether `url` is under the account's API address, and so may be sent the token.
   bool is_own(std::string_view url) const { return consume(url, url_) && url.starts_with('/'); }
   /// Sends the request with the API's headers, and again after waiting out any rate limit.
-  Incoming send_within_limits(Outgoing request);
+  HttpResponse send_within_limits(HttpRequest request);
   /// Sends the request and follows redirects within the API, as for a renamed repository. Returns a
   /// successful response, or a download's redirect; throws Error for any other.
-  Incoming exchange(Outgoing request);
-  Json parse(const Incoming& answer);
+  HttpResponse exchange(HttpRequest request);
+  Json parse(const HttpResponse& answer);
 
   std::string url_;
   std::string token_;

@@ -97,7 +97,7 @@ std::string text_of_notice(Connection& database, const Delivery& notice,
 
 }  // namespace
 
-void queue_look_for_news(Connection& database, RowId run, const Policy& policy) {
+void queue_notice_check(Connection& database, RowId run, const Policy& policy) {
   const StoredRun stored = load_run(database, run);
   const bool is_history = stored.heading.at < now() - std::chrono::days(1);  // as in an import
   if (stored.report.outcome != Outcome::failed || !policy.is_trunk(stored.heading.fields) ||
@@ -115,15 +115,15 @@ DeliveryHandlers notice_handlers(Service& service, std::string webhook_url,
   const auto send_notice = [&service, url = std::move(webhook_url),
                             dashboard = std::move(public_url)](const Delivery& notice,
                                                                const std::stop_token& /*stop*/) {
-    constexpr std::chrono::seconds patience(15);
+    constexpr std::chrono::seconds stall_timeout(15);
     const std::string text = text_of_notice(*service.read(), notice, dashboard);
     // It is not cut off by a stop, since it might then be sent twice.
-    const Incoming answer =
+    const HttpResponse answer =
         HttpClient().send({.method = "POST",
                            .url = url,
                            .headers = {"Content-Type: application/json"},
                            .text = boost::json::serialize(boost::json::object{{"text", text}}),
-                           .patience = patience});
+                           .stall_timeout = stall_timeout});
     if (answer.is_success()) return std::string("sent");
     throw Error(answer.is_retryable() ? Error::Code::unavailable : Error::Code::invalid,
                 fmt::format("the webhook answered {}", answer.status));

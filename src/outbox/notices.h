@@ -10,7 +10,7 @@ namespace faultline {
 
 /// If the run failed on trunk within the last day, queues a delivery that checks whether it calls
 /// for notices. Call this in the transaction that stores the run.
-void queue_look_for_news(Connection& database, RowId run, const Policy& policy);
+void queue_notice_check(Connection& database, RowId run, const Policy& policy);
 
 /// Returns the handlers that check runs and send notices. `webhook_url` must accept Slack's JSON.
 /// `public_url` is the dashboard's address; if it is empty, notices have no links.

@@ -49,7 +49,7 @@ Service::Upload Service::store_bundle(const Bundle& bundle) {
   store_.write([&](Connection& database) {
     upload.runs.clear();
     for (const NewRun& run : runs) {
-      upload.runs.push_back(write_run(database, run, bundle.text, placement_.signing()));
+      upload.runs.push_back(write_run(database, run, bundle.text, clusterer_.signing()));
       if (!run.source.empty()) note_source(database, upload.runs.back().run, run.source);
       upload.holds.push_back(retention_.hold(upload.runs.back().run));
     }
@@ -143,7 +143,7 @@ Decision Service::take_effect(RowId id) {
 }
 
 void Service::accept_worker_result(std::string_view result) {
-  return_result(result, rules_, recluster_job_.task_queue());
+  accept_task_result(result, rules_, recluster_job_.task_queue());
 }
 
 Service::Statistics Service::statistics(Connection& database) const {

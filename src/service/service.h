@@ -12,8 +12,8 @@
 #include "service/admin/retention.h"
 #include "service/admin/token_registry.h"
 #include "service/history/verdicts.h"
-#include "service/ingest/arrival.h"
 #include "service/ingest/bundle.h"
+#include "service/ingest/incremental_clusterer.h"
 #include "service/ingest/rereader.h"
 #include "service/recluster/recluster_job.h"
 #include "store/admin/deliveries.h"
@@ -64,7 +64,8 @@ class Service {
 
   /// Stores every log in the file, or none.
   Upload ingest(int descriptor, const RunFields& fields);
-  /// Stores the logs within the limits of a token's grant. Throws Error if they would pass them.
+  /// The same for a caller with `grant`. If that is only for pull requests, the rules in
+  /// upload_policy.h apply. The caller checks the grant's scope and project.
   Upload ingest(int descriptor, const RunFields& fields, const Grant& grant);
   /// Stores logs that a worker has parsed. Throws Error if one is not of `project`.
   Upload ingest(const Bundle& bundle, const std::string& project);
@@ -156,12 +157,12 @@ class Service {
   ReadingLimits limits_;
   std::function<void(Connection&, RowId)> watcher_;
   TokenRegistry tokens_{store_};
-  ArrivalPlacement placement_{store_, rules_};
-  Rereader rereader_{store_, rules_, limits_, placement_};
+  IncrementalClusterer clusterer_{store_, rules_};
+  Rereader rereader_{store_, rules_, limits_, clusterer_};
   /// Set once no run is from an older parser. New runs never are, so it stays set.
   std::atomic<bool> is_up_to_date_ = false;
-  ReclusterJob recluster_job_{store_, rules_, placement_, rereader_};
-  Retention retention_{store_, recluster_job_, placement_};
+  ReclusterJob recluster_job_{store_, rules_, clusterer_, rereader_};
+  Retention retention_{store_, recluster_job_, clusterer_};
 };
 
 }  // namespace faultline

@@ -57,18 +57,18 @@ class RemoteEndpoint final : public Endpoint {
     std::string_view server = options_.server;
     consume_suffix(server, "/");
     const std::optional<File> copy = request.body < 0 ? std::nullopt : copy_if_stream(request.body);
-    Outgoing outgoing{
+    HttpRequest outgoing{
         .method = request.method,
         .url = concat({server, request.target}),
         .file = copy ? copy->descriptor() : request.body,
         .on_sent = [this](std::size_t bytes) { progress_.add_bytes("sending", bytes); },
-        .patience = time_to_read_a_large_log};
+        .stall_timeout = time_to_read_a_large_log};
     if (!options_.token.empty()) {
       outgoing.headers.push_back("Authorization: Bearer " + options_.token);
     }
     try {
       // Only uploads are retried, which is safe because the server stores a repeated one once.
-      Incoming answer = send(outgoing, request.body < 0 ? 0 : options_.retries);
+      HttpResponse answer = send(outgoing, request.body < 0 ? 0 : options_.retries);
       return {answer.status, std::string(answer.header("content-type")), std::move(answer.body)};
     } catch (const Error& error) {
       throw Error(error.code(), concat({"no answer from ", server, ": ", error.what()}));
@@ -76,13 +76,13 @@ class RemoteEndpoint final : public Endpoint {
   }
 
   /// Tries again up to `retries` times, doubling the pause, or longer if the server asks for that.
-  Incoming send(const Outgoing& outgoing, std::uint64_t retries) {
+  HttpResponse send(const HttpRequest& outgoing, std::uint64_t retries) {
     constexpr std::chrono::milliseconds first_pause(500);
     constexpr std::chrono::milliseconds longest_pause = std::chrono::minutes(1);
     for (auto pause = first_pause;; pause = std::min(2 * pause, longest_pause), --retries) {
       std::string failure;
       try {
-        Incoming answer = client_.send(outgoing);
+        HttpResponse answer = client_.send(outgoing);
         if (!answer.is_retryable() || retries == 0) return answer;
         pause = std::clamp<std::chrono::milliseconds>(
             answer.retry_after().value_or(std::chrono::seconds(0)), pause, longest_pause);

@@ -57,8 +57,8 @@ Parameters fields_from_github() {
                   {{"commit", environment("GITHUB_SHA")},
                    {"base", in_event("/merge_group/base_sha")},
                    {"commit_time", in_event("/head_commit/timestamp")},
-                   {"branch", github::branch_to_file(environment("GITHUB_EVENT_NAME"), "",
-                                                     environment("GITHUB_REF_NAME"))}});
+                   {"branch", github::stored_branch_name(environment("GITHUB_EVENT_NAME"), "",
+                                                         environment("GITHUB_REF_NAME"))}});
   }
   return fields;
 }

@@ -137,7 +137,7 @@ void run_serve(const ServeOptions& options) {
   }
   if (!options.notify_url.empty()) {
     service.watch_runs([&](Connection& database, RowId run) {
-      queue_look_for_news(database, run, service.policy());
+      queue_notice_check(database, run, service.policy());
     });
   }
   http::ServerContext context{.service = service,

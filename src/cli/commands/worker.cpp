@@ -70,7 +70,7 @@ void run_worker_shard(const CommonOptions& options) {
   std::ios::sync_with_stdio(false);
   std::ostringstream shard;
   shard << std::cin.rdbuf();
-  print(work_on_shard(shard.view(), options.load_rules(), make_sketcher(Backend::automatic)));
+  print(run_task(shard.view(), options.load_rules(), make_sketcher(Backend::automatic)));
 }
 
 /// Each line of standard input is `METHOD TARGET`, followed by the path of a file if the request

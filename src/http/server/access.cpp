@@ -132,7 +132,7 @@ void require_own_project(const Call& call, const Route& route) {
     case Isolation::Check::quarantine_in_path:
       require(load_quarantine(*snapshot, call.row_id("quarantine")).project, "quarantine", call.id);
       break;
-    case Isolation::Check::nothing_else:
+    case Isolation::Check::no_id_in_path:
     case Isolation::Check::refuse:
       // A row that has an id in its path and does not say of what must not let anyone through.
       if (!call.id.empty()) forbid("this needs a token for all projects");

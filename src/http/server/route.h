@@ -63,8 +63,7 @@ enum class Permission : std::uint8_t { none, any_token, read, ingest, read_or_in
 /// a token's request is always set to its own project; this says what else has to be checked.
 struct Isolation {
   enum class Check : std::uint8_t {
-    /// The request names nothing by id, so the `project` parameter is enough.
-    nothing_else,
+    no_id_in_path,
     /// The route concerns every project, so a token for one project is refused.
     refuse,
     /// The thing whose id is in the path must be of the token's project.
@@ -74,20 +73,22 @@ struct Isolation {
     quarantine_in_path,
   };
 
-  Check check = Check::nothing_else;
+  Check check = Check::no_id_in_path;
   /// The parameters that hold ids of runs, separated by spaces. Each such run must be of the
   /// token's project.
   std::string_view run_parameters;
 };
 
-// The values for a route's row.
+/// For a route that reads and changes no project's data.
 constexpr Isolation no_project;
+/// For a route that looks everything up within the `project` parameter.
 constexpr Isolation by_project;
 constexpr Isolation all_projects{Isolation::Check::refuse};
 constexpr Isolation by_run_in_path{Isolation::Check::run_in_path};
 constexpr Isolation by_cluster_in_path{Isolation::Check::cluster_in_path};
 constexpr Isolation by_decision_in_path{Isolation::Check::decision_in_path};
 constexpr Isolation by_quarantine_in_path{Isolation::Check::quarantine_in_path};
+/// For a route whose `parameters` name runs by id.
 constexpr Isolation by_runs_in(std::string_view parameters) {
   return {.run_parameters = parameters};
 }

@@ -38,7 +38,7 @@ std::uint64_t Retention::expire_some(const RetentionPolicy& policy) {
   const auto still = job_.hold_regrouping();
   std::uint64_t runs = 0;
   store_.write([&](Connection& database) {
-    RunRemover remover(database, RunRemover::Manner::expire);
+    RunRemover remover(database, RunRemover::Mode::expire);
     runs = 0;
     for (std::uint64_t failures = 0; runs < runs_per_batch && failures < failures_per_batch;
          ++runs) {
@@ -57,8 +57,8 @@ void Retention::erase(RowId run) {
   {
     const auto still = job_.hold_regrouping();
     store_.write([&](Connection& database) {
-      RunRemover remover(database, RunRemover::Manner::erase);
-      placement_.forget(remover.remove(run));
+      RunRemover remover(database, RunRemover::Mode::erase);
+      clusterer_.forget(remover.remove(run));
       remover.finish();
     });
   }

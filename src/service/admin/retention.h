@@ -26,8 +26,8 @@ struct RetentionPolicy {
 /// Takes runs out of the database and gives their space back. Any thread may call.
 class Retention {
  public:
-  Retention(Store& store, ReclusterJob& job, ArrivalPlacement& placement)
-      : store_(store), job_(job), placement_(placement) {}
+  Retention(Store& store, ReclusterJob& job, IncrementalClusterer& clusterer)
+      : store_(store), job_(job), clusterer_(clusterer) {}
 
   /// Removes the oldest runs until the policy holds, a few in each transaction so that uploads go
   /// on, and returns how many. The last run is never removed for size.
@@ -49,7 +49,7 @@ class Retention {
 
   Store& store_;
   ReclusterJob& job_;
-  ArrivalPlacement& placement_;
+  IncrementalClusterer& clusterer_;
   std::mutex held_mutex_;  // guards `held_`
   std::multiset<RowId> held_;
   /// Runs were removed, and the write-ahead log has not been emptied since.

@@ -6,7 +6,6 @@
 // The libraries that were tried resize first. Reading a std::vector<LogReport> through Boost.PFR,
 // cereal 1.3.2 took 1 GB of memory for a forged input of 16 bytes. msgpack-cxx 4.1.3, with its
 // limits set to the input's size, took 790 MB for a forged 2 MB, where this code takes 26 MB.
-// Neither was faster.
 #pragma once
 
 #include <boost/pfr/core.hpp>

@@ -77,7 +77,7 @@ void Rereader::save(std::span<const Rereading> readings) {
   if (readings.empty()) return;
   store_.write([&](Connection& database) {
     for (const Rereading& reading : readings) {
-      if (replace_report(database, reading, placement_.signing())) {
+      if (replace_report(database, reading, clusterer_.signing())) {
         update_flakes(database, reading.run);
       }
     }

@@ -6,7 +6,7 @@
 
 #include "faultline/rules.h"
 #include "model/limits.h"
-#include "service/ingest/arrival.h"
+#include "service/ingest/incremental_clusterer.h"
 #include "store/db/store.h"
 #include "store/runs/run_writer.h"
 
@@ -19,8 +19,8 @@ class Rereader {
   using NoiseTest = std::function<bool(std::string_view line)>;
 
   Rereader(Store& store, const Rules& rules, const ReadingLimits& limits,
-           ArrivalPlacement& placement)
-      : store_(store), rules_(rules), limits_(limits), placement_(placement) {}
+           IncrementalClusterer& clusterer)
+      : store_(store), rules_(rules), limits_(limits), clusterer_(clusterer) {}
 
   /// Parses each run again, with its job's known noise, and saves the result. Runs that have been
   /// removed are skipped.
@@ -36,7 +36,7 @@ class Rereader {
   Store& store_;
   const Rules& rules_;
   const ReadingLimits& limits_;
-  ArrivalPlacement& placement_;
+  IncrementalClusterer& clusterer_;
 };
 
 }  // namespace faultline

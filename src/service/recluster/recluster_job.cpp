@@ -178,14 +178,14 @@ void ReclusterJob::regroup(const Project& project, Executor& executor, Recluster
   if (status.dry_run || plan.changes().empty()) return;
   store_.write([&](Connection& database) {
     apply_regrouping(database, project, plan.changes(), signature_digest(rules));
-    placement_.forget(project.id);
+    clusterer_.forget(project.id);
   });
 }
 
 void ReclusterJob::remove_orphans(const Project& project) {
   const std::scoped_lock lock(regrouping_mutex_);
   store_.write([&](Connection& database) {
-    if (faultline::remove_orphans(database, project.id)) placement_.forget(project.id);
+    if (faultline::remove_orphans(database, project.id)) clusterer_.forget(project.id);
   });
 }
 

@@ -9,7 +9,7 @@
 
 #include "base/time.h"
 #include "faultline/rules.h"
-#include "service/ingest/arrival.h"
+#include "service/ingest/incremental_clusterer.h"
 #include "service/ingest/rereader.h"
 #include "service/recluster/backend.h"
 #include "service/recluster/executor.h"
@@ -36,8 +36,9 @@ struct ReclusterOptions {
 /// Thread-safe.
 class ReclusterJob {
  public:
-  ReclusterJob(Store& store, const Rules& rules, ArrivalPlacement& placement, Rereader& rereader)
-      : store_(store), rules_(rules), placement_(placement), rereader_(rereader) {}
+  ReclusterJob(Store& store, const Rules& rules, IncrementalClusterer& clusterer,
+               Rereader& rereader)
+      : store_(store), rules_(rules), clusterer_(clusterer), rereader_(rereader) {}
 
   /// Starts the job on its own thread. Throws Error if it is already running, or if the backend
   /// cannot run here.
@@ -66,7 +67,7 @@ class ReclusterJob {
 
   Store& store_;
   const Rules& rules_;
-  ArrivalPlacement& placement_;
+  IncrementalClusterer& clusterer_;
   Rereader& rereader_;
   /// Held from making a RegroupingPlan until it is applied, because a plan is valid only for the
   /// clustering that it was made from. It guards no member.

@@ -185,8 +185,8 @@ std::unique_ptr<Executor> make_remote_executor(const Rules& rules, TaskQueue& ta
   return std::make_unique<RemoteExecutor>(rules, task_queue, std::move(stop));
 }
 
-std::string work_on_shard(std::string_view task, const Rules& rules,
-                          std::unique_ptr<Sketcher> sketcher) {
+std::string run_task(std::string_view task, const Rules& rules,
+                     std::unique_ptr<Sketcher> sketcher) {
   consume_seal(task, rules);
   const auto id = unpack<TaskQueue::TaskId>(task);
   const std::unique_ptr<Executor> executor = make_local_executor(rules, std::move(sketcher));
@@ -208,7 +208,7 @@ std::string work_on_shard(std::string_view task, const Rules& rules,
   return result + output;
 }
 
-void return_result(std::string_view result, const Rules& rules, TaskQueue& task_queue) {
+void accept_task_result(std::string_view result, const Rules& rules, TaskQueue& task_queue) {
   consume_seal(result, rules);
   const auto id = unpack<TaskQueue::TaskId>(result);
   task_queue.complete(id, std::string(result));

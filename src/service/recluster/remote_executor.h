@@ -20,11 +20,10 @@ std::unique_ptr<Executor> make_remote_executor(const Rules& rules, TaskQueue& ta
 
 /// The worker's side: runs one packed task and returns the packed result. It needs no database.
 /// Throws Error if the task's seal is not that of `rules`.
-std::string work_on_shard(std::string_view task, const Rules& rules,
-                          std::unique_ptr<Sketcher> sketcher);
+std::string run_task(std::string_view task, const Rules& rules, std::unique_ptr<Sketcher> sketcher);
 
 /// Passes a worker's packed result to the executor that is waiting for it. Throws Error if the
 /// result's seal is not that of `rules`.
-void return_result(std::string_view result, const Rules& rules, TaskQueue& task_queue);
+void accept_task_result(std::string_view result, const Rules& rules, TaskQueue& task_queue);
 
 }  // namespace faultline

@@ -51,7 +51,7 @@ RowId RunRemover::remove(RowId run) {
       ORDER BY other.id)";
   const std::vector<RowId> other_parts = read_ids(database_.query(parts_sql, {run}));
 
-  if (manner_ == Manner::erase) uncount_failures(database_, run);
+  if (mode_ == Mode::erase) uncount_failures(database_, run);
   database_.execute("DELETE FROM runs WHERE id = ?", {run});
   database_.execute(
       "DELETE FROM commits WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM runs WHERE commit_id = ?1)",
@@ -59,7 +59,7 @@ RowId RunRemover::remove(RowId run) {
   for (const RowId part : other_parts) {
     database_.execute("UPDATE runs SET part_of = nullif(?, id) WHERE id = ?",
                       {other_parts.front(), part});
-    if (manner_ == Manner::erase) count_repeated_failures(part, other_parts.front());
+    if (mode_ == Mode::erase) count_repeated_failures(part, other_parts.front());
   }
   return *project;
 }
@@ -99,7 +99,7 @@ void RunRemover::finish() {
   // The newest message goes first, so that each passes its counts directly to the one that stays.
   for (const RowId message : messages_) {
     if (is_message_in_a_run(database_, message)) continue;
-    if (manner_ == Manner::expire) {
+    if (mode_ == Mode::expire) {
       expire_message(database_, message);
     } else if (const auto cluster = erase_message(database_, message)) {
       changed_clusters.insert(*cluster);
@@ -112,7 +112,7 @@ void RunRemover::finish() {
     removed_test = remove_unused_in_block(database_, block, tests) || removed_test;
   }
   // Until its segments are merged, the search index still holds a deleted name's trigrams.
-  if (removed_test && manner_ == Manner::erase) {
+  if (removed_test && mode_ == Mode::erase) {
     database_.execute("INSERT INTO test_search (test_search) VALUES ('optimize')");
   }
   database_.execute("PRAGMA incremental_vacuum");

@@ -13,7 +13,7 @@ namespace faultline {
 /// Removes runs, and whatever only they needed, inside one transaction.
 class RunRemover {
  public:
-  enum class Manner : std::uint8_t {
+  enum class Mode : std::uint8_t {
     /// The runs are too old to keep. Their failures stay in the daily counts, and each signature
     /// keeps one message.
     expire,
@@ -22,7 +22,7 @@ class RunRemover {
     erase,
   };
 
-  RunRemover(Connection& database, Manner manner) : database_(database), manner_(manner) {}
+  RunRemover(Connection& database, Mode mode) : database_(database), mode_(mode) {}
 
   /// Removes the run and returns its project. Throws Error if there is no such run.
   RowId remove(RowId run);
@@ -36,7 +36,7 @@ class RunRemover {
   void count_repeated_failures(RowId part, RowId first_part);
 
   Connection& database_;
-  Manner manner_;
+  Mode mode_;
   /// The messages and tests of the removed runs, which `finish` checks for other uses.
   std::set<RowId, std::greater<>> messages_;
   std::map<RowId, std::set<RowId>> tests_by_block_;

@@ -21,8 +21,12 @@ TEST(Routes, SayHowEachIdIsKeptToItsProject) {
   using Check = http::Isolation::Check;
   for (const http::Route& route : http::all_routes()) {
     if (route.isolation.check == Check::refuse) continue;
-    EXPECT_EQ(contains(route.path, "{}"), route.isolation.check != Check::nothing_else)
+    EXPECT_EQ(contains(route.path, "{}"), route.isolation.check != Check::no_id_in_path)
         << route.path;
+    for (const std::string_view name : split(route.parameters, " ")) {
+      if (!is_any_of(name, {"run", "old", "new"})) continue;
+      EXPECT_THAT(split(route.isolation.run_parameters, " "), Contains(name)) << route.path;
+    }
   }
 }
 

@@ -13,12 +13,12 @@ namespace faultline {
 /// Puts new signatures into clusters as their runs are stored, without waiting for the nightly job.
 /// It caches each project's representatives in memory. It has no lock of its own, so it may be used
 /// only inside Store::write.
-class ArrivalPlacement {
+class IncrementalClusterer {
  public:
-  ArrivalPlacement(const Store& store, const Rules& rules);
-  ArrivalPlacement(const ArrivalPlacement&) = delete;
-  ArrivalPlacement& operator=(const ArrivalPlacement&) = delete;
-  ~ArrivalPlacement() = default;
+  IncrementalClusterer(const Store& store, const Rules& rules);
+  IncrementalClusterer(const IncrementalClusterer&) = delete;
+  IncrementalClusterer& operator=(const IncrementalClusterer&) = delete;
+  ~IncrementalClusterer() = default;
 
   /// Returns what `write_run` and `replace_report` need to place failures through this object.
   const Signing& signing() const { return signing_; }

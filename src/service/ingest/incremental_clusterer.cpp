@@ -1,16 +1,16 @@
-#include "service/ingest/arrival.h"
+#include "service/ingest/incremental_clusterer.h"
 
 #include "parsers/rules/rule_book.h"
 
 namespace faultline {
 
-ArrivalPlacement::ArrivalPlacement(const Store& store, const Rules& rules)
+IncrementalClusterer::IncrementalClusterer(const Store& store, const Rules& rules)
     : store_(store),
       signing_{signature_digest(rules.book().custom()),
-               std::bind_front(&ArrivalPlacement::place, this)} {}
+               std::bind_front(&IncrementalClusterer::place, this)} {}
 
-std::vector<std::uint64_t> ArrivalPlacement::place(Connection& database, RowId project,
-                                                   std::span<const Signature> signatures) {
+std::vector<std::uint64_t> IncrementalClusterer::place(Connection& database, RowId project,
+                                                       std::span<const Signature> signatures) {
   // After a rollback, the cache may hold clusters that the database no longer has.
   if (rollbacks_seen_ != store_.rollbacks()) {
     rollbacks_seen_ = store_.rollbacks();
