@@ -89,8 +89,9 @@ void RunRemover::count_repeated_failures(RowId part, RowId first_part) {
   for (Rows row = database_.query(sql, {part, first_part}); row.next();) {
     const RowId basis = row.integer();
     const Time at = row.time();
-    if (basis != 0)
+    if (basis != 0) {
       count_failures(database_, basis, at, /*failures=*/1, /*inferred=*/row.integer());
+    }
   }
 }
 

@@ -158,8 +158,9 @@ void Connection::write_row(std::string_view sql, Columns columns, std::optional<
   translating_errors([&] {
     SQLite::Statement& statement = prepare(sql);
     int index = 0;
-    for (const ColumnValue& each : columns)
+    for (const ColumnValue& each : columns) {
       std::visit(Binder{statement, ++index}, each.value.value);
+    }
     if (id) statement.bind(++index, *id);
     Rows(statement).next();
   });

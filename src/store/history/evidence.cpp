@@ -37,9 +37,10 @@ JobRun load_job_run(Connection& database, RowId id) {
   run.outcome = outcome_named(row.bytes()).value_or(Outcome::unknown);
   run.is_partial = row.flag();
   run.formats = row.text();
-  if (row.flag())
+  if (row.flag()) {
     run.totals = Totals{row.unsigned_integer(), row.unsigned_integer(), row.unsigned_integer(),
                         row.unsigned_integer()};
+  }
   for (Rows failure = database.query(failures_sql, {id}); failure.next();) {
     JobRun::Failed failed{.symptom = {failure.integer(), failure.unsigned_integer()},
                           .ordinal = failure.integer(),
