@@ -22,7 +22,7 @@ faultline_module(parsers LIBRARY_HEADERS
   SOURCES ${sources}
   PUBLIC faultline::model
   PRIVATE
-    PkgConfig::expat PkgConfig::icu-uc PkgConfig::libarchive
+    fmt::fmt PkgConfig::expat PkgConfig::icu-uc PkgConfig::libarchive
     simdjson::simdjson tomlplusplus::tomlplusplus)
 target_include_directories(faultline_parsers PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 

@@ -1456,9 +1456,13 @@ components:
       allOf:
       - {$ref: '#/components/schemas/RunHeading'}
       - type: object
-        required: [cause, problems, clusters, failures, next]
+        required: [cause, alternatives, problems, clusters, failures, next]
         properties:
           cause: {oneOf: [{$ref: '#/components/schemas/JudgedFailure'}, {type: 'null'}]}
+          alternatives:
+            description: Up to two other lines that may be the cause, when its confidence is not high.
+            type: array
+            items: {$ref: '#/components/schemas/Failure'}
           problems: {type: array, items: {$ref: '#/components/schemas/ProblemCount'}}
           clusters: {type: array, items: {$ref: '#/components/schemas/ClusterCount'}}
           failures: {type: array, items: {$ref: '#/components/schemas/JudgedFailure'}}

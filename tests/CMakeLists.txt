@@ -25,6 +25,9 @@ endif()
 add_executable(faultline_bench bench/kernels.cpp)
 target_link_libraries(faultline_bench PRIVATE faultline::service)
 
+add_executable(faultline_ranked_lines fit/ranked_lines.cpp)
+target_link_libraries(faultline_ranked_lines PRIVATE faultline::triage Boost::json)
+
 # A real GoogleTest program whose tests fail in every way, for the end-to-end tests to run.
 add_executable(failing_gtest e2e/projects/failing_gtest.cpp)
 target_link_libraries(failing_gtest PRIVATE GTest::gmock_main)

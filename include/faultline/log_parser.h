@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "faultline/report.h"
@@ -37,6 +38,11 @@ struct ParseOptions {
 
   /// An XML document is read no further than an element this deep, and the report is partial.
   std::size_t max_xml_depth = 256;
+
+  /// For fitting the weights that rank causes; it may be empty. It is called for each line of a
+  /// failed log that is ranked, with the values of that line's features and with the failure that
+  /// would be reported if the line scored highest.
+  std::function<void(std::span<const double> features, const Failure& reported)> on_ranked_line;
 };
 
 /// Reads one log of any format. How the bytes are divided among calls makes no difference, and

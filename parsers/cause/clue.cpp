@@ -47,6 +47,7 @@ Clue exit_code_clue(std::string_view text, LineNumber line, std::uint64_t code) 
        {137, Kind::crash, "137 means SIGKILL, most often for running out of memory."},
        {139, Kind::crash, "139 means SIGSEGV."}}};
   Clue clue = make_clue(text, line, Strength::status, Kind::other, "exit-code");
+  clue.origin = Clue::Origin::exit_code;
   if (const auto* found = std::ranges::find(meanings, code, &Meaning::code);
       found != meanings.end()) {
     clue.strength = Strength::vague;
@@ -58,13 +59,15 @@ Clue exit_code_clue(std::string_view text, LineNumber line, std::uint64_t code) 
 }
 
 Failure failure_from(const Clue& clue) {
+  // A line that seems harmless is only a guess, and must not get its job excused as an outage.
+  const bool is_guess = clue.is_only_a_guess;
   return {.test = clue.test,
-          .kind = clue.kind,
+          .kind = is_guess ? Kind::other : clue.kind,
           .line = clue.line,
           .message = clue.message,
           .step = clue.span ? clue.span->step().name : "",
           .hint = std::string(clue.hint),
-          .confidence = confidence_in(clue.strength),
+          .confidence = is_guess ? Confidence::low : confidence_in(clue.strength),
           .scope = clue.span ? clue.span->scope() : ""};
 }
 
@@ -73,7 +76,8 @@ const Clue& most_telling(std::span<const Clue> clues) {
   const auto rank = [](const Clue& clue) { return std::pair(clue.strength, clue.overrules_pass); };
   const Clue* best = &clues.front();
   for (const Clue& clue : clues) {
-    const bool replaces_equal = clue.strength != Strength::fatal && clue.position > best->position;
+    const bool replaces_equal =
+        clue.strength != Strength::fatal && clue.position.lines > best->position.lines;
     if (rank(clue) > rank(*best) || (rank(clue) == rank(*best) && replaces_equal)) best = &clue;
   }
   return *best;

@@ -25,8 +25,23 @@ enum class Strength : std::uint8_t {
   fatal,
 };
 
+/// Why a line that is worded as an error is probably none.
+enum class Harmless : std::uint8_t {
+  /// Nothing suggests that it is harmless.
+  no,
+  /// It has a phrase such as "retrying" or "no errors", which a real error may have too.
+  phrase,
+  /// It is a warning, which may be all that a failing tool says.
+  warning,
+  /// It is no message about the job: an echoed command, quoted source, a tool's closing advice.
+  aside,
+};
+
 /// A line that may explain a failure. ranking.h scores the clues of a log to find its cause.
 struct Clue {
+  /// What kind of line it is, where that matters beyond its strength.
+  enum class Origin : std::uint8_t { message, exit_code, traceback, last_output };
+
   Message message;
   LineNumber line = 0;
   Kind kind = Kind::other;
@@ -35,6 +50,14 @@ struct Clue {
   /// view text that outlives the log.
   std::string_view rule;
   std::string_view hint;
+  Origin origin = Origin::message;
+  Harmless harmless = Harmless::no;
+  /// Whether it is so surely harmless that it counts only where a failure needs a line to blame.
+  bool is_only_a_guess = false;
+  /// Whether its line only announces the reason, which is on the next line and then replaces it.
+  bool is_heading = false;
+  /// Whether it often only follows from an earlier error, as a missing file does.
+  bool is_symptom = false;
   /// Whether it is a failure in its own right beside others of its kind, as a compiler's errors
   /// are.
   bool stands_alone = false;
@@ -59,14 +82,14 @@ struct Clue {
   bool is_from_wrapper = false;
   /// Whether the script went on after it.
   bool survived = false;
-  /// How many lines of ordinary output came before. Errors and their details do not count, so
-  /// distances measure how much the job got done in between.
-  std::uint64_t position = 0;
+  Position position;
   /// When it was added, on the same clock as Mark.
   std::uint64_t tick = 0;
   /// The innermost span that it was printed in.
   SpanPtr span;
 
+  /// Whether it only counts failures, or says that there were some.
+  bool is_tally() const { return strength == Strength::output && origin != Origin::last_output; }
   /// Whether it shows that a program was killed, crashed or ran out of time.
   bool is_death() const { return kind == Kind::crash || kind == Kind::timeout; }
 };

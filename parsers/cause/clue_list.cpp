@@ -23,6 +23,12 @@ void set_place(const Pattern::Groups& file_and_line, Message& message) {
   message.site = file_name_of(file_and_line[1]);
 }
 
+/// Where `position` would be if output that ended at `end` had ended at `new_end`, further on.
+Position moved(Position position, Position end, Position new_end) {
+  return {position.lines + new_end.lines - std::min(new_end.lines, end.lines),
+          position.shapes + new_end.shapes - std::min(new_end.shapes, end.shapes)};
+}
+
 /// Some tools name the place on a line of its own, below the error.
 void take_location(std::string_view text, Message& message) {
   static const Pattern place(R"(^(?:--> |at (?:.* \()?)([^\s():]+\.\w+):(\d+))");
@@ -41,6 +47,14 @@ void ClueList::add(Clue clue, int details) {
   latest_indent_ = npos;
 }
 
+void ClueList::add_guess(Clue clue) {
+  constexpr std::size_t max_guesses = 32;
+  if (guesses_.size() == max_guesses) guesses_.pop_front();
+  clue.is_only_a_guess = true;
+  clue.stands_alone = false;
+  guesses_.push_back(std::move(clue));
+}
+
 void ClueList::make_room() {
   const auto first = clues_.begin() + max_clues / 2;
   const auto last = first + max_clues / 4;
@@ -48,8 +62,8 @@ void ClueList::make_room() {
   clues_.erase(first, last);
 }
 
-void ClueList::name_root_cause(std::string_view text, std::uint64_t position) {
-  if (clues_.empty() || clues_.back().position != position) return;
+void ClueList::name_root_cause(std::string_view text, Position position) {
+  if (clues_.empty() || clues_.back().position.lines != position.lines) return;
   clues_.back().message.insert_below_headline(text);
 }
 
@@ -63,6 +77,12 @@ bool ClueList::continue_latest(const Line& line) {
   const bool is_wanted = any_details_left_ > 0;
   if (is_wanted) {
     --any_details_left_;
+    if (std::exchange(latest.is_heading, false)) {
+      latest.line = line.number;
+      latest.message = {.location = latest.message.location, .site = latest.message.site};
+      latest.message.append(trim(line.text));
+      return true;
+    }
     // A line such as "CMake Error at x:3 (find_package):" says nothing without the next.
     Message& message = latest.message;
     if (!contains(message.text, "\n")) {
@@ -80,7 +100,7 @@ bool ClueList::continue_latest(const Line& line) {
   return is_wanted;
 }
 
-void ClueList::remember_output(const Line& line, std::uint64_t position) {
+void ClueList::remember_output(const Line& line, Position position) {
   Output& slot = outputs_.at(output_count_++ % outputs_.size());
   slot.text = clip(line.text, max_output_bytes);
   slot.line = line.number;
@@ -156,25 +176,32 @@ std::vector<Clue> ClueList::last_output(Mark mark) const {
     if (output.tick <= mark.tick || !is_meaningful(output.text)) continue;
     lines.push_back(
         make_clue(output.text, output.line, Strength::output, Kind::other, "last-output"));
+    lines.back().origin = Clue::Origin::last_output;
     lines.back().position = output.position;
   }
   return lines;
 }
 
-void ClueList::absorb(ClueList other, std::uint64_t position) {
+void ClueList::absorb(ClueList other, Position position) {
   // Other channels went on printing after this one stopped, which says nothing about its errors.
   const std::vector<Clue> outputs = other.last_output({});
-  std::uint64_t end = outputs.empty() ? 0 : outputs.back().position;
-  if (!other.clues_.empty()) end = std::max(end, other.clues_.back().position);
-  const std::uint64_t shift = position - std::min(position, end);
+  Position end = outputs.empty() ? Position{} : outputs.back().position;
+  if (!other.clues_.empty() && other.clues_.back().position.lines > end.lines) {
+    end = other.clues_.back().position;
+  }
 
   ++tick_;
   for (Clue& clue : other.clues_) {
-    clue.position += shift;
+    clue.position = moved(clue.position, end, position);
     add(std::move(clue), no_details);
   }
+  for (Clue& guess : other.guesses_) {
+    guess.position = moved(guess.position, end, position);
+    add_guess(std::move(guess));
+  }
   for (const Clue& output : outputs) {
-    remember_output({.text = output.message.text, .number = output.line}, output.position + shift);
+    remember_output({.text = output.message.text, .number = output.line},
+                    moved(output.position, end, position));
   }
   dropped_ += other.dropped_;
 }

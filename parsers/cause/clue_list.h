@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,16 +29,18 @@ class ClueList {
 
   /// Adds a clue of the present line. `details` is as for Sink::add.
   void add(Clue clue, int details);
+  /// Keeps a clue that is only a guess. No test claims it, and only the latest few are kept.
+  void add_guess(Clue clue);
   /// Offers the line to the latest clue as more of its message. Returns true if the line is one of
   /// the `details` that the clue asked for, and so needs no rule.
   bool continue_latest(const Line& line);
   /// Shows a "Caused by" line just below the headline of the clue whose stack it follows.
-  void name_root_cause(std::string_view text, std::uint64_t position);
+  void name_root_cause(std::string_view text, Position position);
   /// Sets the indentation of the latest clue's line. Lines that are indented further continue it.
   void set_latest_indent(std::size_t indent) { latest_indent_ = indent; }
   bool has_clue_on(LineNumber line) const { return !clues_.empty() && clues_.back().line == line; }
   /// Keeps a line that is no clue, for `last_output` and `take_location_above`.
-  void remember_output(const Line& line, std::uint64_t position);
+  void remember_output(const Line& line, Position position);
 
   /// Sets the message's location if a line a little above `line` names one, as some tools print it.
   void take_location_above(LineNumber line, Message& message) const;
@@ -54,9 +57,11 @@ class ClueList {
   void move_into(const SpanPtr& program, Mark mark);
 
   /// Appends the clues and last lines of `other` as if they had just been printed, at `position`.
-  void absorb(ClueList other, std::uint64_t position);
+  void absorb(ClueList other, Position position);
 
   std::vector<Clue>& clues() { return clues_; }
+  const std::vector<Clue>& clues() const { return clues_; }
+  const std::deque<Clue>& guesses() const { return guesses_; }
   /// How many clues with `stands_alone` were dropped to stay within `max_clues`.
   std::uint64_t dropped() const { return dropped_; }
 
@@ -64,7 +69,7 @@ class ClueList {
   struct Output {
     std::string text;
     LineNumber line = 0;
-    std::uint64_t position = 0;
+    Position position;
     std::uint64_t tick = 0;
   };
 
@@ -72,6 +77,7 @@ class ClueList {
   void make_room();
 
   std::vector<Clue> clues_;
+  std::deque<Clue> guesses_;
   std::array<Output, 16> outputs_;  // a ring
   std::size_t output_count_ = 0;
   std::uint64_t tick_ = 0;

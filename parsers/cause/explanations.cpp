@@ -29,28 +29,24 @@ bool is_open_question(const ScoredClue& scored) {
   const Span& step = clue.span->step();
   const bool is_afterwards =
       step.outcome == Outcome::failed ? clue.line > step.end_line : step.is_cleanup;
-  return !scored.is_noise && !is_afterwards && !is_test_output(clue) &&
+  return !scored.is_noise && !clue.is_only_a_guess && !is_afterwards && !is_test_output(clue) &&
          clue.span->passed_around() == nullptr;
-}
-
-/// Checks of a number, a format or a generated file often fail without the words of an error.
-bool sounds_like_failed_check(std::string_view text) {
-  static const Pattern words(
-      R"((?i)\b(below|under the|over the|exceed\w*|too \w+|less than|more than|out of (date|sync))"
-      R"(|stale|differs?|drift\w*|mismatch\w*|missing|violat\w+|regress\w+|forbidden|reject\w*)"
-      R"(|would|must|should|needs?|lacks?|not|no longer|broken|unexpected\w*|leak\w*|dropped)\b)");
-  return words.matches(text);
 }
 
 /// How sure it is that the clue is an error. Empty for a line that is no error at all.
 std::optional<Confidence> confidence_as_error(const Clue& clue) {
   // Exit codes are left out because some runners exit with their count of failures.
-  if (clue.rule == "exit-code" && !clue.is_death()) return std::nullopt;
+  if (clue.origin == Clue::Origin::exit_code && !clue.is_death()) return std::nullopt;
   if (clue.kind == Kind::infrastructure) return std::nullopt;
   if (clue.survived && clue.strength != Strength::fatal) return std::nullopt;
   if (clue.is_verdict || clue.strength == Strength::status) return Confidence::low;
-  if (clue.strength >= Strength::error) return Confidence::high;
-  const bool is_worded_so = clue.strength == Strength::vague || clue.rule != "last-output" ||
+  static const Pattern error_label(R"((?i)^\W*(error|fatal)\b)");
+  if (clue.strength >= Strength::error ||
+      (clue.is_tally() && error_label.matches(clue.message.text))) {
+    return Confidence::high;
+  }
+  const bool is_worded_so = clue.strength == Strength::vague ||
+                            clue.origin != Clue::Origin::last_output ||
                             sounds_like_failed_check(clue.message.text);
   return is_worded_so ? std::optional(Confidence::medium) : std::nullopt;
 }
@@ -85,7 +81,8 @@ bool is_unrelated_to_outage(const Clue& clue) {
   static const Pattern of_outage(
       R"((?i)no such file|not ?found|no module|import|process|exit|connect|resolve|url|http|socket)"
       R"(|ssl|time ?out|timed|network|download|fetch|retr[iy]|space|oserror|ioerror|eof|json|zip|tar)");
-  return clue.after_tests || (clue.rule == "traceback" && !of_outage.matches(clue.message.text));
+  return clue.after_tests ||
+         (clue.origin == Clue::Origin::traceback && !of_outage.matches(clue.message.text));
 }
 
 /// `make -k` reports each target that fails. One with no failure since the last target at its depth

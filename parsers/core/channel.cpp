@@ -27,7 +27,7 @@ void Channel::read(const Line& line, const Triggers& triggers) {
     apply_rules(line, triggers);
   }
   if (clues_.has_clue_on(line.number)) return clues_.set_latest_indent(indent_of(line.text));
-  if (!is_blank(line.text.front())) log_state_.advance();
+  if (!is_blank(line.text.front())) log_state_.advance(line.text);
   clues_.remember_output(line, log_state_.position());
 }
 
@@ -58,8 +58,11 @@ void Channel::apply_rules(const Line& line, const Triggers& triggers) {
   const Rule* rule = rules_.first_match(line.text, triggers);
   const bool is_clue = clues_.has_clue_on(line.number);
   if (rule == nullptr && !is_clue && !line.annotated) return;
-  if (rules_.ignoring(line.text, rule) != nullptr) {
-    if (is_clue) clues_.claim({clues_.mark().tick - 1});
+  const Rule* discounting = rules_.discounting(line.text, rule);
+  // A compiler's or a linter's message is an error whatever phrase it happens to quote.
+  const bool is_diagnostic = rule != nullptr && rule->stands_alone;
+  if (discounting != nullptr && !(is_diagnostic && discounting->harmless == Harmless::phrase)) {
+    discount(line, rule, *discounting);
   } else if (is_clue) {
     if (rule != nullptr) refine_latest(*rule);
   } else if (rule == nullptr) {
@@ -77,6 +80,22 @@ void Channel::apply_rules(const Line& line, const Triggers& triggers) {
     }
     spans_.add(std::move(clue), rule->details);
   }
+}
+
+/// Takes back any clue that a parser made of a line that is ignored or seems harmless. A line that
+/// only seems harmless is kept as a guess.
+void Channel::discount(const Line& line, const Rule* match, const Rule& discounting) {
+  std::optional<Clue> clue;
+  if (clues_.has_clue_on(line.number)) {
+    clue = clues_.claim({clues_.mark().tick - 1});
+  } else if (match != nullptr && match->effect == Rule::Effect::clue &&
+             match->strength >= Strength::error) {
+    clue = match->clue_for(line);
+  }
+  if (!clue || discounting.effect == Rule::Effect::ignore) return;
+  clue->harmless = discounting.harmless;
+  clue->is_only_a_guess = true;
+  spans_.add(*std::move(clue), no_details);
 }
 
 /// Gives the clue that a parser made of this line the kind and hint of a rule that matches it too.

@@ -57,6 +57,7 @@ class Channel {
   /// Offers the line to the formats in `due`. Returns true if one of them kept it from the rules.
   bool run_parsers(const Line& line, FormatSet due);
   void apply_rules(const Line& line, const Triggers& triggers);
+  void discount(const Line& line, const Rule* match, const Rule& discounting);
   void refine_latest(const Rule& rule);
   void finish_parser(std::size_t format);
   void finish_parsers(Layer layer);

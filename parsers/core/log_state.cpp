@@ -37,7 +37,7 @@ bool repeats_failures_of(const Span& retry, const Span& earlier) {
 
 SpanPtr LogState::open(Span span) {
   span.id = span.series = ++last_id_;
-  span.start = position_;
+  span.start = position();
   if (span.attempt != Span::Attempt::first) {
     const auto earlier = failed_attempts_.find(key_of(span));
     if (earlier == failed_attempts_.end()) {
@@ -53,7 +53,7 @@ void LogState::close(const SpanPtr& span, const Ending& ending, LineNumber line)
   span->ending = ending;
   if (span->outcome != Outcome::failed) {
     span->outcome = outcome_of(ending);
-    span->end = position_;
+    span->end = position();
     span->end_line = line;
   }
   if (ending.totals) span->totals = ending.totals;

@@ -44,9 +44,9 @@ class LogState {
   /// `passed`; only the CI system's word that the job passed does.
   void note_doubt() { has_doubt_ = true; }
 
-  /// How many lines of ordinary output have been read; see Clue::position.
-  std::uint64_t position() const { return position_; }
-  void advance() { ++position_; }
+  Position position() const { return counter_.position(); }
+  /// Counts a line of ordinary output.
+  void advance(std::string_view line) { counter_.count(line); }
 
   // For building the report.
 
@@ -82,7 +82,7 @@ class LogState {
   Outcome last_job_outcome_ = Outcome::unknown;
   std::uint64_t spans_past_limit_ = 0;
   std::uint64_t last_id_ = 0;
-  std::uint64_t position_ = 0;
+  PositionCounter counter_;
 };
 
 }  // namespace faultline

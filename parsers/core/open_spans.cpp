@@ -43,6 +43,7 @@ void OpenSpans::add(Clue clue, int details) {
   clue.span = is_runners_count ? last_runner_ : top();
   // Two exit codes are one problem only if they come from the same step.
   if (clue.message.site.empty()) clue.message.site = clue.span->step().name;
+  if (clue.is_only_a_guess) return clues_.add_guess(std::move(clue));
   clues_.add(std::move(clue), details);
 }
 
@@ -180,12 +181,16 @@ void OpenSpans::close(const Open& open, const Ending& ending) {
 void OpenSpans::keep_last_output() {
   const Mark since{std::max(top_start().tick, std::exchange(output_kept_, clues_.mark()).tick)};
   for (Clue& output : clues_.last_output(since)) {
-    // A warning is no error, but may be all that a failing tool said.
-    const Rule* ignoring = rules_.ignoring(output.message.text, nullptr);
-    if (ignoring != nullptr && ignoring->id != "warning") continue;
+    const Rule* discounting = rules_.discounting(output.message.text, nullptr);
+    if (discounting != nullptr && discounting->effect == Rule::Effect::ignore) continue;
     notice_complaint(output);
     output.span = top();
-    clues_.add(std::move(output), no_details);
+    if (discounting != nullptr) output.harmless = discounting->harmless;
+    if (output.harmless == Harmless::no || output.harmless == Harmless::warning) {
+      clues_.add(std::move(output), no_details);
+    } else {
+      clues_.add_guess(std::move(output));
+    }
   }
 }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "faultline/report.h"
+#include "parsers/core/position.h"
 
 namespace faultline {
 
@@ -86,9 +87,9 @@ struct Span {
   /// The failed tests in this span and in the closed spans inside it, as indices for TestResults.
   std::vector<std::size_t> failures;
 
-  /// The positions (see Clue::position) of the span's start, and of its failure or end.
-  std::uint64_t start = 0;
-  std::uint64_t end = 0;
+  /// Where the span started, and where it failed or ended.
+  Position start;
+  Position end;
   /// The line on which it failed or ended.
   LineNumber end_line = 0;
 

@@ -269,7 +269,7 @@ void Session::blame_running_test() {
   if (running_.empty() && !has_crashed_) return;
   std::optional<Clue> clue = sink_.claim(running_.empty() ? start_ : running_since_);
   if (!clue) return;
-  const bool stopped_it = clue->is_death() || clue->rule == "exit-code";
+  const bool stopped_it = clue->is_death() || clue->origin == Clue::Origin::exit_code;
   // With xdist several tests are running, and only the stack knows which one it was.
   const bool stack_disagrees = !clue->test.empty() && !contains(running_, after(clue->test, "::"));
   const std::string& test = running_.empty() || stack_disagrees ? clue->test : running_;

@@ -63,7 +63,8 @@ class Traceback final : public Parser {
     sink().add({.message = std::move(message),
                 .line = error_->line(),
                 .strength = wraps_child ? Strength::vague : strength_,
-                .rule = "traceback"},
+                .rule = "traceback",
+                .origin = Clue::Origin::traceback},
                /*details=*/continues ? 2 : only_indented_details);
     lines_after_ = 0;
     return Next::read_on;

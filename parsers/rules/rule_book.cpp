@@ -19,6 +19,8 @@ Clue Rule::clue_for(const Line& line) const {
   clue.hint = hint;
   clue.stands_alone = stands_alone;
   clue.after_tests = after_tests;
+  clue.is_heading = is_heading;
+  clue.is_symptom = is_symptom;
   take_groups(*pattern, clip(line.text, max_matched_bytes), clue.message);
   return clue;
 }
@@ -44,15 +46,15 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom)
     const bool any_case = type == SecretMasker::header;
     meaning_of({std::string(trigger), any_case}).secrets |= type;
   }
-  std::string any_ignoring;
+  std::string any_discounting;
   for (std::uint32_t index = 0; index < rules_.size(); ++index) {
     const Rule& rule = rules_[index];
     const auto is_too_short = [](const std::string& text) {
       return text.size() < Prefilter::min_literal_bytes;
     };
-    if (rule.effect == Rule::Effect::ignore) {
-      ignoring_rules_.push_back(index);
-      extend(any_ignoring, "|", concat({"(?:", rule.pattern->source(), ")"}));
+    if (rule.effect == Rule::Effect::ignore || rule.effect == Rule::Effect::harmless) {
+      discounting_rules_.push_back(index);
+      extend(any_discounting, "|", concat({"(?:", rule.pattern->source(), ")"}));
     } else if (rule.literals.empty() || std::ranges::any_of(rule.literals, is_too_short)) {
       unfiltered_rules_.push_back(index);
     } else {
@@ -62,7 +64,7 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom)
       }
     }
   }
-  any_ignoring_ = std::make_unique<Pattern>(std::move(any_ignoring));
+  any_discounting_ = std::make_unique<Pattern>(std::move(any_discounting));
   prefilter_ = std::make_unique<Prefilter>(std::move(literals));
 }
 
@@ -88,11 +90,11 @@ const Rule* RuleBook::first_match(std::string_view text, const Triggers& trigger
   return nullptr;
 }
 
-const Rule* RuleBook::ignoring(std::string_view text, const Rule* match) const {
+const Rule* RuleBook::discounting(std::string_view text, const Rule* match) const {
   text = clip(text, max_matched_bytes);
   // Valid patterns may make an invalid union, as one with \Q and no \E does.
-  if (any_ignoring_->problem().empty() && !any_ignoring_->matches(text)) return nullptr;
-  for (const std::uint32_t index : ignoring_rules_) {
+  if (any_discounting_->problem().empty() && !any_discounting_->matches(text)) return nullptr;
+  for (const std::uint32_t index : discounting_rules_) {
     const Rule& rule = rules_[index];
     if ((match == nullptr || &rule < match) && rule.pattern->matches(text)) return &rule;
   }

@@ -22,6 +22,8 @@ struct Rule {
     clue,
     /// The line is never a cause.
     ignore,
+    /// The line is a cause only if nothing better explains the failure.
+    harmless,
     /// The line shows that the script got over all errors so far.
     recovery,
   };
@@ -35,6 +37,10 @@ struct Rule {
   Strength strength = Strength::fatal;
   bool stands_alone = false;
   bool after_tests = false;
+  bool is_heading = false;
+  bool is_symptom = false;
+  /// Why the line is harmless, for a rule with that effect.
+  Harmless harmless = Harmless::no;
   /// How many of the following lines belong to the message.
   int details = 0;
   std::string hint;
@@ -67,12 +73,13 @@ class RuleBook {
   void read_triggers(std::span<const Prefilter::Hit> hits, Triggers& triggers) const;
   /// The SecretMasker::Type bits of the secrets that the literal may start.
   unsigned secrets_at(Prefilter::Hit hit) const { return meanings_[hit.literal].secrets; }
-  /// The first triggered rule that matches `text`, or null. Rules that ignore lines are not tried.
+  /// The first triggered rule that matches `text`, or null. Rules that discount lines are not
+  /// tried.
   const Rule* first_match(std::string_view text, const Triggers& triggers) const;
-  /// The first rule that ignores the line, or null. Only rules before `match` are tried, unless
-  /// that is null. Such rules need no literals, since they see only lines that would otherwise
-  /// count.
-  const Rule* ignoring(std::string_view text, const Rule* match) const;
+  /// The first rule that ignores the line or calls it harmless, or null. Only rules before `match`
+  /// are tried, unless that is null. Such rules need no literals, since they see only lines that
+  /// would otherwise count.
+  const Rule* discounting(std::string_view text, const Rule* match) const;
 
  private:
   /// What one literal of the prefilter triggers.
@@ -87,9 +94,9 @@ class RuleBook {
   std::vector<Meaning> meanings_;  // by literal
   /// The rules that have no usable literals, and so are tried on every line.
   std::vector<std::uint32_t> unfiltered_rules_;
-  std::vector<std::uint32_t> ignoring_rules_;
-  /// The union of the patterns of `ignoring_rules_`, which rules them all out in one pass.
-  std::unique_ptr<Pattern> any_ignoring_;
+  std::vector<std::uint32_t> discounting_rules_;
+  /// The union of the patterns of `discounting_rules_`, which rules them all out in one pass.
+  std::unique_ptr<Pattern> any_discounting_;
   std::unique_ptr<Prefilter> prefilter_;
 };
 

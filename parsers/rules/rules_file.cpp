@@ -95,6 +95,14 @@ Kind read_kind(const Entry& entry) {
   return *kind;
 }
 
+Harmless read_harmless(const Entry& entry) {
+  const std::string name = entry.text("because", "aside");
+  if (name == "phrase") return Harmless::phrase;
+  if (name == "warning") return Harmless::warning;
+  if (name != "aside") entry.reject("because", "must be aside, warning or phrase");
+  return Harmless::aside;
+}
+
 /// The catalogue is checked by a test instead, so that start-up compiles no pattern.
 enum class Author : std::uint8_t { catalogue, user };
 
@@ -113,8 +121,9 @@ void check_examples(const Rule& rule, const Entry& entry) {
 }
 
 Rule read_rule(const toml::table& table, Rule::Effect effect, Author author) {
-  const Entry entry(table, {"id", "pattern", "literals", "kind", "strength", "each", "details",
-                            "after_tests", "hint", "matches", "rejects"});
+  const Entry entry(
+      table, {"id", "pattern", "literals", "kind", "strength", "each", "details", "after_tests",
+              "heading", "symptom", "because", "hint", "matches", "rejects"});
   const auto details = entry.get<std::int64_t>("details", 0, "a whole number");
   if (details < 0 || details >= std::int64_t{Message::max_lines}) {
     entry.reject("details", "must be from 0 to 19");
@@ -127,10 +136,14 @@ Rule read_rule(const toml::table& table, Rule::Effect effect, Author author) {
             .strength = read_strength(entry),
             .stands_alone = entry.get("each", false, "true or false"),
             .after_tests = entry.get("after_tests", false, "true or false"),
+            .is_heading = entry.get("heading", false, "true or false"),
+            .is_symptom = entry.get("symptom", false, "true or false"),
+            .harmless = effect == Rule::Effect::harmless ? read_harmless(entry) : Harmless::no,
             .details = static_cast<int>(details),
             .hint = entry.text("hint"),
             .matches = entry.texts("matches"),
             .rejects = entry.texts("rejects")};
+  if (rule.is_heading && rule.details == 0) entry.reject("heading", "needs 'details' of 1 or more");
   if (author == Author::user) check_examples(rule, entry);
   return rule;
 }
@@ -201,11 +214,13 @@ void read_file(EmbeddedFile file, Author author, std::vector<Rule>& rules, Custo
       if (key == "verdicts") read_policy(*value.as_table(), custom.policy);
       continue;
     }
-    if (!is_any_of(key.str(), {"ignore", "recovery", "cause", "mask", "group", "separate"})) {
+    if (!is_any_of(key.str(),
+                   {"ignore", "harmless", "recovery", "cause", "mask", "group", "separate"})) {
       refuse(
           key.source(),
-          concat({"unknown table '", key,
-                  "'; use cause, ignore, recovery, mask, group, separate, verdicts or options"}));
+          concat(
+              {"unknown table '", key,
+               "'; use cause, ignore, harmless, recovery, mask, group, separate, verdicts or options"}));
     }
     if (!value.is_array_of_tables()) refuse(key.source(), concat({"write it as [[", key, "]]"}));
   }
@@ -215,7 +230,10 @@ void read_file(EmbeddedFile file, Author author, std::vector<Rule>& rules, Custo
     }
   };
   using enum Rule::Effect;
-  for (const auto& kind : {std::pair("ignore", ignore), {"recovery", recovery}, {"cause", clue}}) {
+  for (const auto& kind : {std::pair("ignore", ignore),
+                           {"harmless", harmless},
+                           {"recovery", recovery},
+                           {"cause", clue}}) {
     each_table(kind.first,
                [&](const auto& table) { rules.push_back(read_rule(table, kind.second, author)); });
   }

@@ -1,6 +1,7 @@
 #include "report/triage_json.h"
 
 #include "base/text.h"
+#include "model/alternatives.h"
 #include "report/json_values.h"
 
 namespace faultline {
@@ -104,8 +105,11 @@ std::string to_json(std::span<const LogReport> logs, std::span<const Cluster> cl
   std::string text = R"({"logs":[)";
   for (const LogReport& log : logs) {
     if (&log != logs.data()) text += ',';
-    text +=
-        boost::json::serialize(log_json(log, log.cause ? &log.failures.at(*log.cause) : nullptr));
+    const Failure* const cause = log.cause ? &log.failures.at(*log.cause) : nullptr;
+    object json = log_json(log, cause);
+    json["alternatives"] =
+        cause == nullptr ? array() : list_of(alternatives_to(*cause, log), failure_json);
+    text += boost::json::serialize(json);
     text.back() = ',';
     text += R"("failures":[)";
     for (const Failure& failure : log.failures) {

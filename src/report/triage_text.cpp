@@ -6,6 +6,7 @@
 
 #include "base/pattern.h"
 #include "base/text.h"
+#include "model/alternatives.h"
 #include "model/scope.h"
 #include "report/terminal.h"
 
@@ -162,6 +163,9 @@ std::string describe_cluster(const std::vector<Member>& members, const Limits& l
   text += aside(describe_place(example, names_log));
   if (failure.confidence == Confidence::low) {
     text += aside("Low confidence: the log states no clear error.");
+  }
+  for (const Failure& other : alternatives_to(failure, *example.log)) {
+    text += aside(fmt::format("or line {}: {}", other.line, other.message.headline()));
   }
   text += list_tests(members, limits.tests);
   if (!failure.hint.empty()) text += aside(failure.hint);

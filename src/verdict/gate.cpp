@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "model/alternatives.h"
 #include "model/git_names.h"
 #include "model/scope.h"
 #include "model/test_names.h"
@@ -239,7 +240,8 @@ void Gate::count(RunId run, const RunFields& fields, const LogReport& log,
       return failure.inferred || !example.failure.inferred;
     });
     if (place - group.examples.begin() == Group::max_examples) continue;
-    group.examples.insert(place, {run, fields.job, failure, scopes.tells_apart(failure)});
+    group.examples.insert(place, {run, fields.job, failure, scopes.tells_apart(failure),
+                                  alternatives_to(failure, log)});
     if (group.examples.size() > Group::max_examples) group.examples.pop_back();
   }
 }

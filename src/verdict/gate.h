@@ -28,6 +28,8 @@ class Gate {
       Failure failure;
       /// Whether only its scope tells it from another failure of its run.
       bool needs_scope = false;
+      /// Other lines that may be the cause, if the failure is its log's cause and is not certain.
+      std::vector<Failure> alternatives;
     };
     /// The judgement of the first failure that was added.
     Judgement judgement;

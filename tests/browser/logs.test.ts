@@ -21,6 +21,15 @@ test("logs of one's own", (suite) =>
       }),
     );
 
+    await suite.test("an uncertain cause has its surroundings and the next candidate", async () => {
+      const log = "weighing\ncould not lift the pot\nError: the door is open\n";
+      const run = await server.post({ fields: { project: "uncertain" }, log });
+      await visit(`/runs/${run}`, async (page) => {
+        await card(page, "Cause").getByText("1  weighing").waitFor();
+        await card(page, "Cause").getByText("Or line 2: could not lift the pot").waitFor();
+      });
+    });
+
     await suite.test(
       "a dropped file that is no log is refused, and a pasted log that is cut says so",
       () =>

@@ -29,6 +29,7 @@ object judged_failure_json(const RunDetail::JudgedFailure& judged) {
 object run_detail_json(const RunDetail& detail) {
   object json = run_json(detail.run);
   if (detail.cause) json["cause"] = judged_failure_json(*detail.cause);
+  json["alternatives"] = list_of(detail.alternatives, failure_json);
   json["problems"] = list_of(detail.problems, problem_json);
   json["clusters"] = list_of(detail.clusters, cluster_json);
   json["failures"] = list_of(detail.failures.items, judged_failure_json);

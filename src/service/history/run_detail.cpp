@@ -2,6 +2,7 @@
 
 #include "cluster/problems.h"
 #include "faultline/error.h"
+#include "model/alternatives.h"
 #include "service/history/stored_problems.h"
 #include "store/clusters/decisions.h"
 #include "store/runs/failures.h"
@@ -41,7 +42,10 @@ RunDetail load_run_detail(ResultCache& cache, RowId id, const PageRequest& reque
   std::vector<Judgement> judgements = judge_failures(cache, run.heading, numbered);
 
   const ProblemIds ids(detail.problems);
-  if (run.cause) detail.cause = {*run.cause, judgements.back(), ids.of(run.cause->cluster)};
+  if (run.cause) {
+    detail.cause = {*run.cause, judgements.back(), ids.of(run.cause->cluster)};
+    detail.alternatives = alternatives_to(*run.cause, load_candidates(database, id));
+  }
   detail.failures.next = page.next;
   detail.failures.items.reserve(page.items.size());
   for (std::size_t i = 0; i < page.items.size(); ++i) {

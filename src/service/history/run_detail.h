@@ -20,6 +20,8 @@ struct RunDetail {
 
   StoredRun run;
   std::optional<JudgedFailure> cause;
+  /// Other lines that may be the cause; empty if the cause is certain.
+  std::vector<Failure> alternatives;
   Page<JudgedFailure> failures;
   std::vector<Problem> problems;
   /// Each has the title that a person gave it, if one did.

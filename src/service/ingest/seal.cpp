@@ -19,8 +19,9 @@ std::string seal_of(const Rules& rules) {
   std::string effects = std::to_string(signature_digest(book.custom()));
   effects += fmt::format("\nparser {}", parser_version);
   for (const Rule& rule : book.rules()) {
-    effects += fmt::format("\n{} {} {} {} {} {} {} {} {}", rule.pattern->source(), int(rule.effect),
-                           int(rule.kind), int(rule.strength), rule.stands_alone, rule.after_tests,
+    effects += fmt::format("\n{} {} {} {} {} {} {} {} {} {} {} {}", rule.pattern->source(),
+                           int(rule.effect), int(rule.kind), int(rule.strength), rule.stands_alone,
+                           rule.after_tests, rule.is_heading, rule.is_symptom, int(rule.harmless),
                            rule.details, joined(rule.literals, "|"), rule.hint);
   }
   for (const auto& variant : book.custom().policy.job_variants) effects += "\n" + variant->source();

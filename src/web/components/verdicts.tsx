@@ -9,6 +9,7 @@ import { Card } from "./layout";
 import { Badge, ClusterLink, LineLink, TestLink } from "./inline";
 import { JoinedProblem } from "./problem";
 import { type Column, Table } from "./table";
+import { UncertainCause } from "./uncertain_cause";
 
 const initialExamples = 3;
 
@@ -33,9 +34,10 @@ interface CauseProps {
   run: number;
   cause: Failure;
   judgement: Judgement;
+  alternatives?: Failure[];
 }
 
-export function Cause({ project, run, cause, judgement }: CauseProps) {
+export function Cause({ project, run, cause, judgement, alternatives = [] }: CauseProps) {
   return (
     <Card
       title="Cause"
@@ -57,6 +59,7 @@ export function Cause({ project, run, cause, judgement }: CauseProps) {
         <p>
           <Badge state={judgement.verdict} /> <Evidence {...judgement} />
         </p>
+        <UncertainCause run={run} cause={cause} alternatives={alternatives} />
         {cause.hint && <p>{cause.hint}</p>}
         {cause.rerun && <pre class="command">{cause.rerun}</pre>}
       </div>

@@ -141,7 +141,13 @@ export function RunPage({ id }: { id: string }) {
           </Heading>
           <PartialNotice run={run} />
           {run.cause && (
-            <Cause project={run.project} run={run.id} cause={run.cause} judgement={run.cause} />
+            <Cause
+              project={run.project}
+              run={run.id}
+              cause={run.cause}
+              judgement={run.cause}
+              alternatives={run.alternatives}
+            />
           )}
           <Facts
             facts={{

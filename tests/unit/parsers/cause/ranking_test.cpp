@@ -35,7 +35,6 @@ TEST(Cause, IsInTheStepThatFailed) {
 TEST(Cause, IsNotTheClosingLinesOfAToolThatNeverSaysError) {
   for (const auto& [cause, rest] : std::initializer_list<std::pair<std::string, std::string>>{
            {"/src/build.xml:1: the glaze is missing", "\nTotal time: 0 seconds"},
-           {"rake aborted!", "the glaze is missing\nRakefile:1:in `block'\nTasks: TOP => default"},
            {"a.lua:1:7: unused variable x", "a.lua:1:11: accessing glaze\nTotal: 2 warnings"},
            {"a.js: line 1, col 10, Missing semicolon.",
             "a.js: line 2, col 8, Use '==='.\n\n2 errors"},

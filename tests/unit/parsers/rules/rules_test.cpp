@@ -14,7 +14,7 @@ std::string rule_for(const RuleBook& book, std::string_view line) {
   Triggers triggers;
   book.read_triggers(hits, triggers);
   const Rule* match = book.first_match(line, triggers);
-  if (book.ignoring(line, match) != nullptr) return "ignored";
+  if (book.discounting(line, match) != nullptr) return "ignored";
   return match == nullptr ? "none" : match->id;
 }
 
@@ -25,7 +25,7 @@ TEST(Catalogue, EveryRuleWinsItsExamplesAndRejectsItsCounterexamples) {
     SCOPED_TRACE(rule.id);
     EXPECT_TRUE(ids.insert(rule.id).second);
     EXPECT_EQ(rule.pattern->problem(), "");
-    const bool ignores = rule.effect == Rule::Effect::ignore;
+    const bool ignores = rule.effect == Rule::Effect::harmless;
     EXPECT_EQ(rule.literals.empty(), ignores);
     EXPECT_FALSE(rule.matches.empty() || rule.rejects.empty());
     for (const std::string& line : rule.matches) {
