@@ -17,6 +17,12 @@ inline Duration parse_seconds(std::string_view text) {
   return std::chrono::milliseconds(std::llround(*seconds * 1000));
 }
 
+/// The duration of a count of milliseconds such as "12.5". Empty if the text is not one.
+inline Duration parse_milliseconds(std::string_view text) {
+  const auto whole = to_number<std::uint32_t>(before(text, "."));
+  return whole ? Duration(*whole) : std::nullopt;
+}
+
 /// The number before `word` in a summary such as "3 failed, 12 passed"; 0 if there is none.
 inline std::uint64_t count_before(std::string_view summary, std::string_view word) {
   const std::size_t at = summary.find(word);

@@ -1,5 +1,7 @@
 // Jest. A test is named `file::Suite › title`.
 
+#include <set>
+
 #include "base/pattern.h"
 #include "base/text.h"
 #include "parsers/core/parser.h"
@@ -14,7 +16,8 @@ class Jest final : public Parser {
   using Parser::Parser;
 
   Next read(const Line& line) override {
-    static const Pattern heading(R"(^ ?(PASS|FAIL) +(?:\S+ +)??(\S+\.[cm]?[jt]sx?)(?: \(.*\))?$)");
+    static const Pattern heading(
+        R"(^ ?(PASS|FAIL) +(?:[^/]+? +)??((?:\S+/.*?|\S+)\.(?:[cm]?[jt]sx?|coffee|vue|svelte))(?: \(.*\))?$)");
     std::string_view text = line.text;
     const auto file =
         starts_with_any(trim_left(text), {"PASS ", "FAIL "}) ? heading.find(text) : std::nullopt;
@@ -28,6 +31,9 @@ class Jest final : public Parser {
       file_failed_ = (*file)[1] == "FAIL";
       suites_.clear();
       lists_tests_ = true;
+    } else if (text == "Summary of all failing tests") {
+      close_block();
+      in_summary_ = true;
     } else if (text.starts_with("Test Suites:") && text.ends_with(" total")) {
       close_block();
       // With --bail it is "1 failed, 1 of 3 total".
@@ -39,7 +45,7 @@ class Jest final : public Parser {
       end_run(text);
     } else if (consume(text, "  ● ") && !file_.empty()) {
       open_block(text);
-    } else if (!text.empty() && indent_of(text) < 2) {
+    } else if ((!text.empty() && indent_of(text) < 2) || text.starts_with("  console.")) {
       close_block();
       lists_tests_ = false;
     } else if (block_) {
@@ -70,7 +76,7 @@ class Jest final : public Parser {
     Duration duration;
     if (const auto found = timed.find(text)) {
       text = (*found)[1];
-      duration = std::chrono::milliseconds(to_number<std::uint32_t>((*found)[2]).value_or(0));
+      duration = parse_milliseconds((*found)[2]);
     }
     std::string title;
     for (const std::string& suite : suites_) title += suite + " › ";
@@ -92,16 +98,19 @@ class Jest final : public Parser {
                      .rerun = "npx jest " + shell_quote(file_)};
     block_start_ = sink().mark();
     error_ = {};
-    ++blocks_;
   }
 
   void close_block() {
     if (!block_) return;
+    sink().claim(block_start_);
+    // A long run repeats its failures at the end, which may be all that a log's tail has.
+    if (in_summary_ && reported_.contains(block_->test)) return block_.reset();
+    if (!in_summary_ && reported_.size() < max_reported) reported_.insert(block_->test);
+    ++blocks_;
     block_->message = error_.message();
     block_->line = error_.line();
     if (contains(block_->message.headline(), "Exceeded timeout of")) block_->kind = Kind::timeout;
     sink().recognise();
-    sink().claim(block_start_);
     sink().fail_test(*std::exchange(block_, std::nullopt));
   }
 
@@ -118,9 +127,15 @@ class Jest final : public Parser {
                      .shown = std::exchange(blocks_, 0),
                      .cut_short = std::exchange(is_cut_short_, false)});
     file_.clear();
+    reported_.clear();
+    in_summary_ = false;
   }
 
+  static constexpr std::size_t max_reported = 100'000;
+
   std::string file_;
+  std::set<std::string> reported_;
+  bool in_summary_ = false;
   bool file_failed_ = false;
   bool lists_tests_ = false;
   bool has_failed_file_ = false;
@@ -136,7 +151,10 @@ class Jest final : public Parser {
 }  // namespace
 
 Format jest_format() {
-  return {"jest", Layer::runner, {"PASS ", "FAIL ", "Tests: ", "Test Suites: "}, make_parser<Jest>};
+  return {"jest",
+          Layer::runner,
+          {"PASS ", "FAIL ", "Tests: ", "Test Suites: ", "all failing tests"},
+          make_parser<Jest>};
 }
 
 }  // namespace faultline

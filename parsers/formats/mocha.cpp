@@ -15,7 +15,10 @@ class Mocha final : public Parser {
 
   Next read(const Line& line) override {
     static const Pattern count(R"(^  (\d+) (passing|pending|failing)(?: \(\w+\))?$)");
-    if (line.text.empty()) return next();
+    if (line.text.empty()) {
+      if (!has_spaced_message_) loose_lines_left_ = 0;
+      return next();
+    }
     if (const auto found = count.find(line.text)) {
       read_count(to_number((*found)[1]).value_or(0), (*found)[2]);
     } else if (totals_ && !read_list(line) && !list_.is_open() && entries_ >= totals_->failed) {
@@ -26,7 +29,7 @@ class Mocha final : public Parser {
 
   void finish() override {
     if (totals_) list_.end_run(*std::exchange(totals_, std::nullopt));
-    title_.clear();
+    title_.reset();
     entries_ = 0;
   }
 
@@ -51,33 +54,34 @@ class Mocha final : public Parser {
   bool read_list(const Line& line) {
     constexpr std::size_t title_indent = 7;
     std::string_view text = line.text;
+    // The number stands alone if the outermost suite has no title.
     if (entries_ < totals_->failed &&
-        consume(text, concat({"  ", std::to_string(entries_ + 1), ") "}))) {
+        consume(text, concat({"  ", std::to_string(entries_ + 1), ")"}))) {
       list_.close();
       ++entries_;
-      title_ = text;
+      title_ = trim_left(text);
       return true;
     }
-    if (!title_.empty() && indent_of(text) >= title_indent) {
-      extend(title_, " ", clip(trim(text), remainder_of(Message::max_bytes, title_.size())));
+    if (title_ && indent_of(text) >= title_indent) {
+      extend(*title_, " ", clip(trim(text), remainder_of(Message::max_bytes, title_->size())));
       return true;
     }
-    if (!title_.empty()) open_entry(text);
+    if (title_) open_entry(*std::exchange(title_, std::nullopt), text);
     if (list_.is_open()) read_error(line);
     return list_.is_open();
   }
 
-  void open_entry(std::string_view headline) {
-    if (title_.ends_with(':')) title_.pop_back();
+  void open_entry(std::string title, std::string_view headline) {
+    if (title.ends_with(':')) title.pop_back();
     // Mocha leaves the rest of a suite out when one of its hooks fails.
-    if (contains_any(title_,
+    if (contains_any(title,
                      {"\"before all\" hook", "\"before each\" hook", "\"after each\" hook"})) {
       list_.cut_short();
     }
-    list_.open(title_, "npx mocha --fgrep " + shell_quote(title_));
-    title_.clear();
+    list_.open(title, "npx mocha --fgrep " + shell_quote(title));
     // Only the first line of a message is indented.
-    loose_lines_left_ = headline.ends_with(':') ? Message::max_lines : 0;
+    loose_lines_left_ = Message::max_lines;
+    has_spaced_message_ = headline.ends_with(':');
   }
 
   void read_error(const Line& line) {
@@ -97,7 +101,8 @@ class Mocha final : public Parser {
   FailureList list_{sink()};
   std::optional<Totals> totals_;
   std::uint64_t entries_ = 0;
-  std::string title_;
+  std::optional<std::string> title_;  // set while an entry's title is being read
+  bool has_spaced_message_ = false;   // the message may go on after a blank line
   std::size_t loose_lines_left_ = 0;
 };
 

@@ -43,6 +43,39 @@ npm ERR! Test failed.
   EXPECT_EQ(report.reported, (Totals{.passed = 1, .failed = 3, .skipped = 1}));
 }
 
+TEST(Mocha, ReadsSuitesWithoutTitlesAndAMessageOfSeveralLines) {
+  EXPECT_THAT(failures_of(triaged(R"(
+  1 passing (11m)
+  1 failing
+
+  1)
+
+         Kiln
+           cools:
+     Error: too hot
+by twenty degrees
+      at Context.<anonymous> (kiln.js:3:53)
+)")),
+              ElementsAre("Kiln cools | Error: too hot | kiln.js:3"));
+}
+
+TEST(Jest, CountsAFailureThatTheSummaryRepeatsOnce) {
+  const std::string failure = R"(
+FAIL unit tests src/hot kiln.test.js (5.2 s)
+  ● cools
+
+    too hot
+
+  console.error
+    logged by another file
+)";
+  const LogReport report = triaged(failure + "Summary of all failing tests" + failure +
+                                   "Tests:       2 failed, 2 total\n");
+  EXPECT_THAT(failures_of(report), ElementsAre("src/hot kiln.test.js::cools | too hot | "));
+  EXPECT_EQ(report.failures.at(0).message.text, "too hot");
+  EXPECT_EQ(report.unshown, 1U);
+}
+
 TEST(Rspec, GivesTheErrorAndNotTheStatement) {
   const LogReport report = triaged(R"(
 Pending: (Failures listed here are expected and do not affect your suite's status)
