@@ -127,7 +127,7 @@ TEST_F(HiddenFailures, AnotherErrorBesideAnOutage) {
 }
 
 TEST_F(HiddenFailures, ASecondTapTest) {
-  const std::string known = "ok 1 - throws\nnot ok 2 - fires the kiln\n";
+  const std::string known = "1..3\nok 1 - throws\nnot ok 2 - fires the kiln\n";
   expect_only_known_to_pass(known + "ok 3 - glazes a pot\n", {known + "not ok 3 - glazes a pot\n"});
 }
 
