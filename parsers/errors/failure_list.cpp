@@ -11,7 +11,7 @@ namespace {
 /// words. If the values say little, it is one problem only within its test.
 void identify_assertion(Failure& failure) {
   static const Pattern assertion(
-      R"(^(?:AssertionError|Failed asserting|[Ee]xpected\b|--- expected))");
+      R"(^(?:AssertionError|Failed asserting|[Ee]xpected\b|--- expected|Assert\.\w+))");
   static const Pattern matcher_words(
       R"(\b(?:ERR_ASSERTION|asserting|strictly|loosely|deeply|deep-equal|identical|matches|eql?)"
       R"(|truthy|falsy|two|strings|arrays|objects|includes?|contains?|compared|using|empty|least)"
@@ -26,10 +26,10 @@ void identify_assertion(Failure& failure) {
 
 }  // namespace
 
-void FailureList::open(std::string test, std::string rerun) {
+void FailureList::open(std::string test, std::string rerun, Duration duration) {
   close();
   if (!sink_.has_span()) sink_.begin_span({});
-  entry_ = Failure{.test = std::move(test), .rerun = std::move(rerun)};
+  entry_ = Failure{.test = std::move(test), .rerun = std::move(rerun), .duration = duration};
   start_ = sink_.mark();
 }
 

@@ -15,7 +15,7 @@ class FailureList {
   explicit FailureList(Sink sink) : sink_(sink) {}
 
   /// Closes the open entry, if any, and opens one for `test`. `rerun` may be empty.
-  void open(std::string test, std::string rerun);
+  void open(std::string test, std::string rerun, Duration duration = {});
   bool is_open() const { return entry_.has_value(); }
   bool has_frames() const { return has_frames_; }
 
