@@ -4,9 +4,9 @@
 
 namespace faultline {
 
-void WrappedTests::begin_run() {
+void WrappedTests::begin_run(Span::Attempt attempt) {
   if (std::exchange(is_running_, true)) return;
-  sink_.begin_span({});
+  sink_.begin_span({.attempt = attempt});
   failed_.clear();
 }
 

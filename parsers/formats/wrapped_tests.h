@@ -16,7 +16,7 @@ class WrappedTests {
   explicit WrappedTests(Sink sink) : sink_(sink) {}
 
   /// Starts a run, unless one is going on.
-  void begin_run();
+  void begin_run(Span::Attempt attempt = Span::Attempt::first);
   bool is_running() const { return is_running_; }
   /// Takes the output from here on to be that of the program `name`.
   void begin_program(const std::string& name, Span::Attempt attempt = Span::Attempt::first);
