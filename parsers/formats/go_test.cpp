@@ -30,6 +30,12 @@ class GoTest final : public Parser {
       if (current_->status != "FAIL") current_->earlier = {};
       current_->failure.duration = parse_seconds((*ended)[3]);
       if (current_->failure.line == 0) current_->failure.line = line.number;
+      current_->ran_failed_suite = std::exchange(has_failed_suite_, false);
+      in_suite_ = false;
+    } else if (starts_with_any(text, {"Running Suite: ", "SUCCESS! -", "FAIL! -"})) {
+      in_suite_ = text.starts_with("Running");
+      has_failed_suite_ = text.starts_with("FAIL") && contains(text, " -- ");
+      return Next::read_on;
     } else if (const auto last =
                    starts_with_any(text, {"ok", "FAIL"}) ? package.find(text) : std::nullopt) {
       const bool was_built = (*last)[3].empty();
@@ -43,11 +49,11 @@ class GoTest final : public Parser {
     } else if (has_verdict_ && !starts_with_any(text, {"exit status ", "coverage: "}) &&
                ++lines_after_verdict_ > max_lines_after_verdict) {
       end_package("", /*passed=*/false);  // a test binary that is run by itself names no package
-    } else if (current_ != nullptr) {
+    } else if (current_ != nullptr && !in_suite_) {
       read_output(line);
     }
     if (tests_.empty()) return Next::await_trigger;
-    return has_verdict_ ? Next::read_on : Next::capture;
+    return has_verdict_ || in_suite_ ? Next::read_on : Next::capture;
   }
 
   void finish() override {
@@ -59,6 +65,8 @@ class GoTest final : public Parser {
     Failure failure;
     std::string status;  // empty while it runs
     bool in_message = false;
+    /// Whether it ran a Ginkgo suite that failed. That format reports the suite's failures.
+    bool ran_failed_suite = false;
     /// What it logged before `failure`, such as the earlier rows of a table.
     std::vector<Failure> earlier;
   };
@@ -145,11 +153,14 @@ class GoTest final : public Parser {
     const bool was_stopped = clue && clue->is_death();
     bool any_failed = false;
     bool is_unfinished = false;
+    bool has_failed_suite = false;
     for (auto& [name, test] : tests_) {
       is_unfinished = is_unfinished || test.status.empty();
       const std::string id = package.empty() ? name : concat({package, ".", name});
       if (is_any_of(test.status, {"PASS", "SKIP"})) {
         report_result(id, test.status, test.failure.duration);
+      } else if (test.ran_failed_suite && test.failure.message.text.empty()) {
+        has_failed_suite = true;
       } else if ((test.status == "FAIL" || was_stopped) && !has_failing_subtest(name)) {
         test.failure.test = id;
         test.failure.rerun = concat({"go test -run ", shell_quote("^" + name + "$"), " ",
@@ -158,19 +169,22 @@ class GoTest final : public Parser {
         any_failed = true;
       }
     }
-    if (clue && !passed && (!any_failed || (was_stopped && !has_blamed_crash_))) {
-      clue->after_tests = any_failed;
+    const bool is_explained = any_failed || has_failed_suite;
+    if (clue && !passed && (!is_explained || (was_stopped && !has_blamed_crash_))) {
+      clue->after_tests = is_explained;
       sink().add(*std::move(clue));
     }
     Ending ending{.cut_short = !passed && (was_stopped || is_unfinished ||
                                            (package.empty() && !has_verdict_))};
-    if (!package.empty()) ending.outcome = passed ? Outcome::passed : Outcome::failed;
+    if (!package.empty() && (any_failed || !has_failed_suite)) {
+      ending.outcome = passed ? Outcome::passed : Outcome::failed;
+    }
     if (ending.outcome == Outcome::failed && !any_failed) {
       sink().add(make_clue(concat({"FAIL ", package}), 0, Strength::status, Kind::test, "go-test"));
     }
     sink().end_span(ending);
     last_end_ = sink().mark();
-    has_verdict_ = has_blamed_crash_ = false;
+    has_verdict_ = has_blamed_crash_ = in_suite_ = has_failed_suite_ = false;
     lines_after_verdict_ = 0;
     tests_.clear();
     current_ = nullptr;
@@ -184,6 +198,8 @@ class GoTest final : public Parser {
   bool has_verdict_ = false;  // the program has printed its own PASS or FAIL
   int lines_after_verdict_ = 0;
   bool has_blamed_crash_ = false;
+  bool in_suite_ = false;  // a Ginkgo suite is running, whose lines its own format must see
+  bool has_failed_suite_ = false;
 };
 
 }  // namespace
@@ -191,7 +207,7 @@ class GoTest final : public Parser {
 Format go_test_format() {
   return {"go-test",
           Layer::runner,
-          {"=== RUN ", "--- FAIL: ", "--- PASS: ", "--- SKIP: ", "ok  \t", "FAIL\t"},
+          {"=== RUN ", "--- FAIL: ", "--- PASS: ", "--- SKIP: ", "ok  \t", "FAIL\t", "FAIL! -"},
           make_parser<GoTest>};
 }
 
