@@ -1,9 +1,9 @@
 # Within a layer, earlier formats see a line first, and any that are not named here last.
 set(formats
   github_actions azure gitlab travis jenkins docker easybuild easybuild_report tox junit_xml
-  bazel ctest gtest_parallel
+  bazel ctest meson gtest_parallel
   sanitizer faulthandler traceback
-  pytest gtest unittest go_test cargo_test jest surefire gradle catch2 doctest)
+  pytest gtest unittest go_test ginkgo cargo_test vitest jest surefire gradle catch2 doctest prove tap)
 
 # A format is a file in formats/ that defines <name>_format().
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
