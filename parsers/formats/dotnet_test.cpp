@@ -59,8 +59,9 @@ class DotnetTest final : public Parser {
   bool read_result(std::string_view text) {
     static const Pattern result(
         R"(^  (Passed|Failed|Skipped|X|√) (.+?)(?: \[([<\d][\d hms]*)\])?$)");
-    if (!starts_with_any(text, {"  Passed ", "  Failed ", "  Skipped ", "  X ", "  √ "}))
+    if (!starts_with_any(text, {"  Passed ", "  Failed ", "  Skipped ", "  X ", "  √ "})) {
       return false;
+    }
     const auto found = result.find(text);
     if (!found) return false;
     const std::string_view status = (*found)[1];

@@ -62,8 +62,9 @@ class SpecBlock {
         R"((?:TOP-LEVEL |\[Top Level\] )?\[(?:It|(?:Just)?(?:Before|After)(?:Each|All)|DeferCleanup[^]]*)\] ?)");
     if (place.matches(text)) {
       node_type.replace(unplaced_, "");
-      if (!unplaced_.empty())
+      if (!unplaced_.empty()) {
         extend(name_, " ", clip(trim(unplaced_), remainder_of(Message::max_bytes, name_.size())));
+      }
       unplaced_.clear();
     } else if (text.empty() || !unplaced_.empty()) {
       part_ = has_result_ && !is_tagged_ ? Part::message : Part::rest;
@@ -227,8 +228,9 @@ class Ginkgo final : public Parser {
   /// Those have fewer failures than the rest, which is trusted only if the counts agree.
   static void mark_flaky(Suite& suite, const Ending& ending, std::uint64_t flaked) {
     std::size_t attempts = 0;
-    for (const auto& [name, failures] : suite.failed)
+    for (const auto& [name, failures] : suite.failed) {
       attempts = std::max(attempts, failures.size());
+    }
     const auto is_flaky = [&](const auto& spec) {
       return ending.outcome == Outcome::passed || spec.second.size() < attempts;
     };

@@ -143,6 +143,11 @@ class GoTest final : public Parser {
     }
   }
 
+  static std::string rerun_of(const std::string& name, std::string_view package) {
+    return concat({"go test -run ", shell_quote("^" + name + "$"), " ",
+                   package.empty() ? "./..." : shell_quote(package)});
+  }
+
   void end_package(std::string_view package, bool passed) {
     sink().recognise();
     // Without -v, a package that fails outside its tests has only the output since the last one.
@@ -163,8 +168,7 @@ class GoTest final : public Parser {
         has_failed_suite = true;
       } else if ((test.status == "FAIL" || was_stopped) && !has_failing_subtest(name)) {
         test.failure.test = id;
-        test.failure.rerun = concat({"go test -run ", shell_quote("^" + name + "$"), " ",
-                                     package.empty() ? "./..." : shell_quote(package)});
+        test.failure.rerun = rerun_of(name, package);
         fail(test, clue);
         any_failed = true;
       }

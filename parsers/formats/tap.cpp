@@ -203,7 +203,7 @@ class Tap final : public Parser {
 
   void close_result() {
     if (!result_) return;
-    Result result = *std::exchange(result_, std::nullopt);
+    const Result result = *std::exchange(result_, std::nullopt);
     const bool is_parent = std::exchange(stream_->last_depth, result.depth) > result.depth;
     const bool has_failed_subtest = settle_subtests(result);
     const std::string_view type = result.diagnostics.failure_type();

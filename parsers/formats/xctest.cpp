@@ -92,7 +92,7 @@ class XcTest final : public Parser {
     if (!run_) {
       sink().recognise();
       sink().begin_span({}, sink().mark_before());
-      run_.emplace();
+      run_ = Run{};
     }
     const std::string name = dotted((*found)[1]);
     const std::string_view status = (*found)[3];
