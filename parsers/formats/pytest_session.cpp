@@ -33,6 +33,7 @@ Session::Session(Sink sink, Role role, std::size_t header_width)
       running_since_(start_) {}
 
 void Session::read(const Line& line) {
+  ++lines_read_;
   if (read_banner(line)) return;
   if (!has_header_ && read_totals(line.text, line)) return;
   if (phase_ == Phase::sections) return read_section(line);
@@ -71,7 +72,7 @@ bool Session::read_banner(const Line& line) {
   if (const auto stop = parse_banner(line.text, '!'); stop && (!is_captured_ || is_own(*stop))) {
     // In captured output it is this session's only if its totals come next.
     if (is_captured_) {
-      captured_interruption_ = line.number;
+      captured_interruption_ = lines_read_;
       return true;
     }
     completion_.read_interruption(stop->title);
@@ -128,7 +129,7 @@ bool Session::read_totals(std::string_view text, const Line& line) {
   close_section();
   evidence_.totals = totals;
   completion_.read_totals(text);
-  if (captured_interruption_ + 1 == line.number && line.number > 1) {
+  if (captured_interruption_ != 0 && captured_interruption_ + 1 == lines_read_) {
     completion_.read_interruption("");
   }
   if (error_.has_exception()) {

@@ -87,7 +87,10 @@ class Session {
   Mark captured_since_;
   bool is_in_stderr_ = false;
   ChildOutput stderr_;
-  LineNumber captured_interruption_ = 0;
+  /// Line numbers cannot show which lines are adjacent, since other channels' lines come between.
+  std::uint64_t lines_read_ = 0;
+  /// The value of `lines_read_` at an interruption in captured output, or 0.
+  std::uint64_t captured_interruption_ = 0;
   /// An error of pytest itself, not of a test.
   std::optional<Clue> own_trouble_;
 };

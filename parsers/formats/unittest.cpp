@@ -31,9 +31,9 @@ class Unittest final : public Parser {
 
   Next read(const Line& line) override {
     std::string_view text = line.text;
-    const bool follows_rule = line.number == rule_line_ + 1 && rule_line_ != 0;
+    const bool follows_rule = std::exchange(is_at_rule_, false);
     if (is_rule_of('=', text)) {
-      rule_line_ = line.number;
+      is_at_rule_ = true;
     } else if (follows_rule &&
                (consume(text, "FAIL") || consume(text, "ERROR") ||
                 consume(text, "UNEXPECTED SUCCESS")) &&
@@ -49,8 +49,7 @@ class Unittest final : public Parser {
       read_progress(line);
     }
     if (block_) return Next::capture;
-    return rule_line_ == line.number || !running_.empty() || ran_ ? Next::read_on
-                                                                  : Next::await_trigger;
+    return is_at_rule_ || !running_.empty() || ran_ ? Next::read_on : Next::await_trigger;
   }
 
   void finish() override {
@@ -222,7 +221,7 @@ class Unittest final : public Parser {
   Mark block_start_;
   PythonError error_;
   bool in_heading_ = false;
-  LineNumber rule_line_ = 0;
+  bool is_at_rule_ = false;
   std::optional<std::uint64_t> ran_;
   std::uint64_t blocks_ = 0;
   std::uint64_t flushed_ = 0;
