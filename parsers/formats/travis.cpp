@@ -42,9 +42,8 @@ class Travis final : public Parser {
     } else if (starts_with_any(text, {"No output has been received in the last",
                                       "The job exceeded the maximum"})) {
       sink().fail_step(make_clue(text, line.number, Strength::fatal, Kind::timeout, "job-timeout"));
-    } else if (const std::size_t at = text.rfind("exited with ");
-               at != npos &&
-               contains_any(text, {"\" exited with ", "\" failed and exited with "})) {
+    } else if (contains_any(text, {"\" exited with ", "\" failed and exited with "})) {
+      const std::size_t at = text.rfind("exited with ");
       if (const auto code = count_after(text.substr(at), "with"); code != 0) {
         sink().fail_step(exit_code_clue(text, line.number, code));
       }
