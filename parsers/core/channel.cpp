@@ -163,6 +163,13 @@ void Channel::close(SpanPtr parent) {
   spans_.end_all(std::move(parent));
 }
 
+bool Channel::is_in_test_run() const {
+  for (FormatSet rest = active_; rest != 0; rest &= rest - 1) {
+    if (formats_[std::countr_zero(rest)].layer == Layer::runner) return true;
+  }
+  return exclusive_parser_ != 0;
+}
+
 void Channel::merge(ChannelId channel) {
   if (channel.source == id_.source) return;  // a nested run reuses the numbers of the outer one
   const std::unique_ptr<Channel> other = channels_.take(channel);

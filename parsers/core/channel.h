@@ -35,6 +35,8 @@ class Channel {
   /// Finishes every parser and span. The channel's spans become part of `parent`, unless it is
   /// null.
   void close(SpanPtr parent);
+  /// Whether a runner is waiting for more of its output, or a parser has all lines to itself.
+  bool is_in_test_run() const;
 
   // The rest is called by Sink, and sink.h describes what has no comment here.
 

@@ -5,6 +5,8 @@
 #include "parsers/core/report_builder.h"
 #include "parsers/input/line_cleaner.h"
 #include "parsers/input/line_reader.h"
+#include "parsers/input/line_windows.h"
+#include "parsers/input/prefix_finder.h"
 #include "parsers/input/secrets.h"
 
 namespace faultline {
@@ -21,7 +23,7 @@ Hits consume_hits(Hits& hits, std::size_t offset) {
 
 }  // namespace
 
-/// bytes -> blocks of lines -> secrets masked -> prefixes stripped -> channels
+/// bytes -> windows of lines -> secrets masked -> prefixes stripped -> channels
 class LogParser::Pipeline {
  public:
   explicit Pipeline(ParseOptions options) : options_(std::move(options)) {}
@@ -30,6 +32,7 @@ class LogParser::Pipeline {
 
   LogReport finish() {
     reader_.finish();
+    windows_.flush();
     Channel& main = channels_.main();
     main.spans().set_line(line_cleaner_.count());
     main.close(nullptr);
@@ -46,10 +49,41 @@ class LogParser::Pipeline {
       rules_.prefilter().scan(block, block_hits_);
     }
     if (options_.on_text) options_.on_text(block);
-    Hits hits = block_hits_;
+    split_into_lines(block);
+    const bool has_prefixes = prefix_finder_.search(lines_);
+    for (std::size_t index = 0; index < lines_.size(); ++index) {
+      Line& line = lines_[index].line;
+      if (has_prefixes) strip_found_prefixes(index, line);
+      read_line(line, {hits_.begin() + hit_starts_[index], hits_.begin() + hit_starts_[index + 1]});
+    }
+  }
+
+  /// Fills `lines_`, `hits_` and `hit_starts_`.
+  void split_into_lines(std::string_view block) {
+    lines_.clear();
+    hits_.clear();
+    hit_starts_.assign(1, 0);
+    Hits rest = block_hits_;
     line_cleaner_.clean(block, [&](const Line& line) {
-      read_line(line, consume_hits(hits, line.raw.end() - block.begin()));
+      Hits hits = consume_hits(rest, line.raw.end() - block.begin());
+      // Colour may have split a literal.
+      if (const std::string* rendered = line_cleaner_.rendered()) {
+        rules_.prefilter().scan(*rendered, line_hits_);
+        hits = line_hits_;
+      }
+      hits_.insert(hits_.end(), hits.begin(), hits.end());
+      lines_.push_back({line, rules_.landmark_among(hits), line_cleaner_.was_redrawn()});
+      hit_starts_.push_back(static_cast<std::uint32_t>(hits_.size()));
     });
+  }
+
+  /// If the prefixes name a source, its channel's span gets that name.
+  void strip_found_prefixes(std::size_t index, Line& line) {
+    std::string source = prefix_finder_.strip(index, line);
+    Channel& channel = channels_[line.channel];
+    if (!source.empty() && &channel != &channels_.main()) {
+      channel.spans().root()->name = std::move(source);
+    }
   }
 
   /// If the block holds a secret, puts a copy without it in `masked_` and returns true.
@@ -78,11 +112,6 @@ class LogParser::Pipeline {
   }
 
   void read_line(const Line& line, Hits hits) {
-    // Colour may have split a literal.
-    if (const std::string* rendered = line_cleaner_.rendered()) {
-      rules_.prefilter().scan(*rendered, line_hits_);
-      hits = line_hits_;
-    }
     if (options_.on_line) options_.on_line(line.text);
     if (!line.job.empty() && line.job != job_) {
       job_ = line.job;
@@ -94,11 +123,18 @@ class LogParser::Pipeline {
 
   ParseOptions options_;
   const RuleBook& rules_ = options_.rules.book();
-  LineReader reader_{[this](std::string_view block) { read_block(block); }};
+  LineReader reader_{[this](std::string_view block) { windows_.feed(block); }};
+  LineWindows windows_{[this](std::string_view window) { read_block(window); }};
   std::vector<Prefilter::Hit> block_hits_;
   std::vector<Prefilter::Hit> line_hits_;
   SecretMasker secrets_;
   LineCleaner line_cleaner_;
+  /// The window's lines, and their hits. Line i has the hits from `hit_starts_[i]` up to the next
+  /// line's start.
+  std::vector<MarkedLine> lines_;
+  std::vector<Prefilter::Hit> hits_;
+  std::vector<std::uint32_t> hit_starts_;
+  PrefixFinder prefix_finder_{[this](ChannelId id) { return channels_[id].is_in_test_run(); }};
   LogState log_state_{options_};
   Channels channels_{log_state_, rules_};
   std::string job_;  // as the last line with a column for it named it

@@ -9,7 +9,7 @@ namespace faultline {
 
 /// Which of several interleaved outputs a line belongs to.
 struct ChannelId {
-  enum class Source : std::uint8_t { main, ctest, docker };
+  enum class Source : std::uint8_t { main, ctest, docker, label };
 
   Source source = Source::main;
   std::uint32_t number = 0;

@@ -46,6 +46,15 @@ bool consume_shape(std::string_view& text, Shape shape) {
 
 bool consume_gap(std::string_view& text) { return text.empty() || consume(text, " "); }
 
+/// `W:<TAB> `, the status that TeamCity puts after a timestamp. It is a blank or one letter.
+bool consume_teamcity_status(std::string_view& text) {
+  if (text.size() < 2 || text[1] != ':' || !contains(" iWEF", text.substr(0, 1))) return false;
+  text.remove_prefix(2);
+  consume_while(text, [](char c) { return c == '\t'; });
+  consume(text, " ");
+  return true;
+}
+
 /// `2024-04-26T08:26:45.642Z `, `08:26:45 ` or `Apr 26 08:26:45 `, each also in brackets.
 bool strip_timestamp(std::string_view& text) {
   std::string_view rest = text;
@@ -62,7 +71,8 @@ bool strip_timestamp(std::string_view& text) {
     consume_while(rest, [](char c) { return is_digit(c) || c == ':'; });
   }
   consume(rest, "Z");
-  if ((bracketed && !consume(rest, "]")) || !consume_gap(rest)) return false;
+  if (bracketed && !consume(rest, "]")) return false;
+  if (!(bracketed && consume_teamcity_status(rest)) && !consume_gap(rest)) return false;
   text = rest;
   return true;
 }
@@ -133,10 +143,11 @@ void PrefixStripper::strip(Line& line) {
   strip_table_bars(text);
   strip_quote(text);
   if (strip_timestamp(text) || strip_gh_columns(line)) {
+    strip_padding(text);
     strip_gitlab_stream(text);
     strip_timestamp(text);  // of a script that stamps its own lines
   }
-  line.annotated = consume(text, "##[error]") || strip_shown_annotation(text);
+  if (consume(text, "##[error]") || strip_shown_annotation(text)) line.annotated = true;
   strip_gitlab_section(text);
   strip_docker_stage(line);
   strip_ctest_number(line);
@@ -145,6 +156,17 @@ void PrefixStripper::strip(Line& line) {
   if (!text.starts_with(">  ")) consume(text, "> ");
   if (text.starts_with("```")) text = {};
   text = trim_right(text);
+}
+
+/// The second blank is part of the timestamp until some line lacks it.
+void PrefixStripper::strip_padding(std::string_view& text) {
+  if (padding_ == Padding::absent || text.empty()) return;
+  if (text.front() != ' ') {
+    padding_ = Padding::absent;
+  } else if (padding_ == Padding::present || indent_of(text) == 1) {
+    padding_ = Padding::present;
+    text.remove_prefix(1);
+  }
 }
 
 void PrefixStripper::strip_quote(std::string_view& text) {

@@ -17,9 +17,14 @@ class PrefixStripper {
   void strip(Line& line);
 
  private:
+  /// Whether timestamps are followed by two blanks, as Jenkins' are.
+  enum class Padding : std::uint8_t { unknown, present, absent };
+
+  void strip_padding(std::string_view& text);
   void strip_quote(std::string_view& text);
   void strip_ctest_number(Line& line);
 
+  Padding padding_ = Padding::unknown;
   bool in_quote_ = false;
   /// The numbers that are known to be those of CTest's tests.
   std::set<std::uint32_t> ctest_numbers_;

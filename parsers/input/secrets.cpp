@@ -55,13 +55,16 @@ std::optional<std::string> SecretMasker::mask(std::string_view text, unsigned ty
 
 bool SecretMasker::mask_key(std::string& line) {
   static const Pattern on_one_line(R"((-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----)[^-<]{16,})");
-  static const Pattern begin(R"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\x1b\[\d*m|\s)*$)");
-  static const Pattern body(R"((^|[\s>]|\[[0-9;]*m)[A-Za-z0-9+/=]{4,}((?:\x1b\[\d*m|\s)*)$)");
+  // In a record of Docker's JSON log, a line ends at `\n","stream"`.
+  static const Pattern begin(R"(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:\x1b\[\d*m|\s)*)"
+                             R"((?:$|(?:\\r)?\\n","stream"))");
+  static const Pattern body(R"((^|[\s>]|\[[0-9;]*m|"log":")[A-Za-z0-9+/=]{4,})"
+                            R"(((?:\x1b\[\d*m|\s)*|(?:\\r)?\\n","stream".*)$)");
   static const Pattern preamble(R"((Proc-Type|DEK-Info|Version|Comment): |^\S*\s*$)");
 
   if (!inside_key_) {
     inside_key_ = begin.matches(line);
-    return on_one_line.replace(line, R"(\1***)");
+    return !inside_key_ && on_one_line.replace(line, R"(\1***)");
   }
   const bool ends = contains(line, "-----END ");
   const bool changed = !ends && body.replace(line, R"(\1***\2)");

@@ -44,11 +44,16 @@ std::size_t RenderingFinder::search(std::size_t start) {
   return nearest_ = std::ranges::min(next_);
 }
 
-void render(std::string_view raw, std::string& shown) {
+bool render(std::string_view raw, std::string& shown) {
   shown.clear();
   bool at_margin = false;
+  bool has_erased = false;
+  const auto erase = [&] {
+    has_erased = has_erased || !shown.empty();
+    shown.clear();
+  };
   const auto show = [&](std::string_view text) {
-    if (std::exchange(at_margin, false)) shown.clear();
+    if (std::exchange(at_margin, false)) erase();
     shown += text;
   };
   while (!raw.empty()) {
@@ -57,7 +62,7 @@ void render(std::string_view raw, std::string& shown) {
       show(text);
     } else if (consume(raw, "\x1b") || (raw.starts_with("^[[") && consume(raw, "^["))) {
       const char letter = skip_escape(raw);
-      if (letter == 'K' && at_margin) shown.clear();
+      if (letter == 'K' && at_margin) erase();
       at_margin = at_margin || letter == 'G';
     } else if (consume(raw, "\u00A0")) {
       show(" ");
@@ -67,6 +72,7 @@ void render(std::string_view raw, std::string& shown) {
       raw.remove_prefix(1);
     }
   }
+  return has_erased;
 }
 
 }  // namespace faultline

@@ -31,7 +31,7 @@ class RenderingFinder {
 
 /// Replaces `shown` with the text that a terminal is left showing after `raw`.
 /// An escape may also be spelt `^[`, as `cat -v` and the `gh` client do. A no-break space, which
-/// copying from a web page leaves, becomes a plain one.
-void render(std::string_view raw, std::string& shown);
+/// copying from a web page leaves, becomes a plain one. Returns whether a redraw erased text.
+bool render(std::string_view raw, std::string& shown);
 
 }  // namespace faultline

@@ -44,6 +44,9 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom)
     const bool any_case = type == SecretMasker::header;
     meaning_of({std::string(trigger), any_case}).secrets |= type;
   }
+  for (const Landmark& landmark : all_landmarks()) {
+    meaning_of({std::string(landmark.literal)}).landmark = &landmark;
+  }
   std::string any_ignoring;
   for (std::uint32_t index = 0; index < rules_.size(); ++index) {
     const Rule& rule = rules_[index];
@@ -78,6 +81,15 @@ void RuleBook::read_triggers(std::span<const Prefilter::Hit> hits, Triggers& tri
       if (place == triggers.rules.end() || *place != rule) triggers.rules.insert(place, rule);
     }
   }
+}
+
+const Landmark* RuleBook::landmark_among(std::span<const Prefilter::Hit> hits) const {
+  const Landmark* first = nullptr;
+  for (const Prefilter::Hit hit : hits) {
+    const Landmark* landmark = meanings_[hit.literal].landmark;
+    if (landmark != nullptr && (first == nullptr || landmark < first)) first = landmark;
+  }
+  return first;
 }
 
 const Rule* RuleBook::first_match(std::string_view text, const Triggers& triggers) const {

@@ -10,6 +10,7 @@
 #include "base/pattern.h"
 #include "model/custom_rules.h"
 #include "parsers/cause/clue.h"
+#include "parsers/input/landmarks.h"
 #include "parsers/input/line.h"
 #include "parsers/input/prefilter.h"
 
@@ -67,6 +68,8 @@ class RuleBook {
   void read_triggers(std::span<const Prefilter::Hit> hits, Triggers& triggers) const;
   /// The SecretMasker::Type bits of the secrets that the literal may start.
   unsigned secrets_at(Prefilter::Hit hit) const { return meanings_[hit.literal].secrets; }
+  /// The first of all_landmarks() whose literal is among one line's hits, or null.
+  const Landmark* landmark_among(std::span<const Prefilter::Hit> hits) const;
   /// The first triggered rule that matches `text`, or null. Rules that ignore lines are not tried.
   const Rule* first_match(std::string_view text, const Triggers& triggers) const;
   /// The first rule that ignores the line, or null. Only rules before `match` are tried, unless
@@ -80,6 +83,7 @@ class RuleBook {
     std::uint64_t formats = 0;
     std::vector<std::uint32_t> rules;
     unsigned secrets = 0;
+    const Landmark* landmark = nullptr;
   };
 
   std::vector<Rule> rules_;

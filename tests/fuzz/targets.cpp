@@ -54,6 +54,13 @@ bool fuzz_line_reader(std::string_view input) {
   return true;
 }
 
+bool fuzz_line_prefixes(std::string_view input) {
+  const auto read = [](const auto& chunks) { return report_on(chunks, {}); };
+  const auto report = unless_refused(read, input, input.size());
+  require(report == unless_refused(read, input, 7), "chunks make no difference");
+  return report.has_value();
+}
+
 bool fuzz_rules_file(std::string_view input) {
   std::optional<Rules> rules;
   try {
@@ -88,6 +95,7 @@ bool fuzz_format(const Format& format, std::string_view input) {
 
 std::vector<FuzzTarget> fuzz_targets() {
   std::vector<FuzzTarget> targets{{"line-reader", fuzz_line_reader},
+                                  {"line-prefixes", fuzz_line_prefixes},
                                   {"rules-file", fuzz_rules_file}};
   for (const Format& format : all_formats()) {
     targets.push_back({format.name, std::bind_front(fuzz_format, std::cref(format))});

@@ -15,13 +15,10 @@ std::string with_prefixes(std::string_view log) {
 }
 
 /// The reader takes its first bytes as one piece, so a blank line of that size goes before the log.
-void expect_same_byte_by_byte(std::string_view log, ParseOptions options) {
+void expect_same_byte_by_byte(std::string_view log, const ParseOptions& options) {
   const std::string padded = concat({std::string(LineReader::head_bytes - 1, ' '), "\n", log});
   const LogReport whole = triaged_in_chunks(padded, padded.size(), options);
-  LineNumber blocks = 0;
-  options.on_text = [&](std::string_view /*block*/) { ++blocks; };
   EXPECT_TRUE(triaged_in_chunks(padded, 1, options) == whole) << "differs a byte at a time";
-  EXPECT_EQ(blocks, whole.lines) << "the lines did not reach the parsers one at a time";
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "service/ingest/known_noise.h"
 
-#include "parsers/input/line_cleaner.h"
+#include "faultline/log_parser.h"
 #include "store/runs/jobs.h"
 #include "store/runs/log_text.h"
 
@@ -13,11 +13,13 @@ std::vector<RowId> runs_to_learn_from(Connection& database, RowId job, const Pol
 
 std::uint64_t learn_log(Noise::Learner& learner,
                         const std::function<std::string_view()>& next_lines) {
-  LineCleaner line_cleaner;
-  for (std::string_view lines; !(lines = next_lines()).empty();) {
-    line_cleaner.clean(lines, [&](const Line& line) { learner.add(line.text); });
-  }
-  return line_cleaner.count();
+  std::string_view lines = next_lines();
+  if (lines.empty()) return 0;
+  // Only the parser can tell which prefixes a failing run's lines would lose.
+  LogParser parser(
+      {.max_failures = 0, .on_line = [&](std::string_view line) { learner.add(line); }});
+  for (; !lines.empty(); lines = next_lines()) parser.feed(lines);
+  return parser.finish().lines;
 }
 
 JobNoise learn_noise(Store& store, RowId job, const Policy& policy, Sketcher& sketcher) {
