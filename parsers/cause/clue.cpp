@@ -14,6 +14,11 @@ Confidence confidence_in(Strength strength) {
 
 }  // namespace
 
+bool Clue::states_error() const {
+  static const Pattern label(R"((?i)^\W*(error|fatal)\b)");
+  return strength >= Strength::error || (is_tally() && label.matches(message.text));
+}
+
 Clue make_clue(std::string_view text, LineNumber line, Strength strength, Kind kind,
                std::string_view rule) {
   Clue clue{.line = line, .kind = kind, .strength = strength, .rule = rule};

@@ -54,7 +54,7 @@ struct Clue {
   Harmless harmless = Harmless::no;
   /// Whether it is so surely harmless that it counts only where a failure needs a line to blame.
   bool is_only_a_guess = false;
-  /// Whether its line only announces the reason, which is on the next line and then replaces it.
+  /// Whether it began with a heading, whose place the next line takes.
   bool is_heading = false;
   /// Whether it often only follows from an earlier error, as a missing file does.
   bool is_symptom = false;
@@ -90,6 +90,8 @@ struct Clue {
 
   /// Whether it only counts failures, or says that there were some.
   bool is_tally() const { return strength == Strength::output && origin != Origin::last_output; }
+  /// Whether it is a specific error, or a tally that calls itself an error.
+  bool states_error() const;
   /// Whether it shows that a program was killed, crashed or ran out of time.
   bool is_death() const { return kind == Kind::crash || kind == Kind::timeout; }
 };

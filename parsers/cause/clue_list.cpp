@@ -41,6 +41,7 @@ void take_location(std::string_view text, Message& message) {
 void ClueList::add(Clue clue, int details) {
   if (clues_.size() >= max_clues) make_room();
   clue.tick = tick_;
+  awaits_reason_ = clue.is_heading && details > 0;
   clues_.push_back(std::move(clue));
   any_details_left_ = details;
   indented_details_left_ = details < 0 ? 0 : max_indented_details;
@@ -77,7 +78,7 @@ bool ClueList::continue_latest(const Line& line) {
   const bool is_wanted = any_details_left_ > 0;
   if (is_wanted) {
     --any_details_left_;
-    if (std::exchange(latest.is_heading, false)) {
+    if (std::exchange(awaits_reason_, false)) {
       latest.line = line.number;
       latest.message = {.location = latest.message.location, .site = latest.message.site};
       latest.message.append(trim(line.text));

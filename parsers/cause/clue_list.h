@@ -84,6 +84,7 @@ class ClueList {
   std::uint64_t dropped_ = 0;
   Mark survived_from_;  // the clues between these two have been marked as survived
   Mark survived_until_;
+  bool awaits_reason_ = false;  // the latest clue is a heading, and its next line has not come
   int any_details_left_ = 0;
   int indented_details_left_ = 0;
   std::size_t latest_indent_ = 0;

@@ -40,11 +40,7 @@ std::optional<Confidence> confidence_as_error(const Clue& clue) {
   if (clue.kind == Kind::infrastructure) return std::nullopt;
   if (clue.survived && clue.strength != Strength::fatal) return std::nullopt;
   if (clue.is_verdict || clue.strength == Strength::status) return Confidence::low;
-  static const Pattern error_label(R"((?i)^\W*(error|fatal)\b)");
-  if (clue.strength >= Strength::error ||
-      (clue.is_tally() && error_label.matches(clue.message.text))) {
-    return Confidence::high;
-  }
+  if (clue.states_error()) return Confidence::high;
   const bool is_worded_so = clue.strength == Strength::vague ||
                             clue.origin != Clue::Origin::last_output ||
                             sounds_like_failed_check(clue.message.text);
@@ -56,6 +52,14 @@ std::optional<Confidence> confidence_as_error(const Clue& clue) {
 std::string identity_of(const Clue& clue) {
   return concat({clue.message.location, "\n",
                  clue.message.gist.empty() ? clue.message.headline() : clue.message.gist});
+}
+
+/// The text by which an unlisted error is compared with trunk's. What a heading announces may be on
+/// any of the lines below it.
+std::string text_to_compare(const Clue& clue) {
+  constexpr std::size_t max_bytes = 300;
+  if (!clue.is_heading) return clue.message.title();
+  return std::string(clip(replace_all(clue.message.text, "\n", " "), max_bytes));
 }
 
 struct LineRange {
@@ -231,7 +235,7 @@ class Explainer {
     const Clue& clue = *scored.clue;
     const auto confidence = is_open_question(scored) ? confidence_as_error(clue) : std::nullopt;
     if (!confidence) return;
-    std::string text = clue.message.title();
+    std::string text = text_to_compare(clue);
     if (unlisted_texts_.insert(text).second) {
       unlisted_.push_back({clue.line, std::move(text), *confidence});
     }

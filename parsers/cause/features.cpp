@@ -66,7 +66,9 @@ void add_strength_features(const Clue& clue, Position end, Features& features) {
   features[own.shapes_after] =
       doublings(distance(clue.position.shapes, end.shapes), own.lines_per_unit);
   if (clue.kind == Kind::infrastructure) {
-    features[Feature::shapes_after_outage] = features[own.shapes_after];
+    // Blaming an outage excuses the job, so every line after one counts, like the others or not.
+    features[own.shapes_after] = features[own.lines_after];
+    features[Feature::lines_after_outage] = features[own.lines_after];
   }
 }
 
@@ -135,7 +137,8 @@ void mark_symptoms(std::span<const Clue* const> clues, std::span<Features> featu
     const Clue& clue = *clues[i];
     const bool is_wrapper = reports_failed_command(clue);
     if (!clue.is_symptom && !is_wrapper) {
-      if (is_live_error(clue)) latest[clue.strength] = &clue;
+      // Nothing gives way to an outage, since that could excuse a real error.
+      if (is_live_error(clue) && clue.kind != Kind::infrastructure) latest[clue.strength] = &clue;
       continue;
     }
     const auto follows = [&](Strength strength) {

@@ -34,7 +34,7 @@ enum class Feature : std::uint8_t {
   shapes_after_error,
   shapes_after_fatal,
   /// A download that fails is often tried again, or done without, and says nothing of it.
-  shapes_after_outage,
+  lines_after_outage,
 
   // Which span it is in, and how that ended.
   outside_failed_step,

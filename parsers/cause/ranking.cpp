@@ -67,8 +67,9 @@ const ScoredClue& cascade_start(ReverseIterator last, ReverseIterator end) {
   const ScoredClue* start = *last;
   for (const ScoredClue* earlier : std::ranges::subrange(last + 1, end)) {
     if (&earlier->clue->span->step() != &winner.span->step()) break;
-    // A symptom starts no cascade, if there is an error above it for it to follow from.
-    const bool may_start = earlier->is_suspect && !earlier->features.has(Feature::symptom);
+    // Neither a symptom of an error above nor a line that sounds harmless starts a cascade.
+    const bool may_start = earlier->is_suspect && !earlier->features.has(Feature::symptom) &&
+                           earlier->clue->harmless != Harmless::phrase;
     if (may_start && leads_to(*earlier->clue, *start->clue, winner)) start = earlier;
   }
   return *start;
@@ -173,8 +174,9 @@ bool clues_show_failure(std::span<const Clue> clues, bool has_passed_program) {
     // After tests that passed, an error line may be mere shutdown noise.
     const bool has_passed = has_passed_program && clue.origin != Clue::Origin::traceback;
     if (clue.strength == Strength::status) return distance <= closing_lines;
-    const bool is_error = clue.strength == Strength::error || clue.is_tally();
-    return clue.strength == Strength::fatal || (is_error && distance <= last_words && !has_passed);
+    if (clue.harmless == Harmless::phrase) return false;
+    return clue.strength == Strength::fatal ||
+           (clue.states_error() && distance <= last_words && !has_passed);
   });
 }
 

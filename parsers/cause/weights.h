@@ -30,7 +30,7 @@ constexpr std::array<Weight, feature_count> weights{{
     {-6, -6.0},  // shapes_after_vague
     {-8, -8.0},  // shapes_after_error
     {-3, -3.0},  // shapes_after_fatal
-    {-4, -4.0},  // shapes_after_outage
+    {-1, -1},  // lines_after_outage
     {-100, -99.9},  // outside_failed_step
     {-60, -59.7},  // survived
     {-100, -100.0},  // bystander_step

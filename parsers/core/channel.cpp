@@ -5,6 +5,16 @@
 #include "base/text.h"
 
 namespace faultline {
+namespace {
+
+/// Whether a line that matches `rule`, which may be null, stays an error although it has a harmless
+/// phrase. An outage does not, since a download that is being retried must excuse nothing.
+bool outweighs_phrase(const Rule* rule) {
+  return rule != nullptr && rule->effect == Rule::Effect::clue &&
+         rule->strength >= Strength::error && rule->kind != Kind::infrastructure;
+}
+
+}  // namespace
 
 Channel::Channel(ChannelId id, Channels& channels, LogState& log_state, const RuleBook& rules,
                  SpanPtr parent)
@@ -59,9 +69,8 @@ void Channel::apply_rules(const Line& line, const Triggers& triggers) {
   const bool is_clue = clues_.has_clue_on(line.number);
   if (rule == nullptr && !is_clue && !line.annotated) return;
   const Rule* discounting = rules_.discounting(line.text, rule);
-  // A compiler's or a linter's message is an error whatever phrase it happens to quote.
-  const bool is_diagnostic = rule != nullptr && rule->stands_alone;
-  if (discounting != nullptr && !(is_diagnostic && discounting->harmless == Harmless::phrase)) {
+  const bool has_phrase = discounting != nullptr && discounting->harmless == Harmless::phrase;
+  if (discounting != nullptr && !(has_phrase && outweighs_phrase(rule))) {
     discount(line, rule, *discounting);
   } else if (is_clue) {
     if (rule != nullptr) refine_latest(*rule);
@@ -78,6 +87,8 @@ void Channel::apply_rules(const Line& line, const Triggers& triggers) {
     if (clue.message.location.empty() && clue.strength >= Strength::error) {
       clues_.take_location_above(line.number, clue.message);
     }
+    // A compiler's or a linter's message loses nothing for a phrase that it happens to quote.
+    if (has_phrase && !clue.stands_alone) clue.harmless = Harmless::phrase;
     spans_.add(std::move(clue), rule->details);
   }
 }

@@ -42,7 +42,12 @@ std::span<const Landmark> all_landmarks() {
                                    "Failed examples:",
                                    "Run options: ",
                                    " passing (",
-                                   "test cases: "});
+                                   "test cases: ",
+                                   "TAP version 1",
+                                   "Test Files  ",
+                                   "Test run for ",
+                                   "Running Suite: ",
+                                   "Test Case '"});
     add(Landmark::Kind::report,
         {"Traceback (most recent call last):", "Fatal Python error: ", "==ERROR: ", "panic: ",
          "Exception in thread \"", "CMake Error", "error[E", "FAILURE: Build ", "[Pipeline] ",

@@ -56,6 +56,31 @@ TEST(HarmlessLine, IsOnlyAGuessAndNeverAnOutage) {
   EXPECT_EQ(cause_of(report).confidence, Confidence::low);
 }
 
+TEST(HarmlessLine, ThatIsASpecificErrorIsStillComparedWithTrunk) {
+  for (const std::string error :
+       {"Error: expected no errors, got 3", "ERROR: cools is marked XFAIL but passed",
+        "Error: coverage 45% [=====     ] is too low"}) {
+    const LogReport report =
+        triaged(actions_step("./fire.sh", "kiln.c:3:1: error: no glaze\n" + error + "\n", 1));
+    EXPECT_THAT(report.unlisted_errors, Contains(testing::Field(&UnlistedError::text, error)));
+  }
+}
+
+TEST(Outage, ThatTheJobWentOnFromGivesWayToALaterError) {
+  EXPECT_EQ(blamed_in_step("curl: (6) Could not resolve host: example.org\n" + progress_lines(80) +
+                           "fire.sh: line 9: ./glaze.sh: Permission denied\n"),
+            "fire.sh: line 9: ./glaze.sh: Permission denied");
+}
+
+TEST(Heading, ThatIsNotTheCauseIsComparedWithAllItsLines) {
+  const LogReport report = triaged(actions_step(
+      "./gradlew",
+      "Error: the agent is missing\n* What went wrong:\nExecution failed for task ':api'.\n> fire() was removed\n",
+      1));
+  EXPECT_THAT(report.unlisted_errors,
+              Contains(testing::Field(&UnlistedError::text, HasSubstr("fire() was removed"))));
+}
+
 TEST(HarmlessLine, DoesNotFailALog) {
   EXPECT_EQ(triaged("Error: the shelf is busy, retrying\n").outcome, Outcome::unknown);
 }
