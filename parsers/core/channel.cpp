@@ -9,9 +9,10 @@ namespace {
 
 /// Whether a line that matches `rule`, which may be null, stays an error although it has a harmless
 /// phrase. An outage does not, since a download that is being retried must excuse nothing.
-bool outweighs_phrase(const Rule* rule) {
+bool outweighs_phrase(std::string_view text, const Rule* rule) {
   return rule != nullptr && rule->effect == Rule::Effect::clue &&
-         rule->strength >= Strength::error && rule->kind != Kind::infrastructure;
+         (rule->strength >= Strength::error || contains(text, " error: ")) &&
+         rule->kind != Kind::infrastructure;
 }
 
 }  // namespace
@@ -70,7 +71,7 @@ void Channel::apply_rules(const Line& line, const Triggers& triggers) {
   if (rule == nullptr && !is_clue && !line.annotated) return;
   const Rule* discounting = rules_.discounting(line.text, rule);
   const bool has_phrase = discounting != nullptr && discounting->harmless == Harmless::phrase;
-  if (discounting != nullptr && !(has_phrase && outweighs_phrase(rule))) {
+  if (discounting != nullptr && !(has_phrase && outweighs_phrase(line.text, rule))) {
     discount(line, rule, *discounting);
   } else if (is_clue) {
     if (rule != nullptr) refine_latest(*rule);

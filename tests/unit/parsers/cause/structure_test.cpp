@@ -26,7 +26,7 @@ TEST(CauseUnderMutation, IsNotBuriedByTeardown) {
 TEST(CauseUnderMutation, IsNotDroppedForHarmlessWords) {
   for (const std::string_view error : real_errors) {
     for (const std::string_view words : {"with no errors field", "while retrying"}) {
-      const std::string line = replace_all(error, ": ", concat({": ", words, ": "}));
+      const std::string line = std::string(error).insert(error.rfind(": "), concat({": ", words}));
       EXPECT_EQ(blamed_in_step("heating the kiln now\n" + line + "\nbye for now\n"), line);
     }
   }
