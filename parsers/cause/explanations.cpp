@@ -47,10 +47,16 @@ std::optional<Confidence> confidence_as_error(const Clue& clue) {
   return is_worded_so ? std::optional(Confidence::medium) : std::nullopt;
 }
 
+/// The name of the source that a line prefix gives the clue; empty if it has none.
+std::string_view source_of(const Clue& clue) {
+  const Span* const source = clue.span->enclosing([](const Span& span) { return span.is_source; });
+  return source == nullptr ? std::string_view() : source->name;
+}
+
 /// What tells one error from another. Builds repeat their errors in a summary, and each is listed
-/// once.
+/// once. The same words from another source are another error.
 std::string identity_of(const Clue& clue) {
-  return concat({clue.message.location, "\n",
+  return concat({source_of(clue), "\n", clue.message.location, "\n",
                  clue.message.gist.empty() ? clue.message.headline() : clue.message.gist});
 }
 
@@ -58,8 +64,11 @@ std::string identity_of(const Clue& clue) {
 /// any of the lines below it.
 std::string text_to_compare(const Clue& clue) {
   constexpr std::size_t max_bytes = 300;
-  if (!clue.is_heading) return clue.message.title();
-  return std::string(clip(replace_all(clue.message.text, "\n", " "), max_bytes));
+  std::string text(source_of(clue));
+  extend(text, " ",
+         clue.is_heading ? replace_all(clip(clue.message.text, max_bytes), "\n", " ")
+                         : clue.message.title());
+  return text;
 }
 
 struct LineRange {

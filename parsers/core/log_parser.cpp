@@ -1,5 +1,7 @@
 #include "faultline/log_parser.h"
 
+#include <set>
+
 #include "base/text.h"
 #include "parsers/core/channel.h"
 #include "parsers/core/report_builder.h"
@@ -38,10 +40,24 @@ class LogParser::Pipeline {
     main.close(nullptr);
     LogReport report = build_report(log_state_, *main.spans().root(), main.clues());
     report.lines = line_cleaner_.count();
+    if (report.outcome == Outcome::failed) note_failed_sources(report);
     return report;
   }
 
  private:
+  /// A prefix is no part of a message, yet it may say what failed, such as which package. So each
+  /// source with a failure is an unlisted error, which `check` looks for in trunk's log.
+  void note_failed_sources(LogReport& report) const {
+    std::set<std::string> noted;
+    for (const Failure& failure : report.failures) {
+      const std::string source = failure.flaky ? "" : prefix_finder_.source_of(failure);
+      if (source.empty() || !noted.insert(source).second) continue;
+      report.unlisted_errors.push_back(
+          {failure.line, "a failure printed by " + source, Confidence::medium});
+    }
+    std::ranges::stable_sort(report.unlisted_errors, {}, &UnlistedError::line);
+  }
+
   void read_block(std::string_view block) {
     rules_.prefilter().scan(block, block_hits_);
     if (mask_secrets(block)) {
@@ -82,6 +98,7 @@ class LogParser::Pipeline {
     std::string source = prefix_finder_.strip(index, line);
     Channel& channel = channels_[line.channel];
     if (!source.empty() && &channel != &channels_.main()) {
+      channel.spans().root()->is_source = true;
       channel.spans().root()->name = std::move(source);
     }
   }

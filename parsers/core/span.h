@@ -74,6 +74,8 @@ struct Span {
   std::uint64_t series = 0;
   /// Whether it is a test runner's own session, so that what is printed in it is the tests' output.
   bool runs_tests = false;
+  /// Whether it is all the output of one source that a line prefix names.
+  bool is_source = false;
   /// Whether it has named a test that passed.
   bool names_passes = false;
 

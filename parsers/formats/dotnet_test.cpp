@@ -18,6 +18,7 @@ class DotnetTest final : public Parser {
     if (heading_) open_failure(line.text);
     if (!read_result(line.text) && !read_run(line) && list_.is_open()) read_failure(line);
     if (list_.is_open()) return Next::capture;
+    if (running_ > 0) read_build_error(line);
     return heading_ || in_counts_ || running_ > 0 ? Next::read_on : Next::await_trigger;
   }
 
@@ -136,6 +137,17 @@ class DotnetTest final : public Parser {
       return false;
     }
     return true;
+  }
+
+  /// Other projects of the solution are still being built while the first tests run.
+  void read_build_error(const Line& line) {
+    static const Pattern error(
+        R"(^(?P<file>.+?)(?:\((?P<line>\d+),\d+\))? ?: error (?P<gist>[A-Z]+\d+: .+))");
+    if (!contains(line.text, ": error ")) return;
+    Clue clue = make_clue(line.text, line.number, Strength::fatal, Kind::build, "dotnet-test");
+    if (!take_groups(error, line.text, clue.message)) return;
+    clue.after_tests = clue.stands_alone = true;
+    sink().add(std::move(clue));
   }
 
   void begin_assembly() {

@@ -52,6 +52,8 @@ class Prove final : public Parser {
     std::uint64_t shown = 0;
   };
 
+  /// The bits of a wait status that give the signal which ended the process.
+  static constexpr std::uint64_t signal_bits = 0x7F;
   static constexpr std::size_t max_kept = 10'000;
   /// Perl's last error is a script's cause of death only if it comes this near the script's end.
   static constexpr LineNumber max_error_distance = 30;
@@ -154,6 +156,7 @@ class Prove final : public Parser {
       begin_run();
       report_failed_tests();
       read_entry((*found)[1], to_number((*found)[3]).value_or(0), (*found)[2] != "0", line);
+      if ((to_number((*found)[2]).value_or(0) & signal_bits) != 0) report_signal(text, line);
     } else if (text.starts_with("  Parse errors: ") && sink().has_span()) {
       // A script that broke its plan has tests that did not run.
       ending_.cut_short = true;
@@ -184,6 +187,16 @@ class Prove final : public Parser {
     } else if (failed == 0 && has_status) {
       fail_listed_script(concat({name, " exited with an error"}));
     }
+  }
+
+  /// A script that a signal ended is a failure, whether or not any of its tests failed before.
+  void report_signal(std::string_view entry, LineNumber line) {
+    if (!listed_) return;
+    listed_->kind = Kind::crash;
+    listed_->line = line;
+    listed_->message = {};
+    listed_->confidence = Confidence::high;
+    fail_listed_script(entry);
   }
 
   void fail_listed_script(std::string_view reason) {

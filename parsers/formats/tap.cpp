@@ -147,7 +147,14 @@ class Tap final : public Parser {
         R"(^ *(not )?ok (?:(\d+)(?: +|$))?(- )?(.*?)(?: in (\d+)ms)?(?:(?:^| )# *(?:((?i:todo|skip)).*|time=.*))?$)");
     const auto found = result.find(line.text);
     if (!found) return false;
-    const auto [whole, negation, digits, dash, description, time, directive, unused] = *found;
+    auto [whole, negation, digits, dash, description, time, directive, unused] = *found;
+    // A result with no description starts with its directive.
+    static const Pattern only_directive(R"(^# *((?i:todo|skip)))");
+    if (const auto bare =
+            description.starts_with('#') ? only_directive.find(description) : std::nullopt) {
+      directive = (*bare)[1];
+      description = {};
+    }
     const std::optional<std::uint64_t> number = to_number(digits);
     const std::size_t depth = depth_of(line);
     if (!number && (!stream_ || negation.empty())) return false;

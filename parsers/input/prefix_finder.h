@@ -30,10 +30,15 @@ class PrefixFinder {
   /// have been parsed. Returns the name of its source, which is empty if it keeps its channel.
   std::string strip(std::size_t index, Line& line);
 
+  /// The name of the source that printed a failure, even if that source was alone. Empty if the
+  /// failure's line had no prefix that names one.
+  std::string source_of(const Failure& failure) const;
+
  private:
   static constexpr std::size_t max_stacked = 4;
   static constexpr std::size_t max_sources = 10'000;
 
+  void note_lone_source(LineNumber line, const std::string& source);
   ChannelId channel_of(const std::string& source);
 
   IsInTestRun is_in_test_run_;
@@ -45,7 +50,13 @@ class PrefixFinder {
   /// if a runner takes one of them for its own end.
   bool is_in_quote_ = false;
   /// The number of each source's channel.
-  std::map<std::string, std::uint32_t> sources_;
+  std::map<std::string, std::uint32_t, std::less<>> sources_;
+  /// The stretches of a source that was alone, by their last line.
+  struct Stretch {
+    LineNumber first = 0;
+    std::string source;
+  };
+  std::map<LineNumber, Stretch> lone_stretches_;
 };
 
 }  // namespace faultline

@@ -67,6 +67,14 @@ std::string as_parsed(std::string_view log) {
   return lines;
 }
 
+/// The report, less its note of which source failed.
+LogReport without_source(LogReport report) {
+  std::erase_if(report.unlisted_errors, [](const UnlistedError& error) {
+    return error.text.starts_with("a failure printed by ");
+  });
+  return report;
+}
+
 TEST(FoundPrefixes, LeaveTheReportAsItIs) {
   for (const std::string& log : clean_logs()) {
     const LogReport clean = triaged_in_chunks(log, log.size());
@@ -93,7 +101,7 @@ TEST(FoundPrefixes, LeaveTheReportAsItIs) {
                                           "17000{0:05}.25 ",
                                           "app-1  | 2025-03-01T10:00:00Z api:test: ",
                                           "[{1:5}s] [linux] "}) {
-      EXPECT_TRUE(triaged_in_chunks(prefixed(log, prefix), 100) == clean)
+      EXPECT_TRUE(without_source(triaged_in_chunks(prefixed(log, prefix), 100)) == clean)
           << prefix << before(log, "\n");
     }
   }
@@ -123,7 +131,8 @@ TEST(FoundPrefixes, LastFromOneWindowToTheNextHoweverTheBytesArrive) {
   const LogReport clean = triaged_in_chunks(log, log.size());
   for (const std::string_view prefix : {"tests-1  | ", "  ", "{0:6}\t"}) {
     for (const std::size_t chunk_size : {1U, 5000U, 1'000'000U}) {
-      EXPECT_TRUE(triaged_in_chunks(prefixed(log, prefix), chunk_size) == clean) << prefix;
+      EXPECT_TRUE(without_source(triaged_in_chunks(prefixed(log, prefix), chunk_size)) == clean)
+          << prefix;
     }
   }
 }
