@@ -154,6 +154,8 @@ void PrefixLayer::extend_from(std::size_t start, int step, Prefix& prefix) {
 bool PrefixLayer::try_match(std::size_t index, Prefix& prefix) {
   if (is_matched(index)) return false;
   const std::string_view text = lines_[index].line.text;
+  // `#7` is the number of a BuildKit stage or a stack frame, though it has the shape of a time.
+  if (text.size() > 1 && text[0] == '#' && is_digit(text[1])) return false;
   std::optional<Label> label;
   if (prefix.field_count == 0) {
     if (indent_of(text) < prefix.gaps.at("")) return false;

@@ -188,6 +188,13 @@ TEST(FoundPrefixes, AreNotWhatProgramsStartTheirOwnLinesWith) {
   }
 }
 
+TEST(FoundPrefixes, AreNotTheNumberOfABuildKitStage) {
+  const std::string log =
+      "#2 ERROR: process \"./test.sh\" did not complete successfully\n------\n" +
+      prefixed(clean_logs()[1], "0.{0:03} ") + "------\n";
+  EXPECT_THAT(as_parsed(log), testing::StartsWith("#2 ERROR: "));
+}
+
 TEST(FoundPrefixes, AreLeftOnARunThatATestQuotes) {
   const std::vector<std::pair<std::string_view, std::string_view>> outer_runs{
       {"=== test session starts ===\nt.py F\n=== FAILURES ===\n___ test_a ___\nE   OSError: no\n"
