@@ -20,8 +20,9 @@ constexpr std::size_t max_candidates = 8;
 
 int score_of(const Features& features) {
   double points = 0;
-  for (std::size_t i = 0; i < feature_count; ++i)
+  for (std::size_t i = 0; i < feature_count; ++i) {
     points += features.values.at(i) * weights.at(i).fitted;
+  }
   return static_cast<int>(std::lround(points));
 }
 
@@ -62,7 +63,7 @@ ReverseIterator highest_of(std::span<const ScoredClue* const> clues) {
 }
 
 /// The first clue of the cascade that `last` ends. `end` is the end of its reversed list.
-const ScoredClue& cascade_start(ReverseIterator last, ReverseIterator end) {
+const ScoredClue& cascade_start(const ReverseIterator& last, const ReverseIterator& end) {
   const Clue& winner = *(*last)->clue;
   const ScoredClue* start = *last;
   for (const ScoredClue* earlier : std::ranges::subrange(last + 1, end)) {

@@ -129,8 +129,9 @@ class ReportBuilder {
     failed.push_back(&log_);
 
     const std::vector<ScoredClue> scored = score_clues(clues_, log_state_.options().is_noise);
-    if (const auto& visit = log_state_.options().on_ranked_line)
+    if (const auto& visit = log_state_.options().on_ranked_line) {
       for_each_ranked_line(scored, visit);
+    }
     const std::vector<const ScoredClue*> leaders = leaders_of(scored);
     for (const ScoredClue* leader : leaders) report_.candidates.push_back(candidate_from(*leader));
     const bool is_leader_the_cause =
