@@ -85,9 +85,9 @@ std::string headline_of(const Gate& gate) {
   }
   std::string headline = added > 0 ? counted(added, "new failure") : "";
   if (unknown > 0) extend(headline, ", ", counted(unknown, "failure") + " with no history");
+  if (headline.empty() && gate.lacks_tests()) headline = "Not all tests ran";
   if (headline.empty() && gate.result() == Gate::Result::failed) {
-    headline = gate.lacks_tests() ? "Not all tests ran"
-                                  : "A job failed for a reason that its log does not show";
+    headline = "A job failed for a reason that its log does not show";
   }
   if (headline.empty()) headline = gate.describe_awaited();
   if (headline.empty()) headline = unrelated > 0 ? "No new failures" : "No failures";

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "model/alternatives.h"
 #include "model/git_names.h"
+#include "model/run_labels.h"
 #include "model/scope.h"
 #include "model/test_names.h"
 #include "verdict/fail_fast.h"
@@ -18,6 +19,14 @@ std::string_view describe_failure(Verdict verdict) {
   if (verdict == Verdict::flaky) return "a known flake";
   if (verdict == Verdict::quarantined) return "a quarantined test";
   return "a failure";
+}
+
+/// Says why not all of a job's tests can be in its log, if its labels show that. Otherwise empty.
+std::string_view describe_interruption(const RunFields& fields) {
+  if (fields.labels.contains(timed_out_label)) return "ran out of time";
+  if (fields.labels.contains(cancelled_label)) return "was cancelled before it had finished";
+  if (fields.labels.contains(no_log_label)) return "has no log to show what was tested";
+  return {};
 }
 
 std::uint64_t count_tests(const LogReport& log) {
@@ -179,7 +188,12 @@ void Gate::add(RunId run, const RunFields& fields, const LogReport& log, const E
   count(run, fields, log, evidence.judgements);
   const std::string name =
       fmt::format("Run {}{}", run, fields.job.empty() ? "" : " (" + fields.job + ")");
-  if (log.outcome == Outcome::unknown) {
+  const std::string_view interruption = describe_interruption(fields);
+  if (log.outcome != Outcome::passed && !interruption.empty()) {
+    doubts_.push_back(fmt::format("{} {}; run it again.", name, interruption));
+    lacks_tests_ = true;
+    may_hide_failure_ = may_hide_failure_ || log.outcome == Outcome::failed;
+  } else if (log.outcome == Outcome::unknown) {
     doubts_.push_back(name + " does not show whether it passed; give its outcome.");
   }
   if (log.outcome == Outcome::failed) RunCheck(*this, name, log, evidence).run();

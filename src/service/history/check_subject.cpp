@@ -3,6 +3,7 @@
 #include <set>
 
 #include "faultline/error.h"
+#include "service/history/cancelled_runs.h"
 #include "store/runs/commits.h"
 
 namespace faultline {
@@ -58,15 +59,17 @@ CheckSubject subject_of_change(ResultCache& cache, RunFilter filter, bool may_wa
   for (const std::int64_t pr :
        filter.pr ? std::set{*filter.pr}
                  : pull_requests_at(cache.database(), filter.project, filter.commit)) {
-    const std::vector<ChangeReport> reports =
-        load_change_reports(cache.database(), filter.project, pr);
-    const Change change(reports);
-    if (filter.commit.empty() && !reports.empty()) filter.commit = change.commits().front().sha;
-    add_missing_jobs(cache, change, filter, may_wait, subject);
+    std::vector<ChangeReport> reports = load_change_reports(cache.database(), filter.project, pr);
+    if (filter.commit.empty() && !reports.empty()) {
+      filter.commit = Change(reports).commits().front().sha;
+    }
+    reports = without_other_cancellations(cache.database(), std::move(reports), pr, filter.commit);
+    add_missing_jobs(cache, Change(reports), filter, may_wait, subject);
   }
   subject.commit = filter.commit;
   subject.considered = find_runs(cache.database(), filter, npos);
   subject.runs = runs_that_count(cache, subject.considered);
+  drop_replaced_cancellations(cache, subject.runs);
   if (subject.runs.empty() &&
       std::ranges::none_of(subject.missing, &CheckSubject::Missing::is_awaited)) {
     throw Error(Error::Code::not_found, "no stored run matches, so there is nothing to check");
