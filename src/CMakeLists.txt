@@ -45,7 +45,7 @@ faultline_module(client
 
 faultline_module(github LIBRARY_HEADERS
   PUBLIC faultline::client simdjson::simdjson
-  PRIVATE Boost::json fmt::fmt)
+  PRIVATE Boost::json fmt::fmt PkgConfig::libcrypto)
 
 faultline_module(service LIBRARY_HEADERS
   PUBLIC faultline::quarantine faultline::store faultline::triage faultline::verdict

@@ -3,12 +3,14 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/json.h"
 #include "base/text.h"
+#include "base/time.h"
 #include "model/run_fields.h"
 
 namespace faultline::github {
@@ -19,12 +21,18 @@ struct Job {
   /// GitHub's id of the workflow run that the job is part of.
   std::int64_t run_id = 0;
   std::int64_t attempt = 1;
-  std::string workflow;
+  /// The id of the check run that holds the job's annotations.
+  std::int64_t check_run_id = 0;
+  /// The workflow's name or, if it has one, its `run-name:`.
+  std::string run_name;
   std::string name;
   /// GitHub's word for how the job ended, such as "success". Empty until it has completed.
   std::string conclusion;
   std::string url;
   std::string started_at;
+  std::optional<Time> completed_at;
+  /// False for a job that was cancelled before a runner took it.
+  bool had_runner = false;
   /// The labels that selected the job's runner, separated by spaces.
   std::string labels;
   /// The JSON that the job was read from, minified.
@@ -34,22 +42,35 @@ struct Job {
   static Job from(Json json);
 
   /// Whether the job ran to some end. Others, such as skipped jobs, complete without running.
-  bool has_log() const {
-    return is_any_of(conclusion, {"success", "failure", "cancelled", "timed_out"});
-  }
+  bool has_run() const { return has_failed() || is_any_of(conclusion, {"success", "cancelled"}); }
+  bool has_failed() const { return is_any_of(conclusion, {"failure", "timed_out"}); }
 };
+
+/// A re-run copies the jobs that it does not run into its attempt, under new ids. Returns the job
+/// among `jobs`, which must be in the order of their attempts, that `job` is a copy of; or null.
+const Job* find_original(const Job& job, std::span<const Job> jobs);
+
+/// Returns when the first of an attempt's failed jobs ended, or nothing if none failed.
+std::optional<Time> find_first_failure(std::span<const Job> jobs, std::int64_t attempt);
 
 struct WorkflowRun {
   std::int64_t id = 0;
+  std::int64_t workflow_id = 0;
+  /// The workflow's `name:`. GitHub leaves it out; Repository::complete looks it up.
+  std::string workflow;
+  /// The latest attempt, which `is_completed` and `conclusion` describe.
+  std::int64_t attempt = 1;
   std::string event;
   bool is_completed = false;
+  std::string conclusion;
+  std::optional<Time> started_at;
   std::string commit;
   std::string commit_time;
   std::string branch;
   /// Empty unless the branch is in a fork.
   std::string fork_owner;
   /// The pull request and its base commit. GitHub leaves both out for a pull request from a fork;
-  /// Repository::find_pull_request looks them up.
+  /// Repository::complete looks them up.
   std::optional<std::int64_t> pr;
   std::string base;
 
@@ -72,8 +93,8 @@ inline std::string job_in_workflow(std::string_view workflow, std::string_view j
 /// Returns "linux", "macos", "windows" or an empty string, from a runner's labels or its RUNNER_OS.
 std::string platform_of_runner(std::string_view labels);
 
-/// Returns the fields to store the job's log with. `log_start` is the beginning of that log, whose
-/// checkout step shows which base commit a pull request was merged into.
+/// Returns the fields to store the job's log with, other than labels. `log_start` is the beginning
+/// of that log, whose checkout step shows which base commit a pull request was merged into.
 RunFields fields_of_job(std::string_view repository, const WorkflowRun& run, const Job& job,
                         std::string_view log_start);
 

@@ -29,7 +29,17 @@ std::optional<Time> end_of_rate_limit(const HttpResponse& answer, int refusals) 
   return soonest + std::chrono::minutes(1 << refusals);
 }
 
-[[noreturn]] void throw_refusal(const HttpResponse& answer, std::string_view what) {
+/// Returns when the hour's limit starts afresh, if less than a tenth of it is left.
+std::optional<Time> end_of_shortage(const HttpResponse& answer) {
+  const auto limit = to_number<std::uint32_t>(answer.header("x-ratelimit-limit"));
+  const auto remaining = to_number<std::uint32_t>(answer.header("x-ratelimit-remaining"));
+  const auto reset = to_number<std::uint32_t>(answer.header("x-ratelimit-reset"));
+  if (!limit || !remaining || !reset || *remaining >= *limit / 10) return std::nullopt;
+  return Time(std::chrono::seconds(*reset));
+}
+
+[[noreturn]] void throw_refusal(const HttpResponse& answer, std::string_view what,
+                                std::string_view advice) {
   constexpr std::size_t max_quoted_bytes = 200;
   simdjson::dom::parser parser;
   Json body;
@@ -42,30 +52,44 @@ std::optional<Time> end_of_rate_limit(const HttpResponse& answer, int refusals) 
   if (answer.is_retryable()) code = Error::Code::unavailable;
   throw Error(code, fmt::format("GitHub answered {} for {}{}{}{}", answer.status, what,
                                 reason.empty() ? "" : ": ", reason,
-                                code == Error::Code::forbidden
-                                    ? "; check FAULTLINE_GITHUB_TOKEN and its permissions"
-                                    : ""));
+                                code == Error::Code::forbidden ? concat({"; ", advice}) : ""));
 }
 
 }  // namespace
 
-Api::Api(Account account, std::function<void(std::string_view)> on_wait, std::stop_token stop)
-    : url_(std::move(account.api_url)),
-      token_(std::move(account.token)),
+Api::Api(std::string url, Credentials credentials, OnWait on_wait, std::stop_token stop)
+    : url_(std::move(url)),
+      credentials_(std::move(credentials)),
       on_wait_(std::move(on_wait)),
       stop_(std::move(stop)) {
   if (url_.ends_with('/')) url_.pop_back();
 }
 
+HttpResponse Api::send_with_token(HttpRequest& request) {
+  const auto send_with = [&](const std::string& token) {
+    request.headers = {"Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28",
+                       "Content-Type: application/json"};
+    if (!token.empty()) request.headers.push_back("Authorization: Bearer " + token);
+    return client_.send(request);
+  };
+  const std::string token = credentials_.token(/*was_refused=*/false);
+  HttpResponse answer = send_with(token);
+  if (answer.status != 401) return answer;
+  const std::string renewed = credentials_.token(/*was_refused=*/true);
+  if (renewed != token) answer = send_with(renewed);
+  return answer;
+}
+
 HttpResponse Api::send_within_limits(HttpRequest request) {
   constexpr int max_refusals = 6;
-  request.headers = {"Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28",
-                     "Content-Type: application/json"};
-  if (!token_.empty()) request.headers.push_back("Authorization: Bearer " + token_);
+  if (!is_urgent_ && now() < reserved_until_) throw RateLimited(reserved_until_);
   for (int refusals = 0; refusals < max_refusals; ++refusals) {
-    HttpResponse answer = client_.send(request);
+    HttpResponse answer = send_with_token(request);
     const std::optional<Time> end = end_of_rate_limit(answer, refusals);
+    reserved_until_ =
+        std::max({reserved_until_, end.value_or(Time()), end_of_shortage(answer).value_or(Time())});
     if (!end) return answer;
+    if (!is_urgent_) throw RateLimited(reserved_until_);
     on_wait_("waiting for GitHub's rate limit, until " + format_time(*end));
     if (!sleep_until(*end, stop_)) break;
   }
@@ -84,7 +108,7 @@ HttpResponse Api::exchange(HttpRequest request) {
     answer = send_within_limits(request);
   }
   if (!answer.is_success() && !(request.on_body && is_redirect(answer))) {
-    throw_refusal(answer, path);
+    throw_refusal(answer, path, credentials_.advice);
   }
   return answer;
 }
@@ -97,14 +121,25 @@ Json Api::parse(const HttpResponse& answer) {
   return json;
 }
 
+std::optional<Json> Api::get_if_there(const std::string& path) try {
+  return get(path);
+} catch (const Error& error) {
+  if (error.code() != Error::Code::not_found && error.code() != Error::Code::gone) throw;
+  return std::nullopt;
+}
+
 Json Api::send(const std::string& method, const std::string& path, std::string json) {
-  return parse(exchange({.method = method, .url = url_ + path, .text = std::move(json)}));
+  HttpResponse answer = exchange({.method = method, .url = url_ + path, .text = std::move(json)});
+  if (answer.body.empty()) answer.body = "null";
+  return parse(answer);
 }
 
 void Api::for_each(const std::string& path, std::string_view list,
-                   const std::function<void(Json)>& visit) {
+                   const std::function<void(Json)>& visit, int page_size) {
   static const Pattern next_page(R"(<([^>]*)>; *rel="next")");
-  for (std::string url = concat({url_, path, contains(path, "?") ? "&" : "?", "per_page=100"});;) {
+  std::string url =
+      fmt::format("{}{}{}per_page={}", url_, path, contains(path, "?") ? "&" : "?", page_size);
+  while (true) {
     const HttpResponse answer = exchange({.url = url});
     for (const Json item : items_at(parse(answer), list)) visit(item);
     const auto next = next_page.find(answer.header("link"));
@@ -131,9 +166,9 @@ void Api::download(const std::string& path, const File& file, std::uint64_t max_
   if (!is_redirect(answer)) return;
   request.url = answer.header("location");
   answer = client_.send(request);
-  // The link lasts a minute, so whatever went wrong may go right with a new one.
+  // The link lasts a minute, so whatever else went wrong may go right with a new one.
   if (answer.status != 200) {
-    throw Error(Error::Code::unavailable,
+    throw Error(answer.status == 404 ? Error::Code::not_found : Error::Code::unavailable,
                 fmt::format("the link to the log answered {}", answer.status));
   }
 }

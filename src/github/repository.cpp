@@ -14,14 +14,6 @@ std::string comment_json(std::string_view body) {
   return boost::json::serialize(boost::json::object{{"body", body}});
 }
 
-/// Absent if GitHub says that there is no such thing.
-std::optional<Json> get_if_there(Api& api, const std::string& path) try {
-  return api.get(path);
-} catch (const Error& error) {
-  if (error.code() != Error::Code::not_found && error.code() != Error::Code::gone) throw;
-  return std::nullopt;
-}
-
 }  // namespace
 
 std::string checked_repository_name(std::string_view name) {
@@ -33,7 +25,13 @@ std::string checked_repository_name(std::string_view name) {
 }
 
 WorkflowRun Repository::run(std::int64_t id) {
-  return WorkflowRun::from(api_.get(fmt::format("{}/actions/runs/{}", path_, id)), name_);
+  return runs_.put(
+      id, WorkflowRun::from(api_.get(fmt::format("{}/actions/runs/{}", path_, id)), name_));
+}
+
+WorkflowRun Repository::run_as_of(std::int64_t id, std::int64_t attempt) {
+  const WorkflowRun* const known = runs_.find(id);
+  return known != nullptr && known->attempt >= attempt ? *known : run(id);
 }
 
 std::vector<WorkflowRun> Repository::runs(const std::string& query) {
@@ -62,18 +60,43 @@ std::vector<WorkflowRun> Repository::runs_between(Time first, Time last) {
 }
 
 std::vector<WorkflowRun> Repository::runs_at(std::string_view commit) {
-  return runs("head_sha=" + escape_in_url(commit));
+  std::vector<WorkflowRun> found = runs("head_sha=" + escape_in_url(commit));
+  for (const WorkflowRun& run : found) runs_.put(run.id, run);
+  return found;
 }
 
-void Repository::find_pull_request(WorkflowRun& run) {
+void Repository::complete(WorkflowRun& run) {
+  run.workflow = workflow_name(run.workflow_id);
   if (run.pr || !run.is_for_pull_request()) return;
+  const std::string key = concat({run.fork_owner, ":", run.branch, "@", run.commit});
+  const PullRequest* const known = pull_requests_.find(key);
+  const PullRequest pull = known != nullptr ? *known : find_pull_request(run);
+  if (known == nullptr && pull.number) pull_requests_.put(key, pull);
+  run.pr = pull.number;
+  run.base = pull.base;
+}
+
+std::string Repository::workflow_name(std::int64_t id) {
+  if (workflow_names_.find(id) == nullptr) {
+    api_.for_each(path_ + "/actions/workflows", "/workflows", [&](Json workflow) {
+      workflow_names_.put(number_at(workflow, "/id").value_or(0),
+                          std::string(text_at(workflow, "/name")));
+    });
+  }
+  if (const std::string* const name = workflow_names_.find(id)) return *name;
+  // The list leaves out a workflow whose file has been deleted.
+  const auto workflow = api_.get_if_there(fmt::format("{}/actions/workflows/{}", path_, id));
+  return workflow_names_.put(id, std::string(workflow ? text_at(*workflow, "/name") : ""));
+}
+
+Repository::PullRequest Repository::find_pull_request(const WorkflowRun& run) {
+  PullRequest found;
   bool is_at_commit = false;
   const auto consider = [&](Json pull) {
     const bool matches = text_at(pull, "/head/sha") == run.commit;
-    if (is_at_commit || (run.pr && !matches)) return;
+    if (is_at_commit || (found.number && !matches)) return;
     is_at_commit = matches;
-    run.pr = number_at(pull, "/number");
-    run.base = text_at(pull, "/base/sha");
+    found = {number_at(pull, "/number"), std::string(text_at(pull, "/base/sha"))};
   };
   // Asking by commit often finds nothing for a fork, and asking by branch nothing once that is
   // gone.
@@ -81,23 +104,67 @@ void Repository::find_pull_request(WorkflowRun& run) {
   for (const std::string& path :
        {"/pulls?state=all&head=" + escape_in_url(owner + ":" + run.branch),
         "/commits/" + escape_in_url(run.commit) + "/pulls"}) {
-    if (const auto pulls = run.pr ? std::nullopt : get_if_there(api_, path_ + path)) {
+    if (const auto pulls = found.number ? std::nullopt : api_.get_if_there(path_ + path)) {
       std::ranges::for_each(items_at(*pulls, ""), consider);
     }
   }
+  return found;
+}
+
+void Repository::rerun_failed_jobs(std::int64_t run) {
+  api_.send("POST", fmt::format("{}/actions/runs/{}/rerun-failed-jobs", path_, run), "{}");
 }
 
 Job Repository::job(std::int64_t id) {
   return Job::from(api_.get(fmt::format("{}/actions/jobs/{}", path_, id)));
 }
 
-std::vector<Job> Repository::jobs_of(std::int64_t run, Attempts attempts) {
-  std::vector<Job> jobs;
-  api_.for_each(fmt::format("{}/actions/runs/{}/jobs?filter={}", path_, run,
-                            attempts == Attempts::all ? "all" : "latest"),
-                "/jobs", [&](Json job) { jobs.push_back(Job::from(job)); });
+const std::vector<Job>& Repository::jobs_of(const WorkflowRun& run) {
+  const JobList* const known = job_lists_.find(run.id);
+  if (known != nullptr && known->attempt == run.attempt &&
+      (!run.is_completed || known->conclusion == run.conclusion)) {
+    return known->jobs;
+  }
+  std::vector<Job> jobs = list_jobs(run.id);
   std::ranges::stable_sort(jobs, {}, &Job::attempt);
-  return jobs;
+  const auto is_running = [](const Job& job) { return job.conclusion.empty(); };
+  const bool is_final = run.is_completed && std::ranges::none_of(jobs, is_running);
+  return job_lists_.put(run.id, {run.attempt, is_final ? run.conclusion : "", std::move(jobs)})
+      .jobs;
+}
+
+std::vector<Job> Repository::list_jobs(std::int64_t run) {
+  const auto list = [&](int page_size) {
+    std::vector<Job> jobs;
+    api_.for_each(
+        fmt::format("{}/actions/runs/{}/jobs?filter=all", path_, run), "/jobs",
+        [&](Json job) { jobs.push_back(Job::from(job)); }, page_size);
+    return jobs;
+  };
+  // For a large run, GitHub may take too long over a large page every time, and answer 502.
+  constexpr int medium_page = 30;
+  constexpr int small_page = 10;
+  for (const int page_size : {Api::max_page_size, medium_page}) {
+    try {
+      return list(page_size);
+    } catch (const Error& error) {
+      if (error.code() != Error::Code::unavailable) throw;
+    }
+  }
+  return list(small_page);
+}
+
+std::vector<std::string> Repository::errors_of(const Job& job) try {
+  std::vector<std::string> messages;
+  api_.for_each(fmt::format("{}/check-runs/{}/annotations", path_, job.check_run_id), "",
+                [&](Json annotation) {
+                  if (text_at(annotation, "/annotation_level") != "failure") return;
+                  messages.emplace_back(text_at(annotation, "/message"));
+                });
+  return messages;
+} catch (const Error& error) {
+  if (error.code() == Error::Code::unavailable) throw;
+  return {};
 }
 
 void Repository::download_log(const Job& job, const File& file, std::uint64_t max_bytes) {
@@ -131,8 +198,26 @@ void Repository::edit_comment(std::int64_t id, std::string_view body) {
   api_.send("PATCH", fmt::format("{}/issues/comments/{}", path_, id), comment_json(body));
 }
 
+void Repository::post_check_run(const CheckRun& check, std::string_view login) {
+  // A finished check run is replaced and not edited, since an edit cannot take annotations away.
+  std::optional<std::int64_t> unfinished;
+  api_.for_each(fmt::format("{}/commits/{}/check-runs?check_name={}", path_,
+                            escape_in_url(check.commit), CheckRun::name),
+                "/check_runs", [&](Json run) {
+                  const bool is_own = concat({text_at(run, "/app/slug"), "[bot]"}) == login;
+                  if (is_own && text_at(run, "/status") != "completed") {
+                    unfinished = number_at(run, "/id");
+                  }
+                });
+  if (unfinished) {
+    api_.send("PATCH", fmt::format("{}/check-runs/{}", path_, *unfinished), check.to_json());
+  } else {
+    api_.send("POST", path_ + "/check-runs", check.to_json());
+  }
+}
+
 std::optional<Repository::Issue> Repository::issue(std::int64_t number) {
-  const auto json = get_if_there(api_, fmt::format("{}/issues/{}", path_, number));
+  const auto json = api_.get_if_there(fmt::format("{}/issues/{}", path_, number));
   if (!json) return std::nullopt;
   return Issue{std::string(text_at(*json, "/user/login")), std::string(text_at(*json, "/title")),
                std::string(text_at(*json, "/body")), text_at(*json, "/state") == "open"};
@@ -140,7 +225,7 @@ std::optional<Repository::Issue> Repository::issue(std::int64_t number) {
 
 bool Repository::can_write(std::string_view user) {
   const auto json =
-      get_if_there(api_, fmt::format("{}/collaborators/{}/permission", path_, escape_in_url(user)));
+      api_.get_if_there(fmt::format("{}/collaborators/{}/permission", path_, escape_in_url(user)));
   return json && is_any_of(text_at(*json, "/permission"), {"admin", "maintain", "write"});
 }
 

@@ -1,6 +1,7 @@
 #include "outbox/delivery_worker.h"
 
 #include <spdlog/spdlog.h>
+#include <thread>
 
 #include "faultline/error.h"
 
@@ -27,9 +28,11 @@ std::optional<Delivery> first_due(Connection& database, const DeliveryHandlers& 
 void attempt(Delivery& delivery, const DeliveryHandler& handler, const std::stop_token& stop) {
   ++delivery.attempts;
   try {
-    delivery.note = handler(delivery, stop);
-    delivery.state = Delivery::done;
-    delivery.at = now();
+    DeliveryResult result = handler(delivery, stop);
+    delivery.note = std::move(result.note);
+    delivery.state = result.again_at ? Delivery::pending : Delivery::done;
+    delivery.at = result.again_at.value_or(now());
+    if (result.again_at) delivery.attempts = 0;
   } catch (const std::exception& error) {
     const auto* const known = dynamic_cast<const Error*>(&error);
     const bool is_retryable = known != nullptr && (known->code() == Error::Code::unavailable ||
@@ -46,13 +49,23 @@ void attempt(Delivery& delivery, const DeliveryHandler& handler, const std::stop
 
 void deliver_what_is_due(Service& service, const DeliveryHandlers& handlers,
                          const std::stop_token& stop) {
+  // Events come in bursts, so after a delivery the queue is watched closely for a while.
+  constexpr std::chrono::milliseconds poll_period(25);
+  constexpr int polls_after_delivery = 40;
+  int polls_left = 0;
   while (!stop.stop_requested()) {
     std::optional<Delivery> delivery = first_due(*service.read(), handlers);
-    if (!delivery) return;
+    if (!delivery) {
+      if (polls_left == 0) return;
+      --polls_left;
+      std::this_thread::sleep_for(poll_period);
+      continue;
+    }
+    polls_left = polls_after_delivery;
     attempt(*delivery, handlers.at(delivery->kind), stop);
-    const bool is_done = delivery->state == Delivery::done;
-    if (stop.stop_requested() && !is_done) return;  // being cut off is no attempt
-    spdlog::log(is_done ? spdlog::level::info : spdlog::level::warn, "{} {} is {}: {}",
+    const bool went_well = delivery->state == Delivery::done || delivery->attempts == 0;
+    if (stop.stop_requested() && !went_well) return;  // being cut off is no attempt
+    spdlog::log(went_well ? spdlog::level::info : spdlog::level::warn, "{} {} is {}: {}",
                 delivery->kind, delivery->subject, delivery->state, delivery->note);
     service.record_attempt(*delivery);
   }

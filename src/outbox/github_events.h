@@ -25,7 +25,7 @@ struct GithubWork {
 };
 
 /// Returns the handlers of GitHub deliveries. Each asks GitHub for the present state, so events may
-/// arrive twice or out of order.
+/// arrive twice or out of order. They share state, so one thread must call them all.
 DeliveryHandlers github_handlers(const GithubWork& work);
 
 }  // namespace faultline

@@ -1,8 +1,9 @@
-// Fetches the logs of GitHub Actions jobs, for both webhooks and imports.
+// Fetches the logs of GitHub Actions jobs, for webhooks, imports and links.
 #pragma once
 
 #include <filesystem>
-#include <optional>
+#include <span>
+#include <string_view>
 #include <vector>
 
 #include "base/file.h"
@@ -11,18 +12,34 @@
 
 namespace faultline {
 
+/// Whether the text has GitHub's words for a runner that went away during a job.
+bool states_lost_runner(std::string_view error);
+
+/// A job's log, with GitHub's reason for stopping the job added if the log does not give it.
+struct JobLog {
+  File file;
+  /// Whether the job's own log cannot be had, so that `file` only says why.
+  bool is_missing = false;
+  bool has_timed_out = false;
+};
+
+/// Downloads a job's log to a temporary file in `folder`. Throws an `unavailable` Error if the log
+/// is missing but may yet appear.
+JobLog fetch_log(github::Repository& repository, const github::Job& job,
+                 const std::filesystem::path& folder, std::uint64_t max_bytes);
+
 struct FetchedJob {
   RunFields fields;
   File log;
 };
 
-/// Downloads a job's log to a temporary file in `folder`. Returns nothing for a job that was
-/// cancelled before anything in it had failed or timed out, since it neither passed nor failed.
-std::optional<FetchedJob> fetch_job(github::Repository& repository, const github::WorkflowRun& run,
-                                    const github::Job& job, const std::filesystem::path& folder,
-                                    std::uint64_t max_bytes);
+/// Does `fetch_log`, and returns what to store. A job that was cancelled before anything in it had
+/// failed or timed out neither passed nor failed: its outcome is unknown, and its log only says so.
+FetchedJob fetch_job(github::Repository& repository, const github::WorkflowRun& run,
+                     const github::Job& job, const std::filesystem::path& folder,
+                     std::uint64_t max_bytes);
 
-/// Returns every attempt of the workflow run's jobs that has a log of its own, earliest first.
-std::vector<github::Job> jobs_that_ran(github::Repository& repository, std::int64_t run);
+/// Returns those of a workflow run's jobs that ran, and are no copies from an earlier attempt.
+std::vector<github::Job> jobs_that_ran(std::span<const github::Job> jobs);
 
 }  // namespace faultline

@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from github_setup import github  # noqa: F401 (a fixture)
 from harness import Server
 
 

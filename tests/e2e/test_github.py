@@ -5,47 +5,10 @@ import json
 import threading
 import time
 
-import pytest
-from harness import eventually, failing_log, faultline
+from github_setup import BROKEN, CANCELLED, PASSED, filed, finish, settle
+from harness import failing_log, faultline
 from stand_in import Reply, StandIn
-from stand_in_github import SECRET, TOKEN, GitHub, deliver, minutes_ago, sha
-
-PASSED = b"t.py::test_0 PASSED\nt.py::test_1 PASSED\n==== 2 passed in 1.00s ====\n"
-BROKEN = "KeyError: 'rate'"
-CANCELLED = b"##[error]The operation was canceled.\n"
-
-
-@pytest.fixture
-def github(monkeypatch):
-    stand_in = GitHub()
-    monkeypatch.setenv("FAULTLINE_GITHUB_API", stand_in.api)
-    monkeypatch.setenv("FAULTLINE_GITHUB_TOKEN", TOKEN)
-    monkeypatch.setenv("FAULTLINE_GITHUB_WEBHOOK_SECRET", SECRET)
-    monkeypatch.setenv("FAULTLINE_GITHUB_COMMENTS", "true")
-    monkeypatch.setenv("FAULTLINE_PUBLIC_URL", "https://ci.example.com/faultline/")
-    yield stand_in
-    stand_in.close()
-    assert not stand_in.tricks and not stand_in.storage.tricks
-    assert all(
-        request.path[1:].isdigit() and "Authorization" not in request.headers
-        for request in stand_in.storage.requests
-    )
-
-
-def finish(server, *jobs):
-    for job in jobs:
-        assert deliver(server, "workflow_job", {"action": "completed", "workflow_job": job}) == 202
-
-
-def settle(server):
-    eventually(lambda: not server.get("/deliveries?state=pending")["items"])
-
-
-def filed(runs):
-    return sorted(
-        (run["branch"], run["pr"], run["job"], run["attempt"], run["outcome"])
-        for run in runs["items"]
-    )
+from stand_in_github import FORBIDDEN, LOST_RUNNER, deliver, minutes_ago, sha
 
 
 def test_without_a_secret_there_is_no_route(server):
@@ -94,8 +57,10 @@ def test_through_every_mishap_to_one_right_comment(github, server):
     hostile = "ValueError: ``` @octo </details>"
     unit = github.add_job(run, "unit", "failure", merged + failing_log(BROKEN, hostile))
     lint = github.add_job(run, "lint", "success", PASSED)  # whose event is lost
-    expired = github.add_job(run, "docs", "success", PASSED)
-    slow = github.add_job(run, "slow", None)
+    refused = github.add_job(run, "docs", "success", PASSED)
+    slow = github.add_job(
+        github.add_run("new", "main", "pull_request", 7, "ada", workflow="Slow"), "slow", None
+    )
     github.comments += [
         {"id": number, "pr": 7, "user": {"login": "ada"}, "body": "<!-- faultline -->\nmine"}
         for number in range(3)
@@ -107,8 +72,9 @@ def test_through_every_mishap_to_one_right_comment(github, server):
     )
     github.once("GET .*/runs/100$", Reply(429, {}, {"retry-after": 1}))
     github.once("GET .*/runs/101$", Reply(502))
+    unit["completed_at"] = minutes_ago(0)
     github.once(f"{unit['id']}/logs", Reply(404))
-    github.once(f"{expired['id']}/logs", Reply(410, {"message": "Gone"}))
+    github.once(f"{refused['id']}/logs", FORBIDDEN)
     github.storage.once(str(trunk["id"]), lambda reply: dataclasses.replace(reply, is_cut=True))
     killed = threading.Event()
 
@@ -118,7 +84,7 @@ def test_through_every_mishap_to_one_right_comment(github, server):
         return reply
 
     github.once("POST .*/comments", kill_before_it_hears)
-    finish(server, trunk, unit, expired, unit)
+    finish(server, trunk, unit, refused, unit)
     assert killed.wait(120)
     server.start()
     finish(server, older, trunk, unit)
@@ -143,14 +109,14 @@ def test_through_every_mishap_to_one_right_comment(github, server):
     assert others == ["<!-- faultline -->\nmine"] * 3
     shown, folded = comment.split("<details>")
     assert "1 new failure, 1 unrelated" in shown and "stale" not in comment
-    assert "1 job still running. The log of 1 job could not be read." in shown
+    assert "Some jobs are still running. The log of 1 job could not be read." in shown
     assert f"```` {hostile} ````" in shown and BROKEN in folded
     assert f"(<https://ci.example.com/faultline/#/runs/{stored['id']}/log?line=3>)" in shown
 
-    assert "410" in faultline("delivery", "list", "--server", server.url)
+    assert "403" in faultline("delivery", "list", "--server", server.url)
     (failed,) = server.get("/deliveries?state=failed")["items"]
     faultline("delivery", "retry", "--server", server.url, str(failed["id"]))
-    slow["conclusion"] = "skipped"
+    slow["conclusion"] = github.runs[slow["run_id"]]["conclusion"] = "skipped"
     finish(server, slow, github.add_job(run, "unit", "success", merged + PASSED, attempt=2))
     settle(server)
     assert len(github.comments) == 4
@@ -174,6 +140,8 @@ def test_queues_cancellations_and_other_events_are_never_trunk(github, server):
         ("fix", 8, "CI / unit", 1, "passed"),
         (queue, None, "CI / unit", 1, "passed"),
         ("main", None, "CI / had failed", 1, "failed"),
+        ("main", None, "CI / never started", 1, "unknown"),
+        ("main", None, "CI / stopped", 1, "unknown"),
         ("workflow_run:main", None, "CI / unit", 1, "passed"),
     ]
     assert server.get(f"/runs?commit={sha('a')}")["items"][0]["base"] == sha("base")
@@ -215,19 +183,22 @@ def test_import_pages_splits_waits_and_resumes(github):
     github.add_job(github.add_run("too old", age=9000), "unit", "success", PASSED)
     for age in range(500, 0, -100):
         run = github.add_run(f"c{age}", age=age)
-        github.add_job(run, "lint", "success", PASSED)
+        lint = github.add_job(run, "lint", "success", PASSED)
         last = github.add_job(run, "unit", "failure", failing_log(BROKEN))
-    github.add_job(run, "lint", "success", PASSED, attempt=2)  # a copy
+    github.copy_job(lint, attempt=2)
     github.add_job(run, "unit", "success", PASSED, attempt=2)
-    github.add_job(run, "docs", "success")  # whose log has expired
+    github.add_job(run, "lost", "failure", reason=LOST_RUNNER)
+    expired = github.add_job(run, "docs", "success", PASSED)
+    github.once(f"{expired['id']}/logs", Reply(410, {"message": "Gone"}))
     command = ["github", "import", "octo/shop", "--since", minutes_ago(600)]
 
     github.once("GET .*/runs$", Reply(429, {}, {"retry-after": 1}))
     github.once("GET .*/jobs$", Reply(503))
     github.once(f"{last['id']}/logs", Reply(401, {"message": "Bad credentials"}))
     assert "FAULTLINE_GITHUB_TOKEN" in faultline(*command, status=2)
-    assert "Stored 2 jobs in octo/shop; 9 stored before, 1 with no log" in faultline(*command)
-    assert len(github.storage.requests) == 11
+    assert "Stored 4 jobs in octo/shop, 2 with no log; 9 stored before" in faultline(*command)
+    assert "Stored 0 jobs in octo/shop, 0 with no log; 13 stored before" in faultline(*command)
+    assert len(github.storage.requests) == 12
     assert json.loads(faultline("history", "--json", "test_0"))["items"][0]["attempt"] == 2
 
 

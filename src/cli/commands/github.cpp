@@ -3,8 +3,11 @@
 
 #include "cli/api/answers.h"
 #include "cli/api/endpoint.h"
+#include "cli/args/github_app.h"
 #include "cli/commands/commands.h"
 #include "cli/inputs/github_calls.h"
+#include "github/client.h"
+#include "model/run_labels.h"
 #include "outbox/github_jobs.h"
 
 namespace faultline::cli {
@@ -12,6 +15,7 @@ namespace {
 
 struct GithubImportOptions : ApiOptions {
   github::Account account = github_account_in_environment();
+  GithubAppOptions app;
   /// OWNER/REPO.
   std::string repository;
   std::string since;
@@ -19,7 +23,7 @@ struct GithubImportOptions : ApiOptions {
 
 Flags github_import_flags(GithubImportOptions& options) {
   return project_flags(options) + github_account_flags(options.account) +
-         reading_limit_flags(options.reading) +
+         github_app_flags(options.app) + reading_limit_flags(options.reading) +
          Flags{{"OWNER/REPO", "", "It is also the project, unless one is named",
                 &options.repository, Flag::Count::one},
                {"--since", "DATE", "Such as 2026-01-31", &options.since, Flag::Count::one}};
@@ -47,24 +51,20 @@ class Importer {
                          "\n",
                          stored_, already_stored_, without_log_);
     }
-    return fmt::format("Stored {} in {}; {} stored before, {} with no log.\n",
-                       counted(stored_, "job"), project_, with_commas(already_stored_),
-                       with_commas(without_log_));
+    return fmt::format("Stored {} in {}, {} with no log; {} stored before.\n",
+                       counted(stored_, "job"), project_, with_commas(without_log_),
+                       with_commas(already_stored_));
   }
 
  private:
   void import_run(github::WorkflowRun run) {
-    for (const github::Job& job : jobs_that_ran(repository_, run.id)) {
+    for (const github::Job& job : jobs_that_ran(repository_.jobs_of(run))) {
       if (handled_.contains(job.id)) continue;
       if (is_stored(run, job)) {
         ++already_stored_;
       } else {
-        repository_.find_pull_request(run);
-        if (import_job(run, job)) {
-          ++stored_;
-        } else {
-          ++without_log_;
-        }
+        repository_.complete(run);
+        import_job(run, job);
       }
       handled_.insert(job.id);
     }
@@ -78,26 +78,22 @@ class Importer {
     return !api::decode<api::Page<api::RunId>>(body).items.empty();
   }
 
-  /// Returns false if GitHub has no log for the job.
-  bool import_job(const github::WorkflowRun& run, const github::Job& job) {
-    std::optional<FetchedJob> fetched;
-    try {
-      fetched = fetch_job(repository_, run, job, std::filesystem::temp_directory_path(),
-                          max_download_bytes);
-    } catch (const Error& error) {
-      if (error.code() != Error::Code::gone && error.code() != Error::Code::not_found) throw;
-    }
-    if (!fetched || fetched->log.size() == 0) return false;
-    fetched->fields.project = project_;
+  void import_job(const github::WorkflowRun& run, const github::Job& job) {
+    FetchedJob fetched = fetch_job(repository_, run, job, std::filesystem::temp_directory_path(),
+                                   max_download_bytes);
+    fetched.fields.project = project_;
     endpoint_->call({.method = "POST",
-                     .target = api_target("/runs", fetched->fields.parameters()),
-                     .body = fetched->log.descriptor()});
-    return true;
+                     .target = api_target("/runs", fetched.fields.parameters()),
+                     .body = fetched.log.descriptor()});
+    ++stored_;
+    if (fetched.fields.labels.contains(no_log_label)) ++without_log_;
   }
 
   const GithubImportOptions& options_;
-  github::Api api_{options_.account, print_error};
-  github::Repository repository_{api_, options_.repository};
+  github::Client client_{options_.account,
+                         github::App::load(options_.app.id, options_.app.key_file),
+                         options_.repository, print_error};
+  github::Repository& repository_ = client_.repository();
   std::string project_;
   Progress progress_;
   std::unique_ptr<Endpoint> endpoint_ = Endpoint::open(options_, Store::Access::write, progress_);
@@ -105,7 +101,7 @@ class Importer {
   std::set<std::int64_t> handled_;
   std::uint64_t stored_ = 0;
   std::uint64_t already_stored_ = 0;
-  std::uint64_t without_log_ = 0;
+  std::uint64_t without_log_ = 0;  // among stored_
 };
 
 void run_github_import(const GithubImportOptions& options) {

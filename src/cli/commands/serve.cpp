@@ -1,8 +1,10 @@
 #include <spdlog/spdlog.h>
 #include <csignal>
 
+#include "cli/args/github_app.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/server_log.h"
+#include "faultline/error.h"
 #include "http/server/server.h"
 #include "outbox/github_events.h"
 #include "outbox/github_options.h"
@@ -21,6 +23,7 @@ struct ServeOptions : DatabaseOptions {
   std::string recluster_at;
   std::string log_format = "text";
   GithubOptions github{.account = github_account_in_environment()};
+  GithubAppOptions github_app;
   std::string notify_url;
   std::string public_url;
   RetentionOptions retention;
@@ -53,7 +56,7 @@ Flags request_limit_flags(http::ServerOptions& limits) {
 }
 
 Flags integration_flags(ServeOptions& options) {
-  return github_account_flags(options.github.account) +
+  return github_account_flags(options.github.account) + github_app_flags(options.github_app) +
          secret("--github-webhook-secret", "Turns /webhooks/github on",
                 &options.github.webhook_secret) +
          secret("--notify-url", "A Slack-compatible webhook, for what is new on trunk",
@@ -61,6 +64,14 @@ Flags integration_flags(ServeOptions& options) {
          settings({
              {"--github-comments", "", "Keep one comment on each pull request that fails",
               &options.github.comments},
+             {"--github-checks", "", "Post the gate as a check run; this needs a GitHub App",
+              &options.github.checks},
+             {"--github-reruns", "", "Run jobs again, once, that met only outages and known flakes",
+              &options.github.reruns},
+             {"--github-rerun-limit", "N", "No re-run if more of a run's jobs failed [3]",
+              AsPositive{&options.github.rerun_limit}},
+             {"--github-delay", "N", "Seconds for which a comment or check waits for more jobs [3]",
+              AsCount{&options.github.delay_seconds}},
              {"--github-login", "NAME", "Whose the token is, if an app's, such as my-app[bot]",
               &options.github.login},
              {"--public-url", "URL", "Where people reach the dashboard, for links to it",
@@ -103,17 +114,28 @@ Schedule schedule_deliveries(Service& service, DeliveryHandlers handlers) {
           }};
 }
 
+/// Returns the GitHub options with the app's key loaded. Throws Error if they cannot work.
+GithubOptions load_github_options(const ServeOptions& options) {
+  GithubOptions github = options.github;
+  github.app = github::App::load(options.github_app.id, options.github_app.key_file);
+  if (github.checks && !github.app) {
+    throw Error(Error::Code::invalid,
+                "only a GitHub App can post check runs; set --github-app-id and --github-app-key");
+  }
+  return github;
+}
+
 /// GitHub and chat each get their own schedule, and so their own thread. Waiting for GitHub's rate
 /// limit then does not delay chat notices.
-void start_integrations(Service& service, const ServeOptions& options,
+void start_integrations(Service& service, const ServeOptions& options, const GithubOptions& github,
                         std::vector<Schedule>& schedules) {
-  if (!options.github.webhook_secret.empty()) {
-    if (options.github.account.token.empty()) {
+  if (!github.webhook_secret.empty()) {
+    if (github.account.token.empty() && !github.app) {
       spdlog::warn("GitHub gives no logs without FAULTLINE_GITHUB_TOKEN");
     }
-    schedules.push_back(
-        schedule_deliveries(service, github_handlers({service, options.github, options.public_url,
-                                                      options.serving.max_body_bytes})));
+    schedules.push_back(schedule_deliveries(
+        service,
+        github_handlers({service, github, options.public_url, options.serving.max_body_bytes})));
   }
   if (!options.notify_url.empty()) {
     schedules.push_back(schedule_deliveries(
@@ -127,6 +149,7 @@ void run_serve(const ServeOptions& options) {
   const auto time_of_day = options.recluster_at.empty()
                                ? std::nullopt
                                : std::optional(parse_time_of_day(options.recluster_at));
+  const GithubOptions github = load_github_options(options);
   Service service(options.database_file(), Store::Access::write, options.load_rules(),
                   options.reading);
   if (!options.admin_token.empty()) {
@@ -148,7 +171,7 @@ void run_serve(const ServeOptions& options) {
     std::vector<Schedule> schedules;
     schedules.push_back(schedule_retention(service, options.retention));
     if (time_of_day) schedules.push_back(schedule_reclustering(service, *time_of_day));
-    start_integrations(service, options, schedules);
+    start_integrations(service, options, github, schedules);
     print(concat({"Serving ", options.database_file(), " at ", server.url(), "\n"}));
     server.run();
   }

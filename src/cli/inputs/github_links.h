@@ -9,7 +9,7 @@
 namespace faultline::cli {
 
 /// Downloads the logs that a link to GitHub Actions names: one job's, or those of a run's failed
-/// jobs, or of all its jobs if none failed. Requests go to the API of `account`, never to the
+/// jobs, else of its cancelled jobs, else of all. Requests go to the API of `account`, never to the
 /// link's host.
 std::vector<Input> inputs_at_github(const std::string& link, const github::Account& account);
 
