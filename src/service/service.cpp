@@ -6,6 +6,7 @@
 #include "service/ingest/known_noise.h"
 #include "service/ingest/upload_policy.h"
 #include "service/recluster/remote_executor.h"
+#include "store/admin/quotations.h"
 #include "store/clusters/regrouping.h"
 #include "store/runs/readings.h"
 #include "store/runs/runs.h"
@@ -110,6 +111,8 @@ Check Service::check(Connection& database, const CheckRequest& request) const {
 void Service::erase(RowId run) {
   // This gives the run back any messages that version 0.2.0 took from it, so that they go with it.
   update_runs({&run, 1});
+  const Quotations quotations = find_quotations(*store_.read(), run);
+  store_.write([&](Connection& database) { erase_quotations(database, quotations); });
   retention_.erase(run);
 }
 
