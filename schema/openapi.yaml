@@ -695,25 +695,41 @@ paths:
                       allOf:
                       - {$ref: '#/components/schemas/Judgement'}
                       - type: object
-                        required: [cluster, problem, title, failures, examples]
+                        required: [cluster, problem, title, given_title, failures, examples]
                         properties:
+                          given_title: {description: What a person titled its cluster, type: [string, 'null']}
                           problem: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
                           cluster: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
                           title: {type: string}
                           failures: {type: integer}
-                          examples:
-                            type: array
-                            items:
-                              allOf:
-                              - {$ref: '#/components/schemas/Failure'}
-                              - type: object
-                                required: [run, job, needs_scope]
-                                properties:
-                                  run: {type: integer}
-                                  job: {type: [string, 'null']}
-                                  needs_scope:
-                                    description: Only its scope tells it from another failure of its run
-                                    type: boolean
+                          examples: {type: array, items: {$ref: '#/components/schemas/GroupFailure'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/check/failures:
+    get:
+      summary: All the failures of a check that have one cluster and one verdict
+      security: [{token: [read]}, {token: [ingest]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/run'}
+      - {$ref: '#/components/parameters/commit'}
+      - {$ref: '#/components/parameters/pr'}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/cluster'}
+      - {name: verdict, in: query, required: true, schema: {$ref: '#/components/schemas/Verdict'}}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: Without `cluster`, those that are in none
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {$ref: '#/components/schemas/GroupFailure'}}
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/compare:
     get:
@@ -759,7 +775,7 @@ paths:
                   items: {type: array, items: {$ref: '#/components/schemas/Quarantine'}}
         default: {$ref: '#/components/responses/Problem'}
     post:
-      summary: Quarantine a test
+      summary: Quarantine a test, in place of any quarantine of it for the same platforms and cluster
       security: [{token: [admin]}]
       parameters:
       - {$ref: '#/components/parameters/project'}
@@ -1242,7 +1258,7 @@ components:
     value:
       name: value
       in: query
-      description: The text, the cluster to merge with, or the signature to split off.
+      description: The text, the cluster to merge into, or the signature to split off.
       schema: {type: string}
     by:
       name: by
@@ -1282,7 +1298,7 @@ components:
     expires:
       name: expires
       in: query
-      description: When it ends.
+      description: When it ends. A date alone is its last day, in UTC.
       schema: {type: string}
     pull_requests_only:
       name: pull_requests_only
@@ -1388,6 +1404,17 @@ components:
       allOf:
       - {$ref: '#/components/schemas/Failure'}
       - {$ref: '#/components/schemas/Judgement'}
+    GroupFailure:
+      allOf:
+      - {$ref: '#/components/schemas/Failure'}
+      - type: object
+        required: [run, job, needs_scope]
+        properties:
+          run: {type: integer}
+          job: {type: [string, 'null']}
+          needs_scope:
+            description: Only its scope tells it from another failure of its run
+            type: boolean
     RunFields:
       type: object
       required: [project, job, commit, branch, pr, base, attempt, platform, started_at, commit_time, received_at,
@@ -1555,8 +1582,13 @@ components:
       - {$ref: '#/components/schemas/Reach'}
     Decision:
       type: object
-      required: [id, project, cluster, action, value, made, undone]
+      required: [id, project, cluster, other_cluster, overridden, action, value, made, undone]
       properties:
+        other_cluster:
+          description: Where the other side of a merge or split is now
+          type: [string, 'null']
+          pattern: '^[0-9a-f]{16}$'
+        overridden: {description: It does not count while its cluster is merged with another, type: boolean}
         id: {type: integer}
         project: {type: string}
         cluster: {type: string, pattern: '^[0-9a-f]{16}$'}
@@ -1564,10 +1596,15 @@ components:
         value: {type: [string, 'null']}
         made: {$ref: '#/components/schemas/Stamp'}
         undone: {oneOf: [{$ref: '#/components/schemas/Stamp'}, {type: 'null'}]}
+    NamedCluster:
+      type: object
+      required: [id, title]
+      properties: {id: {type: string, pattern: '^[0-9a-f]{16}$'}, title: {type: string}}
     Reclustering:
       type: object
       required: [state, dry_run, started_at, finished_at, detail, backend, signatures, clusters, messages_signed_again,
-        signatures_moved, clusters_merged, clusters_created, lines_sketched, causes_changed, runs_read_again]
+        signatures_moved, clusters_merged, clusters_created, lines_sketched, causes_changed, runs_read_again,
+        failures_moved, moves]
       properties:
         state: {type: string, enum: [never-run, running, done, failed]}
         dry_run: {type: boolean}
@@ -1584,6 +1621,20 @@ components:
         lines_sketched: {type: integer}
         causes_changed: {type: integer}
         runs_read_again: {type: integer}
+        failures_moved: {type: integer}
+        moves:
+          description: The 100 largest moves of failures between two clusters
+          type: array
+          items:
+            type: object
+            required: [from, to, failures, merged]
+            properties:
+              from: {$ref: '#/components/schemas/NamedCluster'}
+              to:
+                description: Null for a new cluster that a dry run did not make
+                oneOf: [{$ref: '#/components/schemas/NamedCluster'}, {type: 'null'}]
+              failures: {type: integer}
+              merged: {description: The cluster that they left is now part of another, type: boolean}
     Test:
       type: object
       required: [id, project, name, family]

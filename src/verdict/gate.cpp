@@ -58,6 +58,7 @@ class Gate::RunCheck {
   void run() {
     if (!first_) block("failed, and its log shows no cause");
     if (log_.unshown > 0) {
+      gate_.unshown_ += log_.unshown;
       block(fmt::format("failed, and its log is partial: it leaves out {}",
                         counted(log_.unshown, "failure")));
     } else if (log_.ends_early && log_.early_stops.empty()) {
@@ -250,6 +251,7 @@ void Gate::count(RunId run, const RunFields& fields, const LogReport& log,
     ++failures_;
     if (group.failures == 0) group.judgement = judgement;
     ++group.failures;
+    group.members.push_back({run, i, scopes.tells_apart(failure)});
     const auto place = std::ranges::partition_point(group.examples, [&](const auto& example) {
       return failure.inferred || !example.failure.inferred;
     });
@@ -274,8 +276,10 @@ Gate::Result Gate::result() const {
 std::string Gate::summary() const {
   const std::size_t excused = count_excused();
   if (excused < failures_) {
-    return fmt::format("{} not excused, of {}", with_commas(failures_ - excused),
-                       counted(failures_, "failure"));
+    const std::string rest =
+        unshown_ == 0 ? "" : " shown; partial logs leave out " + with_commas(unshown_);
+    return fmt::format("{} not excused, of {}{}", with_commas(failures_ - excused),
+                       counted(failures_, "failure"), rest);
   }
   if (!awaited_.empty() && failures_ == 0) return describe_awaited();
   const std::string shown =

@@ -31,12 +31,21 @@ class Gate {
       /// Other lines that may be the cause, if the failure is its log's cause and is not certain.
       std::vector<Failure> alternatives;
     };
+    /// Where one of the failures is stored.
+    struct Member {
+      RunId run;
+      /// Its index among its run's failures.
+      std::size_t ordinal;
+      bool needs_scope;
+    };
     /// The judgement of the first failure that was added.
     Judgement judgement;
     std::size_t failures = 0;
     /// Up to `max_examples` of the failures, with those that have a whole message first. Never
     /// empty.
     std::vector<Example> examples;
+    /// All the failures, in the order in which they were added.
+    std::vector<Member> members;
 
     std::string title() const;
   };
@@ -112,6 +121,7 @@ class Gate {
   std::size_t awaited_doubts_ = 0;  // how many of doubts_ are about awaited_
   std::size_t given_up_ = 0;        // missing jobs that are no longer awaited
   std::size_t failures_ = 0;
+  std::uint64_t unshown_ = 0;  // failures that the runners count and their logs leave out
   bool may_hide_failure_ = false;
   bool lacks_tests_ = false;
   bool tested_nothing_ = false;

@@ -123,6 +123,9 @@ def test_every_route_answers_as_described(server, monkeypatch, request):
         "/tests/summary": "name=test_a[1]",
         "/tests/family": "name=t.py::test_a",
         "/check": "commit=c",
+        "/check/failures": "commit=c&cluster={cluster}&verdict={verdict}".format(
+            **call("GET", "/check", "commit=c")["groups"][0]
+        ),
         "/compare": f"old=1&new={run}",
         "/quarantines/export": "format=pytest",
         "/healthz": "",

@@ -183,24 +183,38 @@ Decision from_json(Json json) {
           .value = string_at(json, "/value"),
           .made_by = string_at(json, "/made/by"),
           .made_at = string_at(json, "/made/at"),
-          .undone_by = string_at(json, "/undone/by")};
+          .undone_by = string_at(json, "/undone/by"),
+          .cluster = string_at(json, "/cluster"),
+          .other_cluster = string_at(json, "/other_cluster"),
+          .is_overridden = json["overridden"].is_bool() && bool_at(json, "overridden")};
+}
+
+template <>
+Reclustering::Move from_json(Json json) {
+  return {.failures = count_at(json, "failures"),
+          .from = string_at(json, "/from/id"),
+          .to = string_at(json, "/to/id"),
+          .to_title = string_at(json, "/to/title")};
 }
 
 template <>
 Reclustering::Result from_json(Json json) {
-  return {.dry_run = bool_at(json, "dry_run"),
-          .backend = string_at(json, "/backend"),
-          // An older server does not send this field.
-          .runs_read_again =
-              static_cast<std::uint64_t>(number_at(json, "/runs_read_again").value_or(0)),
-          .signatures = count_at(json, "signatures"),
-          .clusters = count_at(json, "clusters"),
-          .lines_sketched = count_at(json, "lines_sketched"),
-          .clusters_merged = count_at(json, "clusters_merged"),
-          .clusters_created = count_at(json, "clusters_created"),
-          .signatures_moved = count_at(json, "signatures_moved"),
-          .messages_signed_again = count_at(json, "messages_signed_again"),
-          .causes_changed = count_at(json, "causes_changed")};
+  return {
+      .dry_run = bool_at(json, "dry_run"),
+      .backend = string_at(json, "/backend"),
+      // An older server does not send this field.
+      .runs_read_again =
+          static_cast<std::uint64_t>(number_at(json, "/runs_read_again").value_or(0)),
+      .signatures = count_at(json, "signatures"),
+      .clusters = count_at(json, "clusters"),
+      .lines_sketched = count_at(json, "lines_sketched"),
+      .clusters_merged = count_at(json, "clusters_merged"),
+      .clusters_created = count_at(json, "clusters_created"),
+      .signatures_moved = count_at(json, "signatures_moved"),
+      .messages_signed_again = count_at(json, "messages_signed_again"),
+      .causes_changed = count_at(json, "causes_changed"),
+      .failures_moved = static_cast<std::uint64_t>(number_at(json, "/failures_moved").value_or(0)),
+      .moves = optional_list_at<Reclustering::Move>(json, "moves")};
 }
 
 template <>

@@ -159,9 +159,20 @@ struct Decision {
   std::string made_by;
   std::string made_at;
   std::string undone_by;
+  std::string cluster;
+  /// The cluster on the other side of a merge or split; otherwise empty.
+  std::string other_cluster;
+  bool is_overridden = false;
 };
 
 struct Reclustering {
+  struct Move {
+    std::uint64_t failures = 0;
+    std::string from;
+    /// This and its title are empty for a new cluster that a dry run did not make.
+    std::string to;
+    std::string to_title;
+  };
   struct Result {
     bool dry_run = false;
     std::string backend;
@@ -174,6 +185,9 @@ struct Reclustering {
     std::uint64_t signatures_moved = 0;
     std::uint64_t messages_signed_again = 0;
     std::uint64_t causes_changed = 0;
+    std::uint64_t failures_moved = 0;
+    /// The largest first.
+    std::vector<Move> moves;
   };
 
   bool is_running = false;

@@ -35,7 +35,7 @@ Flags decide_flags(DecideOptions& options) {
          Flags{{"CLUSTER", "", "Its id", &options.cluster, Flag::Count::one},
                {"ACTION", "", "title, note, link, resolve, merge or split", &options.action,
                 Flag::Count::one},
-               {"VALUE", "", "The text; the cluster to merge with; the signature to split off",
+               {"VALUE", "", "The text; the cluster to merge into; the signature to split off",
                 &options.value}};
 }
 
@@ -97,11 +97,16 @@ std::string describe_cluster_failures(const api::ClusterFailures& failures) {
 }
 
 std::string describe_decision(const api::Decision& decision) {
-  const std::string undone = decision.undone_by.empty() ? "" : ", undone by " + decision.undone_by;
+  std::string state = decision.is_overridden ? ", overridden by a merge" : "";
+  if (!decision.undone_by.empty()) state = ", undone by " + decision.undone_by;
   const std::string line =
       fmt::format("Decision {}, by {} at {}{}: {} {}", decision.id, decision.made_by,
-                  decision.made_at, undone, decision.action, decision.value);
-  return fit(line, 0) + '\n';
+                  decision.made_at, state, decision.action, decision.value);
+  const bool has_two_parts =
+      decision.action == "split" && !is_any_of(decision.other_cluster, {"", decision.cluster});
+  const std::string parts = fmt::format("It is in cluster {}, and the rest in {}.",
+                                        decision.cluster, decision.other_cluster);
+  return fit(line, 0) + '\n' + (has_two_parts ? indented_line(2, parts) : "");
 }
 
 std::string describe_decisions(const api::Page<api::Decision>& decisions) {

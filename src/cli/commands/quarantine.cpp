@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cli/api/requests.h"
+#include "cli/args/local_dates.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/printing.h"
 #include "cli/inputs/inputs.h"
@@ -18,7 +19,7 @@ std::string describe_quarantine(const api::Quarantine& quarantine) {
   constexpr std::size_t terms_column = 28;
   const bool is_released = !quarantine.released_at.empty();
   return fmt::format("{:>5}  {} {}  {}\n", quarantine.id, is_released ? "released" : "until",
-                     date_part(is_released ? quarantine.released_at : quarantine.expires_at),
+                     local_date(is_released ? quarantine.released_at : quarantine.expires_at),
                      fit(describe_terms(quarantine.terms), terms_column));
 }
 
@@ -51,7 +52,7 @@ std::string describe_drafts(const api::IssueDrafts& drafts) {
 }
 
 Flags expiry_flag(std::string& date) {
-  return {{"--expires", "DATE", "When it ends, such as 2027-01-31 [in 30 days]", &date}};
+  return {{"--expires", "DATE", "Its last day, such as 2027-01-31 [in 30 days]", &date}};
 }
 
 struct QuarantineListOptions : ApiOptions {
@@ -91,7 +92,7 @@ Flags quarantine_add_flags(QuarantineAddOptions& options) {
 
 void run_quarantine_add(const QuarantineAddOptions& options) {
   const std::string body = call_api(options, "POST", "/quarantines",
-                                    {{"expires", options.expires},
+                                    {{"expires", end_of_local_day(options.expires)},
                                      {"by", options.author},
                                      {"test", options.test},
                                      {"reason", options.reason},
@@ -156,9 +157,9 @@ Flags quarantine_import_flags(QuarantineImportOptions& options) {
 
 void run_quarantine_import(const QuarantineImportOptions& options) {
   Input{options.file}.open([&](int descriptor) {
-    const std::string body =
-        post_creating_database(options, "/quarantines/import",
-                               {{"expires", options.expires}, {"by", options.author}}, descriptor);
+    const std::string body = post_creating_database(
+        options, "/quarantines/import",
+        {{"expires", end_of_local_day(options.expires)}, {"by", options.author}}, descriptor);
     print_answer(options, body, describe_quarantines);
   });
 }

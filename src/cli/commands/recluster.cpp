@@ -6,6 +6,7 @@
 #include "cli/api/endpoint.h"
 #include "cli/api/requests.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/printing.h"
 #include "faultline/error.h"
 
 namespace faultline::cli {
@@ -21,6 +22,24 @@ Flags recluster_flags(ReclusterOptions& options) {
          Flags{{"--backend", "auto|cuda|simd|scalar", "What sketches the lines [auto]",
                 &options.backend},
                {"--dry-run", "", "Report what would change, and change nothing", &options.dry_run}};
+}
+
+std::string describe_moves(const api::Reclustering::Result& result) {
+  constexpr std::size_t max_listed = 10;
+  if (result.failures_moved == 0) return "";
+  std::string text =
+      fmt::format("{} {} to another cluster:\n", counted(result.failures_moved, "failure"),
+                  result.dry_run ? "would move" : "moved");
+  std::uint64_t unlisted = result.failures_moved;
+  for (const api::Reclustering::Move& move : at_most(max_listed, result.moves)) {
+    const std::string to =
+        move.to.empty() ? "a new cluster" : concat({move.to, "  ", move.to_title});
+    text += indented_line(
+        2, fmt::format("{} from {} to {}", with_commas(move.failures), move.from, to));
+    unlisted -= move.failures;
+  }
+  if (unlisted > 0) text += indented_line(2, fmt::format("and {} more", with_commas(unlisted)));
+  return text;
 }
 
 std::string describe_reclustering(const api::Reclustering::Result& result) {
@@ -39,7 +58,7 @@ std::string describe_reclustering(const api::Reclustering::Result& result) {
       counted(result.clusters_merged, "cluster"), with_commas(result.clusters_created),
       counted(result.signatures_moved, "signature"),
       counted(result.messages_signed_again, "message"), counted(result.causes_changed, "cause"));
-  return text;
+  return text + describe_moves(result);
 }
 
 /// Starts a re-clustering, polls until it has ended, and returns the text to print.

@@ -8,6 +8,7 @@
 #include "report/judged_problems.h"
 #include "report/triage_json.h"
 #include "service/history/run_detail.h"
+#include "store/runs/failures.h"
 
 namespace faultline::http {
 namespace {
@@ -40,9 +41,12 @@ Response get_check(const Call& call) {
   const CheckRequest request{call.query.positives("run"), call.query.run_filter()};
   call.service.update_evidence(request);
   const auto [subject, gate, problems] = call.service.check(*call.read(), request);
+  auto notes = load_cluster_notes(*call.read());
   const ProblemIds ids(problems);
   const auto placed_group_json = [&](const Gate::Group* group) {
-    return group_json(*group, ids.of(group->examples.front().failure.cluster));
+    const std::uint64_t cluster = group->examples.front().failure.cluster;
+    return merged(group_json(*group, ids.of(cluster)),
+                  {{"given_title", or_null(notes[cluster].title)}});
   };
   return ok(
       document({{"result", name_of(gate.result())},
@@ -54,6 +58,31 @@ Response get_check(const Call& call) {
                 {"problems", list_of(arrange_by_problem(gate, problems), judged_problem_json)},
                 {"groups", list_of(gate.groups(), placed_group_json)},
                 {"markdown", to_markdown(gate, problems)}}));
+}
+
+/// Lists all the failures of one group of a check, where `get_check` gives a few examples.
+Response get_group_failures(const Call& call) {
+  const CheckRequest request{call.query.positives("run"), call.query.run_filter()};
+  const std::string verdict = call.query.required("verdict");
+  const std::uint64_t cluster = call.cluster_in("cluster");
+  call.service.update_evidence(request);
+  const Store::Snapshot snapshot = call.read();
+  const Check check = call.service.check(*snapshot, request);
+  const auto member_json = [&](const Gate::Group::Member& member) {
+    const auto failure = load_failure(*snapshot, member.run, std::int64_t(member.ordinal));
+    return merged({{"run", member.run},
+                   {"job", or_null(load_heading(*snapshot, member.run).fields.job)},
+                   {"needs_scope", member.needs_scope}},
+                  failure_json(failure.value()));
+  };
+  for (const Gate::Group* group : check.gate.groups()) {
+    if (name_of(group->judgement.verdict) == verdict &&
+        group->examples.front().failure.cluster == cluster) {
+      return ok(
+          document(page_json(page_by_position(group->members, call.query.page()), member_json)));
+    }
+  }
+  throw Error(Error::Code::not_found, "the check has no failure with that cluster and verdict");
 }
 
 Response get_comparison(const Call& call) {
@@ -73,6 +102,8 @@ std::span<const Route> check_routes() {
   static constexpr auto routes = std::to_array<Route>({
       {"GET", "/api/v1/check", Permission::read_or_ingest, by_runs_in("run"),
        "project run commit pr job platform", get_check},
+      {"GET", "/api/v1/check/failures", Permission::read_or_ingest, by_runs_in("run"),
+       "project run commit pr job platform cluster verdict limit cursor", get_group_failures},
       {"GET", "/api/v1/compare", Permission::read, by_runs_in("old new"), "project old new",
        get_comparison},
   });

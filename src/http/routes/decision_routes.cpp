@@ -10,6 +10,8 @@ object decision_json(const Decision& decision) {
   return {{"id", decision.id},
           {"project", decision.project},
           {"cluster", format_id(decision.cluster)},
+          {"other_cluster", id_or_null(decision.other_cluster)},
+          {"overridden", decision.is_overridden},
           {"action", name_of(decision.action)},
           {"value", or_null(decision.value)},
           {"made", stamp_json(decision.made)},

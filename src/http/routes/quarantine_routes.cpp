@@ -27,6 +27,13 @@ object quarantine_json(const Quarantine& quarantine) {
                  {"released", stamp_json(quarantine.released)}});
 }
 
+/// The parameter `expires`. A date with no time is the last day, in UTC, that is covered.
+std::optional<Time> expiry_in(const Query& query) {
+  const std::optional<Time> time = query.time("expires");
+  const bool is_date = time && before(format_time(*time), "T") == query.text("expires");
+  return is_date ? *time + std::chrono::days(1) - std::chrono::seconds(1) : time;
+}
+
 Response get_quarantines(const Call& call) {
   const auto active_at = call.query.flag("all") ? std::nullopt : std::optional(now());
   const Page<Quarantine> page =
@@ -37,7 +44,7 @@ Response get_quarantines(const Call& call) {
 
 Response post_quarantine(const Call& call) {
   const Query& query = call.query;
-  if (query.text("test").empty() || query.text("reason").empty()) {
+  if (query.text("test").empty() || trim_space(query.text("reason")).empty()) {
     throw Error(Error::Code::invalid, "a quarantine needs a 'test' and a 'reason'");
   }
   const Quarantine quarantine =
@@ -48,7 +55,7 @@ Response post_quarantine(const Call& call) {
                                .reason = query.text("reason"),
                                .link = query.link("link"),
                                .made = call.stamp(),
-                               .expires_at = query.time("expires")});
+                               .expires_at = expiry_in(query)});
   return {.status = 201, .body = document(quarantine_json(quarantine))};
 }
 
@@ -62,7 +69,7 @@ Response post_import(const Call& call) {
       call.service.import_quarantines({.listed = parse_disabled_tests(call.document()),
                                        .project = call.project(),
                                        .made = call.stamp(),
-                                       .expires_at = call.query.time("expires")});
+                                       .expires_at = expiry_in(call.query)});
   return {.status = added.empty() ? 200U : 201U,
           .body = document(page_json(Page<Quarantine>{added}, quarantine_json))};
 }

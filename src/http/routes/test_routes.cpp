@@ -95,13 +95,15 @@ Response get_family(const Call& call) {
 Response get_flaky(const Call& call) {
   const Page<FlakyTest> tests = page_by_position(
       list_flaky_tests(*call.read(), call.project(), call.service.policy()), call.query.page());
-  return ok(document(page_json(tests, [](const FlakyTest& test) {
+  auto notes = load_cluster_notes(*call.read());
+  return ok(document(page_json(tests, [&](const FlakyTest& test) {
+    const std::string& given_title = notes[test.latest.cluster].title;
     return object{{"name", test.latest.test},
                   {"flakes", test.flakes},
                   {"last_at", format_time(test.latest.at)},
                   {"run", test.latest.run},
                   {"cluster", id_or_null(test.latest.cluster)},
-                  {"title", test.latest.title}};
+                  {"title", given_title.empty() ? test.latest.title : given_title}};
   })));
 }
 

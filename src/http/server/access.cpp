@@ -124,7 +124,7 @@ void require_own_project(const Call& call, const Route& route) {
       require(load_heading(*snapshot, call.row_id("run")).fields.project, "run", call.id);
       break;
     case Isolation::Check::cluster_in_path:
-      require(load_cluster(*snapshot, call.cluster_id()).project, "cluster", call.id);
+      load_cluster_in(*snapshot, own, call.cluster_id());
       break;
     case Isolation::Check::decision_in_path:
       require(load_decision(*snapshot, call.row_id("decision")).project, "decision", call.id);

@@ -26,7 +26,10 @@ std::uint64_t Call::cluster_in(std::string_view name) const {
     throw Error(Error::Code::invalid,
                 concat({"'", name, "' must be a cluster's id, not '", value, "'"}));
   }
-  return resolve_cluster_id(*read(), query.text("project"), value);
+  const Store::Snapshot snapshot = read();
+  const std::uint64_t cluster = resolve_cluster_id(*snapshot, query.text("project"), value);
+  if (!caller.grant.project.empty()) load_cluster_in(*snapshot, caller.grant.project, cluster);
+  return cluster;
 }
 
 RunFilter Call::run_filter() const {

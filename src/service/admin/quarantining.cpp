@@ -3,6 +3,7 @@
 #include <set>
 
 #include "faultline/error.h"
+#include "model/test_names.h"
 #include "service/service.h"
 #include "store/history/quarantines.h"
 #include "store/runs/tests.h"
@@ -25,6 +26,16 @@ bool has_same_subject(const std::vector<Quarantine>& list, const Quarantine& one
   });
 }
 
+/// Releases the other active quarantines that cover exactly what `one` does.
+void release_duplicates(Connection& database, const Quarantine& one, const Stamp& stamp) {
+  for (const Quarantine& other : list_quarantines(database, one.project, stamp.at)) {
+    const bool is_same = test_key(other.test) == test_key(one.test) &&
+                         other.in_any_module == one.in_any_module &&
+                         other.platforms == one.platforms && other.cluster == one.cluster;
+    if (is_same && other.id != one.id) release_quarantine(database, other.id, stamp);
+  }
+}
+
 }  // namespace
 
 Quarantine Service::quarantine(const QuarantineRequest& request) {
@@ -37,12 +48,20 @@ Quarantine Service::quarantine(const QuarantineRequest& request) {
                    .link = request.link,
                    .made = request.made,
                    .expires_at = checked_expiry(request.expires_at, policy())};
-  store_.write([&](Connection& database) { added.id = insert_quarantine(database, added); });
+  store_.write([&](Connection& database) {
+    added.id = insert_quarantine(database, added);
+    release_duplicates(database, load_quarantine(database, added.id), request.made);
+  });
   return added;
 }
 
 Quarantine Service::release(RowId quarantine, const Stamp& stamp) {
-  store_.write([&](Connection& database) { release_quarantine(database, quarantine, stamp); });
+  store_.write([&](Connection& database) {
+    release_quarantine(database, quarantine, stamp);
+    // A released version may have stored duplicates, and a merge of clusters can make them.
+    const Quarantine released = load_quarantine(database, quarantine);
+    if (released.expires_at > stamp.at) release_duplicates(database, released, stamp);
+  });
   return load_quarantine(*store_.read(), quarantine);
 }
 

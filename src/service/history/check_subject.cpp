@@ -49,6 +49,21 @@ void add_missing_jobs(ResultCache& cache, const Change& change, const RunFilter&
   }
 }
 
+/// Returns the one project that has the filter's pull request, or "" if none has. Throws Error if
+/// several have, since each project numbers its own.
+std::string project_of_pull_request(Connection& database, const RunFilter& filter) {
+  std::set<std::string> projects;
+  for (const ChangeReport& report : load_change_reports(database, "", filter.pr.value())) {
+    if (is_any_of(filter.commit, {"", report.commit})) projects.insert(report.project);
+  }
+  if (projects.size() > 1) {
+    throw Error(Error::Code::conflict,
+                concat({"several projects have a pull request ", std::to_string(*filter.pr), ": ",
+                        joined(projects, ", "), "; name the project"}));
+  }
+  return projects.empty() ? "" : *projects.begin();
+}
+
 CheckSubject subject_of_change(ResultCache& cache, RunFilter filter, bool may_wait) {
   if (filter.commit.empty() && !filter.pr) {
     throw Error(Error::Code::invalid,
@@ -56,6 +71,9 @@ CheckSubject subject_of_change(ResultCache& cache, RunFilter filter, bool may_wa
   }
   CheckSubject subject;
   filter.commit = resolve_commit(cache.database(), filter.project, filter.commit);
+  if (filter.pr && filter.project.empty()) {
+    filter.project = project_of_pull_request(cache.database(), filter);
+  }
   for (const std::int64_t pr :
        filter.pr ? std::set{*filter.pr}
                  : pull_requests_at(cache.database(), filter.project, filter.commit)) {

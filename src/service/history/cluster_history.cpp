@@ -32,9 +32,13 @@ class Tracer {
   ClusterHistory trace(std::optional<Time> resolved_at) const {
     if (sightings_.empty()) return {};
     ClusterHistory history{first_sighting(database_, cluster_.row), sightings_.front().at};
-    history.came_back = resolved_at && std::ranges::any_of(runs_, [&](const auto& run) {
-                          return run.second.at > *resolved_at && !run.second.fields.pr;
-                        });
+    history.came_back =
+        resolved_at && std::ranges::any_of(runs_, [&](const auto& run) {
+          // A run that names no branch may be trunk's.
+          const RunFields& fields = run.second.fields;
+          return run.second.at > *resolved_at &&
+                 (policy_.is_trunk(fields) || (fields.branch.empty() && !fields.pr));
+        });
     find_first_bad(history);
     history.traits = traits_of_runs();
     std::ranges::move(traits_of_names(), std::back_inserter(history.traits));

@@ -1,5 +1,6 @@
 #include "service/history/log_reading.h"
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "faultline/log_parser.h"
 #include "parsers/input/terminal.h"
@@ -31,14 +32,19 @@ std::vector<LogStep> find_steps(Connection& database, RowId run) {
 
 std::vector<LineNumber> search_log(Connection& database, RowId run, std::string_view text,
                                    LineNumber first, std::size_t limit) {
-  const std::string wanted = to_lower(text);
+  // RE2 knows the cases of all letters. Between \Q and \E it takes every character literally.
+  const Pattern wanted(concat({R"((?i)\Q)", replace_all(text, R"(\E)", R"(\E\\E\Q)")}));
   std::vector<LineNumber> found;
   LogText log(run, first, INT64_MAX);
   for (LineNumber number = first; found.size() < limit;) {
-    const std::string lines = to_lower(without_escapes(log.read(database)));
+    const std::string lines = without_escapes(log.read(database));
     if (lines.empty()) break;
+    if (!wanted.matches(lines)) {
+      number += std::ranges::count(lines, '\n');
+      continue;
+    }
     for (std::string_view rest = lines; !rest.empty() && found.size() < limit; ++number) {
-      if (contains(consume_until(rest, "\n"), wanted)) found.push_back(number);
+      if (wanted.matches(consume_until(rest, "\n"))) found.push_back(number);
     }
   }
   return found;

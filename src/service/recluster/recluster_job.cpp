@@ -11,6 +11,7 @@
 #include "service/recluster/regrouping_plan.h"
 #include "service/recluster/remote_executor.h"
 #include "store/admin/message_removal.h"
+#include "store/clusters/moves.h"
 #include "store/runs/failures.h"
 #include "store/runs/jobs.h"
 #include "store/runs/readings.h"
@@ -175,11 +176,14 @@ void ReclusterJob::regroup(const Project& project, Executor& executor, Recluster
   status.signatures_moved += plan.changes().moves.size();
   status.clusters_merged += plan.merged_count();
   status.clusters_created += plan.created_count();
-  if (status.dry_run || plan.changes().empty()) return;
+  if (plan.changes().empty()) return;
+  const PlannedMoves moves(*store_.read(), project.id, plan.changes());
+  if (status.dry_run) return moves.append_to(status.moves, *store_.read(), /*is_applied=*/false);
   store_.write([&](Connection& database) {
     apply_regrouping(database, project, plan.changes(), signature_digest(rules));
     clusterer_.forget(project.id);
   });
+  moves.append_to(status.moves, *store_.read(), /*is_applied=*/true);
 }
 
 void ReclusterJob::remove_orphans(const Project& project) {

@@ -67,6 +67,17 @@ StoredCluster load_cluster(Connection& database, std::uint64_t id) {
   return read_cluster(row);
 }
 
+StoredCluster load_cluster_in(Connection& database, const std::string& project, std::uint64_t id) {
+  constexpr std::string_view sql = R"(
+      SELECT 1 FROM clusters
+      WHERE public_id = ? AND project_id = (SELECT id FROM projects WHERE name = ?))";
+  if (!database.integer(sql, {id, project})) {
+    throw Error(Error::Code::not_found,
+                concat({"there is no cluster ", format_id(id), " in the project ", project}));
+  }
+  return load_cluster(database, id);
+}
+
 Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,
                                   const PageRequest& request) {
   const Cursor after = request.after.value_or(Cursor{INT64_MAX, 0});

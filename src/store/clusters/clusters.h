@@ -28,6 +28,9 @@ std::uint64_t resolve_cluster_id(Connection& database, const std::string& projec
 /// Returns the cluster with this public id, or the cluster that it was merged into. Throws Error if
 /// there is none.
 StoredCluster load_cluster(Connection& database, std::uint64_t id);
+/// Like `load_cluster`, with the same Error for another project's cluster as for one that does not
+/// exist, so that a token for one project learns nothing about the others.
+StoredCluster load_cluster_in(Connection& database, const std::string& project, std::uint64_t id);
 
 /// Returns clusters, largest first. Their sizes count only the runs that match the filter.
 Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,

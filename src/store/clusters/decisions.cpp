@@ -2,8 +2,10 @@
 
 #include <array>
 
+#include "base/pattern.h"
 #include "faultline/error.h"
 #include "model/id_prefix.h"
+#include "store/clusters/inheritance.h"
 #include "store/history/quarantines.h"
 
 namespace faultline {
@@ -13,12 +15,16 @@ constexpr std::array<std::string_view, 6> action_names{"title",   "note",  "link
                                                        "resolve", "merge", "split"};
 
 constexpr std::string_view select_decisions = R"(
-      SELECT d.id, d.action, d.value, c.public_id, p.name, d.author, d.at, d.undone_by, d.undone_at
+      SELECT d.id, d.action, d.value, c.public_id, p.name, d.author, d.at, d.undone_by, d.undone_at,
+        other.public_id, d.id IN (SELECT decision_id FROM overridden_decisions)
       FROM decisions d
       CROSS JOIN projects p ON p.id = d.project_id
       CROSS JOIN messages m ON m.id = d.message_id
       CROSS JOIN signatures s ON s.id = m.signature_id
-      CROSS JOIN clusters c ON c.id = s.cluster_id)";
+      CROSS JOIN clusters c ON c.id = s.cluster_id
+      LEFT JOIN messages om ON om.id = d.other_message_id
+      LEFT JOIN signatures os ON os.id = om.signature_id
+      LEFT JOIN clusters other ON other.id = os.cluster_id)";
 
 Decision read_decision(Rows& row) {
   return {row.integer(),
@@ -27,7 +33,9 @@ Decision read_decision(Rows& row) {
           row.unsigned_integer(),
           row.text(),
           {row.text(), row.time()},
-          read_optional_stamp(row)};
+          read_optional_stamp(row),
+          row.unsigned_integer(),
+          row.flag()};
 }
 
 std::uint64_t id_in(const Decision& decision, std::string_view of_what) {
@@ -56,14 +64,11 @@ RowId message_to_split_off(Connection& database, const StoredCluster& cluster,
 
 RowId message_to_merge_with(Connection& database, const StoredCluster& cluster,
                             const Decision& merge) {
-  const StoredCluster other =
-      load_cluster(database, is_id_prefix(merge.value)
-                                 ? resolve_cluster_id(database, cluster.project, merge.value)
-                                 : id_in(merge, "a cluster"));
+  const std::uint64_t id = is_id_prefix(merge.value)
+                               ? resolve_cluster_id(database, cluster.project, merge.value)
+                               : id_in(merge, "a cluster");
+  const StoredCluster other = load_cluster_in(database, cluster.project, id);
   if (other.row == cluster.row) throw Error(Error::Code::conflict, "they are one cluster already");
-  if (other.project != cluster.project) {
-    throw Error(Error::Code::conflict, "they are in different projects");
-  }
   return founder_of(database, other.row);
 }
 
@@ -85,15 +90,20 @@ RowId insert_decision(Connection& database, const Decision& decision) {
   constexpr std::string_view sql = R"(
       INSERT INTO decisions (project_id, action, value, message_id, other_message_id, author, at)
       SELECT project_id, ?, ?, ?, ?, ?, ? FROM clusters WHERE id = ?)";
-  if (decision.value.empty() && decision.action != resolve) {
-    throw Error(Error::Code::invalid, "'value' is missing");
+  static const Pattern visible(R"([^\p{Z}\p{C}])");
+  if (decision.action != resolve && !visible.matches(decision.value)) {
+    throw Error(Error::Code::invalid,
+                decision.value.empty()
+                    ? "'value' is missing"
+                    : concat({"a ", name_of(decision.action), " cannot be blank"}));
   }
   const StoredCluster cluster = load_cluster(database, decision.cluster);
   const RowId message = decision.action == split ? message_to_split_off(database, cluster, decision)
                                                  : founder_of(database, cluster.row);
   std::optional<RowId> other;
   if (decision.action == merge) other = message_to_merge_with(database, cluster, decision);
-  return database.insert(sql, {name_of(decision.action), decision.value, message, other,
+  if (decision.action == split) other = prepare_split(database, cluster.row, message);
+  return database.insert(sql, {name_of(decision.action), trim_space(decision.value), message, other,
                                decision.made.author, decision.made.at, cluster.row});
 }
 
@@ -117,7 +127,7 @@ Page<Decision> list_decisions(Connection& database, const std::string& project,
                               std::uint64_t cluster, const PageRequest& request) {
   Conditions conditions;
   conditions.add_if("p.name = ?", project);
-  if (cluster != 0) conditions.add("c.id = ?", {load_cluster(database, cluster).row});
+  if (cluster != 0) conditions.add("? IN (c.id, other.id)", {load_cluster(database, cluster).row});
   if (request.after) conditions.add("d.id < ?", {request.after->minor});
   PageBuilder<Decision> page(request);
   for (Rows rows = conditions.query(database, select_decisions, "ORDER BY d.id DESC");
@@ -135,6 +145,7 @@ std::map<std::uint64_t, ClusterNotes> load_cluster_notes(Connection& database) {
            database.query(concat({select_decisions, " WHERE d.undone_at IS NULL ORDER BY d.id"}));
        rows.next();) {
     const Decision decision = read_decision(rows);
+    if (decision.is_overridden) continue;
     ClusterNotes& notes = all[decision.cluster];
     if (decision.action == title) notes.title = decision.value;
     if (decision.action == note) notes.note = decision.value;

@@ -28,6 +28,10 @@ struct Decision {
   Stamp made;
   /// Absent while the decision is in force.
   std::optional<Stamp> undone;
+  /// The public id of the cluster that holds the other side of a merge or split now; otherwise 0.
+  std::uint64_t other_cluster = 0;
+  /// Whether it does not count because its cluster was merged with one whose decisions do.
+  bool is_overridden = false;
 
   /// Whether the decision changes which signatures share a cluster.
   bool regroups() const { return action == Action::merge || action == Action::split; }
@@ -45,7 +49,7 @@ void undo_decision(Connection& database, RowId id, const Stamp& stamp);
 /// Throws Error if there is no such decision.
 Decision load_decision(Connection& database, RowId id);
 /// Returns decisions, including undone ones, newest first. An empty `project` means every project,
-/// and a `cluster` of 0 every cluster.
+/// and a `cluster` of 0 every cluster. A merge or split is listed for the clusters on both sides.
 Page<Decision> list_decisions(Connection& database, const std::string& project,
                               std::uint64_t cluster, const PageRequest& request);
 

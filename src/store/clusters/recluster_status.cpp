@@ -17,6 +17,10 @@ void save_recluster_status(Connection& database, const ReclusterStatus& status) 
                         {"lines_sketched", status.lines_sketched},
                         {"causes_changed", status.causes_changed}});
   database.execute("REPLACE INTO last_rereading VALUES (1, ?)", {status.runs_read_again});
+  database.execute("DELETE FROM last_moves");
+  for (const auto& [from, to, failures] : status.moves) {
+    database.execute("INSERT INTO last_moves VALUES (?, ?, ?)", {from, to, failures});
+  }
 }
 
 ReclusterStatus load_recluster_status(Connection& database) {
@@ -25,6 +29,11 @@ ReclusterStatus load_recluster_status(Connection& database) {
              signatures_moved, clusters_merged, clusters_created, lines_sketched, causes_changed,
              (SELECT runs_read_again FROM last_rereading)
       FROM last_reclustering)";
+  std::vector<ClusterMove> moves;
+  for (Rows row = database.query("SELECT from_cluster, to_cluster, failures FROM last_moves");
+       row.next();) {
+    moves.push_back({row.unsigned_integer(), row.unsigned_integer(), row.unsigned_integer()});
+  }
   Rows row = database.query(sql);
   if (!row.next()) return {};
   return {.state = ReclusterStatus::State::done,
@@ -39,7 +48,8 @@ ReclusterStatus load_recluster_status(Connection& database) {
           .clusters_created = row.unsigned_integer(),
           .lines_sketched = row.unsigned_integer(),
           .causes_changed = row.unsigned_integer(),
-          .runs_read_again = row.unsigned_integer()};
+          .runs_read_again = row.unsigned_integer(),
+          .moves = std::move(moves)};
 }
 
 }  // namespace faultline

@@ -3,10 +3,19 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "store/db/connection.h"
 
 namespace faultline {
+
+/// Failures that re-clustering took from one cluster to another, both named by their public ids.
+struct ClusterMove {
+  std::uint64_t from = 0;
+  /// 0 for a new cluster that a dry run did not make.
+  std::uint64_t to = 0;
+  std::uint64_t failures = 0;
+};
 
 /// The progress or the result of one run of the re-clustering job.
 struct ReclusterStatus {
@@ -31,6 +40,7 @@ struct ReclusterStatus {
   std::uint64_t causes_changed = 0;
   /// The number of runs that were parsed again because an older parser had read them.
   std::uint64_t runs_read_again = 0;
+  std::vector<ClusterMove> moves;
 };
 
 /// Saves the status of a job that is done, in place of the previous one.

@@ -3,6 +3,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "store/clusters/inheritance.h"
 #include "store/runs/messages.h"
 
 namespace faultline {
@@ -120,7 +121,7 @@ StoredGrouping load_grouping(Connection& database, RowId project, std::uint64_t 
       FROM decisions d
       CROSS JOIN messages m ON m.id = d.message_id
       CROSS JOIN signatures s ON s.id = m.signature_id
-      LEFT JOIN messages other ON other.id = d.other_message_id
+      LEFT JOIN messages other ON other.id = d.other_message_id AND d.action = 'merge'
       LEFT JOIN signatures t ON t.id = other.signature_id
       WHERE d.project_id = ? AND d.action IN ('merge', 'split') AND d.undone_at IS NULL
       ORDER BY d.id)";
@@ -157,11 +158,13 @@ void for_each_stale_batch(Connection& database, RowId project, std::uint64_t sig
 
 void apply_regrouping(Connection& database, const Project& project, const Regrouping& changes,
                       std::uint64_t signing) {
+  override_merged_decisions(database, changes);
   Regrouper regrouper(database, project);
   for (const auto& update : changes.updates) regrouper.update_cluster(update);
   for (const auto& move : changes.moves) regrouper.move(move);
   for (const auto& relink : changes.relinks) regrouper.relink(relink, signing);
   regrouper.finish();
+  restore_parted_decisions(database);
 }
 
 }  // namespace faultline

@@ -42,10 +42,7 @@ std::optional<Stamp> read_optional_stamp(Rows& row) {
 RowId insert_quarantine(Connection& database, const Quarantine& quarantine) {
   std::optional<RowId> message;
   if (quarantine.cluster != 0) {
-    const StoredCluster cluster = load_cluster(database, quarantine.cluster);
-    if (cluster.project != quarantine.project) {
-      throw Error(Error::Code::conflict, "the cluster is in another project");
-    }
+    const StoredCluster cluster = load_cluster_in(database, quarantine.project, quarantine.cluster);
     message = founder_of(database, cluster.row);
   }
   const Project project = intern_project(database, quarantine.project);

@@ -67,9 +67,9 @@ TEST_F(Quarantines, ANameWithoutParametersCoversEveryVariant) {
 }
 
 TEST_F(Quarantines, AReleaseBetweenPagesHidesNoOther) {
-  post_log(pytest_log({"test_a"}));
+  post_log(pytest_log({"test_slow", "test_loud", "test_late"}));
   for (const std::string reason : {"slow", "loud", "late"}) {
-    call("POST", "/quarantines?test=test_a&reason=" + reason);
+    call("POST", concat({"/quarantines?test=test_", reason, "&reason=", reason}));
   }
   const Answer first = get("/quarantines?limit=1");
   call("DELETE", "/quarantines/" + first["/items/0/id"]);
