@@ -9,7 +9,7 @@ import { useEffect, useRef } from "preact/hooks";
 
 import { ApiError } from "./api/client";
 import { useApi } from "./api/hooks";
-import type { List, Project } from "./api/types";
+import type { Access, List, Project } from "./api/types";
 import { href, useRoute } from "./lib/route";
 import { ChangePage } from "./pages/change";
 import { ClusterPage } from "./pages/cluster";
@@ -21,6 +21,7 @@ import { RunPage } from "./pages/run";
 import { SignInPage } from "./pages/sign_in";
 import { TestPage } from "./pages/test";
 import { UploadPage } from "./pages/upload";
+import { ForeignProjectPage, useIsForeignProject, UserAccess } from "./components/access";
 import { Heading } from "./components/layout";
 import { AllProjects, useChosenProjects } from "./components/projects";
 import { Empty, Loaded } from "./components/placeholders";
@@ -56,6 +57,13 @@ function pageAt(path: string): ComponentChildren {
   );
 }
 
+function CurrentPage({ hasProjects }: { hasProjects: boolean }): ComponentChildren {
+  const { path } = useRoute();
+  if (useIsForeignProject() && path !== "/sign-in") return <ForeignProjectPage />;
+  if (!hasProjects && path === "/") return <UploadPage title="No logs yet. Start with one" />;
+  return pageAt(path);
+}
+
 /** Says that the data on screen is generated, when it comes from the example project. */
 function ExampleNotice() {
   const projects = useChosenProjects();
@@ -74,6 +82,7 @@ function App() {
   const { path, params } = useRoute();
   const main = useRef<HTMLElement>(null);
   const projects = useApi<List<Project>>("/projects");
+  const access = useApi<Access>("/access");
   const needsToken =
     projects.error instanceof ApiError && [401, 403].includes(projects.error.status);
   const isFirstView = useRef(true);
@@ -87,23 +96,23 @@ function App() {
   }, [path, params.name, params.commit, params.pr]);
   return (
     <AllProjects.Provider value={projects.data?.items ?? []}>
-      <TopBar />
-      <main ref={main} tabIndex={-1}>
-        <ExampleNotice />
-        {needsToken ? (
-          <SignInPage />
-        ) : (
-          <Loaded query={projects}>
-            {({ items }) =>
-              items.length === 0 && path === "/" ? (
-                <UploadPage title="No logs yet. Start with one" />
-              ) : (
-                pageAt(path)
-              )
-            }
-          </Loaded>
-        )}
-      </main>
+      <UserAccess.Provider value={access.data}>
+        <TopBar />
+        <main ref={main} tabIndex={-1}>
+          <ExampleNotice />
+          {needsToken ? (
+            <SignInPage />
+          ) : (
+            <Loaded query={projects}>
+              {({ items }) => (
+                <Loaded query={access}>
+                  {() => <CurrentPage hasProjects={items.length > 0} />}
+                </Loaded>
+              )}
+            </Loaded>
+          )}
+        </main>
+      </UserAccess.Provider>
     </AllProjects.Provider>
   );
 }

@@ -32,6 +32,7 @@ export type Verdict = Schemas["Verdict"];
 export type Judgement = Schemas["Judgement"];
 export type Check = Answer<"/check">;
 export type VerdictGroup = Check["groups"][number];
+export type GroupFailure = Schemas["GroupFailure"];
 export type Problem = Schemas["ProblemCount"];
 export type JudgedProblem = Check["problems"][number];
 

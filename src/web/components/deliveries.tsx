@@ -1,6 +1,7 @@
 import { write } from "../api/client";
 import { useApi } from "../api/hooks";
-import type { Access, Delivery, List } from "../api/types";
+import type { Delivery, List } from "../api/types";
+import { useHasScope } from "./access";
 import { ActionButton } from "./forms";
 import { RelativeTime } from "./inline";
 import { type Column, Table } from "./table";
@@ -29,15 +30,14 @@ const columns: Column<Delivery>[] = [
   {
     title: "Action",
     cell: ({ id }) => (
-      <ActionButton label="Retry" work={() => write("POST", `/deliveries/${id}/retry`)} />
+      <ActionButton key={id} label="Retry" work={() => write("POST", `/deliveries/${id}/retry`)} />
     ),
   },
 ];
 
 /** Lists failed deliveries, if there are any and the user is an administrator of all projects. */
 export function FailedDeliveries() {
-  const access = useApi<Access>("/access").data;
-  const isAdministrator = access?.scopes.includes("admin") && access.project === null;
+  const isAdministrator = useHasScope("admin", null);
   const failed = useApi<List<Delivery>>(isAdministrator ? "/deliveries" : null, { state: "failed" })
     .data?.items;
   return failed?.length ? (

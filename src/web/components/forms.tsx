@@ -24,12 +24,19 @@ export function Field({ label, ...input }: { label: string } & InputHTMLAttribut
   );
 }
 
-/** A button that runs `work`, is disabled meanwhile, and shows the error if it fails. */
+/**
+ * A button that runs `work`, is disabled meanwhile, and shows the error if it fails. In a table, give
+ * it its row's id as a key, so that its focus and its error do not pass to another row.
+ */
 export function ActionButton({ label, work }: { label: string; work: () => Promise<unknown> }) {
   const action = useAction();
+  const onClick = (event: MouseEvent) => {
+    // By the second click of a double click, another row's button may be under the pointer.
+    if (event.detail <= 1) action.run(work);
+  };
   return (
     <>
-      <button disabled={action.isBusy} onClick={() => action.run(work)}>
+      <button disabled={action.isBusy} onClick={onClick}>
         {label}
       </button>
       <ErrorNotice error={action.error} />

@@ -13,6 +13,7 @@ function RunName({ run }: { run: ListedRun }) {
       <a class="title" href={links.run(run.id)}>
         {nameOfRun(run)}
       </a>
+      {run.job && run.file && run.file !== run.job && <span class="faint"> {run.file}</span>}
       {run.attempt > 1 && <span class="faint"> attempt {run.attempt}</span>}{" "}
       {run.partial && <Badge state="partial" />}
       {run.cause && <div class="code faint one-line">{firstLine(run.cause.message)}</div>}

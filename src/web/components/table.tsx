@@ -5,6 +5,7 @@ import { allPages, useAction, useApi } from "../api/hooks";
 import { type Cell, downloadCsv } from "../lib/download";
 import { withCommas } from "../lib/format";
 import { hrefWith, type Params, useRoute } from "../lib/route";
+import { useHasScope } from "./access";
 import { Card, type CardProps } from "./layout";
 import { Empty, Loaded, ErrorNotice } from "./placeholders";
 
@@ -20,6 +21,8 @@ export interface Column<Row> {
   cell?: ((row: Row) => ComponentChildren) | null;
   /** CSS classes: `main` takes the spare width, `number` aligns right, `minor` hides on a phone. */
   class?: string;
+  /** Whether the column holds buttons that change data, and so is hidden from other users. */
+  isForAdmins?: boolean;
 }
 
 interface TableProps<Row> extends CardProps {
@@ -35,8 +38,11 @@ function renderCell<Row>(column: Column<Row>, row: Row): ComponentChildren {
 }
 
 function Rows<Row>({ columns, rows, empty }: TableProps<Row> & { rows: Row[] }) {
+  const isAdmin = useHasScope("admin");
   if (rows.length === 0) return <Empty>{empty}</Empty>;
-  const shown = columns.filter((column) => column.cell !== null);
+  const shown = columns.filter(
+    (column) => column.cell !== null && (isAdmin || !column.isForAdmins),
+  );
   return (
     <table>
       <thead>

@@ -1,10 +1,9 @@
 import { useContext } from "preact/hooks";
 
 import { hasToken, setToken } from "../api/client";
-import { useApi } from "../api/hooks";
-import type { Access } from "../api/types";
 import { go, href, useRoute } from "../lib/route";
 import { theme, toggleTheme } from "../lib/theme";
+import { useHasScope, useIsForeignProject, UserAccess } from "./access";
 import { AllProjects } from "./projects";
 import { SearchBox } from "./search";
 
@@ -37,7 +36,7 @@ function ProjectChoice() {
 }
 
 function Account() {
-  const access = useApi<Access>("/access").data;
+  const access = useContext(UserAccess);
   if (hasToken())
     return (
       <button class="quiet" title={access?.token ?? ""} onClick={() => setToken(null)}>
@@ -49,23 +48,28 @@ function Account() {
 
 export function TopBar() {
   const { path } = useRoute();
+  const mayUpload = useHasScope("ingest");
+  const offered = Object.entries(sections).filter(([target]) => mayUpload || target !== "/upload");
+  // Links normally keep the URL's project, which would lead from one refusal to the next.
+  const isForeign = useIsForeignProject();
+  const linkTo = (target: string) => href(target, isForeign ? { project: null } : {});
   const otherTheme = theme.value === "dark" ? "light" : "dark";
   return (
     <header class="top-bar">
       <button class="skip" onClick={() => document.querySelector("main")?.focus()}>
         Skip to the content
       </button>
-      <a class="brand" href={href("/")}>
+      <a class="brand" href={linkTo("/")}>
         <img src="icon.svg" alt="" width={20} height={20} /> faultline
       </a>
       <nav aria-label="Sections">
-        {Object.entries(sections).map(([target, name]) => (
-          <a href={href(target)} aria-current={target === path ? "page" : undefined}>
+        {offered.map(([target, name]) => (
+          <a href={linkTo(target)} aria-current={target === path ? "page" : undefined}>
             {name}
           </a>
         ))}
       </nav>
-      <SearchBox />
+      {!isForeign && <SearchBox />}
       <div class="actions">
         <ProjectChoice />
         <Account />

@@ -1,17 +1,14 @@
 // The cause and the verdicts, as shown on the pages of a run, a commit and a pull request.
 
-import { useState } from "preact/hooks";
-
 import type { Check, Failure, VerdictGroup, JudgedProblem, Judgement } from "../api/types";
 import { counted, withCommas } from "../lib/format";
 import { links } from "../lib/route";
+import { CheckedSubject, GroupFailures, type Subject } from "./group_failures";
 import { Card } from "./layout";
-import { Badge, ClusterLink, LineLink, TestLink } from "./inline";
+import { Badge, ClusterLink, TestLink } from "./inline";
 import { JoinedProblem } from "./problem";
 import { type Column, Table } from "./table";
 import { UncertainCause } from "./uncertain_cause";
-
-const initialExamples = 3;
 
 function Evidence({ evidence }: Judgement) {
   return (
@@ -35,9 +32,14 @@ interface CauseProps {
   cause: Failure;
   judgement: Judgement;
   alternatives?: Failure[];
+  /** The title that a person gave the cause's cluster. */
+  givenTitle?: string | null;
+  /** Where the run ran, on a page that shows several. */
+  origin?: string;
 }
 
-export function Cause({ project, run, cause, judgement, alternatives = [] }: CauseProps) {
+export function Cause(props: CauseProps) {
+  const { project, run, cause, judgement, alternatives = [], givenTitle, origin } = props;
   return (
     <Card
       title="Cause"
@@ -49,11 +51,13 @@ export function Cause({ project, run, cause, judgement, alternatives = [] }: Cau
       }
     >
       <div class="card-body">
+        {givenTitle && <ClusterLink id={cause.cluster} title={givenTitle} />}
         <pre class="message">{cause.message || "The log gives no message."}</pre>
         <div class="meta">
           {cause.test && <TestLink project={project} name={cause.test} />}
           {cause.location && <span class="code">{cause.location}</span>}
           {cause.scope && <span>in {cause.scope}</span>}
+          {origin && <a href={links.run(run)}>{origin}</a>}
           {cause.kind !== "test" && <span class="badge plain">{cause.kind}</span>}
         </div>
         <p>
@@ -67,55 +71,22 @@ export function Cause({ project, run, cause, judgement, alternatives = [] }: Cau
   );
 }
 
-function Examples({ project, group }: { project: string; group: VerdictGroup }) {
-  const [count, setCount] = useState(initialExamples);
-  const shown = group.examples.slice(0, count);
-  const rest = `and ${withCommas(group.failures - shown.length)} more`;
-  return (
-    <ul class="examples">
-      {shown.map(({ test, job, run, line, scope, needs_scope }) => (
-        <li>
-          {test && <TestLink project={project} name={test} />} <span class="faint">{job}</span>{" "}
-          {needs_scope && <span class="faint">in {scope} </span>}
-          <LineLink run={run} line={line} />
-        </li>
-      ))}
-      {shown.length < group.failures && (
-        <li class="faint">
-          {shown.length < group.examples.length ? (
-            <button class="quiet" onClick={() => setCount(Infinity)}>
-              {rest}
-            </button>
-          ) : (
-            rest
-          )}
-        </li>
-      )}
-    </ul>
-  );
-}
-
-function GroupDetail({ project, group }: { project: string; group: VerdictGroup }) {
+function GroupDetail({ group }: { group: VerdictGroup }) {
   return (
     <>
-      <ClusterLink id={group.cluster} title={group.title} />
+      <ClusterLink id={group.cluster} title={group.given_title ?? group.title} />
+      {group.given_title && <div class="code faint one-line">{group.title}</div>}
       <div>
         <Evidence {...group} />
       </div>
-      <Examples project={project} group={group} />
+      <GroupFailures key={`${group.verdict} ${group.cluster ?? ""}`} group={group} />
     </>
   );
 }
 
-interface ProblemProps {
-  project: string;
-  problem: JudgedProblem;
-  groups: VerdictGroup[];
-}
-
-function ProblemDetail({ project, problem, groups }: ProblemProps) {
+function ProblemDetail({ problem, groups }: { problem: JudgedProblem; groups: VerdictGroup[] }) {
   const [first] = groups;
-  if (first && groups.length === 1) return <GroupDetail project={project} group={first} />;
+  if (first && groups.length === 1) return <GroupDetail group={first} />;
   const counts = Object.entries(problem.verdicts).map(
     ([verdict, count]) => `${withCommas(count)} ${verdict}`,
   );
@@ -124,8 +95,7 @@ function ProblemDetail({ project, problem, groups }: ProblemProps) {
     <JoinedProblem problem={problem} note={isMixed ? counts.join(", ") : ""} isOpen={isMixed}>
       {groups.map((group) => (
         <div>
-          <Badge state={group.verdict} /> {withCommas(group.failures)}{" "}
-          <GroupDetail project={project} group={group} />
+          <Badge state={group.verdict} /> {withCommas(group.failures)} <GroupDetail group={group} />
         </div>
       ))}
     </JoinedProblem>
@@ -137,7 +107,7 @@ export function groupsOf(check: Check, problem: JudgedProblem | undefined): Verd
   return check.groups.filter((group) => group.problem === problem?.id);
 }
 
-export function Verdicts({ project, check }: { project: string; check: Check }) {
+export function Verdicts({ subject, check }: { subject: Subject; check: Check }) {
   const columns: Column<JudgedProblem>[] = [
     {
       title: "Verdict",
@@ -148,9 +118,7 @@ export function Verdicts({ project, check }: { project: string; check: Check }) 
       title: "Problem",
       class: "main",
       value: (problem) => problem.title,
-      cell: (problem) => (
-        <ProblemDetail project={project} problem={problem} groups={groupsOf(check, problem)} />
-      ),
+      cell: (problem) => <ProblemDetail problem={problem} groups={groupsOf(check, problem)} />,
     },
     {
       title: "Evidence",
@@ -162,13 +130,15 @@ export function Verdicts({ project, check }: { project: string; check: Check }) 
   const failures = check.problems.reduce((sum, problem) => sum + problem.failures, 0);
   if (failures === 0) return null;
   return (
-    <Table
-      title="Problems"
-      note={`${counted(failures, "failure")} in ${counted(check.problems.length, "problem")}, new ones first`}
-      columns={columns}
-      rows={check.problems}
-      empty=""
-    />
+    <CheckedSubject.Provider value={subject}>
+      <Table
+        title="Problems"
+        note={`${counted(failures, "failure")} in ${counted(check.problems.length, "problem")}, new ones first`}
+        columns={columns}
+        rows={check.problems}
+        empty=""
+      />
+    </CheckedSubject.Provider>
   );
 }
 

@@ -1,6 +1,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import { apiUrl, request } from "../api/client";
+import { download } from "../lib/download";
+import type { LineRange } from "./selection";
 
 const linesPerChunk = 200;
 const maxCachedChunks = 50;
@@ -8,6 +10,14 @@ const maxCachedChunks = 50;
 const fetchDelayMilliseconds = 30;
 
 const chunkOf = (line: number) => Math.floor((line - 1) / linesPerChunk);
+
+/** Saves a run's log, or a range of its lines, as a file. */
+export async function downloadLog(run: number, lines?: LineRange): Promise<void> {
+  const response = await request(
+    apiUrl(`/runs/${run}/log`, { from: lines?.first, to: lines?.last }),
+  );
+  download(`run-${run}${lines ? `-${lines.first}-${lines.last}` : ""}.log`, await response.blob());
+}
 
 export interface Lines {
   /** The text of a line, or undefined until it has been fetched. */

@@ -2,7 +2,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 
 /** The height of a row. It must match styles/log.css. */
-const rowPixels = 20;
+export const rowPixels = 20;
 /**
  * Browsers limit an element's height, so the scrolled area is never taller than this. When the rows
  * need more, scrolling is scaled: one pixel of it moves the rows by more than one pixel.

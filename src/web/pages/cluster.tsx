@@ -13,6 +13,7 @@ import type {
 import { dayOf, daysBetween, failuresOn, secondsPerDay, today } from "../lib/days";
 import { counted, firstLine, percent, withCommas } from "../lib/format";
 import { links, replace } from "../lib/route";
+import { ForAdmins } from "../components/access";
 import { Chart } from "../components/charts";
 import { ActionButton } from "../components/forms";
 import { Card, Facts, Heading } from "../components/layout";
@@ -26,7 +27,7 @@ import {
 } from "../components/inline";
 import { Loaded } from "../components/placeholders";
 import { type Column, PagedTable, Table } from "../components/table";
-import { decide, DecisionButtons, Decisions } from "./cluster_decisions";
+import { decide, DecisionButtons, Decisions, SplitLinks } from "./cluster_decisions";
 
 /** The timeline covers at least this many days, and more if the cluster is older. */
 const minTimelineDays = 30;
@@ -38,8 +39,11 @@ function Signatures({ cluster }: { cluster: ClusterHistory }) {
     { title: "Message", class: "main code", value: ({ title }) => title },
     {
       title: "Action",
+      isForAdmins: true,
       cell: ({ id }) => (
-        <ActionButton label="Split off" work={() => decide(cluster, "split", id)} />
+        <ForAdmins project={cluster.project}>
+          <ActionButton key={id} label="Split off" work={() => decide(cluster, "split", id)} />
+        </ForAdmins>
       ),
     },
   ];
@@ -250,6 +254,7 @@ export function ClusterPage({ id }: { id: string }) {
             {cluster.resolved_at && <Badge state={cluster.came_back ? "came back" : "resolved"} />}
             {cluster.link && <ExternalLink url={cluster.link} />}
             {cluster.note && <span>{cluster.note}</span>}
+            <SplitLinks id={cluster.id} />
           </Heading>
           <Facts
             facts={{

@@ -4,8 +4,9 @@ import { write } from "../api/client";
 import { useApi, useDebounced } from "../api/hooks";
 import type { Cluster, ClusterHistory, Decision, List } from "../api/types";
 import { counted } from "../lib/format";
+import { ForAdmins } from "../components/access";
 import { ActionButton, DialogButton, Field } from "../components/forms";
-import { RelativeTime } from "../components/inline";
+import { ClusterLink, RelativeTime } from "../components/inline";
 import { Empty, Loaded } from "../components/placeholders";
 import { type Column, Table } from "../components/table";
 
@@ -17,14 +18,14 @@ export function decide({ id }: Cluster, action: string, value?: string): Promise
   return write("POST", `/clusters/${id}/decisions`, { action, value });
 }
 
-/** Offers clusters to merge with: those similar to the typed text, or else to this one's title. */
-function MergeChoices({ cluster }: { cluster: Cluster }) {
+/** Offers clusters to merge with: those similar to the typed text, or else to this one's error. */
+function MergeChoices({ cluster }: { cluster: ClusterHistory }) {
   const [text, setText] = useState("");
   const typed = useDebounced(text.trim(), typingDelayMilliseconds);
   const isId = /^[0-9a-f]{16}$/.test(typed);
   const query = useApi<List<Cluster>>(isId ? null : "/similar", {
     project: cluster.project,
-    q: typed || cluster.title,
+    q: typed || (cluster.signatures[0]?.title ?? cluster.title),
     limit: maxMergeChoices,
   });
   const choices = (list: List<Cluster>) => {
@@ -59,7 +60,7 @@ export function DecisionButtons({ cluster }: { cluster: ClusterHistory }) {
   const submitAs = (action: string) => (fields: Record<string, string>) =>
     decide(cluster, action, fields.value);
   return (
-    <>
+    <ForAdmins project={cluster.project}>
       {(cluster.resolved_at === null || cluster.came_back) && (
         <ActionButton label="Resolve" work={() => decide(cluster, "resolve")} />
       )}
@@ -72,16 +73,55 @@ export function DecisionButtons({ cluster }: { cluster: ClusterHistory }) {
       <DialogButton label="Link" title="Link to an issue" submit={submitAs("link")}>
         <Field label="Address" name="value" type="url" defaultValue={cluster.link ?? ""} required />
       </DialogButton>
-      <DialogButton label="Merge" title="Merge with another cluster" submit={submitAs("merge")}>
+      <DialogButton label="Merge" title="Merge into another cluster" submit={submitAs("merge")}>
+        <p>
+          “{cluster.title}” will become part of the cluster that you choose. The result is resolved
+          only if both are.
+        </p>
         <MergeChoices cluster={cluster} />
       </DialogButton>
+    </ForAdmins>
+  );
+}
+
+/** A link to a cluster of which only the id is known. */
+function TitledLink({ id }: { id: string }) {
+  const title = useApi<Cluster>(`/clusters/${id}`, { limit: 1 }).data?.title;
+  return <ClusterLink id={id} title={title ?? id} />;
+}
+
+/** Links a cluster to the other part of each split that it had a part in. */
+export function SplitLinks({ id }: { id: string }) {
+  const decisions = useApi<List<Decision>>("/decisions", { cluster: id }).data?.items ?? [];
+  const parts = decisions
+    .filter(({ action, undone }) => action === "split" && !undone)
+    .flatMap(({ cluster, other_cluster }) => [cluster, other_cluster ?? id]);
+  return (
+    <>
+      {[...new Set(parts)]
+        .filter((part) => part !== id)
+        .map((part) => (
+          <span key={part}>
+            Split from <TitledLink id={part} />
+          </span>
+        ))}
     </>
   );
 }
 
 const columns: Column<Decision>[] = [
   { title: "Action", value: (decision) => decision.action },
-  { title: "Value", class: "main", value: (decision) => decision.value },
+  {
+    title: "Value",
+    class: "main",
+    value: (decision) => decision.value,
+    cell: ({ value, overridden, undone }) => (
+      <>
+        {value}
+        {overridden && !undone && <div class="faint">Does not count since a merge</div>}
+      </>
+    ),
+  },
   { title: "By", class: "minor", value: (decision) => decision.made.by },
   {
     title: "When",
@@ -92,11 +132,13 @@ const columns: Column<Decision>[] = [
   {
     title: "Undone",
     value: (decision) => decision.undone?.at ?? null,
-    cell: ({ id, undone }) =>
+    cell: ({ id, project, undone }) =>
       undone ? (
         <RelativeTime time={undone.at} />
       ) : (
-        <ActionButton label="Undo" work={() => write("DELETE", `/decisions/${id}`)} />
+        <ForAdmins project={project}>
+          <ActionButton key={id} label="Undo" work={() => write("DELETE", `/decisions/${id}`)} />
+        </ForAdmins>
       ),
   },
 ];

@@ -1,25 +1,12 @@
-import { useEffect } from "preact/hooks";
-
-import { ApiError, write } from "../api/client";
 import { maxPageSize, useApi } from "../api/hooks";
-import type {
-  FlakyTest,
-  List,
-  Quarantine,
-  Reclustering,
-  Suggestion,
-  Suggestions,
-} from "../api/types";
-import { counted, withCommas } from "../lib/format";
-import { ActionButton } from "../components/forms";
-import { Card, Heading } from "../components/layout";
+import type { FlakyTest, List, Quarantine, Suggestion, Suggestions } from "../api/types";
+import { Heading } from "../components/layout";
 import { ClusterLink, TestLink, RelativeTime } from "../components/inline";
 import { useChosenProjects } from "../components/projects";
 import { QuarantineButton, quarantineColumns, ReleaseButton } from "../components/quarantine";
 import { Loaded } from "../components/placeholders";
 import { type Column, Table } from "../components/table";
-
-const reclusteringPollMilliseconds = 500;
+import { ReclusteringCard } from "./reclustering";
 
 /** A `Suggestion` row proposes a new quarantine; a `Quarantine` row proposes releasing one. */
 const suggestionColumns: Column<Suggestion | Quarantine>[] = [
@@ -38,6 +25,7 @@ const suggestionColumns: Column<Suggestion | Quarantine>[] = [
   { title: "Platforms", class: "minor", value: ({ platforms }) => platforms.join(", ") || "all" },
   {
     title: "Action",
+    isForAdmins: true,
     value: (item) => ("id" in item ? "release" : "quarantine"),
     cell: (item) => ("id" in item ? <ReleaseButton {...item} /> : <QuarantineButton {...item} />),
   },
@@ -103,56 +91,6 @@ function ProjectFlakes({ project, titleSuffix }: { project: string; titleSuffix:
         )}
       </Loaded>
     </>
-  );
-}
-
-function ReclusteringState({ job }: { job: Reclustering }) {
-  if (job.state === "never-run") return <>It has never run.</>;
-  if (job.state === "running") return <>Running… {job.detail}</>;
-  if (job.state === "failed")
-    return (
-      <>
-        It failed <RelativeTime time={job.finished_at} />: {job.detail}.
-      </>
-    );
-  return (
-    <>
-      {job.dry_run ? "A dry run finished" : "Finished"} <RelativeTime time={job.finished_at} /> on{" "}
-      {job.backend}: {counted(job.signatures, "signature")} in {counted(job.clusters, "cluster")};{" "}
-      {withCommas(job.clusters_merged)} merged, {withCommas(job.clusters_created)} created,{" "}
-      {counted(job.causes_changed, "cause")} changed.
-    </>
-  );
-}
-
-function ReclusteringCard() {
-  const query = useApi<Reclustering>("/recluster");
-  const isRunning = query.data?.state === "running";
-  useEffect(() => {
-    const timer = isRunning ? setTimeout(query.retry, reclusteringPollMilliseconds) : undefined;
-    return () => clearTimeout(timer);
-  }, [query.data]);
-  // Re-clustering covers all projects, so a token limited to one project is refused its state.
-  if (query.error instanceof ApiError && query.error.status === 403) return null;
-  return (
-    <Card
-      title="Re-clustering"
-      actions={
-        !isRunning && (
-          <ActionButton label="Re-cluster now" work={() => write("POST", "/recluster")} />
-        )
-      }
-    >
-      <div class="card-body">
-        <Loaded query={query}>
-          {(job) => (
-            <p role="status">
-              <ReclusteringState job={job} />
-            </p>
-          )}
-        </Loaded>
-      </div>
-    </Card>
   );
 }
 

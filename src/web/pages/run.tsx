@@ -3,6 +3,7 @@ import { useApi } from "../api/hooks";
 import type { Check, EarlyStop, Run } from "../api/types";
 import { counted, firstLine, withCommas } from "../lib/format";
 import { go, href, links } from "../lib/route";
+import { ForAdmins } from "../components/access";
 import { DialogButton } from "../components/forms";
 import { Facts, Heading } from "../components/layout";
 import {
@@ -112,7 +113,10 @@ function DeleteButton({ id }: Run) {
       title={`Delete run ${id}`}
       submit={() => write("DELETE", `/runs/${id}`).then(() => go(href("/runs")))}
     >
-      <p>Its log, and every message and test name that only it holds, are erased for good.</p>
+      <p>
+        Its log, and every message and test name that only it holds, are erased for good. So are the
+        quarantines of those tests, and its words in titles, notes and reasons.
+      </p>
     </DialogButton>
   );
 }
@@ -131,7 +135,9 @@ export function RunPage({ id }: { id: string }) {
                 <a class="button" href={links.log(run.id)}>
                   Log
                 </a>
-                <DeleteButton {...run} />
+                <ForAdmins project={run.project}>
+                  <DeleteButton {...run} />
+                </ForAdmins>
               </>
             }
           >
@@ -147,6 +153,10 @@ export function RunPage({ id }: { id: string }) {
               cause={run.cause}
               judgement={run.cause}
               alternatives={run.alternatives}
+              givenTitle={
+                check.data?.groups.find(({ cluster }) => cluster === run.cause?.cluster)
+                  ?.given_title
+              }
             />
           )}
           <Facts
@@ -155,6 +165,7 @@ export function RunPage({ id }: { id: string }) {
               Commit: run.commit && <Commit {...run} />,
               Branch: (run.pr ?? run.branch) && <Branch run={run} />,
               Platform: run.platform,
+              File: run.job && run.file,
               Attempt: run.attempt > 1 && run.attempt,
               When: <RelativeTime time={timeOfRun(run)} />,
               Log: counted(run.lines, "line"),
@@ -166,7 +177,10 @@ export function RunPage({ id }: { id: string }) {
             {(answer) => (
               <>
                 <CheckSummary check={answer} />
-                <Verdicts project={run.project} check={answer} />
+                <Verdicts
+                  subject={{ project: run.project, params: { run: id }, runs: [] }}
+                  check={answer}
+                />
               </>
             )}
           </Loaded>

@@ -63,6 +63,7 @@ function Variants({ project, variants }: { project: string; variants: Variant[] 
     { title: "Failed", class: "number", value: ({ failed }) => failed },
     {
       title: "Action",
+      isForAdmins: true,
       class: "minor",
       cell: ({ name }) => <QuarantineButton project={project} test={name} />,
     },

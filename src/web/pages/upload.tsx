@@ -1,56 +1,23 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useContext, useRef } from "preact/hooks";
 
-import { apiUrl, hasToken, writeCount, upload } from "../api/client";
-import { useAction } from "../api/hooks";
-import type { Run, Upload } from "../api/types";
-import { percent } from "../lib/format";
-import { go, href, links, useRoute } from "../lib/route";
+import { apiUrl, hasToken } from "../api/client";
+import { type NamedFile, namedFile, useDroppedFiles } from "../lib/dropped_files";
+import { go, href, replace, useRoute } from "../lib/route";
+import { useHasScope, UserAccess } from "../components/access";
 import { Field, type Fields, fieldsOf } from "../components/forms";
 import { Card, Heading } from "../components/layout";
-import { ErrorNotice } from "../components/placeholders";
+import { Empty } from "../components/placeholders";
+import { uploadAll, UploadResults } from "./upload_results";
 
-/**
- * Calls `onFiles` with the files dropped or pasted anywhere on the page. Returns whether something
- * is being dragged over the page.
- */
-function useDroppedFiles(onFiles: (files: File[]) => void): boolean {
-  const [isHovering, setHovering] = useState(false);
-  useEffect(() => {
-    const listeners = new AbortController();
-    const receive = (event: Event, data: DataTransfer | null) => {
-      setHovering(false);
-      if (!data?.files.length) return;
-      event.preventDefault();
-      onFiles([...data.files]);
-    };
-    addEventListener(
-      "dragover",
-      (event) => {
-        event.preventDefault();
-        setHovering(true);
-      },
-      listeners,
-    );
-    addEventListener("dragleave", () => setHovering(false), listeners);
-    addEventListener("drop", (event) => receive(event, event.dataTransfer), listeners);
-    addEventListener("paste", (event) => receive(event, event.clipboardData), listeners);
-    return () => listeners.abort();
-  }, []);
-  return isHovering;
-}
-
-/** Uploads each log, then shows the run, or the list of runs if there are several. */
-async function uploadAndShow(logs: File[], fields: Fields, onProgress: (fraction: number) => void) {
-  const runs: Run[] = [];
-  for (const [index, log] of logs.entries()) {
-    const answer = await upload<Upload>(log, { ...fields, file: log.name }, (fraction) =>
-      onProgress((index + fraction) / logs.length),
-    );
-    runs.push(...("items" in answer ? answer.items : [answer]));
-  }
-  const [first] = runs;
-  go(first && runs.length === 1 ? links.run(first.id) : href("/runs", { project: fields.project }));
-  writeCount.value++;
+/** Uploads the files. If they make just one run, and the user is still waiting, shows that run. */
+async function uploadAndShow(files: NamedFile[], fields: Fields) {
+  // An empty database shows this form at "/", where the overview is about to take its place.
+  const here = href("/upload");
+  replace(here);
+  const [first, ...others] = await uploadAll(files, fields);
+  const [run, ...otherRuns] = first?.runs ?? [];
+  if (run && others.length + otherRuns.length === 0 && location.hash === here)
+    go(href(`/runs/${run.id}`, { project: fields.project }));
 }
 
 function CurlExample() {
@@ -68,79 +35,100 @@ function CurlExample() {
   );
 }
 
-export function UploadPage({ title = "Triage a log" }: { title?: string }) {
+function RunFields() {
+  const access = useContext(UserAccess);
+  const { project } = useRoute().params;
+  return (
+    <div class="fields">
+      <Field
+        label="Project"
+        name="project"
+        placeholder="default"
+        defaultValue={access?.project ?? project}
+        readOnly={Boolean(access?.project)}
+      />
+      <Field label="Job" name="job" placeholder="optional" />
+      <Field label="Platform" name="platform" placeholder="optional" />
+      <Field label="Branch" name="branch" placeholder="optional" />
+      <Field label="Commit" name="commit" placeholder="optional" />
+      <Field
+        label="Pull request"
+        name="pr"
+        inputMode="numeric"
+        placeholder={access?.pull_requests_only ? "its number" : "optional"}
+      />
+      <label class="field">
+        Outcome
+        <select name="outcome">
+          <option value="">as the log shows</option>
+          <option>passed</option>
+          <option>failed</option>
+        </select>
+      </label>
+    </div>
+  );
+}
+
+function UploadForm() {
   const form = useRef<HTMLFormElement>(null);
-  const [fractionSent, setFractionSent] = useState(0);
-  const action = useAction();
-  const send = (files: File[]) => {
+  const send = (files: NamedFile[]) => {
     if (!form.current) return;
-    const { text = "", ...fields } = fieldsOf(form.current);
-    setFractionSent(0);
-    action.run(() =>
-      uploadAndShow(
-        files.length > 0 ? files : [new File([text], "pasted")],
-        fields,
-        setFractionSent,
-      ),
-    );
+    const { text = "", pr = "", ...fields } = fieldsOf(form.current);
+    void uploadAndShow(files.length > 0 ? files : [namedFile(new File([text], "pasted"))], {
+      ...fields,
+      pr: pr.trim().replace(/^#/, ""),
+    });
   };
   const isHovering = useDroppedFiles(send);
   return (
+    <form
+      ref={form}
+      class="card card-body"
+      onSubmit={(event) => {
+        event.preventDefault();
+        send([]);
+      }}
+    >
+      <RunFields />
+      <label class={isHovering ? "drop hovering" : "drop"}>
+        <strong>Drop logs here</strong>
+        <span class="faint">
+          Plain, compressed, archived or in a folder. Secrets are masked before anything is stored.
+        </span>
+        <input
+          type="file"
+          multiple
+          onChange={({ currentTarget }) => {
+            send([...(currentTarget.files ?? [])].map((file) => namedFile(file)));
+            currentTarget.value = "";
+          }}
+        />
+      </label>
+      <label class="field">
+        Or paste one
+        <textarea name="text" class="code" rows={8} spellcheck={false} required />
+      </label>
+      <div class="actions">
+        <button class="primary">Triage</button>
+      </div>
+    </form>
+  );
+}
+
+export function UploadPage({ title = "Triage a log" }: { title?: string }) {
+  const mayUpload = useHasScope("ingest");
+  return (
     <>
       <Heading title={title} />
-      <form
-        ref={form}
-        class="card card-body"
-        onSubmit={(event) => {
-          event.preventDefault();
-          send([]);
-        }}
-      >
-        <div class="fields">
-          <Field
-            label="Project"
-            name="project"
-            placeholder="default"
-            defaultValue={useRoute().params.project}
-          />
-          <Field label="Job" name="job" placeholder="optional" />
-          <Field label="Branch" name="branch" placeholder="optional" />
-          <Field label="Commit" name="commit" placeholder="optional" />
-        </div>
-        <label class={isHovering ? "drop hovering" : "drop"}>
-          <strong>Drop logs here</strong>
-          <span class="faint">
-            Plain, compressed or archived. Secrets are masked before anything is stored.
-          </span>
-          <input
-            type="file"
-            multiple
-            disabled={action.isBusy}
-            onChange={({ currentTarget }) => {
-              send([...(currentTarget.files ?? [])]);
-              currentTarget.value = "";
-            }}
-          />
-        </label>
-        <label class="field">
-          Or paste one
-          <textarea name="text" class="code" rows={8} spellcheck={false} required />
-        </label>
-        <ErrorNotice error={action.error} />
-        <div class="actions">
-          <button class="primary" disabled={action.isBusy}>
-            Triage
-          </button>
-          {action.isBusy && (
-            <>
-              <progress aria-label="Upload" value={fractionSent} />
-              <span role="status">
-                {fractionSent < 1 ? `Sent ${percent(fractionSent, 1)}` : "Reading the log…"}
-              </span>
-            </>
-          )}
-        </div>
-      </form>
+      <UploadResults />
+      {mayUpload ? (
+        <UploadForm />
+      ) : (
+        <Empty>
+          To upload, <a href={href("/sign-in")}>sign in</a> with a token that has the scope{" "}
+          <code>ingest</code>.
+        </Empty>
+      )}
       <CurlExample />
     </>
   );
