@@ -88,7 +88,7 @@ void consider_reruns(GithubSession& session, std::span<const github::WorkflowRun
     const Delivery wanted = delivery_about(rerun_delivery, session.repository.name(), run.id);
     const auto known = find_delivery(*service.read(), wanted.kind, wanted.subject);
     if (!known) {
-      if (!deserves_rerun(session, run)) continue;
+      if (survey.lacks_failed_job || !deserves_rerun(session, run)) continue;
       service.deliver_once({&wanted, 1});
       survey.is_running = true;
     } else if (known->state == Delivery::pending) {

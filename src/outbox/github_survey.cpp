@@ -65,11 +65,13 @@ CommitSurvey survey_commit(GithubSession& session, std::span<const github::Workf
     survey.is_running = survey.is_running || std::ranges::any_of(jobs, is_running);
     for (const github::Job& job : jobs_that_ran(jobs)) {
       if (session.find_stored(run, job, pr)) continue;
+      const bool has_passed = job.conclusion == "success";
+      survey.lacks_failed_job = survey.lacks_failed_job || !has_passed;
       if (await_job(session, job)) {
         survey.is_running = true;
       } else {
         ++unread;
-        is_failure_unread = is_failure_unread || job.conclusion != "success";
+        is_failure_unread = is_failure_unread || !has_passed;
       }
     }
     std::string undone = describe_undone_work(run, jobs, session.work.service.policy());

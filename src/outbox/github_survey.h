@@ -14,6 +14,8 @@ namespace faultline {
 struct CommitSurvey {
   /// Whether more results are to come: a run has not ended, or a log is still to be stored.
   bool is_running = false;
+  /// Whether a job that did not pass is not stored, or not yet, so that its failures are unknown.
+  bool lacks_failed_job = false;
   /// A sentence, in Markdown, for each reason why the stored runs may not be all that had to pass.
   std::vector<std::string> doubts;
   /// A sentence, in Markdown, for each thing that a reader should know but that does not block.

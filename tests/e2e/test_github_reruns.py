@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from github_setup import BROKEN, CANCELLED, MERGED, PASSED, Json, comment_on, pull, settle
 from harness import Server, failing_log
-from stand_in_github import LOST_RUNNER, TIMED_OUT, GitHub, minutes_ago
+from stand_in_github import FORBIDDEN, LOST_RUNNER, TIMED_OUT, GitHub, minutes_ago
 
 FLAKE = "OSError: the port is busy"
 FLAKED = MERGED + failing_log(FLAKE) + b"t.py::test_1 PASSED\n"
@@ -78,6 +78,9 @@ def test_only_outages_and_known_flakes_are_run_again(github: GitHub, server: Ser
     pull(github, 19, "moved on")
     add(github.add_run("on trunk"), "unit", "failure", FLAKED)
     add(pull(github, 20), "unit", "failure", FLAKED + b"error: linker `cc` not found\n")
+    flaked(github, 21)
+    unread = add(pull(github, 21, workflow="Lint"), "lint", "failure", failing_log(BROKEN))
+    github.once(f"{unread['id']}/logs", FORBIDDEN)
     end_all(github, server)
 
     assert sorted(github.reruns) == [job["run_id"] for job in deserving]
