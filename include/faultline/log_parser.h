@@ -12,7 +12,7 @@ namespace faultline {
 
 /// Raised whenever the same log may give a different report. Runs that were stored under a lower
 /// version are parsed again.
-constexpr int parser_version = 3;
+constexpr int parser_version = 4;
 
 struct ParseOptions {
   Rules rules;

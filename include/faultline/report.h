@@ -208,6 +208,16 @@ struct UnlistedError {
   bool operator==(const UnlistedError&) const = default;
 };
 
+/// A line of a log as its program printed it. A long line is cut.
+struct LogLine {
+  static constexpr std::size_t max_bytes = 200;
+
+  LineNumber number = 0;
+  std::string text;
+
+  bool operator==(const LogLine&) const = default;
+};
+
 /// Everything that was found in one log.
 struct LogReport {
   std::string file;
@@ -237,6 +247,9 @@ struct LogReport {
   std::vector<EarlyStop> early_stops;
   /// The errors that are not in `failures`, in the order of the log. Empty unless the log failed.
   std::vector<UnlistedError> unlisted_errors;
+  /// The cause's line and the few that are not empty on either side of it, by which a reader can
+  /// judge the cause. Empty for a failed test, and for a cause of high confidence.
+  std::vector<LogLine> excerpt;
 
   /// Whether the log may have failures that this report does not show.
   bool partial() const { return unshown > 0 || ends_early || !early_stops.empty(); }

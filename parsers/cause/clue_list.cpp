@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/arithmetic.h"
 #include "base/pattern.h"
 #include "base/text.h"
 
@@ -25,8 +26,8 @@ void set_place(const Pattern::Groups& file_and_line, Message& message) {
 
 /// Where `position` would be if output that ended at `end` had ended at `new_end`, further on.
 Position moved(Position position, Position end, Position new_end) {
-  return {position.lines + new_end.lines - std::min(new_end.lines, end.lines),
-          position.shapes + new_end.shapes - std::min(new_end.shapes, end.shapes)};
+  return {position.lines + remainder_of(new_end.lines, end.lines),
+          position.shapes + remainder_of(new_end.shapes, end.shapes)};
 }
 
 /// Some tools name the place on a line of its own, below the error.
@@ -34,6 +35,11 @@ void take_location(std::string_view text, Message& message) {
   static const Pattern place(R"(^(?:--> |at (?:.* \()?)([^\s():]+\.\w+):(\d+))");
   if (!message.location.empty() || !starts_with_any(text, {"--> ", "at "})) return;
   if (const auto found = place.find(text)) set_place(*found, message);
+}
+
+void add_to_gist(std::string_view text, Message& message) {
+  message.gist = concat({message.gist_or_headline(), " ", text});
+  message.gist.resize(clip(message.gist, Message::max_bytes).size());
 }
 
 }  // namespace
@@ -85,13 +91,13 @@ bool ClueList::continue_latest(const Line& line) {
       return true;
     }
     // A line such as "CMake Error at x:3 (find_package):" says nothing without the next.
-    Message& message = latest.message;
-    if (!contains(message.text, "\n")) {
-      message.gist = concat({message.gist.empty() ? message.text : message.gist, " ", line.text});
-      message.gist.resize(clip(message.gist, Message::max_bytes).size());
-    }
+    if (!contains(latest.message.text, "\n")) add_to_gist(line.text, latest.message);
   } else if (indent_of(line.text) > latest_indent_) {
     --indented_details_left_;
+    // Gradle nests each reason below the one that it explains, and only the last tells errors
+    // apart.
+    const std::string_view text = trim_left(line.text);
+    if (latest.is_heading && text.starts_with("> ")) add_to_gist(text, latest.message);
   } else {
     indented_details_left_ = 0;
     return false;
@@ -152,7 +158,7 @@ void ClueList::mark_survived(Mark mark) {
   } else {
     survived_from_ = mark;
   }
-  survived_until_ = {tick_ - std::min<std::uint64_t>(tick_, 1)};
+  survived_until_ = {remainder_of(tick_, 1)};
   for (auto clue = first_since(mark); clue != clues_.end(); ++clue) {
     const Span* failed = clue->span->enclosing(
         [](const Span& span) { return span.outcome == Outcome::failed && !span.runs_tests; });

@@ -8,6 +8,7 @@
 
 #include "base/pattern.h"
 #include "base/text.h"
+#include "parsers/cause/wording.h"
 
 namespace faultline {
 namespace {
@@ -94,8 +95,17 @@ bool is_unrelated_to_outage(const Clue& clue) {
   static const Pattern of_outage(
       R"((?i)no such file|not ?found|no module|import|process|exit|connect|resolve|url|http|socket)"
       R"(|ssl|time ?out|timed|network|download|fetch|retr[iy]|space|oserror|ioerror|eof|json|zip|tar)");
-  return clue.after_tests ||
-         (clue.origin == Clue::Origin::traceback && !of_outage.matches(clue.message.text));
+  // Tools, unlike tracebacks, also say which of their own tasks the outage has stopped.
+  static const Pattern of_stopped_tool(
+      R"((?i)install|package|depend|clone|submodule|pull|push|upload|publish|remote|host|server)"
+      R"(|request|registry|repositor|image|command|goal|task|writ|creat|clos|disk|cache)");
+  const std::string& text = clue.message.text;
+  if (clue.after_tests) return true;
+  if (of_outage.matches(text)) return false;
+  if (clue.origin == Clue::Origin::traceback) return true;
+  return clue.strength >= Strength::error && !clue.is_symptom && !clue.is_verdict &&
+         clue.kind != Kind::dependency && !of_stopped_tool.matches(text) &&
+         !has_only_stock_words(text);
 }
 
 /// `make -k` reports each target that fails. One with no failure since the last target at its depth

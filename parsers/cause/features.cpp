@@ -6,9 +6,10 @@
 #include <ranges>
 #include <unordered_map>
 
-#include "base/pattern.h"
+#include "base/arithmetic.h"
 #include "base/text.h"
 #include "parsers/cause/failed_steps.h"
+#include "parsers/cause/wording.h"
 
 namespace faultline {
 namespace {
@@ -30,7 +31,7 @@ constexpr std::array<StrengthFeatures, 5> by_strength{{
 
 double flag(bool holds) { return holds ? 1 : 0; }
 
-std::uint64_t distance(std::uint64_t from, std::uint64_t to) { return to - std::min(to, from); }
+std::uint64_t distance(std::uint64_t from, std::uint64_t to) { return remainder_of(to, from); }
 
 double doublings(std::uint64_t count, double unit) {
   return std::log2(1 + static_cast<double>(count) / unit);
@@ -73,28 +74,26 @@ void add_strength_features(const Clue& clue, Position end, Features& features) {
 }
 
 void add_wording_features(const Clue& clue, Features& features) {
-  static const Pattern capitals(R"(\b(ERROR|FAIL|FAILED|FAILURE|FATAL)\b)");
-  static const Pattern several_words(R"(\pL{2}.*?\s.*?\pL{2}.*?\s.*?\pL{2}.*?\s.*?\pL{2})");
-  static const Pattern complaint(
-      R"((?i)\b(illegal|unknown|unrecogni[sz]ed|unsupported|undefined|unused|expected|no such|bad)"
-      R"(|wrong|incorrect|exception|panic|unavailable|refused|required)\b)");
-  static const Pattern advice(
-      R"((?i)^\W*(please|see|hint|help|try|run|check|visit|use|if|to \w+|for (more|further))\b)");
   features[Feature::harmless_phrase] = flag(clue.harmless == Harmless::phrase);
   features[Feature::warning] = flag(clue.harmless == Harmless::warning && !clue.is_only_a_guess);
   features[Feature::aside] = flag(clue.is_only_a_guess && clue.harmless != Harmless::phrase);
   if (clue.strength == Strength::fatal || clue.strength == Strength::status) return;
   features[Feature::has_location] = flag(!clue.message.location.empty());
+  // An exit code that means a signal is a stock line too, but says how the program died.
+  if (clue.strength >= Strength::vague && clue.kind == Kind::other) {
+    features[Feature::only_stock_words] =
+        flag(has_only_stock_words(clue.message.gist_or_headline()));
+  }
   // A rule that knows the error has said more of it than its wording can.
   if (clue.strength == Strength::error || clue.is_tally()) return;
   const std::string_view headline = clue.message.headline();
-  features[Feature::few_words] = flag(!several_words.matches(clue.message.text));
-  features[Feature::capitals] = flag(capitals.matches(headline));
+  features[Feature::few_words] = flag(has_few_words(clue.message.text));
+  features[Feature::capitals] = flag(says_error_in_capitals(headline));
   if (clue.origin == Clue::Origin::last_output) {
     features[Feature::complains] =
-        flag(sounds_like_failed_check(headline) || complaint.matches(headline));
+        flag(sounds_like_failed_check(headline) || sounds_like_complaint(headline));
   } else {
-    features[Feature::advises] = flag(advice.matches(headline));
+    features[Feature::advises] = flag(sounds_like_advice(headline));
   }
 }
 
@@ -120,12 +119,9 @@ void mark_repeats(std::span<const Clue* const> clues, std::span<Features> featur
   }
 }
 
-/// Whether the line is worded as a wrapper's report that the command which it ran has failed.
 bool reports_failed_command(const Clue& clue) {
-  static const Pattern wording(
-      R"((?i)\b(command|process|script|subprocess) failed\b|\b(bad|non-?zero) exit|exit(ed with)? (status|code|value):? [1-9])");
   return clue.strength >= Strength::vague && clue.strength != Strength::fatal &&
-         wording.matches(clue.message.headline());
+         sounds_like_failed_command(clue.message.headline());
 }
 
 /// Marks the symptoms that have an error a little above them in their step. A wrapper's report
@@ -206,56 +202,6 @@ void mark_confirmed(std::span<const Clue* const> clues, const FailedSteps& steps
 }
 
 }  // namespace
-
-bool sounds_like_failed_check(std::string_view text) {
-  static const Pattern words(
-      R"((?i)\b(below|under the|over the|exceed\w*|too \w+|less than|more than|out of (date|sync))"
-      R"(|stale|differs?|drift\w*|mismatch\w*|missing|violat\w+|regress\w+|forbidden|reject\w*)"
-      R"(|would|must|should|needs?|lacks?|not|no longer|broken|unexpected\w*|leak\w*|dropped)\b)");
-  return words.matches(text);
-}
-
-std::string_view describe(Feature feature) {
-  static constexpr std::array<std::string_view, feature_count> descriptions{
-      "says only that something failed",
-      "a count of failures",
-      "among the last output",
-      "worded as an error",
-      "a specific error",
-      "a fatal error",
-      "lines of output follow it",
-      "lines of output follow it",
-      "lines of output follow it",
-      "lines of output follow it",
-      "lines of output follow it",
-      "unlike lines follow it",
-      "unlike lines follow it",
-      "unlike lines follow it",
-      "unlike lines follow it",
-      "the job went on after this outage",
-      "outside the step that failed",
-      "the script went on from it",
-      "another step had failed by itself",
-      "another step failed too",
-      "during clean-up",
-      "after the step had failed",
-      "has a harmless phrase",
-      "a warning",
-      "no message about the job",
-      "a tool gives up just after it",
-      "a later tally counts it",
-      "the first failed test of its step",
-      "its tool failed before the script went on",
-      "may follow from an error above",
-      "may follow from a line above",
-      "names a place",
-      "worded as a complaint",
-      "worded as advice",
-      "says little",
-      "the log repeats it",
-      "says ERROR or FAIL in capitals"};
-  return descriptions.at(std::size_t(feature));
-}
 
 std::vector<Features> find_features(std::span<const Clue* const> clues) {
   const FailedSteps steps = find_failed_steps(clues);

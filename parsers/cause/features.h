@@ -5,7 +5,6 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "parsers/cause/clue.h"
@@ -64,8 +63,9 @@ enum class Feature : std::uint8_t {
   few_words,
   repeated,
   capitals,
+  only_stock_words,
 };
-constexpr std::size_t feature_count = std::size_t(Feature::capitals) + 1;
+constexpr std::size_t feature_count = std::size_t(Feature::only_stock_words) + 1;
 
 /// The values of one clue's features.
 struct Features {
@@ -75,14 +75,7 @@ struct Features {
   bool has(Feature feature) const { return values.at(std::size_t(feature)) != 0; }
 };
 
-/// What `explain` says of a clue that has the feature.
-std::string_view describe(Feature feature);
-
 /// The features of each clue of a failed log. `clues` must be in the order of the log.
 std::vector<Features> find_features(std::span<const Clue* const> clues);
-
-/// Whether a line is worded as a failed check of a number, a format or a generated file, which
-/// often has none of the words of an error.
-bool sounds_like_failed_check(std::string_view text);
 
 }  // namespace faultline

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "base/arithmetic.h"
 #include "base/text.h"
 #include "parsers/cause/failed_steps.h"
 #include "parsers/cause/weights.h"
@@ -31,7 +32,7 @@ std::string explain_score(const Features& features) {
   std::string parts;
   for (std::size_t i = 0; i < feature_count; ++i) {
     const long points = std::lround(features.values.at(i) * weights.at(i).fitted);
-    if (points != 0) extend(parts, "; ", fmt::format("{} {:+}", describe(Feature(i)), points));
+    if (points != 0) extend(parts, "; ", fmt::format("{} {:+}", weights.at(i).description, points));
   }
   return parts;
 }
@@ -46,13 +47,17 @@ bool leads_to(const Clue& earlier, const Clue& later, const Clue& winner) {
   constexpr std::uint64_t same_tool_gap = 60;
   constexpr std::uint64_t after_fatal_gap = 10;
   constexpr std::uint64_t adjacent_gap = 2;
-  const std::uint64_t gap =
-      later.position.lines - std::min(later.position.lines, earlier.position.lines);
+  const std::uint64_t gap = remainder_of(later.position.lines, earlier.position.lines);
   if (winner.stands_alone) return earlier.rule == winner.rule && gap <= same_tool_gap;
   if (earlier.strength == Strength::fatal && winner.kind != Kind::timeout) {
     return gap <= (earlier.rule == winner.rule ? same_tool_gap : after_fatal_gap);
   }
   return earlier.strength >= std::max(winner.strength, Strength::vague) && gap <= adjacent_gap;
+}
+
+bool has_stack(const Clue& clue) {
+  return clue.origin == Clue::Origin::traceback ||
+         contains_any(clue.message.text, {"\n    at ", "\n\tat "});
 }
 
 using ReverseIterator = std::span<const ScoredClue* const>::reverse_iterator;
@@ -171,9 +176,9 @@ bool clues_show_failure(std::span<const Clue> clues, bool has_passed_program) {
     if (clue.survived || clue.span->step().is_cleanup || clue.span->passed_around() != nullptr) {
       return false;
     }
-    const std::uint64_t distance = end - std::min(end, clue.position.lines);
-    // After tests that passed, an error line may be mere shutdown noise.
-    const bool has_passed = has_passed_program && clue.origin != Clue::Origin::traceback;
+    const std::uint64_t distance = remainder_of(end, clue.position.lines);
+    // After tests that passed, an error line without a stack may be mere shutdown noise.
+    const bool has_passed = has_passed_program && !has_stack(clue);
     if (clue.strength == Strength::status) return distance <= closing_lines;
     if (clue.harmless == Harmless::phrase) return false;
     return clue.strength == Strength::fatal ||

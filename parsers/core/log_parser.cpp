@@ -38,6 +38,7 @@ class LogParser::Pipeline {
     Channel& main = channels_.main();
     main.spans().set_line(line_cleaner_.count());
     main.close(nullptr);
+    log_state_.excerpts().end_window({});
     LogReport report = build_report(log_state_, *main.spans().root(), main.clues());
     report.lines = line_cleaner_.count();
     if (report.outcome == Outcome::failed) note_failed_sources(report);
@@ -72,6 +73,7 @@ class LogParser::Pipeline {
       if (has_prefixes) strip_found_prefixes(index, line);
       read_line(line, {hits_.begin() + hit_starts_[index], hits_.begin() + hit_starts_[index + 1]});
     }
+    log_state_.excerpts().end_window(lines_);
   }
 
   /// Fills `lines_`, `hits_` and `hit_starts_`.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "faultline/log_parser.h"
+#include "parsers/core/excerpt_keeper.h"
 #include "parsers/core/span.h"
 #include "parsers/core/test_results.h"
 
@@ -47,6 +48,7 @@ class LogState {
   Position position() const { return counter_.position(); }
   /// Counts a line of ordinary output.
   void advance(std::string_view line) { counter_.count(line); }
+  ExcerptKeeper& excerpts() { return excerpts_; }
 
   // For building the report.
 
@@ -83,6 +85,7 @@ class LogState {
   std::uint64_t spans_past_limit_ = 0;
   std::uint64_t last_id_ = 0;
   PositionCounter counter_;
+  ExcerptKeeper excerpts_;
 };
 
 }  // namespace faultline

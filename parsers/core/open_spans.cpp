@@ -43,6 +43,7 @@ void OpenSpans::add(Clue clue, int details) {
   clue.span = is_runners_count ? last_runner_ : top();
   // Two exit codes are one problem only if they come from the same step.
   if (clue.message.site.empty()) clue.message.site = clue.span->step().name;
+  if (clue.strength != Strength::fatal) log_state_.excerpts().want(clue.line);
   if (clue.is_only_a_guess) return clues_.add_guess(std::move(clue));
   clues_.add(std::move(clue), details);
 }
@@ -185,6 +186,7 @@ void OpenSpans::keep_last_output() {
     if (discounting != nullptr && discounting->effect == Rule::Effect::ignore) continue;
     notice_complaint(output);
     output.span = top();
+    log_state_.excerpts().want(output.line);
     if (discounting != nullptr) output.harmless = discounting->harmless;
     if (output.harmless == Harmless::no || output.harmless == Harmless::warning) {
       clues_.add(std::move(output), no_details);

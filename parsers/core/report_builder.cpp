@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/alternatives.h"
 #include "parsers/cause/explanations.h"
 #include "parsers/cause/ranking.h"
 #include "parsers/core/parser.h"
@@ -145,6 +146,9 @@ class ReportBuilder {
       if (!failure.flaky || stands(span)) tests.push_back({&span, failure.kind, failure.line});
     }
     add(explain_spans(failed, tests, scored, is_leader_the_cause ? leaders.front() : nullptr));
+    if (report_.cause && is_uncertain(report_.failures[*report_.cause])) {
+      report_.excerpt = log_state_.excerpts().excerpt_at(report_.failures[*report_.cause].line);
+    }
   }
 
   /// A test may fail without harm in a job that passed, or in a step that did while another failed.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <string_view>
 
+#include "base/arithmetic.h"
 #include "base/text.h"
 #include "faultline/report.h"
 
@@ -42,11 +43,6 @@ inline void add_to(Totals& sum, const Totals& more) {
   sum.failed += more.failed;
   sum.errors += more.errors;
   sum.skipped += more.skipped;
-}
-
-/// `total - part`, or 0 where a garbled log makes that negative.
-constexpr std::uint64_t remainder_of(std::uint64_t total, std::uint64_t part) {
-  return total - std::min(total, part);
 }
 
 }  // namespace faultline

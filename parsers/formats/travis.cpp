@@ -22,6 +22,8 @@ class Travis final : public Parser {
       is_timed_ = is_timed_ || expects_command_;
       if (text.starts_with("travis_")) return Next::capture;
     }
+    // A log that has lost Travis's markers still starts with this line.
+    if (text.starts_with("Build language: ")) in_job_ = true;
     if (read_verdict(line)) {
       in_job_ = true;
       return Next::capture;
@@ -63,11 +65,12 @@ class Travis final : public Parser {
 }  // namespace
 
 Format travis_format() {
-  return {"travis-ci",
-          Layer::ci_system,
-          {"travis_fold:", "travis_time:", "The command \"", "Done. Your build exited",
-           "No output has been received in", "The job exceeded the maximum"},
-          make_parser<Travis>};
+  return {
+      "travis-ci",
+      Layer::ci_system,
+      {"travis_fold:", "travis_time:", "Build language: ", "The command \"",
+       "Done. Your build exited", "No output has been received in", "The job exceeded the maximum"},
+      make_parser<Travis>};
 }
 
 }  // namespace faultline

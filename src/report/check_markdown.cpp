@@ -27,13 +27,17 @@ std::string describe_group(const Gate::Group& group, const CommentParts& parts) 
   if (!is_excused(group.judgement.verdict) && contains(message, "\n")) {
     text += code_block(message, "  ");
   }
-  for (const auto& [run, job, failure, needs_scope, alternatives] :
+  bool has_excerpt = false;
+  for (const auto& [run, job, failure, needs_scope, alternatives, excerpt] :
        std::span(group.examples).first(std::min(group.examples.size(), max_listed))) {
     text += fmt::format(
         "  - {}{}{}{}\n", failure.test.empty() ? "" : code_span(failure.test) + ", ",
         describe_line(run, failure.line, parts), job.empty() ? "" : ", " + code_span(job),
         needs_scope ? ", in " + code_span(failure.scope) : "");
     if (is_excused(group.judgement.verdict)) continue;
+    if (!excerpt.empty() && !std::exchange(has_excerpt, true)) {
+      text += code_block(joined(excerpt, "\n"), "    ");
+    }
     for (const Failure& other : alternatives) {
       text += fmt::format("    - or {}, {}\n", code_span(other.message.title()),
                           describe_line(run, other.line, parts));

@@ -5,6 +5,7 @@
 
 #include "base/markdown.h"
 #include "base/text.h"
+#include "model/alternatives.h"
 
 namespace faultline {
 namespace {
@@ -37,6 +38,19 @@ std::string list_of_tests(const std::vector<const Failure*>& failures) {
   return failures.size() <= max_listed
              ? text
              : text + fmt::format("- and {} more\n", with_commas(failures.size() - max_listed));
+}
+
+/// The lines around the failure and the next candidates, if it is a log's uncertain cause.
+std::string describe_doubt(const Failure& failure, std::span<const LogReport> logs) {
+  std::string text;
+  for (const LogReport& log : logs) {
+    const std::vector<std::string> rows = excerpt_rows(failure, log);
+    if (!rows.empty()) text += code_block(joined(rows, "\n"), "  ");
+    for (const Failure& other : alternatives_to(failure, log)) {
+      text += fmt::format("  - or {}, line {}\n", code_span(other.message.title()), other.line);
+    }
+  }
+  return text;
 }
 
 std::string as_command_data(std::string_view text) {
@@ -72,6 +86,7 @@ std::string summary_in_markdown(std::span<const LogReport> logs,
     }
     text += fmt::format("\n**{}**{}\n\n{}{}", counted(problem.failures, "failure"), heading,
                         code_block(message.text, ""), list_of_tests(members[problem.id]));
+    text += describe_doubt(*members[problem.id].front(), logs);
   }
   if (problems.size() > max_problems) {
     text += fmt::format("\n{} not shown.\n",

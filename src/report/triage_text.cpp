@@ -164,6 +164,9 @@ std::string describe_cluster(const std::vector<Member>& members, const Limits& l
   if (failure.confidence == Confidence::low) {
     text += aside("Low confidence: the log states no clear error.");
   }
+  if (!is_brief) {
+    for (const std::string& row : excerpt_rows(failure, *example.log)) text += aside(row);
+  }
   for (const Failure& other : alternatives_to(failure, *example.log)) {
     text += aside(fmt::format("or line {}: {}", other.line, other.message.headline()));
   }

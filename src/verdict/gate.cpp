@@ -257,7 +257,7 @@ void Gate::count(RunId run, const RunFields& fields, const LogReport& log,
     });
     if (place - group.examples.begin() == Group::max_examples) continue;
     group.examples.insert(place, {run, fields.job, failure, scopes.tells_apart(failure),
-                                  alternatives_to(failure, log)});
+                                  alternatives_to(failure, log), excerpt_rows(failure, log)});
     if (group.examples.size() > Group::max_examples) group.examples.pop_back();
   }
 }

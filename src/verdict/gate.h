@@ -30,6 +30,8 @@ class Gate {
       bool needs_scope = false;
       /// Other lines that may be the cause, if the failure is its log's cause and is not certain.
       std::vector<Failure> alternatives;
+      /// The lines around such a cause, as `excerpt_rows` gives them.
+      std::vector<std::string> excerpt;
     };
     /// Where one of the failures is stored.
     struct Member {

@@ -22,7 +22,7 @@ import numpy
 ROOT = Path(__file__).resolve().parents[2]
 RANKED_LINES = ROOT / "build/tests/faultline_ranked_lines"
 WEIGHTS = ROOT / "parsers/cause/weights.h"
-ROW = re.compile(r"^    \{(-?[\d.]+), -?[\d.]+\}, +// (\w+)$", re.MULTILINE)
+ROW = re.compile(r"^(    \{Feature::\w+), (-?[\d.]+), -?[\d.]+,", re.MULTILINE)
 
 # A line with this many more points than another is e times as likely to be the cause.
 POINTS_PER_LOGIT = 12
@@ -114,7 +114,7 @@ def count_right_held_out(logs: list[Log], priors: Vector) -> int:
 
 def main(folders: list[str]) -> None:
     table = WEIGHTS.read_text()
-    priors = numpy.array([float(prior) for prior, _ in ROW.findall(table)])
+    priors = numpy.array([float(prior) for _, prior in ROW.findall(table)])
     logs = [log for folder in folders for log in read_logs(Path(folder))]
     weights = fit(logs, priors)
     print(
@@ -125,9 +125,7 @@ def main(folders: list[str]) -> None:
     print("  with weights fitted on other projects in", count_right_held_out(logs, priors))
     print("  with the weights written in", count_right(logs, weights))
     fitted = iter(weights)
-    WEIGHTS.write_text(
-        ROW.sub(lambda row: f"    {{{row[1]}, {next(fitted):.1f}}},  // {row[2]}", table)
-    )
+    WEIGHTS.write_text(ROW.sub(lambda row: f"{row[1]}, {row[2]}, {next(fitted):.1f},", table))
 
 
 if __name__ == "__main__":

@@ -44,7 +44,9 @@ RunDetail load_run_detail(ResultCache& cache, RowId id, const PageRequest& reque
   const ProblemIds ids(detail.problems);
   if (run.cause) {
     detail.cause = {*run.cause, judgements.back(), ids.of(run.cause->cluster)};
-    detail.alternatives = alternatives_to(*run.cause, load_candidates(database, id));
+    if (is_uncertain(*run.cause)) {
+      detail.alternatives = alternatives_to(*run.cause, load_candidates(database, id));
+    }
   }
   detail.failures.next = page.next;
   detail.failures.items.reserve(page.items.size());

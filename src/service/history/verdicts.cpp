@@ -3,7 +3,9 @@
 #include <map>
 #include <set>
 
+#include "model/alternatives.h"
 #include "normalise/signature.h"
+#include "service/history/stored_excerpt.h"
 #include "service/history/stored_history.h"
 #include "service/history/stored_problems.h"
 #include "store/history/flakes.h"
@@ -138,6 +140,9 @@ StoredRun load_whole_run(Connection& database, RowId id) {
   StoredRun run = load_run(database, id);
   run.report.failures = load_failures(database, id, {.limit = run.failure_count}).items;
   run.report.candidates = load_candidates(database, id);
+  if (run.cause && is_uncertain(*run.cause)) {
+    run.report.excerpt = load_excerpt(database, id, run.cause->line);
+  }
   return run;
 }
 

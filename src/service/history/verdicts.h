@@ -26,7 +26,7 @@ struct NumberedFailure {
 std::vector<Judgement> judge_failures(ResultCache& cache, const RunHeading& run,
                                       std::span<const NumberedFailure> failures);
 
-/// Like `load_run`, but also loads all the run's failures and candidates.
+/// Like `load_run`, but also loads all the run's failures, its candidates and its excerpt.
 StoredRun load_whole_run(Connection& database, RowId id);
 
 struct Check {

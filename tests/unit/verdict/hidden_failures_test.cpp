@@ -123,6 +123,8 @@ TEST_F(HiddenFailures, AnotherErrorBesideAnOutage) {
   EXPECT_EQ(result_with("", traceback + "FileNotFoundError: clay.csv\n"), "passed");
   EXPECT_EQ(result_with("", target), "passed");
   EXPECT_EQ(result_with("", traceback + "LookupError: the shelf is empty\n"), "failed");
+  EXPECT_EQ(result_with("", "Error: the shelf has two pots of one name\n"), "failed");
+  EXPECT_EQ(result_with("", "Error: the installer has stopped\n"), "passed");
   EXPECT_EQ(result_with("make: *** [Makefile:20: lint] Error 1\n", target), "failed");
 }
 

@@ -128,6 +128,55 @@ TEST(Trailer, IsNoCause) {
             "three pots are too heavy");
 }
 
+TEST(StockWords, YieldToALineThatSaysWhatFailed) {
+  for (const std::string_view closing :
+       {"Error: One or more errors occurred.", "ERROR: Something went wrong, see the log above"}) {
+    EXPECT_EQ(blamed_in_step(concat({"could not weigh the first pot\n", closing, "\n"})),
+              "could not weigh the first pot");
+  }
+  EXPECT_EQ(blamed_in_step("could not weigh the first pot\nError: 窯が熱すぎます\n"),
+            "Error: 窯が熱すぎます");
+}
+
+TEST(UsageMessage, PointsToTheComplaintAboveIt) {
+  const std::string help = "Usage: kiln [options]\n\nOptions:\n" + progress_lines(30);
+  EXPECT_EQ(blamed_in_step("Unknown switch -j\n" + help), "Unknown switch -j");
+  EXPECT_NE(blamed_in_step("kiln version 3, a tool\n" + help), "kiln version 3, a tool");
+}
+
+TEST(ProgressBar, DoesNotHideAnErrorOnItsLine) {
+  EXPECT_THAT(blamed_in_step(" 45%|#####     | 9/20ValueError: no glaze\nsweeping the floor now\n"),
+              HasSubstr("ValueError: no glaze"));
+}
+
+TEST(SkippedTest, IsNoCauseForItsReason) {
+  EXPECT_EQ(blamed_in_step("could not weigh the pot\nSKIP cools the kiln: it fails on Windows\n"),
+            "could not weigh the pot");
+}
+
+TEST(Heading, TellsErrorsApartByTheirInnermostReason) {
+  const auto signature_without = [](std::string_view library) {
+    return cause_of(triaged(concat({"* What went wrong:\nExecution failed for task ':jar'.\n",
+                                    "> Could not resolve all files for configuration ':run'.\n",
+                                    "   > Could not find ", library, ".\n\nBUILD FAILED in 2s\n"})))
+        .signature;
+  };
+  EXPECT_NE(signature_without("glaze"), signature_without("clay"));
+}
+
+TEST(Stack, AtTheEndFailsALogWhoseTestsPassed) {
+  const std::string passed = "TAP version 13\nok 1 - cools\n1..1\n";
+  EXPECT_EQ(triaged(passed + "TypeError: pot is undefined\n    at sweep (a.js:3:1)\n").outcome,
+            Outcome::failed);
+  EXPECT_EQ(triaged(passed + "TypeError: pot is undefined\n").outcome, Outcome::passed);
+}
+
+TEST(Travis, HasStepsInALogWithoutItsMarkers) {
+  EXPECT_EQ(blamed_in("Build language: c\n$ ./install\nError: the cache is cold\n$ ./weigh\n"
+                      "three pots are too heavy\nThe command \"./weigh\" exited with 1.\n"),
+            "three pots are too heavy");
+}
+
 TEST(Candidate, GivesThePointsOfEachFeature) {
   const LogReport report =
       triaged("Error: the door is open\n" + progress_lines(40), {.outcome = Outcome::failed});

@@ -1,0 +1,55 @@
+#include "parsers/cause/wording.h"
+
+#include "base/pattern.h"
+
+namespace faultline {
+
+bool sounds_like_failed_check(std::string_view line) {
+  static const Pattern words(
+      R"((?i)\b(below|under the|over the|exceed\w*|too \w+|less than|more than|out of (date|sync))"
+      R"(|stale|differs?|drift\w*|mismatch\w*|missing|violat\w+|regress\w+|forbidden|reject\w*)"
+      R"(|would|must|should|needs?|lacks?|not|no longer|broken|unexpected\w*|leak\w*|dropped)\b)");
+  return words.matches(line);
+}
+
+bool sounds_like_complaint(std::string_view line) {
+  static const Pattern words(
+      R"((?i)\b(illegal|unknown|unrecogni[sz]ed|unsupported|undefined|unused|expected|no such|bad)"
+      R"(|wrong|incorrect|exception|panic|unavailable|refused|required|never)\b)");
+  return words.matches(line);
+}
+
+bool sounds_like_advice(std::string_view line) {
+  static const Pattern start(
+      R"((?i)^\W*(please|see|hint|help|try|run|check|visit|use|if|to \w+|for (more|further))\b)");
+  return start.matches(line);
+}
+
+bool sounds_like_failed_command(std::string_view line) {
+  static const Pattern wording(
+      R"((?i)\b(command|process|script|subprocess) failed\b|\b(bad|non-?zero) exit|exit(ed with)? (status|code|value):? [1-9])");
+  return wording.matches(line);
+}
+
+bool has_only_stock_words(std::string_view line) {
+  static const Pattern stock_line(
+      R"((?i)^\PL*(?:(?:a|aborted|aborting|above|an|and|are|below|builds?|commands?|completed)"
+      R"(|details|detected|due|during|encountered|err|errors?|execution|exiting|failed|failures?)"
+      R"(|fatal|finished|for|found|halted|has|have|in|is|jobs?|logs?|more|multiple|occurred|of|one)"
+      R"(|or|output|please|previous|problems?|process|run|script|see|several|some|something|steps?)"
+      R"(|tasks?|tests?|the|there|this|to|unexpected|unknown|was|went|were|with|wrong))"
+      R"((?:\PL+|$))+$)");
+  return stock_line.matches(line);
+}
+
+bool has_few_words(std::string_view text) {
+  static const Pattern four_words(R"(\pL{2}.*?\s.*?\pL{2}.*?\s.*?\pL{2}.*?\s.*?\pL{2})");
+  return !four_words.matches(text);
+}
+
+bool says_error_in_capitals(std::string_view line) {
+  static const Pattern words(R"(\b(ERROR|FAIL|FAILED|FAILURE|FATAL)\b)");
+  return words.matches(line);
+}
+
+}  // namespace faultline
