@@ -234,28 +234,105 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [trunk_runs, trunk_runs_failed, problems, broken, new, largest]
+                required: [trunk_runs, trunk_runs_failed, trunk_runs_unfinished, trunk_runs_behind,
+                  unclustered_failures, problems, broken, new, largest, largest_sampled]
                 properties:
-                  trunk_runs: {type: integer}
+                  trunk_runs: {type: integer, description: The runs at each shard's latest trunk commit}
                   trunk_runs_failed: {type: integer}
-                  problems:
-                    description: >-
-                      What is broken on trunk. A problem counts its failures in the latest runs, and a cluster
-                      all of its own
-                    type: array
-                    items:
-                      allOf:
-                      - {$ref: '#/components/schemas/ProblemCount'}
-                      - type: object
-                        required: [first_clusters]
-                        properties:
-                          first_clusters:
-                            type: array
-                            minItems: 1
-                            items: {$ref: '#/components/schemas/ClusterWithReach'}
-                  broken: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
+                  trunk_runs_unfinished:
+                    description: Those that did not fail, but were cut short or have no known outcome
+                    type: integer
+                  trunk_runs_behind:
+                    description: Those of a shard that has not reported at its job's latest commit
+                    type: integer
+                  unclustered_failures:
+                    description: Failures that stand on trunk, and are not listed because they have no message
+                    type: integer
+                  problems: {type: array, items: {$ref: '#/components/schemas/BrokenProblem'}}
+                  broken: {type: array, items: {$ref: '#/components/schemas/BrokenCluster'}}
                   new: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
                   largest: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
+                  largest_sampled:
+                    description: Whether `largest` ranks by only the latest of the runs that match the filter
+                    type: boolean
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/overview/problems:
+    get:
+      summary: Every problem on trunk, with exact counts
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/branch'}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/since'}
+      - {$ref: '#/components/parameters/until'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {$ref: '#/components/schemas/BrokenProblem'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/overview/new:
+    get:
+      summary: Every new cluster, with exact counts
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/branch'}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/since'}
+      - {$ref: '#/components/parameters/until'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/overview/largest:
+    get:
+      summary: Every cluster, largest first, with exact counts
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/branch'}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/since'}
+      - {$ref: '#/components/parameters/until'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items]
+                properties:
+                  next: {type: [string, 'null']}
+                  items: {type: array, items: {$ref: '#/components/schemas/ClusterWithReach'}}
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/clusters:
     get:
@@ -289,7 +366,7 @@ paths:
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/similar:
     get:
-      summary: Clusters whose title is like a message
+      summary: Clusters that are like a message, or like the errors in a piece of a log
       security: [{token: [read]}]
       parameters:
       - {$ref: '#/components/parameters/project'}
@@ -1566,7 +1643,8 @@ components:
       properties: {name: {type: string}, failures: {type: integer}}
     Reach:
       type: object
-      required: [failures, last_seen, days, test_count, tests, job_count, jobs, sampled]
+      required: [failures, last_seen, days, test_count, tests, job_count, jobs, sampled, days_sampled,
+        failures_sampled]
       properties:
         failures: {type: integer}
         last_seen: {type: [string, 'null'], format: date-time}
@@ -1575,11 +1653,36 @@ components:
         tests: {type: array, items: {$ref: '#/components/schemas/Count'}}
         job_count: {type: integer}
         jobs: {type: array, items: {$ref: '#/components/schemas/Count'}}
-        sampled: {type: boolean}
+        sampled: {type: boolean, description: Whether the tests and jobs are lower bounds}
+        days_sampled: {type: boolean, description: Whether days and last_seen are lower bounds}
+        failures_sampled: {type: boolean, description: Whether failures is a lower bound}
     ClusterWithReach:
       allOf:
       - {$ref: '#/components/schemas/Cluster'}
       - {$ref: '#/components/schemas/Reach'}
+    BrokenCluster:
+      description: >-
+        A cluster with failures on trunk that have not passed since. Its tests, jobs and last_seen are those of
+        these failures, and its failures and days those of all runs that match the filter
+      allOf:
+      - {$ref: '#/components/schemas/ClusterWithReach'}
+      - type: object
+        required: [standing_failures, run, commit, in_latest_run]
+        properties:
+          standing_failures: {type: integer}
+          run: {type: integer, description: The latest run with such a failure}
+          commit: {type: string}
+          in_latest_run:
+            description: False if its shards have run since, with no result for its tests
+            type: boolean
+    BrokenProblem:
+      description: A problem that counts only the failures on trunk that have not passed since
+      allOf:
+      - {$ref: '#/components/schemas/ProblemCount'}
+      - type: object
+        required: [first_clusters]
+        properties:
+          first_clusters: {type: array, minItems: 1, items: {$ref: '#/components/schemas/BrokenCluster'}}
     Decision:
       type: object
       required: [id, project, cluster, other_cluster, overridden, action, value, made, undone]

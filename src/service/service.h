@@ -16,6 +16,7 @@
 #include "service/ingest/incremental_clusterer.h"
 #include "service/ingest/rereader.h"
 #include "service/recluster/recluster_job.h"
+#include "service/search/wording_index.h"
 #include "store/admin/deliveries.h"
 #include "store/clusters/decisions.h"
 #include "store/db/store.h"
@@ -98,6 +99,8 @@ class Service {
 
   // Clusters.
 
+  /// The index to pass to `find_similar_clusters`.
+  WordingIndex& wording_index() { return wording_index_; }
   /// Records or undoes a person's decision, and returns once the clusters show it.
   Decision decide(const Decision& decision);
   Decision undo(RowId decision, const Stamp& stamp);
@@ -157,6 +160,7 @@ class Service {
   ReadingLimits limits_;
   std::function<void(Connection&, RowId)> watcher_;
   TokenRegistry tokens_{store_};
+  WordingIndex wording_index_{store_};
   IncrementalClusterer clusterer_{store_, rules_};
   Rereader rereader_{store_, rules_, limits_, clusterer_};
   /// Set once no run is from an older parser. New runs never are, so it stays set.

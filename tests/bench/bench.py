@@ -253,6 +253,27 @@ def bench_growth(_: list[Path], scratch: Path) -> None:
             compare(work, best_seconds(partial(few.call, path), partial(many.call, path), runs=10))
 
 
+def bench_trunk(_: list[Path], scratch: Path) -> None:
+    """Four jobs run at every commit, and each fails at one commit in five."""
+    passing = b"========== test session starts ==========\n====== 100 passed in 1.00s =====\n"
+
+    def fill(client: Client, runs: int) -> None:
+        for number in range(runs):
+            commit, job = divmod(number, 4)
+            log = generate.pytest_log(number) if (commit + job) % 5 == 0 else passing
+            client.call(f"/runs?job={generate.word(job)}&branch=main&commit=c{commit}", log)
+
+    with serving(scratch / "few.db") as few, serving(scratch / "many.db") as many:
+        fill(many, 20_000)
+        fill(few, 2000)
+        many.connection.close()  # it has been idle
+        calls = [partial(client.call, "/overview") for client in (few, many)]
+        assert all(call()["broken"] for call in calls)
+        small, large = best_seconds(*calls, runs=10)
+    figures = f"{small * 1000:.1f} ms and {large * 1000:.1f} ms"
+    row("The overview, 2,000 and 20,000 runs on trunk", figures, large / small, "the time")
+
+
 def bench_dask(logs: list[Path], scratch: Path) -> None:
     """With logs as they are, and with each repeated to 40 times its length."""
     for copies in (1, 40):
@@ -280,6 +301,7 @@ BENCHES: dict[str, Callable[[list[Path], Path], None]] = {
     "verdicts": bench_verdicts,
     "shards": bench_shards,
     "growth": bench_growth,
+    "trunk": bench_trunk,
     "dask": bench_dask,
 }
 

@@ -102,6 +102,8 @@ def test_a_projects_token_sees_no_other(server, admin):
         "/tests",
         "/projects",
         "/overview",
+        "/overview/new",
+        "/overview/largest",
         "/similar?q=rate",
         "/decisions",
         "/quarantines",

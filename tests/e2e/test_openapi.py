@@ -118,6 +118,9 @@ def test_every_route_answers_as_described(server, monkeypatch, request):
         assert call("GET", route)["items"]
     for route, query in {
         "/overview": "",
+        "/overview/problems": "",
+        "/overview/new": "",
+        "/overview/largest": "",
         "/similar": "q=rate",
         "/tests/history": "name=test_a[1]",
         "/tests/summary": "name=test_a[1]",

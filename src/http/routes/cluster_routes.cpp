@@ -1,11 +1,12 @@
 #include <array>
+#include <functional>
 
 #include "http/server/json_values.h"
 #include "http/server/route.h"
 #include "service/history/cluster_detail.h"
 #include "service/history/cluster_history.h"
-#include "service/history/message_search.h"
 #include "service/history/overview.h"
+#include "service/search/message_search.h"
 
 namespace faultline::http {
 namespace {
@@ -52,7 +53,9 @@ object reach_json(const Reach& reach, std::size_t names_listed) {
           {"tests", commonest_json(reach.tests, names_listed)},
           {"job_count", reach.jobs.size()},
           {"jobs", commonest_json(reach.jobs, names_listed)},
-          {"sampled", reach.is_sample}};
+          {"sampled", reach.is_sample},
+          {"days_sampled", reach.has_sampled_days},
+          {"failures_sampled", reach.has_sampled_totals}};
 }
 
 Response cluster_page(Connection& database, const Page<StoredCluster>& page) {
@@ -137,33 +140,82 @@ Response get_similar_clusters(const Call& call) {
   constexpr std::size_t default_limit = 20;
   const Store::Snapshot snapshot = call.read();
   const PageRequest request = call.query.page(default_limit);
-  std::vector<StoredCluster> best = find_similar_clusters(
-      *snapshot, call.query.text("project"), call.query.required("q"), items_needed(request));
+  std::vector<StoredCluster> best =
+      find_similar_clusters(*snapshot, call.service.wording_index(), call.service.rules(),
+                            {.text = call.query.required("q"),
+                             .project = call.query.text("project"),
+                             .limit = items_needed(request),
+                             .deadline = call.deadline});
   return cluster_page(*snapshot, page_by_position(std::move(best), request));
 }
 
+/// Encodes the rows of the overview's lists.
+class OverviewJson {
+ public:
+  explicit OverviewJson(Connection& database) : notes_(load_cluster_notes(database)) {}
+
+  object operator()(const ClusterWithReach& row) const {
+    constexpr std::size_t names_listed = 3;
+    object json = noted_cluster_json(row.cluster, notes_on(row.cluster, notes_));
+    json["inferred"] = row.reach.inferred;
+    return merged(std::move(json), reach_json(row.reach, names_listed));
+  }
+
+  object operator()(const BrokenCluster& row) const {
+    return merged((*this)(static_cast<const ClusterWithReach&>(row)),
+                  {{"standing_failures", row.standing_failures},
+                   {"run", row.run},
+                   {"commit", row.commit},
+                   {"in_latest_run", row.is_in_latest_run}});
+  }
+
+  object operator()(const BrokenProblem& row) const {
+    object json = problem_json(row.problem);
+    json["first_clusters"] = list_of(row.first_clusters, std::cref(*this));
+    return json;
+  }
+
+ private:
+  AllNotes notes_;
+};
+
 Response get_overview(const Call& call) {
   constexpr std::size_t default_limit = 10;
-  constexpr std::size_t names_listed = 3;
+  const PageRequest request = call.query.page(default_limit);
   const Store::Snapshot snapshot = call.read();
-  const AllNotes notes = load_cluster_notes(*snapshot);
-  const Overview overview = make_overview(
-      *snapshot, call.run_filter(), call.query.page(default_limit).limit, call.service.policy());
-  const auto item_json = [&](const Overview::Item& item) {
-    return merged(noted_cluster_json(item.cluster, notes_on(item.cluster, notes)),
-                  reach_json(item.reach, names_listed));
-  };
-  const auto listed_problem_json = [&](const auto& listed) {
-    return merged(problem_json(listed.first),
-                  {{"first_clusters", list_of(listed.second, item_json)}});
-  };
-  return ok(document({{"trunk_runs", overview.trunk_runs},
-                      {"trunk_runs_failed", overview.trunk_runs_failed},
-                      {"problems", list_of(overview.problems, listed_problem_json)},
-                      {"broken", list_of(overview.broken, item_json)},
-                      {"new", list_of(overview.recent, item_json)},
-                      {"largest", list_of(overview.largest, item_json)}}));
+  const OverviewJson row_json(*snapshot);
+  Overview overview(*snapshot, call.run_filter(), Overview::Counting::bounded);
+  const TrunkOverview trunk = overview.trunk(call.service.policy(), request.limit);
+  return ok(document({{"trunk_runs", trunk.runs},
+                      {"trunk_runs_failed", trunk.runs_failed},
+                      {"trunk_runs_unfinished", trunk.runs_unfinished},
+                      {"trunk_runs_behind", trunk.runs_behind},
+                      {"unclustered_failures", trunk.unclustered_failures},
+                      {"problems", list_of(trunk.problems, row_json)},
+                      {"broken", list_of(trunk.clusters, row_json)},
+                      {"new", list_of(overview.recent(request).items, row_json)},
+                      {"largest", list_of(overview.largest(request).items, row_json)},
+                      {"largest_sampled", overview.ranks_a_sample()}}));
 }
+
+Response get_trunk_problems(const Call& call) {
+  const PageRequest request = call.query.page();
+  const Store::Snapshot snapshot = call.read();
+  TrunkOverview trunk = Overview(*snapshot, call.run_filter(), Overview::Counting::exact)
+                            .trunk(call.service.policy(), items_needed(request));
+  return ok(document(
+      page_json(page_by_position(std::move(trunk.problems), request), OverviewJson(*snapshot))));
+}
+
+template <Page<ClusterWithReach> (Overview::*List)(const PageRequest&)>
+Response get_overview_list(const Call& call) {
+  const Store::Snapshot snapshot = call.read();
+  Overview overview(*snapshot, call.run_filter(), Overview::Counting::exact);
+  return ok(document(page_json((overview.*List)(call.query.page()), OverviewJson(*snapshot))));
+}
+
+constexpr std::string_view overview_list_filters =
+    "project job branch platform label since until limit cursor";
 
 }  // namespace
 
@@ -180,6 +232,12 @@ std::span<const Route> cluster_routes() {
        get_similar_clusters},
       {"GET", "/api/v1/overview", Permission::read, by_project,
        "project job branch platform label since until limit", get_overview},
+      {"GET", "/api/v1/overview/problems", Permission::read, by_project, overview_list_filters,
+       get_trunk_problems},
+      {"GET", "/api/v1/overview/new", Permission::read, by_project, overview_list_filters,
+       get_overview_list<&Overview::recent>},
+      {"GET", "/api/v1/overview/largest", Permission::read, by_project, overview_list_filters,
+       get_overview_list<&Overview::largest>},
   });
   return routes;
 }

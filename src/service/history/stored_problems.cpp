@@ -60,11 +60,19 @@ std::vector<Timeline> timelines_of(std::span<const TrunkCommit> commits) {
 
 std::vector<Problem> load_problems(Connection& database, std::span<const RowId> runs,
                                    FailureFilter filter) {
+  return load_problems(database, runs, [&](RowId /*run*/, const FailureOutline& outline) {
+    return filter == FailureFilter::all || outline.is_breakage;
+  });
+}
+
+std::vector<Problem> load_problems(
+    Connection& database, std::span<const RowId> runs,
+    const std::function<bool(RowId run, const FailureOutline&)>& is_wanted) {
   ProblemFinder finder;
   FailureLoader loader(database, finder);
   for (const RowId run : runs) {
     for_each_clustered_failure(database, run, [&](const FailureOutline& outline) {
-      if (filter == FailureFilter::all || outline.is_breakage) loader.add(run, outline);
+      if (is_wanted(run, outline)) loader.add(run, outline);
     });
   }
   for (const std::uint64_t cluster : finder.cluster_ids()) {

@@ -2,12 +2,14 @@
 // links that the nightly job stored.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "faultline/triage.h"
 #include "model/policy.h"
 #include "store/clusters/history_links.h"
+#include "store/runs/failures.h"
 
 namespace faultline {
 
@@ -22,6 +24,11 @@ enum class FailureFilter : std::uint8_t {
 /// are loaded; clusters that first appear after those are left out.
 std::vector<Problem> load_problems(Connection& database, std::span<const RowId> runs,
                                    FailureFilter filter = FailureFilter::all);
+
+/// The same among the failures for which `is_wanted` is true.
+std::vector<Problem> load_problems(
+    Connection& database, std::span<const RowId> runs,
+    const std::function<bool(RowId run, const FailureOutline&)>& is_wanted);
 
 /// Finds, for the nightly job, the clusters that began to fail at the same trunk commit, or that
 /// fail and recover together.

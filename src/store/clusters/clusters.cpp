@@ -111,18 +111,6 @@ Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,
       request);
 }
 
-void for_each_cluster(Connection& database, const std::string& project,
-                      const std::function<bool(const StoredCluster&)>& visit) {
-  constexpr std::string_view sql = R"(
-      SELECT c.id, p.name, c.public_id, c.title, c.failures, c.inferred
-      FROM clusters c NOT INDEXED
-      CROSS JOIN projects p ON p.id = c.project_id
-      WHERE c.failures > 0 AND ? IN ('', p.name)
-      ORDER BY c.id DESC)";
-  for (Rows row = database.query(sql, {project}); row.next() && visit(read_cluster(row));) {
-  }
-}
-
 Message load_title_message(Connection& database, RowId cluster) {
   static const std::string sql = concat({"SELECT ", message_columns, R"(
       FROM signatures s CROSS JOIN messages m ON m.signature_id = s.id

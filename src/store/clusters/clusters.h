@@ -36,11 +36,6 @@ StoredCluster load_cluster_in(Connection& database, const std::string& project, 
 Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,
                                   const PageRequest& request);
 
-/// Visits the clusters that have failures, newest first, until `visit` returns false. An empty
-/// `project` means every project.
-void for_each_cluster(Connection& database, const std::string& project,
-                      const std::function<bool(const StoredCluster&)>& visit);
-
 /// Returns the message that gives the cluster its title.
 Message load_title_message(Connection& database, RowId cluster);
 

@@ -1,55 +1,8 @@
 #include "store/history/trunk.h"
 
 #include <fmt/core.h>
-#include <map>
-
-#include "store/runs/messages.h"
 
 namespace faultline {
-
-std::vector<RowId> latest_trunk_runs(Connection& database, RowId project, const RunFilter& filter,
-                                     const Policy& policy) {
-  constexpr std::string_view sql = R"(
-      SELECT k.trunk_order, k.id, r.job_id, r.id
-      FROM commits k CROSS JOIN runs r INDEXED BY runs_by_commit ON r.commit_id = k.id)";
-  const std::string trunk = trunk_list(policy);
-  Conditions conditions;
-  conditions.add(on_trunk, {trunk});
-  conditions.add("k.project_id = ?", {project});
-  conditions.add(filter.conditions());
-
-  std::optional<Time> newest;
-  std::map<RowId, RowId> commit_of_job;
-  std::vector<RowId> runs;
-  for (Rows row = conditions.query(database, sql, "ORDER BY k.trunk_order DESC, k.id DESC");
-       row.next();) {
-    const Time time = row.time();
-    if (!newest) newest = time;
-    if (time < *newest - Policy::retirement) break;
-    const RowId commit = row.integer();
-    const RowId job = row.integer();
-    // The rows come newest first, so the first commit seen for a job is its latest.
-    const RowId latest_commit = commit_of_job.emplace(job, commit).first->second;
-    if (commit == latest_commit) runs.push_back(row.integer());
-  }
-  return runs;
-}
-
-std::vector<std::pair<std::uint64_t, std::uint64_t>> load_breakages(Connection& database,
-                                                                    RowId run) {
-  static const std::string sql = fmt::format(R"(
-      SELECT c.public_id, sum(f.counted) AS size
-      FROM runs r CROSS JOIN failures f ON f.run_id = r.id {}
-      WHERE r.id = ? AND r.outcome = 'failed' AND c.id AND NOT f.flaky AND NOT f.tolerated
-      GROUP BY c.id ORDER BY size DESC)",
-                                             cluster_of_failure);
-  std::vector<std::pair<std::uint64_t, std::uint64_t>> clusters;
-  for (Rows row = database.query(sql, {run}); row.next();) {
-    const std::uint64_t cluster = row.unsigned_integer();
-    clusters.emplace_back(cluster, row.unsigned_integer());
-  }
-  return clusters;
-}
 
 std::vector<RowId> recent_trunk_runs_with(Connection& database, std::uint64_t cluster,
                                           const RunHeading& run, const Policy& policy) {

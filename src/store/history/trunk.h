@@ -22,17 +22,6 @@ inline std::string trunk_list(const Policy& policy) {
   return "\n" + joined(policy.trunk, "\n") + "\n";
 }
 
-/// Returns each job's runs at the latest trunk commit that it ran at, among the runs that match the
-/// filter. A job is left out if that commit is more than `Policy::retirement` older than the
-/// newest.
-std::vector<RowId> latest_trunk_runs(Connection& database, RowId project, const RunFilter& filter,
-                                     const Policy& policy);
-
-/// Returns the public id of each cluster that made the run fail, paired with its number of failures
-/// in the run, largest first.
-std::vector<std::pair<std::uint64_t, std::uint64_t>> load_breakages(Connection& database,
-                                                                    RowId run);
-
 /// Returns up to three failed trunk runs that have the cluster, newest first. They are at other
 /// commits than `run`, and within the policy's flake window before it.
 std::vector<RowId> recent_trunk_runs_with(Connection& database, std::uint64_t cluster,

@@ -25,6 +25,14 @@ std::string key_fragment(std::string_view part) {
       .append(part.substr(head.size()));
 }
 
+/// Reads "test_pay.py:" and the location "test_pay.py:12" as the file, and "TestPay:" as the class.
+std::string_view without_trailing_colon(std::string_view part) {
+  const std::string_view line = after(part, ".py:");
+  if (!line.empty() && is_digit(line.front())) return part.substr(0, part.size() - line.size() - 1);
+  if (!part.ends_with("::")) consume_suffix(part, ":");
+  return part;
+}
+
 std::string as_phrase(std::string_view text) {
   return concat({"\"", replace_all(text, "\"", "\"\""), "\""});
 }
@@ -121,7 +129,7 @@ Page<StoredTest> search_tests(Connection& database, const std::string& project,
                               std::string_view part, const PageRequest& request) {
   // The search index holds trigrams.
   constexpr std::ptrdiff_t shortest_indexed_text = 3;
-  const std::string fragment = key_fragment(part);
+  const std::string fragment = key_fragment(without_trailing_colon(part));
   const bool is_indexed =
       std::ssize(fragment) - std::ranges::count_if(fragment, is_utf8_continuation) >=
       shortest_indexed_text;

@@ -37,7 +37,8 @@ export type Problem = Schemas["ProblemCount"];
 export type JudgedProblem = Check["problems"][number];
 
 export type Overview = Answer<"/overview">;
-export type TrunkProblem = Overview["problems"][number];
+export type TrunkProblem = Schemas["BrokenProblem"];
+export type BrokenCluster = Schemas["BrokenCluster"];
 
 export type Cluster = Schemas["Cluster"];
 export type ClusterWithReach = Schemas["ClusterWithReach"];

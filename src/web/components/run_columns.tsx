@@ -25,6 +25,8 @@ export const runColumns: Column<ListedRun>[] = [
   { title: "Run", value: (run) => run.id, cell: null },
   { title: "Outcome", value: (run) => run.outcome, cell: (run) => <Badge state={run.outcome} /> },
   { title: "Job", class: "main", value: nameOfRun, cell: (run) => <RunName run={run} /> },
+  { title: "Platform", class: "minor", value: (run) => run.platform },
+  { title: "Attempt", value: (run) => run.attempt, cell: null },
   { title: "Cause", value: (run) => run.cause?.message ?? null, cell: null },
   { title: "Failures", class: "number minor", value: (run) => run.failure_count },
   {
@@ -33,6 +35,7 @@ export const runColumns: Column<ListedRun>[] = [
     value: (run) => run.branch,
     cell: (run) => <Branch run={run} />,
   },
+  { title: "Pull request", value: (run) => run.pr, cell: null },
   {
     title: "Commit",
     class: "minor",

@@ -1,15 +1,15 @@
 import { useRef, useState } from "preact/hooks";
 
-import { type Query, useApi, useDebounced } from "../api/hooks";
+import { allPages, type Query, useApi, useDebounced } from "../api/hooks";
 import type { Cluster, List, Test } from "../api/types";
 import { counted } from "../lib/format";
 import { useShortcuts } from "../lib/shortcuts";
 import { groupBy } from "../lib/lists";
+import { fitInUrl } from "../lib/paste";
 import { go, href, links, useRoute } from "../lib/route";
 
-/** A longer search is cut to fit in a URL. Its end is kept, where a traceback states its error. */
-const maxQueryCharacters = 1500;
 const maxTestsFetched = 2000;
+const maxClustersFetched = 100;
 const maxSuggestionsPerKind = 6;
 const typingDelayMilliseconds = 120;
 /** The value of the highlighted suggestion's index when none is highlighted. */
@@ -23,18 +23,30 @@ export interface Match {
   link: string;
 }
 
+export interface Matches {
+  tests: Match[];
+  clusters: Match[];
+  /** Whether more tests, or more clusters, match than were fetched. */
+  hasMoreTests: boolean;
+  hasMoreClusters: boolean;
+}
+
+function testMatch({ project, name }: Test): Match {
+  return { kind: "test", project, title: name, note: "", link: links.test(project, name) };
+}
+
 /** Turns tests into matches. Several parameter variants of one test become a single match. */
 function testMatches({ items, next }: List<Test>): Match[] {
   const families = groupBy(items, ({ project, family }) => `${project}\n${family}`);
-  return [...families.values()].map(([{ project, name, family }, ...others]) =>
+  return [...families.values()].map(([first, ...others]) =>
     others.length === 0
-      ? { kind: "test", project, title: name, note: "", link: links.test(project, name) }
+      ? testMatch(first)
       : {
           kind: "test",
-          project,
-          title: family,
+          project: first.project,
+          title: first.family,
           note: `${others.length + 1}${next ? "+" : ""} variants`,
-          link: links.family(project, family),
+          link: links.family(first.project, first.family),
         },
   );
 }
@@ -49,15 +61,24 @@ function clusterMatch({ id, project, title, failures }: Cluster): Match {
   };
 }
 
-/** Searches for tests whose name contains `text`, then for clusters with a similar message. */
-export function useMatches(text: string): Query<Match[]> {
-  const q = Array.from(text.trim()).slice(-maxQueryCharacters).join("");
+/** Searches for tests whose name contains `text`, and for clusters with a similar message. */
+export function useMatches(text: string): Query<Matches> {
+  const q = fitInUrl(text.trim());
   const { project } = useRoute().params;
   const tests = useApi<List<Test>>(q ? "/tests" : null, { project, q, limit: maxTestsFetched });
-  const clusters = useApi<List<Cluster>>(q ? "/similar" : null, { project, q });
+  const clusters = useApi<List<Cluster>>(q ? "/similar" : null, {
+    project,
+    q,
+    limit: maxClustersFetched,
+  });
   return {
     data: tests.data &&
-      clusters.data && [...testMatches(tests.data), ...clusters.data.items.map(clusterMatch)],
+      clusters.data && {
+        tests: testMatches(tests.data),
+        clusters: clusters.data.items.map(clusterMatch),
+        hasMoreTests: tests.data.next !== null,
+        hasMoreClusters: clusters.data.next !== null,
+      },
     error: tests.error ?? clusters.error,
     retry: () => {
       tests.retry();
@@ -66,10 +87,19 @@ export function useMatches(text: string): Query<Match[]> {
   };
 }
 
-function fewOfEachKind(matches: Match[]): Match[] {
-  return [...groupBy(matches, (match) => match.kind).values()].flatMap((ofKind) =>
-    ofKind.slice(0, maxSuggestionsPerKind),
+/** Fetches every test that matches, with each parameter variant as a match of its own. */
+export const allTestMatches = (text: string, project?: string): Promise<Match[]> =>
+  allPages("/tests", { project, q: fitInUrl(text.trim()) }, (page: List<Test>) =>
+    page.items.map(testMatch),
   );
+
+export const allClusterMatches = (text: string, project?: string): Promise<Match[]> =>
+  allPages("/similar", { project, q: fitInUrl(text.trim()) }, (page: List<Cluster>) =>
+    page.items.map(clusterMatch),
+  );
+
+function fewOfEachKind({ tests, clusters }: Matches): Match[] {
+  return [tests, clusters].flatMap((ofKind) => ofKind.slice(0, maxSuggestionsPerKind));
 }
 
 export function SearchBox() {
@@ -78,7 +108,7 @@ export function SearchBox() {
   const [isOpen, setOpen] = useState(false);
   const [active, setActive] = useState(noneActive);
   const query = useMatches(useDebounced(text, typingDelayMilliseconds));
-  const matches = fewOfEachKind(query.data ?? []);
+  const matches = query.data ? fewOfEachKind(query.data) : [];
   const isShown = isOpen && text.trim() !== "";
   const allMatchesLink = href("/search", { q: text.trim() });
   useShortcuts({
@@ -100,8 +130,15 @@ export function SearchBox() {
     else return;
     event.preventDefault();
   };
+  // An input would join the lines of a paste, and the parsers need them apart.
+  const onPaste = (event: ClipboardEvent) => {
+    const pasted = event.clipboardData?.getData("text/plain") ?? "";
+    if (!pasted.trim().includes("\n")) return;
+    event.preventDefault();
+    open(href("/search", { q: fitInUrl(pasted.trimEnd()) }));
+  };
   const summary =
-    query.data?.length === 0 ? "Nothing matches. Try a shorter part." : "Enter lists every match.";
+    matches.length === 0 ? "Nothing matches. Try a shorter part." : "Enter lists every match.";
 
   return (
     <div class="search" role="search">
@@ -124,6 +161,7 @@ export function SearchBox() {
         onFocus={() => setOpen(true)}
         onBlur={() => setOpen(false)}
         onKeyDown={onKeyDown}
+        onPaste={onPaste}
       />
       <kbd aria-hidden="true">/</kbd>
       <div class="matches" hidden={!isShown} onMouseDown={(event) => event.preventDefault()}>

@@ -94,12 +94,19 @@ function CsvButton<Row>({
   );
 }
 
+interface LoadedProps<Row> extends TableProps<Row> {
+  rows: Row[];
+  initialRows?: number;
+  /** Fetches every row for the CSV. Give it if `rows` may be only the first few. */
+  allRows?: () => Promise<Row[]>;
+}
+
 /** A table of rows that are already loaded. It shows `initialRows` of them, and more on request. */
-export function Table<Row>(props: TableProps<Row> & { rows: Row[]; initialRows?: number }) {
+export function Table<Row>(props: LoadedProps<Row>) {
   const [count, setCount] = useState(props.initialRows ?? defaultInitialRows);
   const hidden = props.rows.length - count;
   const csv = props.rows.length > 0 && (
-    <CsvButton {...props} load={() => Promise.resolve(props.rows)} />
+    <CsvButton {...props} load={props.allRows ?? (() => Promise.resolve(props.rows))} />
   );
   return (
     <Card

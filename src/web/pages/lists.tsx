@@ -1,13 +1,14 @@
 // The pages that only list things: clusters, runs and search results.
 
 import type { Cluster, List, ListedRun } from "../api/types";
+import { counted, firstLine } from "../lib/format";
 import { useRoute } from "../lib/route";
 import { FailedDeliveries } from "../components/deliveries";
 import { asOptions, FilterSelect, Filters, useFilter } from "../components/filters";
 import { Heading } from "../components/layout";
 import { ClusterLink } from "../components/inline";
 import { runColumns } from "../components/run_columns";
-import { type Match, useMatches } from "../components/search";
+import { allClusterMatches, allTestMatches, type Match, useMatches } from "../components/search";
 import { Empty, Loaded } from "../components/placeholders";
 import { type Column, PagedTable, Table } from "../components/table";
 
@@ -90,7 +91,8 @@ const matchColumns: Column<Match>[] = [
 ];
 
 export function SearchPage() {
-  const { q = "" } = useRoute().params;
+  const { q = "", project } = useRoute().params;
+  const lineCount = q.trim().split("\n").length;
   const query = useMatches(q);
   if (!q.trim())
     return (
@@ -101,20 +103,26 @@ export function SearchPage() {
     );
   return (
     <>
-      <Heading kind="Search" title={q} />
+      <Heading kind="Search" title={firstLine(q.trim())}>
+        {lineCount > 1 && `and ${counted(lineCount - 1, "more line")}`}
+      </Heading>
       <Loaded query={query}>
         {(matches) => (
           <>
             <Table
               title="Tests"
               columns={matchColumns}
-              rows={matches.filter(({ kind }) => kind === "test")}
+              note={matches.hasMoreTests && "only the first; the CSV has every one"}
+              rows={matches.tests}
+              allRows={() => allTestMatches(q, project)}
               empty="No test's name holds this. Try a shorter part of it."
             />
             <Table
               title="Similar clusters"
               columns={matchColumns}
-              rows={matches.filter(({ kind }) => kind === "cluster")}
+              note={matches.hasMoreClusters && "only the closest; the CSV has every one"}
+              rows={matches.clusters}
+              allRows={() => allClusterMatches(q, project)}
               empty="No stored error is like this. Try only the line that states it."
             />
           </>
