@@ -419,12 +419,22 @@ paths:
                 allOf:
                 - {$ref: '#/components/schemas/Cluster'}
                 - type: object
-                  required: [first_seen, last_seen, last_good, first_bad, came_back, signatures, shared]
+                  required: [first_seen, last_seen, last_good, first_bad, failing_since, commits_between, still_failing,
+                    came_back, signatures, shared]
                   properties:
                     first_seen: {type: [string, 'null'], format: date-time}
                     last_seen: {type: [string, 'null'], format: date-time}
                     last_good: {type: [string, 'null']}
-                    first_bad: {type: [string, 'null']}
+                    first_bad:
+                      type: [string, 'null']
+                      description: Where it last broke trunk. Null if no stored run shows that.
+                    failing_since:
+                      type: [string, 'null']
+                      description: The earliest stored commit of that breakage, even if `first_bad` is not known.
+                    commits_between:
+                      type: integer
+                      description: Trunk commits after `last_good` and before `first_bad`. Any may be the cause.
+                    still_failing: {type: boolean}
                     came_back: {type: boolean}
                     signatures:
                       type: array
@@ -572,6 +582,12 @@ paths:
       parameters:
       - {$ref: '#/components/parameters/project'}
       - {name: name, in: query, required: true, schema: {type: string}}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/branch'}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/origin'}
+      - {$ref: '#/components/parameters/since'}
+      - {$ref: '#/components/parameters/until'}
       - {$ref: '#/components/parameters/limit'}
       - {$ref: '#/components/parameters/cursor'}
       responses:
@@ -595,6 +611,12 @@ paths:
       parameters:
       - {$ref: '#/components/parameters/project'}
       - {name: name, in: query, required: true, schema: {type: string}}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/branch'}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/origin'}
+      - {$ref: '#/components/parameters/since'}
+      - {$ref: '#/components/parameters/until'}
       - {$ref: '#/components/parameters/limit'}
       - {$ref: '#/components/parameters/cursor'}
       responses:
@@ -616,7 +638,7 @@ paths:
                       required: [name, passed, failed]
                       properties:
                         name: {type: string}
-                        passed: {type: integer}
+                        passed: {type: integer, description: Only the passes that logs name.}
                         failed: {type: integer}
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/tests/summary:
@@ -626,6 +648,16 @@ paths:
       parameters:
       - {$ref: '#/components/parameters/project'}
       - {name: name, in: query, required: true, schema: {type: string}}
+      - name: variants
+        in: query
+        description: Summarise all its parameter variants, even if a test has exactly this name.
+        schema: {type: boolean}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/branch'}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/origin'}
+      - {$ref: '#/components/parameters/since'}
+      - {$ref: '#/components/parameters/until'}
       - {$ref: '#/components/parameters/limit'}
       responses:
         '200':
@@ -637,8 +669,12 @@ paths:
                 - {$ref: '#/components/schemas/Test'}
                 - {$ref: '#/components/schemas/Figures'}
                 - type: object
-                  required: [clusters, jobs]
+                  required: [oldest, has_older, undetermined, trunk, clusters, jobs]
                   properties:
+                    oldest: {type: [string, 'null'], format: date-time, description: The oldest result counted.}
+                    has_older: {type: boolean}
+                    undetermined: {type: integer, description: Runs left out because they may not have run the test.}
+                    trunk: {$ref: '#/components/schemas/Figures'}
                     clusters: {type: array, items: {$ref: '#/components/schemas/ClusterCount'}}
                     jobs:
                       type: array
@@ -1282,6 +1318,11 @@ components:
       in: query
       description: A name to show.
       schema: {type: string}
+    origin:
+      name: origin
+      in: query
+      description: Only runs on trunk, outside pull requests, or of pull requests.
+      schema: {type: string, enum: [trunk, branches, pulls]}
     since:
       name: since
       in: query
@@ -1750,20 +1791,27 @@ components:
       allOf:
       - {$ref: '#/components/schemas/RunFields'}
       - type: object
-        required: [run, outcome, at, flake, duration_ms, failure]
+        required: [run, outcome, inferred, at, flake, duration_ms, failure, other_failures]
         properties:
           run: {type: integer}
           outcome: {type: string, enum: [passed, failed, skipped]}
+          inferred: {type: boolean, description: A pass that the run does not name. Verdicts never use it.}
           at: {type: string, format: date-time}
           flake: {type: boolean}
           duration_ms: {type: [integer, 'null']}
           failure: {oneOf: [{$ref: '#/components/schemas/Failure'}, {type: 'null'}]}
+          other_failures:
+            type: array
+            description: One for each further distinct error, such as another variant's.
+            items: {$ref: '#/components/schemas/Failure'}
     Figures:
       type: object
-      required: [results, passed, failed, flakes, skipped, failure_rate, flake_rate, median_ms, slowest_ms]
+      required: [results, passed, inferred_passes, failed, flakes, skipped, failure_rate, flake_rate, median_ms,
+        slowest_ms, first_failed, last_failed]
       properties:
         results: {type: integer}
         passed: {type: integer}
+        inferred_passes: {type: integer, description: How many of the passes are inferred.}
         failed: {type: integer}
         flakes: {type: integer}
         skipped: {type: integer}
@@ -1771,6 +1819,8 @@ components:
         flake_rate: {type: [number, 'null']}
         median_ms: {type: [integer, 'null']}
         slowest_ms: {type: [integer, 'null']}
+        first_failed: {type: [string, 'null'], format: date-time, description: 'In any stored run, whatever the `limit`.'}
+        last_failed: {type: [string, 'null'], format: date-time}
     QuarantineSubject:
       type: object
       required: [project, test, platforms, reason]

@@ -4,21 +4,12 @@
 #include <array>
 #include <iterator>
 #include <map>
-#include <optional>
 
 #include "cluster/band_table.h"
 #include "sketch/minhash.h"
 
 namespace faultline {
 namespace {
-
-/// The commit at which the cluster first failed, if it passed before and is not a one-off flake.
-std::optional<std::uint32_t> first_bad_commit(const Timeline& timeline, std::uint32_t commits) {
-  const std::uint32_t first = timeline.failed_at.front();
-  const bool lasts =
-      first + 1 == commits || (timeline.failed_at.size() > 1 && timeline.failed_at[1] == first + 1);
-  return first > 0 && lasts ? std::optional(first) : std::nullopt;
-}
 
 /// Whether the cluster failed, recovered and failed again, at no more than three quarters of the
 /// commits. Clusters that fail once, or nearly always, coincide by chance.
@@ -50,17 +41,18 @@ bool coincide(const Timeline& a, const Timeline& b) {
 
 }  // namespace
 
-std::vector<LinkedTimelines> link_timelines(std::span<const Timeline> timelines,
-                                            std::uint32_t commits) {
-  using enum LinkedTimelines::Reason;
-  std::map<std::uint32_t, std::vector<std::int64_t>> by_first_bad;
+bool has_lasted(const Timeline& timeline, std::uint32_t commits) {
+  const auto are_adjacent = [](std::uint32_t one, std::uint32_t next) { return one + 1 == next; };
+  return timeline.failed_at.back() + 1 == commits ||
+         std::ranges::adjacent_find(timeline.failed_at, are_adjacent) != timeline.failed_at.end();
+}
+
+std::vector<std::vector<std::int64_t>> link_timelines(std::span<const Timeline> timelines,
+                                                      std::uint32_t commits) {
   std::map<std::uint32_t, std::vector<std::int64_t>> by_leader;  // an index into `timelines`
   BandTable leaders;
   for (std::uint32_t index = 0; index < timelines.size(); ++index) {
     const Timeline& timeline = timelines[index];
-    if (const auto first = first_bad_commit(timeline, commits)) {
-      by_first_bad[*first].push_back(timeline.cluster);
-    }
     if (!comes_and_goes(timeline, commits)) continue;
     const auto bands = bands_of(timeline.failed_at);
     std::vector<std::uint32_t> candidates;
@@ -75,12 +67,9 @@ std::vector<LinkedTimelines> link_timelines(std::span<const Timeline> timelines,
     for (const std::uint32_t band : bands) leaders.insert(band, index);
   }
 
-  std::vector<LinkedTimelines> links;
-  for (auto& [commit, clusters] : by_first_bad) {
-    if (clusters.size() > 1) links.push_back({same_first_bad_commit, commit, std::move(clusters)});
-  }
+  std::vector<std::vector<std::int64_t>> links;
   for (auto& [leader, clusters] : by_leader) {
-    if (clusters.size() > 1) links.push_back({fail_and_recover_together, 0, std::move(clusters)});
+    if (clusters.size() > 1) links.push_back(std::move(clusters));
   }
   return links;
 }

@@ -15,24 +15,14 @@ struct Timeline {
   std::vector<std::uint32_t> failed_at;
 };
 
-/// Timelines that are probably one bug.
-struct LinkedTimelines {
-  enum class Reason : std::uint8_t {
-    /// The clusters began to fail at `commit`, and each failed at the next commit too, if any.
-    same_first_bad_commit,
-    /// The clusters failed at nearly the same commits, and passed at others.
-    fail_and_recover_together,
-  };
-  Reason reason = Reason::same_first_bad_commit;
-  /// The first bad commit; 0 if the reason is another.
-  std::uint32_t commit = 0;
-  /// The linked clusters, of which there are at least two.
-  std::vector<std::int64_t> clusters;
-};
+/// Whether the cluster failed at two commits in a row, or at the last of the job's `commits`. One
+/// that did neither is a flake.
+bool has_lasted(const Timeline& timeline, std::uint32_t commits);
 
-/// Finds the linked sets among the timelines of one job, which has a result at `commits` commits.
-/// Takes time linear in the number of failures.
-std::vector<LinkedTimelines> link_timelines(std::span<const Timeline> timelines,
-                                            std::uint32_t commits);
+/// Returns the sets of two or more clusters that failed at nearly the same commits and passed at
+/// others. The timelines are of one job, which has a result at `commits` commits. Takes time linear
+/// in the number of failures.
+std::vector<std::vector<std::int64_t>> link_timelines(std::span<const Timeline> timelines,
+                                                      std::uint32_t commits);
 
 }  // namespace faultline

@@ -6,14 +6,14 @@
 
 namespace faultline {
 
-void TraitCounter::add_failure(const Traits& traits) {
-  ++failures_;
-  for (const auto& trait : traits) ++counts_[trait].failures_with;
+void TraitCounter::add_failure(const Traits& traits, std::uint64_t times) {
+  failures_ += times;
+  for (const auto& trait : traits) counts_[trait].failures_with += times;
 }
 
-void TraitCounter::add_pass(const Traits& traits) {
-  ++passes_;
-  for (const auto& trait : traits) ++counts_[trait].passes_with;
+void TraitCounter::add_pass(const Traits& traits, std::uint64_t times) {
+  passes_ += times;
+  for (const auto& trait : traits) counts_[trait].passes_with += times;
 }
 
 std::vector<SharedTrait> TraitCounter::shared() const {
@@ -30,14 +30,23 @@ std::vector<SharedTrait> TraitCounter::shared() const {
   return traits;
 }
 
-TraitCounter::Traits parameters_of(std::string_view test) {
+NameParts split_test_name(std::string_view test) {
   const std::string key = test_key(test);
-  const std::string_view instantiation = contains(before(key, "."), "/") ? before(key, "/") : "";
-  const std::string source = contains(key, "[") ? std::string(after(key, "["))
-                                                : concat({instantiation, " ", test_leaf(key)});
-  TraitCounter::Traits traits;
-  for (const std::string_view word : words_of(source)) traits.emplace("parameter", word);
-  return traits;
+  const std::string_view leaf = test_leaf(key);
+  NameParts parts;
+  const auto add_parameters = [&](std::string_view text) {
+    for (const std::string_view word : words_of(text)) parts.parameters.emplace("parameter", word);
+  };
+  if (contains(leaf, "[")) {
+    parts.stem = before(leaf, "[");
+    add_parameters(after(leaf, "["));
+    return parts;
+  }
+  const std::size_t first_word = leaf.starts_with("test_") ? std::string_view("test_").size() : 0;
+  parts.stem = leaf.substr(0, leaf.find_first_of("_/ ", first_word));
+  add_parameters(leaf.substr(parts.stem.size()));
+  if (contains(before(key, "."), "/")) add_parameters(before(key, "/"));
+  return parts;
 }
 
 }  // namespace faultline

@@ -26,8 +26,9 @@ class TraitCounter {
  public:
   using Traits = std::set<std::pair<std::string, std::string>>;  // kind and value
 
-  void add_failure(const Traits& traits);
-  void add_pass(const Traits& traits);
+  void add_failure(const Traits& traits, std::uint64_t times = 1);
+  void add_pass(const Traits& traits, std::uint64_t times = 1);
+  bool has_passes() const { return passes_ > 0; }
 
   /// The traits that at least nine failures in ten have and at most half the passes do, the rarest
   /// among passes first. Empty if there is no pass to compare with, or only one failure.
@@ -39,8 +40,15 @@ class TraitCounter {
   std::uint64_t passes_ = 0;
 };
 
-/// A test's parameters as traits: the words in its brackets, or else those in its own name and its
-/// GoogleTest instantiation.
-TraitCounter::Traits parameters_of(std::string_view test);
+/// A test's own name, divided into what its variants share and what tells them apart.
+struct NameParts {
+  /// "test_add" for both `test_add[cuda]` and `test_add_cuda`.
+  std::string stem;
+  /// The words in the name's brackets, or else those after its stem and in its GoogleTest
+  /// instantiation.
+  TraitCounter::Traits parameters;
+};
+
+NameParts split_test_name(std::string_view test);
 
 }  // namespace faultline

@@ -29,6 +29,14 @@ std::string string_at(Json object, std::string_view pointer) {
   return std::string(text_at(object, pointer));
 }
 
+std::uint64_t optional_count_at(Json object, const char* key) {
+  return object[key].is_number() ? count_at(object, key) : 0;
+}
+
+bool optional_bool_at(Json object, const char* key) {
+  return object[key].is_bool() && bool_at(object, key);
+}
+
 template <typename Item>
 std::vector<Item> optional_list_at(Json object, const char* key) {
   return object[key].is_array() ? list_at<Item>(object, key) : std::vector<Item>();
@@ -150,6 +158,9 @@ ClusterHistory from_json(Json json) {
           .last_seen = string_at(json, "/last_seen"),
           .last_good = string_at(json, "/last_good"),
           .first_bad = string_at(json, "/first_bad"),
+          .failing_since = string_at(json, "/failing_since"),
+          .commits_between = optional_count_at(json, "commits_between"),
+          .is_still_failing = optional_bool_at(json, "still_failing"),
           .resolved_at = string_at(json, "/resolved_at"),
           .note = string_at(json, "/note"),
           .link = string_at(json, "/link"),
@@ -227,20 +238,30 @@ Reclustering from_json(Json json) {
 
 template <>
 TestResult from_json(Json json) {
-  return {.run = count_at(json, "run"),
-          .at = string_at(json, "/at"),
-          .outcome = string_at(json, "/outcome"),
-          .commit = string_at(json, "/commit"),
-          .branch = string_at(json, "/branch"),
-          .job = string_at(json, "/job"),
-          .platform = string_at(json, "/platform"),
-          .is_flake = bool_at(json, "flake"),
-          .failure_message = string_at(json, "/failure/message")};
+  TestResult result{.run = count_at(json, "run"),
+                    .at = string_at(json, "/at"),
+                    .outcome = string_at(json, "/outcome"),
+                    .commit = string_at(json, "/commit"),
+                    .branch = string_at(json, "/branch"),
+                    .job = string_at(json, "/job"),
+                    .platform = string_at(json, "/platform"),
+                    .is_flake = bool_at(json, "flake"),
+                    .is_inferred = optional_bool_at(json, "inferred"),
+                    .failure_messages = {string_at(json, "/failure/message")}};
+  if (json["other_failures"].is_array()) {
+    const simdjson::dom::array others = json["other_failures"];
+    for (const Json other : others) result.failure_messages.push_back(string_at(other, "/message"));
+  }
+  std::erase(result.failure_messages, "");
+  return result;
 }
 
 template <>
 TestStatistics from_json(Json json) {
-  TestStatistics statistics{.results = count_at(json, "results")};
+  TestStatistics statistics{.first_failed = string_at(json, "/first_failed"),
+                            .last_failed = string_at(json, "/last_failed"),
+                            .results = count_at(json, "results"),
+                            .inferred_passes = optional_count_at(json, "inferred_passes")};
   if (statistics.results == 0) return statistics;
   statistics.failure_rate = json["failure_rate"];
   statistics.flake_rate = json["flake_rate"];
@@ -261,6 +282,11 @@ template <>
 TestSummary from_json(Json json) {
   return {.name = string_at(json, "/name"),
           .statistics = from_json<TestStatistics>(json),
+          .trunk = json["trunk"].is_object() ? from_json<TestStatistics>(json["trunk"])
+                                             : TestStatistics{},
+          .oldest = string_at(json, "/oldest"),
+          .has_older = optional_bool_at(json, "has_older"),
+          .undetermined = optional_count_at(json, "undetermined"),
           .jobs = list_at<TestSummary::Job>(json, "jobs"),
           .clusters = list_at<Cluster>(json, "clusters")};
 }

@@ -127,6 +127,9 @@ struct ClusterHistory {
   std::string last_seen;
   std::string last_good;
   std::string first_bad;
+  std::string failing_since;
+  std::uint64_t commits_between = 0;
+  bool is_still_failing = false;
   std::string resolved_at;
   std::string note;
   std::string link;
@@ -208,7 +211,9 @@ struct TestResult {
   std::string job;
   std::string platform;
   bool is_flake = false;
-  std::string failure_message;
+  bool is_inferred = false;
+  /// One for each distinct error.
+  std::vector<std::string> failure_messages;
 };
 
 struct TestStatistics {
@@ -217,8 +222,11 @@ struct TestStatistics {
     std::uint64_t slowest_ms = 0;
   };
 
-  /// Skips are not counted. If this is 0, the other fields are not set.
+  std::string first_failed;
+  std::string last_failed;
+  /// Skips are not counted. If this is 0, the fields below are not set.
   std::uint64_t results = 0;
+  std::uint64_t inferred_passes = 0;
   double failure_rate = 0;
   double flake_rate = 0;
   std::optional<Durations> durations;
@@ -233,6 +241,12 @@ struct TestSummary {
 
   std::string name;
   TestStatistics statistics;
+  TestStatistics trunk;
+  /// The time of the oldest result that is counted, and whether there are older ones.
+  std::string oldest;
+  bool has_older = false;
+  /// How many runs may not have run the test.
+  std::uint64_t undetermined = 0;
   std::vector<Job> jobs;
   std::vector<Cluster> clusters;
 };

@@ -62,12 +62,25 @@ std::string labelled(std::string_view label, std::string_view value) {
                        : fmt::format("{:<{}}{}\n", label, label_width, fit(value, label_width));
 }
 
+std::string describe_breakage(const api::ClusterHistory& history) {
+  if (history.first_bad.empty() && !history.failing_since.empty()) {
+    return labelled("First bad", "unknown: no stored run shows it passing earlier") +
+           labelled("On trunk",
+                    concat({history.is_still_failing ? "failing since " : "failed from ",
+                            history.failing_since, " or earlier"}));
+  }
+  std::string first_bad = history.first_bad;
+  if (history.commits_between > 0) {
+    first_bad += fmt::format(", or up to {} earlier", counted(history.commits_between, "commit"));
+  }
+  return labelled("Last good", history.last_good) + labelled("First bad", first_bad);
+}
+
 std::string describe_cluster_history(const api::ClusterHistory& history) {
   std::string text = describe_cluster_row(history.cluster);
   text += labelled("First seen", history.first_seen);
   text += labelled("Last seen", history.last_seen);
-  text += labelled("Last good", history.last_good);
-  text += labelled("First bad", history.first_bad);
+  text += describe_breakage(history);
   text += labelled("Resolved", history.resolved_at);
   text += labelled("Note", history.note);
   text += labelled("Link", history.link);

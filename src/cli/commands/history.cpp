@@ -14,11 +14,19 @@ struct HistoryOptions : ApiOptions {
   /// Empty to rank all tests.
   std::string test;
   std::uint64_t limit = default_list_limit;
+  /// Which runs to count.
+  Parameters filter;
 };
 
 Flags history_flags(HistoryOptions& options) {
+  const auto filter = [&](std::string_view name) { return AsParameter{&options.filter, name}; };
   return project_flags(options) + limit_flag(options.limit) +
-         Flags{{"TEST_NAME", "", "Its name, or the end of it if that is unique", &options.test}};
+         Flags{{"--branch", "NAME", "Count only the runs of this branch", filter("branch")},
+               {"--job", "NAME", "Count only the runs of this job", filter("job")},
+               {"--platform", "NAME", "Count only the runs on this platform", filter("platform")},
+               {"--since", "TIME", "Count only the runs since a date or time, such as 2025-01-31",
+                filter("since")},
+               {"TEST_NAME", "", "Its name, or the end of it if that is unique", &options.test}};
 }
 
 std::string describe_result(const api::TestResult& result) {
@@ -33,11 +41,12 @@ std::string describe_result(const api::TestResult& result) {
     if (!fact.empty()) extend(facts, "  ", fact);
   }
   if (result.is_flake) facts += "  (flake)";
+  if (result.is_inferred) facts += "  (inferred)";
   std::string text =
       fmt::format("{}  {}  {}\n", result.at, styled(style, fmt::format("{:<7}", result.outcome)),
                   fit(facts, facts_column));
-  if (!result.failure_message.empty()) {
-    text += indented_line(outcome_column, Message{result.failure_message}.title());
+  for (const std::string& message : result.failure_messages) {
+    text += indented_line(outcome_column, Message{message}.title());
   }
   return text;
 }
@@ -52,10 +61,13 @@ std::string describe_results(const api::Page<api::TestResult>& results) {
 }
 
 std::string describe_statistics(const api::TestStatistics& statistics) {
-  if (statistics.results == 0) return "always skipped";
+  if (statistics.results == 0) return "no passes or failures";
   std::string text =
       fmt::format("failed {:.1f}% and flaked {:.1f}% of {}", 100 * statistics.failure_rate,
                   100 * statistics.flake_rate, counted(statistics.results, "result"));
+  if (statistics.inferred_passes > 0) {
+    text += fmt::format(", {} inferred", with_commas(statistics.inferred_passes));
+  }
   if (const auto& durations = statistics.durations) {
     text +=
         fmt::format("; median {} ms, slowest {} ms", durations->median_ms, durations->slowest_ms);
@@ -63,16 +75,48 @@ std::string describe_statistics(const api::TestStatistics& statistics) {
   return text;
 }
 
+/// The days on which a test failed, as a line below its statistics. Empty if it never failed.
+std::string describe_failure_days(const api::TestStatistics& statistics, std::size_t indent) {
+  const std::string_view first = date_part(statistics.first_failed);
+  const std::string_view last = date_part(statistics.last_failed);
+  if (first.empty()) return "";
+  return indented_line(indent, concat({"first failed on ", first, ", last on ", last}));
+}
+
+/// Says what the statistics leave out or infer.
+std::string describe_sample(const api::TestSummary& summary) {
+  std::string text;
+  const auto note = [&](std::string_view line) { text += styled(Style::faint, line) + '\n'; };
+  if (summary.has_older) {
+    note(concat({"The rates leave out results from before ", summary.oldest, "."}));
+  }
+  const bool has_inferred = summary.statistics.inferred_passes + summary.trunk.inferred_passes > 0;
+  if (has_inferred) note("Passes are inferred from whole runs that name only their failures.");
+  if (summary.undetermined > 0) {
+    note(concat({"The rates leave out ", counted(summary.undetermined, "run"),
+                 " that stopped early or may not have had this test."}));
+  }
+  if (has_inferred || summary.undetermined > 0) {
+    note("For exact figures, upload JUnit XML or have the runner name every test (pytest -v).");
+  }
+  return text;
+}
+
 std::string describe_summary(const api::TestSummary& summary) {
   std::string text = fmt::format("{}\n{}\n", styled(Style::bold, fit(summary.name, 0)),
                                  describe_statistics(summary.statistics));
+  if (summary.trunk.results > 0) text += "on trunk: " + describe_statistics(summary.trunk) + '\n';
+  text += describe_failure_days(summary.statistics, 0);
   // A single job's statistics would only repeat the totals.
   if (summary.jobs.size() > 1) {
     for (const auto& job : summary.jobs) {
-      const std::string label = concat({job.name, " ", job.platform});
-      text += indented_line(2, concat({trim(label), ": ", describe_statistics(job.statistics)}));
+      const std::string name = concat({job.name, " ", job.platform});
+      const std::string_view label = trim(name).empty() ? "no job" : trim(name);
+      text += indented_line(2, concat({label, ": ", describe_statistics(job.statistics)}));
+      text += describe_failure_days(job.statistics, 4);
     }
   }
+  text += describe_sample(summary);
   for (const api::Cluster& cluster : summary.clusters) text += describe_cluster_row(cluster);
   return text + '\n';
 }
@@ -94,10 +138,9 @@ std::string describe_ranking(const api::Page<api::RankedTest>& ranking) {
 
 std::string describe_family(const api::TestFamily& family) {
   constexpr std::size_t max_variants = 10;
-  const std::string heading =
-      " failed  passed  in the runs below, of " + counted(family.variants.size(), "variant");
-  std::string text = fmt::format("{}\n{}\n", styled(Style::bold, fit(family.name, 0)),
-                                 styled(Style::faint, heading));
+  const std::string heading = " failed  passed  as named in the runs below, of " +
+                              counted(family.variants.size(), "variant");
+  std::string text = styled(Style::faint, heading) + '\n';
   for (const auto& variant : at_most(max_variants, family.variants)) {
     text += describe_test_row(variant.failed, variant.passed, variant.name);
   }
@@ -105,16 +148,19 @@ std::string describe_family(const api::TestFamily& family) {
 }
 
 void run_history(const HistoryOptions& options) {
+  Parameters selection = options.filter;
+  selection.emplace_back("name", options.test);
   const auto get_page = [&](std::string_view path) {
-    return call_api(options, "GET", path,
-                    {{"name", options.test}, {"limit", std::to_string(options.limit)}});
+    Parameters parameters = selection;
+    parameters.emplace_back("limit", std::to_string(options.limit));
+    return call_api(options, "GET", path, std::move(parameters));
   };
   if (options.test.empty()) {
     return print_answer(options, get_page("/tests/ranking"), describe_ranking);
   }
   try {
     if (!options.json) {
-      print_answer(options, call_api(options, "GET", "/tests/summary", {{"name", options.test}}),
+      print_answer(options, call_api(options, "GET", "/tests/summary", selection),
                    describe_summary);
     }
     print_answer(options, get_page("/tests/history"), describe_results);

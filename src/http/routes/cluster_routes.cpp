@@ -113,12 +113,16 @@ Response get_cluster_history(const Call& call) {
   const ClusterNotes notes = notes_on(found, load_cluster_notes(*snapshot));
   const ClusterHistory history =
       trace_cluster(*snapshot, found, notes.resolved_at, call.service.policy());
+  const Breakage breakage = history.breakage.value_or(Breakage{});
   return ok(document(
       merged(noted_cluster_json(found, notes),
              {{"first_seen", or_null(history.first_seen)},
               {"last_seen", or_null(history.last_seen)},
-              {"last_good", or_null(history.last_good)},
-              {"first_bad", or_null(history.first_bad)},
+              {"last_good", or_null(breakage.last_good)},
+              {"first_bad", breakage.has_known_start ? value(breakage.failing_since) : value()},
+              {"failing_since", or_null(breakage.failing_since)},
+              {"commits_between", breakage.commits_between},
+              {"still_failing", breakage.is_ongoing},
               {"came_back", history.came_back},
               {"signatures", list_of(load_signatures(*snapshot, found.row, call.query.page().limit),
                                      signature_example_json)},

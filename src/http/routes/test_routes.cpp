@@ -1,16 +1,22 @@
+#include <algorithm>
 #include <array>
+#include <map>
 
+#include "faultline/error.h"
 #include "http/server/json_values.h"
 #include "http/server/route.h"
 #include "model/test_names.h"
 #include "service/history/suggestions.h"
 #include "service/history/test_summary.h"
-#include "store/history/test_family.h"
+#include "store/history/test_history.h"
+#include "store/history/trunk.h"
 
 namespace faultline::http {
 namespace {
 
 constexpr std::size_t results_summarised = 1000;
+constexpr std::string_view history_parameters =
+    "project name job branch platform origin since until limit cursor";
 
 object test_json(const StoredTest& test) {
   return {{"id", test.id},
@@ -20,12 +26,16 @@ object test_json(const StoredTest& test) {
 }
 
 object history_json(const HistoryItem& item) {
-  object json{{"run", item.run.id},
-              {"outcome", name_of(item.status)},
-              {"at", format_time(item.run.at)},
-              {"flake", item.is_flake},
-              {"duration_ms", or_null(item.duration)},
-              {"failure", item.failure ? value(failure_json(*item.failure)) : value()}};
+  const std::span failures(item.failures);
+  object json{
+      {"run", item.run.id},
+      {"outcome", name_of(item.status)},
+      {"inferred", item.is_inferred},
+      {"at", format_time(item.run.at)},
+      {"flake", item.is_flake},
+      {"duration_ms", or_null(item.duration)},
+      {"failure", failures.empty() ? value() : value(failure_json(failures.front()))},
+      {"other_failures", list_of(failures.subspan(failures.empty() ? 0 : 1), failure_json)}};
   return merged(std::move(json), fields_json(item.run));
 }
 
@@ -37,17 +47,38 @@ object figures_json(const TestFigures& figures) {
   };
   return {{"results", figures.results()},
           {"passed", figures.passed},
+          {"inferred_passes", figures.inferred_passes},
           {"failed", figures.failed},
           {"flakes", figures.flakes},
           {"skipped", figures.skipped},
           {"failure_rate", rate(figures.failed)},
           {"flake_rate", rate(figures.flakes)},
           {"median_ms", or_null(figures.median)},
-          {"slowest_ms", or_null(figures.slowest)}};
+          {"slowest_ms", or_null(figures.slowest)},
+          {"first_failed", or_null(figures.first_failed)},
+          {"last_failed", or_null(figures.last_failed)}};
 }
 
-StoredTest test_named_in(const Query& query, Connection& database) {
-  return resolve_test(database, query.text("project"), query.required("name"));
+HistoryFilter::Origin origin_in(const Query& query) {
+  using enum HistoryFilter::Origin;
+  static const std::map<std::string, HistoryFilter::Origin> origins{
+      {"", any}, {"trunk", trunk}, {"branches", branches}, {"pulls", pull_requests}};
+  const std::string name = query.text("origin");
+  const auto found = origins.find(to_lower(name));
+  if (found == origins.end()) {
+    throw Error(Error::Code::invalid,
+                concat({"'origin' must be trunk, branches or pulls, not '", name, "'"}));
+  }
+  return found->second;
+}
+
+HistoryFilter history_filter_of(const Call& call) {
+  HistoryFilter filter{.runs = call.query.run_filter(),
+                       .origin = origin_in(call.query),
+                       .trunk = trunk_list(call.service.policy()),
+                       .infers_passes = true};
+  filter.job.swap(filter.runs.job);
+  return filter;
 }
 
 Response get_tests(const Call& call) {
@@ -58,19 +89,27 @@ Response get_tests(const Call& call) {
 
 Response get_history(const Call& call) {
   const Store::Snapshot snapshot = call.read();
-  const StoredTest test = test_named_in(call.query, *snapshot);
-  return ok(document(
-      merged(test_json(test),
-             page_json(test_history(*snapshot, test.id, call.query.page()), history_json))));
+  const StoredTest test =
+      resolve_test(*snapshot, call.query.text("project"), call.query.required("name"));
+  const TestHistory history =
+      load_test_history(*snapshot, {&test, 1}, history_filter_of(call), call.query.page());
+  return ok(document(merged(test_json(test), page_json(history.results, history_json))));
 }
 
 Response get_summary(const Call& call) {
   const Store::Snapshot snapshot = call.read();
-  const StoredTest test = test_named_in(call.query, *snapshot);
+  const auto select = call.query.flag("variants") ? select_family : select_test_or_family;
+  const auto [name, tests] =
+      select(*snapshot, call.query.text("project"), call.query.required("name"));
   const TestSummary summary =
-      summarise_test(test_history(*snapshot, test.id, call.query.page(results_summarised)).items,
-                     call.service.policy());
-  object json = merged(test_json(test), figures_json(summary.overall));
+      summarise_test(*snapshot, tests, history_filter_of(call),
+                     call.query.page(results_summarised).limit, call.service.policy());
+  object json = merged(test_json({tests.front().id, tests.front().project, name}),
+                       figures_json(summary.overall));
+  json["oldest"] = or_null(summary.oldest);
+  json["has_older"] = summary.has_older_results;
+  json["undetermined"] = summary.undetermined;
+  json["trunk"] = figures_json(summary.trunk);
   json["jobs"] = list_of(summary.jobs, [](const TestFigures& job) {
     return merged({{"job", or_null(job.job)}, {"platform", or_null(job.platform)}},
                   figures_json(job));
@@ -81,15 +120,20 @@ Response get_summary(const Call& call) {
 
 Response get_family(const Call& call) {
   constexpr std::size_t default_runs = 500;
-  const FamilyHistory history =
-      load_family_history(*call.read(), call.query.text("project"), call.query.required("name"),
-                          call.query.page(default_runs));
-  const auto variant_json = [](const FamilyHistory::Variant& variant) {
-    return object{{"name", variant.name}, {"passed", variant.passed}, {"failed", variant.failed}};
+  const Store::Snapshot snapshot = call.read();
+  TestSelection family =
+      select_family(*snapshot, call.query.text("project"), call.query.required("name"));
+  TestHistory history = load_test_history(*snapshot, family.tests, history_filter_of(call),
+                                          call.query.page(default_runs));
+  std::ranges::stable_sort(family.tests, std::greater{},
+                           [&](const StoredTest& test) { return history.named[test.id].failed; });
+  const auto variant_json = [&](const StoredTest& test) {
+    const TestHistory::Counts& counts = history.named[test.id];
+    return object{{"name", test.name}, {"passed", counts.passed}, {"failed", counts.failed}};
   };
-  return ok(document(
-      merged({{"name", history.name}, {"variants", list_of(history.variants, variant_json)}},
-             page_json(history.runs, history_json))));
+  return ok(
+      document(merged({{"name", family.name}, {"variants", list_of(family.tests, variant_json)}},
+                      page_json(history.results, history_json))));
 }
 
 Response get_flaky(const Call& call) {
@@ -122,12 +166,11 @@ Response get_ranking(const Call& call) {
 std::span<const Route> test_routes() {
   static constexpr auto routes = std::to_array<Route>({
       {"GET", "/api/v1/tests", Permission::read, by_project, "project q limit cursor", get_tests},
-      {"GET", "/api/v1/tests/history", Permission::read, by_project, "project name limit cursor",
+      {"GET", "/api/v1/tests/history", Permission::read, by_project, history_parameters,
        get_history},
-      {"GET", "/api/v1/tests/summary", Permission::read, by_project, "project name limit",
-       get_summary},
-      {"GET", "/api/v1/tests/family", Permission::read, by_project, "project name limit cursor",
-       get_family},
+      {"GET", "/api/v1/tests/summary", Permission::read, by_project,
+       "project name variants job branch platform origin since until limit", get_summary},
+      {"GET", "/api/v1/tests/family", Permission::read, by_project, history_parameters, get_family},
       {"GET", "/api/v1/tests/flaky", Permission::read, by_project, "project limit cursor",
        get_flaky},
       {"GET", "/api/v1/tests/ranking", Permission::read, by_project, list_filters, get_ranking},

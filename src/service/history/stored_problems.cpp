@@ -1,10 +1,12 @@
 #include "service/history/stored_problems.h"
 
 #include <map>
+#include <set>
 
 #include "cluster/history_links.h"
 #include "cluster/problems.h"
 #include "model/git_names.h"
+#include "service/history/breakage.h"
 #include "store/clusters/decisions.h"
 #include "store/runs/failures.h"
 #include "store/runs/jobs.h"
@@ -56,6 +58,23 @@ std::vector<Timeline> timelines_of(std::span<const TrunkCommit> commits) {
   return timelines;
 }
 
+/// Groups clusters by the first bad commit that their own history shows. Those whose latest
+/// breakage has no known start, or was over after one commit, are left out.
+std::map<std::string, std::vector<RowId>> group_by_first_bad_commit(Connection& database,
+                                                                    const std::set<RowId>& clusters,
+                                                                    const Policy& policy) {
+  BreakageFinder finder(database, policy);
+  std::map<std::string, std::vector<RowId>> groups;
+  for (const RowId cluster : clusters) {
+    const std::optional<Breakage> breakage = finder.find_latest(cluster);
+    if (!breakage || !breakage->has_known_start) continue;
+    if (breakage->bad_commits > 1 || breakage->is_ongoing) {
+      groups[breakage->failing_since].push_back(cluster);
+    }
+  }
+  return groups;
+}
+
 }  // namespace
 
 std::vector<Problem> load_problems(Connection& database, std::span<const RowId> runs,
@@ -94,19 +113,25 @@ std::vector<HistoryLink> find_history_links(Connection& database, RowId project,
                                             const Policy& policy) {
   constexpr std::int64_t commits_compared = 1000;
   std::vector<HistoryLink> links;
+  std::set<RowId> lasting;
   for (const RowId job : list_jobs(database, project)) {
     const std::vector<TrunkCommit> commits =
         load_trunk_failures(database, job, commits_compared, policy);
-    for (const auto& [reason, commit, clusters] :
-         link_timelines(timelines_of(commits), static_cast<std::uint32_t>(commits.size()))) {
-      const bool has_commit = reason == LinkedTimelines::Reason::same_first_bad_commit;
-      const std::string words =
-          has_commit ? concat({"first failed on trunk at ", short_commit(commits[commit].sha)})
-                     : "fail and recover together on trunk";
-      // A commit links the clusters of all the project's jobs.
-      const RowId link = has_commit ? project : clusters.front();
-      for (const RowId cluster : clusters) links.push_back({cluster, words, link});
+    const auto commit_count = static_cast<std::uint32_t>(commits.size());
+    const std::vector<Timeline> timelines = timelines_of(commits);
+    for (const Timeline& timeline : timelines) {
+      if (has_lasted(timeline, commit_count)) lasting.insert(timeline.cluster);
     }
+    for (const std::vector<RowId>& clusters : link_timelines(timelines, commit_count)) {
+      for (const RowId cluster : clusters) {
+        links.push_back({cluster, "fail and recover together on trunk", clusters.front()});
+      }
+    }
+  }
+  for (const auto& [commit, clusters] : group_by_first_bad_commit(database, lasting, policy)) {
+    if (clusters.size() < 2) continue;
+    const std::string reason = concat({"began to fail on trunk at ", short_commit(commit)});
+    for (const RowId cluster : clusters) links.push_back({cluster, reason, project});
   }
   return links;
 }

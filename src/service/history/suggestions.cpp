@@ -7,7 +7,7 @@
 #include "model/test_names.h"
 #include "store/history/evidence.h"
 #include "store/history/quarantines.h"
-#include "store/runs/tests.h"
+#include "store/history/test_history.h"
 
 namespace faultline {
 namespace {
@@ -17,10 +17,10 @@ struct Record {
   bool has_failed = false;
 };
 
-void add_results(Connection& database, RowId test, const Quarantine& quarantine, Time since,
-                 Record& record) {
+void add_results(Connection& database, const StoredTest& test, const Quarantine& quarantine,
+                 Time since, Record& record) {
   for (PageRequest request;;) {
-    const Page<HistoryItem> page = test_history(database, test, request);
+    const Page<HistoryItem> page = load_test_history(database, {&test, 1}, {}, request).results;
     for (const HistoryItem& item : page.items) {
       if (item.run.at < since) return;
       if (!quarantine.covers_platform(item.run.fields.platform)) continue;
@@ -100,7 +100,7 @@ std::vector<Suggestion> suggest_releases(Connection& database, const std::string
     for (const StoredTest& test :
          search_tests(database, project, quarantine.test, {.limit = npos}).items) {
       if (quarantine.covers_test(test_key(test.name))) {
-        add_results(database, test.id, quarantine, now() - policy.release_window, record);
+        add_results(database, test, quarantine, now() - policy.release_window, record);
       }
     }
     if (record.has_failed || record.passes < policy.passes_to_release) continue;

@@ -34,9 +34,7 @@ std::vector<TrunkCommit> load_trunk_failures(Connection& database, RowId job, st
       }
     }
     if (met_outage && clusters.empty()) continue;
-    Rows sha = database.query("SELECT sha FROM commits WHERE id = ?", {commit});
-    sha.next();
-    commits.push_back({sha.text(), std::move(clusters)});
+    commits.push_back({std::move(clusters)});
   }
   return commits;
 }

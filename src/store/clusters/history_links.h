@@ -14,7 +14,6 @@ namespace faultline {
 
 /// How one job fared at one trunk commit.
 struct TrunkCommit {
-  std::string sha;
   /// The rows of the clusters that failed the job at this commit. Empty if it passed.
   std::vector<RowId> clusters;
 };

@@ -9,14 +9,6 @@
 
 namespace faultline {
 
-namespace {
-
-/// LogReport::partial as an SQL condition on the runs `r`.
-constexpr std::string_view is_partial_run =
-    "(r.unshown > 0 OR r.ends_early OR EXISTS (SELECT 1 FROM early_stops WHERE run_id = r.id))";
-
-}  // namespace
-
 JobRun load_job_run(Connection& database, RowId id) {
   static const std::string run_sql = fmt::format(R"(
       SELECT r.outcome, {}, r.formats, r.passed IS NOT NULL, r.passed, r.failed, r.errors, r.skipped

@@ -14,6 +14,10 @@
 
 namespace faultline {
 
+/// LogReport::partial as an SQL condition on the runs `r`.
+constexpr std::string_view is_partial_run =
+    "(r.unshown > 0 OR r.ends_early OR EXISTS (SELECT 1 FROM early_stops WHERE run_id = r.id))";
+
 JobRun load_job_run(Connection& database, RowId id);
 std::vector<JobRun> load_job_runs(Connection& database, std::span<const RowId> ids);
 

@@ -56,13 +56,6 @@ std::vector<LineNumber> load_failure_lines(Connection& database, RowId run) {
   return {lines.begin(), lines.end()};
 }
 
-std::optional<Failure> load_test_failure(Connection& database, RowId run, RowId test) {
-  const auto ordinal = database.integer(
-      "SELECT ordinal FROM failures INDEXED BY failures_by_test WHERE test_id = ? AND run_id = ?",
-      {test, run});
-  return ordinal ? load_failure(database, run, *ordinal) : std::nullopt;
-}
-
 std::vector<ErrorText> load_errors_outside_tests(Connection& database, RowId run) {
   constexpr std::string_view sql = R"(
       SELECT m.title, m.text FROM failures f CROSS JOIN messages m ON m.id = f.message_id

@@ -18,8 +18,6 @@ std::optional<Failure> load_failure(Connection& database, RowId run, std::int64_
 Page<Failure> load_failures(Connection& database, RowId run, const PageRequest& request);
 /// Returns the lines of the log on which the run has a failure, in order and without repeats.
 std::vector<LineNumber> load_failure_lines(Connection& database, RowId run);
-/// Returns a failure of the test in the run, or nothing if it did not fail there.
-std::optional<Failure> load_test_failure(Connection& database, RowId run, RowId test);
 /// The title and the first line of a failure's message.
 struct ErrorText {
   std::string title;

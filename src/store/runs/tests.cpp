@@ -5,7 +5,6 @@
 
 #include "faultline/error.h"
 #include "model/test_names.h"
-#include "store/runs/failures.h"
 
 namespace faultline {
 namespace {
@@ -166,62 +165,6 @@ StoredTest resolve_test_or_family(Connection& database, const std::string& proje
   std::vector<StoredTest> found = tests_named(database, project, name, Naming::whole);
   if (found.empty()) found = tests_named(database, project, name, Naming::without_parameters);
   return require_single_test(std::move(found), database, project, name);
-}
-
-bool is_repetition(Connection& database, RowId run, const StoredResult& result) {
-  const RowId test = result.test;
-  Rows parts = database.query(
-      R"(
-      SELECT x.passed, x.failed, x.skipped, x.durations
-      FROM runs own
-      CROSS JOIN runs other ON other.commit_id = own.commit_id AND other.job = own.job
-      CROSS JOIN results x ON x.block = ?2 AND x.at = other.at AND x.run_id = other.id
-      WHERE own.id = ?1 AND other.id < own.id
-        AND coalesce(other.part_of, other.id) = own.part_of)",
-      {run, test / tests_per_block});
-  while (parts.next()) {
-    // A pass in one part must not hide a failure in another.
-    const std::optional<StoredResult> earlier = read_result(parts, test);
-    if (earlier && (earlier->status == TestStatus::failed || result.status != TestStatus::failed)) {
-      return true;
-    }
-  }
-  return false;
-}
-
-HistoryItem load_history_item(Connection& database, RowId run, const StoredResult& result) {
-  HistoryItem item{load_heading(database, run), result.status, result.duration};
-  if (result.status == TestStatus::failed) {
-    item.failure = load_test_failure(database, run, result.test);
-  }
-  if (!item.failure) return item;
-  item.duration = item.failure->duration;
-  item.is_flake = database
-                      .integer("SELECT 1 FROM flakes WHERE test_id = ? AND at = ? AND run_id = ?",
-                               {result.test, item.run.at, run})
-                      .has_value();
-  return item;
-}
-
-Page<HistoryItem> test_history(Connection& database, RowId test, const PageRequest& request) {
-  Conditions conditions;
-  conditions.add("block = ?", {test / tests_per_block});
-  if (request.after) {
-    conditions.add("(at, run_id) < (?, ?)", {request.after->major, request.after->minor});
-  }
-
-  PageBuilder<HistoryItem> page(request);
-  for (Rows rows = conditions.query(
-           database, "SELECT at, run_id, passed, failed, skipped, durations FROM results",
-           "ORDER BY at DESC, run_id DESC");
-       rows.next();) {
-    const Cursor position{rows.integer(), rows.integer()};
-    const RowId run = position.minor;
-    const std::optional<StoredResult> result = read_result(rows, test);
-    if (!result || is_repetition(database, run, *result)) continue;
-    if (!page.offer(load_history_item(database, run, *result), position)) break;
-  }
-  return page.take();
 }
 
 std::vector<RankedTest> rank_tests(Connection& database, const RunFilter& filter,

@@ -1,4 +1,4 @@
-// Finds tests by name, and reads their history. In this file an empty `project` means any project.
+// Finds tests by name, and ranks them. In this file an empty `project` means any project.
 #pragma once
 
 #include <optional>
@@ -36,26 +36,6 @@ StoredTest resolve_test(Connection& database, const std::string& project, std::s
 /// The result then has that name, and the id of one of the variants.
 StoredTest resolve_test_or_family(Connection& database, const std::string& project,
                                   std::string_view name);
-
-/// One test's result in one run.
-struct HistoryItem {
-  RunHeading run;
-  TestStatus status = TestStatus::passed;
-  Duration duration;
-  /// Absent unless the test failed.
-  std::optional<Failure> failure;
-  /// Whether the test failed here but also passed in the same job at the same commit.
-  bool is_flake = false;
-};
-
-HistoryItem load_history_item(Connection& database, RowId run, const StoredResult& result);
-/// Whether an earlier run of the same try has already reported this result, as happens when both a
-/// log and its XML report are stored.
-bool is_repetition(Connection& database, RowId run, const StoredResult& result);
-
-/// Returns the test's results, newest first. A result that several runs of one try report is listed
-/// once, with the first of them.
-Page<HistoryItem> test_history(Connection& database, RowId test, const PageRequest& request);
 
 struct RankedTest {
   StoredTest test;

@@ -55,6 +55,7 @@ export type Reclustering = Schemas["Reclustering"];
 export type Test = Schemas["Test"];
 export type Result = Schemas["Result"];
 export type History = Answer<"/tests/history"> | Answer<"/tests/family">;
+export type TestSummary = Answer<"/tests/summary">;
 export type Variant = Answer<"/tests/family">["variants"][number];
 export type FlakyTest = Answer<"/tests/flaky">["items"][number];
 export type Quarantine = Schemas["Quarantine"];

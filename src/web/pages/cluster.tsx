@@ -17,16 +17,10 @@ import { ForAdmins } from "../components/access";
 import { Chart } from "../components/charts";
 import { ActionButton } from "../components/forms";
 import { Card, Facts, Heading } from "../components/layout";
-import {
-  Badge,
-  Commit,
-  LineLink,
-  ExternalLink,
-  TestLink,
-  RelativeTime,
-} from "../components/inline";
+import { Badge, LineLink, ExternalLink, TestLink, RelativeTime } from "../components/inline";
 import { Loaded } from "../components/placeholders";
 import { type Column, PagedTable, Table } from "../components/table";
+import { breakageFacts } from "./cluster_breakage";
 import { decide, DecisionButtons, Decisions, SplitLinks } from "./cluster_decisions";
 
 /** The timeline covers at least this many days, and more if the cluster is older. */
@@ -262,12 +256,7 @@ export function ClusterPage({ id }: { id: string }) {
               Inferred: cluster.inferred > 0 && withCommas(cluster.inferred),
               "First seen": cluster.first_seen && <RelativeTime time={cluster.first_seen} />,
               "Last seen": cluster.last_seen && <RelativeTime time={cluster.last_seen} />,
-              "First bad commit": cluster.first_bad && (
-                <Commit project={cluster.project} commit={cluster.first_bad} />
-              ),
-              "Last good commit": cluster.last_good && (
-                <Commit project={cluster.project} commit={cluster.last_good} />
-              ),
+              ...breakageFacts(cluster),
               Project: cluster.project,
             }}
           />

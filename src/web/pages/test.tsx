@@ -1,26 +1,31 @@
-import { useApi } from "../api/hooks";
-import type { History, List, Quarantine, Result, Variant } from "../api/types";
-import { counted, duration, firstLine, percent, withCommas } from "../lib/format";
+import { maxPageSize, useApi } from "../api/hooks";
+import type { History, List, Quarantine, Result, TestSummary, Variant } from "../api/types";
+import { firstLine, withCommas } from "../lib/format";
 import { groupBy } from "../lib/lists";
 import { links, useRoute } from "../lib/route";
-import { FilterSelect } from "../components/filters";
-import { Card, Facts, Heading } from "../components/layout";
+import { Filters, FilterSelect, useFilter } from "../components/filters";
+import { Card, Heading } from "../components/layout";
 import { ClusterLink, LineLink, TestLink, RelativeTime } from "../components/inline";
 import { QuarantineButton, quarantineColumns } from "../components/quarantine";
 import { Empty, Loaded } from "../components/placeholders";
 import { type Column, Table } from "../components/table";
-import { medianDuration, TestCharts } from "./test_charts";
+import { TestCharts } from "./test_charts";
+import { JobRates, Rates } from "./test_rates";
 import { ResultGrid } from "./test_grid";
 
-/** The page's rates and charts are computed from this many of the latest results. */
-const maxResults = 1000;
+/** The page covers this many of the latest results, until the reader asks for more. */
+const defaultResults = 1000;
 
 function Errors({ results }: { results: Result[] }) {
-  const failures = results.flatMap(({ failure, run, at }) =>
-    failure ? { ...failure, run, at } : [],
+  const failures = results.flatMap(({ failure, other_failures, run, at }) =>
+    failure ? [failure, ...other_failures].map((each) => ({ ...each, run, at })) : [],
   );
   const errors = [...groupBy(failures, ({ cluster }) => cluster).values()]
-    .map((ofCluster) => ({ ...ofCluster[0], count: ofCluster.length }))
+    .map((ofCluster) => ({
+      ...ofCluster[0],
+      count: ofCluster.length,
+      firstAt: ofCluster.at(-1)?.at ?? null,
+    }))
     .sort((a, b) => b.count - a.count);
   const columns: Column<(typeof errors)[number]>[] = [
     {
@@ -33,6 +38,12 @@ function Errors({ results }: { results: Result[] }) {
     },
     { title: "Runs", class: "number", value: ({ count }) => count },
     {
+      title: "First seen",
+      class: "number minor",
+      value: ({ firstAt }) => firstAt,
+      cell: ({ firstAt }) => <RelativeTime time={firstAt} />,
+    },
+    {
       title: "Last seen",
       class: "number minor",
       value: ({ at }) => at,
@@ -43,6 +54,7 @@ function Errors({ results }: { results: Result[] }) {
   return (
     <Table
       title="Errors"
+      note="in these results"
       columns={columns}
       rows={errors}
       initialRows={10}
@@ -59,7 +71,7 @@ function Variants({ project, variants }: { project: string; variants: Variant[] 
       value: ({ name }) => name,
       cell: ({ name }) => <TestLink project={project} name={name} />,
     },
-    { title: "Passed", class: "number minor", value: ({ passed }) => passed },
+    { title: "Named passes", class: "number minor", value: ({ passed }) => passed },
     { title: "Failed", class: "number", value: ({ failed }) => failed },
     {
       title: "Action",
@@ -92,34 +104,22 @@ function Quarantines({ project, history }: { project: string; history: History }
   ) : null;
 }
 
-function Statistics({ results }: { results: Result[] }) {
-  const rate = (matches: (result: Result) => boolean) =>
-    percent(results.filter(matches).length, results.length);
-  const median = medianDuration(results);
-  return (
-    <Facts
-      facts={{
-        Sample: `latest ${counted(results.length, "result")}`,
-        "Failure rate": rate(({ outcome }) => outcome === "failed"),
-        "Flake rate": rate(({ flake }) => flake),
-        "Median duration": median !== null && duration(median),
-      }}
-    />
-  );
-}
-
 export function TestPage() {
-  const { project: chosenProject, name, variants, changes } = useRoute().params;
-  const query = useApi<History>(variants ? "/tests/family" : "/tests/history", {
-    project: chosenProject,
+  const { project: chosenProject, name, variants, changes, more } = useRoute().params;
+  const params = {
+    ...useFilter(),
     name,
-    limit: maxResults,
-  });
+    origin: changes,
+    limit: more ? maxPageSize : defaultResults,
+  };
+  const query = useApi<History>(variants ? "/tests/family" : "/tests/history", params);
+  const summary = useApi<TestSummary>("/tests/summary", { ...params, variants: Boolean(variants) });
   const runFilter = (
     <FilterSelect
       name="changes"
       anyLabel="All runs"
       options={[
+        ["trunk", "Only trunk"],
         ["branches", "No pull requests"],
         ["pulls", "Only pull requests"],
       ]}
@@ -128,29 +128,27 @@ export function TestPage() {
   return (
     <Loaded query={query}>
       {(history) => {
-        const project = chosenProject ?? history.items[0]?.project ?? "";
-        const results = history.items.filter(
-          ({ pr }) => !changes || (pr !== null) === (changes === "pulls"),
-        );
+        const project = chosenProject ?? summary.data?.project ?? history.items[0]?.project ?? "";
+        const results = history.items;
         const executed = results.filter(({ outcome }) => outcome !== "skipped");
         return (
           <>
             <Heading
               kind={variants ? "Test, with all its variants" : "Test"}
               title={history.name}
-              actions={
-                <>
-                  {runFilter}
-                  <QuarantineButton project={project} test={history.name} />
-                </>
-              }
+              actions={<QuarantineButton project={project} test={history.name} />}
             >
               {"family" in history && history.family && history.family !== history.name && (
                 <a href={links.family(project, history.family)}>All its variants</a>
               )}
             </Heading>
-            <Statistics results={executed} />
+            <div class="actions">
+              {runFilter}
+              <Filters />
+            </div>
+            <Loaded query={summary}>{(figures) => <Rates summary={figures} />}</Loaded>
             <Quarantines project={project} history={history} />
+            {summary.data && <JobRates summary={summary.data} />}
             <Card title="Results" note="newest first">
               {results.length > 0 ? (
                 <ResultGrid results={results} />

@@ -6,7 +6,7 @@ import { Chart } from "../components/charts";
 import { Card } from "../components/layout";
 import { Empty } from "../components/placeholders";
 
-export function medianDuration(results: Result[]): number | null {
+function medianDuration(results: Result[]): number | null {
   const durations = results.flatMap((result) => result.duration_ms ?? []).sort((a, b) => a - b);
   return durations[Math.floor(durations.length / 2)] ?? null;
 }

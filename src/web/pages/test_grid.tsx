@@ -1,16 +1,20 @@
+import { useState } from "preact/hooks";
+
 import type { Result } from "../api/types";
-import { shortCommit } from "../lib/format";
+import { counted, shortCommit } from "../lib/format";
 import { groupBy } from "../lib/lists";
 import { links } from "../lib/route";
 import { Badge, stateStyles, type State } from "../components/inline";
 
-const maxCommits = 100;
+const commitsPerShowMore = 100;
 const worstFirst: State[] = ["failed", "flaky", "passed", "skipped"];
 
 const stateOf = (result: Result): State => (result.flake ? "flaky" : result.outcome);
 const commitOf = (result: Result) => result.commit ?? `run ${result.run}`;
 
-function jobOf({ job, platform }: Result): string {
+const dateOf = (result: Result) => result.at.slice(0, "2025-01-31".length);
+
+export function jobOf({ job, platform }: Pick<Result, "job" | "platform">): string {
   return platform && !job?.includes(platform) ? `${job ?? ""} (${platform})` : (job ?? "No job");
 }
 
@@ -21,11 +25,12 @@ function GridCell({ results }: { results: Result[] }) {
   );
   if (!worst) return <td />;
   const { symbol, tone } = stateStyles[stateOf(worst)];
-  const label = `${stateOf(worst)} at ${shortCommit(commitOf(worst))} in ${jobOf(worst)}`;
+  const state = worst.inferred ? "passed (inferred)" : stateOf(worst);
+  const label = `${state} at ${shortCommit(commitOf(worst))} in ${jobOf(worst)}, ${dateOf(worst)}`;
   return (
     <td>
       <a
-        class={tone}
+        class={worst.inferred ? "inferred" : tone}
         title={label}
         aria-label={label}
         href={worst.failure ? links.log(worst.run, worst.failure.line) : links.run(worst.run)}
@@ -38,13 +43,24 @@ function GridCell({ results }: { results: Result[] }) {
 
 /** A test's results, with a row for each job and a column for each commit, newest on the left. */
 export function ResultGrid({ results }: { results: Result[] }) {
-  const commits = [...groupBy(results, commitOf)].slice(0, maxCommits);
-  const jobs = [...new Set(commits.flatMap(([, ofCommit]) => ofCommit.map(jobOf)))].sort();
+  const [count, setCount] = useState(commitsPerShowMore);
+  const allCommits = [...groupBy(results, commitOf)];
+  const commits = allCommits.slice(0, count);
+  const hidden = allCommits.slice(count);
+  const hiddenFailed = hidden.filter(([, ofCommit]) => ofCommit.some(({ failure }) => failure));
+  const jobs = [...new Set(results.map(jobOf))].sort();
+  const dates = commits.map(([, [latest]]) => dateOf(latest));
   return (
     <>
       <div class="grid">
         <table>
           <thead>
+            <tr>
+              <td />
+              {dates.map((date, index) => (
+                <td class="date">{date !== dates[index - 1] && <time>{date}</time>}</td>
+              ))}
+            </tr>
             <tr>
               <th scope="col">Job</th>
               {commits.map(([name, [{ project, commit, pr, run }]]) => (
@@ -72,6 +88,17 @@ export function ResultGrid({ results }: { results: Result[] }) {
         {worstFirst.map((state) => (
           <Badge state={state} />
         ))}
+        {results.some(({ inferred }) => inferred) && (
+          <span class="badge inferred">
+            <span aria-hidden="true">{stateStyles.passed.symbol}</span> inferred pass
+          </span>
+        )}
+        {hidden.length > 0 && (
+          <button onClick={() => setCount(count + commitsPerShowMore)}>
+            Show more of {counted(hidden.length, "older commit")}
+            {hiddenFailed.length > 0 && `, ${hiddenFailed.length} with failures`}
+          </button>
+        )}
       </div>
     </>
   );

@@ -95,20 +95,10 @@ TEST(Problems, TheCauseIsInTheLargestProblem) {
   EXPECT_EQ(log.cause, 1);
 }
 
-std::vector<std::vector<std::int64_t>> linked(LinkedTimelines::Reason reason,
-                                              const std::vector<Timeline>& timelines) {
-  std::vector<std::vector<std::int64_t>> groups;
-  for (const LinkedTimelines& link : link_timelines(timelines, 40)) {
-    if (link.reason == reason) groups.push_back(link.clusters);
-  }
-  return groups;
-}
-
-TEST(HistoryLinks, ClustersThatBeginAtOneCommitAndLastAreLinked) {
-  const std::vector<Timeline> timelines{{1, {7, 8, 9}}, {2, {7, 8}},    {3, {7}},
-                                        {4, {8, 9}},    {5, {0, 1, 2}}, {6, {0, 1, 2}}};
-  EXPECT_THAT(linked(LinkedTimelines::Reason::same_first_bad_commit, timelines),
-              ElementsAre(ElementsAre(1, 2)));
+TEST(HistoryLinks, OnlyAClusterThatFailsTwiceInARowOrNowHasLasted) {
+  EXPECT_TRUE(has_lasted({1, {2, 7, 8}}, 40));
+  EXPECT_TRUE(has_lasted({1, {39}}, 40));
+  EXPECT_FALSE(has_lasted({1, {7, 9, 38}}, 40));
 }
 
 TEST(HistoryLinks, ClustersThatComeAndGoTogetherAreLinked) {
@@ -117,8 +107,7 @@ TEST(HistoryLinks, ClustersThatComeAndGoTogetherAreLinked) {
                                         {3, {3, 9, 16, 23, 33}},
                                         {4, {12}},
                                         {5, {12}}};
-  EXPECT_THAT(linked(LinkedTimelines::Reason::fail_and_recover_together, timelines),
-              ElementsAre(ElementsAre(1, 2)));
+  EXPECT_THAT(link_timelines(timelines, 40), ElementsAre(ElementsAre(1, 2)));
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ TEST_F(StoredProblems, TheNightlyJobJoinsWhatBeganAtOneCommit) {
   EXPECT_EQ(get("/runs/" + run).each("/id", "/problems").size(), 2);
   recluster();
   EXPECT_THAT(get("/runs/" + run).each("/reasons", "/problems"),
-              ElementsAre(R"(["first failed on trunk at c2"])"));
+              ElementsAre(R"(["began to fail on trunk at c2"])"));
 
   const std::string swapped = "test_a - OSError: the door is stuck";
   EXPECT_EQ(verdict_of(pull(1, log_of(swapped), "base=c3")), "new");
