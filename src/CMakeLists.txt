@@ -1,5 +1,5 @@
 faultline_module(base
-  PRIVATE fmt::fmt PkgConfig::libcrypto PkgConfig::re2)
+  PRIVATE fmt::fmt PkgConfig::icu-uc PkgConfig::libcrypto PkgConfig::re2)
 
 faultline_module(model
   PUBLIC faultline::base

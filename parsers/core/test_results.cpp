@@ -5,6 +5,7 @@
 #include "base/pattern.h"
 #include "model/source_files.h"
 #include "model/test_names.h"
+#include "parsers/errors/rerun.h"
 
 namespace faultline {
 namespace {
@@ -158,6 +159,7 @@ std::vector<SpanPtr> TestResults::move_into(LogReport& report) {
     if (!entry.failure.flaky) {
       std::ranges::move(entry.further_errors, std::back_inserter(report.unlisted_errors));
     }
+    entry.failure.rerun = offered_command(std::move(entry.failure.rerun), *entry.span);
     report.failures.push_back(std::move(entry.failure));
     spans.push_back(std::move(entry.span));
   }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "parsers/errors/combined_errors.h"
+#include "parsers/errors/rerun.h"
 
 namespace faultline {
 
@@ -30,7 +31,7 @@ void PythonError::read(std::string_view text, LineNumber line) {
     is_in_group_ = false;
     current_ = {};
   }
-  if (std::exchange(wants_rerun_, false)) rerun_ = trim(text);
+  if (std::exchange(wants_rerun_, false)) rerun_ = checked_python_command(text);
   if (text.starts_with("To execute this test, run")) wants_rerun_ = true;
 
   if (links_chain(text)) return follow_link(text);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
+#include "parsers/errors/rerun.h"
 #include "parsers/formats/wrapped_tests.h"
 
 namespace faultline {
@@ -64,7 +65,7 @@ class Bazel final : public Parser {
   static Failed outcome_of(std::string_view target, std::string_view status, const Line& line) {
     Failed failed{{.test = std::string(target),
                    .line = line.number,
-                   .rerun = "bazel test --test_output=errors " + shell_quote(target)},
+                   .rerun = rerun_command("bazel test --test_output=errors", target)},
                   std::nullopt};
     if (status == "TIMEOUT") {
       failed.second = make_clue(line.text, line.number, Strength::fatal, Kind::timeout, "bazel");

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
+#include "parsers/errors/rerun.h"
 
 namespace faultline {
 namespace {
@@ -172,7 +173,7 @@ class CargoTest final : public Parser {
   static Failure failure_of(std::string_view name, std::string_view command, const Line& line) {
     return {.test = std::string(name),
             .line = line.number,
-            .rerun = concat({command, shell_quote(name)})};
+            .rerun = rerun_command(trim_right(command), name)};
   }
 
   void open_output(std::string_view name, std::string_view command, const Line& line) {

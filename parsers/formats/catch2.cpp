@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
+#include "parsers/errors/rerun.h"
 
 namespace faultline {
 namespace {
@@ -68,7 +69,7 @@ class Catch2 final : public Parser {
     if (test_.empty()) return;
     sink().recognise();
     if (!sink().has_span()) sink().begin_span({});
-    failure_ = Failure{.test = test_, .rerun = "<test binary> " + shell_quote(test_)};
+    failure_ = Failure{.test = test_, .rerun = rerun_command("<test binary>", test_)};
     failure_->message.location = concat({file, ":", number});
     failure_->message.site = concat({file_name_of(file), "\n", test_});
     ++failed_;

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
+#include "parsers/errors/rerun.h"
 #include "parsers/formats/wrapped_tests.h"
 
 namespace faultline {
@@ -131,12 +132,7 @@ class CTest final : public Parser {
   }
 
   static Failure failure_of(std::string_view name, const Line& line) {
-    static const Pattern special(R"([][().*+?^$|\\])");
-    std::string expression(name);
-    special.replace(expression, R"(\\\0)");
-    return {.test = std::string(name),
-            .line = line.number,
-            .rerun = "ctest --output-on-failure -R " + shell_quote("^" + expression + "$")};
+    return {.test = std::string(name), .line = line.number, .rerun = ctest_command(name)};
   }
 
   /// The clue in CTest's status for a program that did not simply exit. Empty for one that did.

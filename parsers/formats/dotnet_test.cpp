@@ -6,6 +6,7 @@
 #include "parsers/core/parser.h"
 #include "parsers/errors/failure_list.h"
 #include "parsers/errors/figures.h"
+#include "parsers/errors/rerun.h"
 
 namespace faultline {
 namespace {
@@ -83,7 +84,7 @@ class DotnetTest final : public Parser {
     const Heading heading = *std::exchange(heading_, std::nullopt);
     if (next_line != "  Error Message:" && (!heading.is_timed || running_ == 0)) return;
     sink().claim(heading.start);
-    list_.open(heading.test, "dotnet test --filter " + shell_quote(before(heading.test, "(")),
+    list_.open(heading.test, rerun_command("dotnet test --filter", before(heading.test, "(")),
                heading.duration);
     ++failed_;
     part_ = Part::message;

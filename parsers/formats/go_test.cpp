@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
+#include "parsers/errors/rerun.h"
 
 namespace faultline {
 namespace {
@@ -144,8 +145,8 @@ class GoTest final : public Parser {
   }
 
   static std::string rerun_of(const std::string& name, std::string_view package) {
-    return concat({"go test -run ", shell_quote("^" + name + "$"), " ",
-                   package.empty() ? "./..." : shell_quote(package)});
+    return rerun_command("go test -run " + shell_quote("^" + name + "$"),
+                         package.empty() ? "./..." : package);
   }
 
   void end_package(std::string_view package, bool passed) {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
+#include "parsers/errors/rerun.h"
 #include "parsers/errors/stack_error.h"
 
 namespace faultline {
@@ -39,7 +40,7 @@ class Gradle final : public Parser {
       }
       failure_ = Failure{.test = name,
                          .line = line.number,
-                         .rerun = "./gradlew test --tests " + shell_quote(name)};
+                         .rerun = rerun_command("./gradlew test --tests", name)};
       if (failed_ == 0) sink().begin_span({});  // a task that passes has no totals to end it
       start_ = sink().mark();
       error_ = {};

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
+#include "parsers/errors/rerun.h"
 #include "parsers/errors/stack_error.h"
 
 namespace faultline {
@@ -95,7 +96,7 @@ class Jest final : public Parser {
     const bool is_whole_file = title == "Test suite failed to run";
     is_cut_short_ = is_cut_short_ || is_whole_file;
     block_ = Failure{.test = is_whole_file ? file_ : id_of(title),
-                     .rerun = "npx jest " + shell_quote(file_)};
+                     .rerun = rerun_command("npx jest", file_)};
     block_start_ = sink().mark();
     error_ = {};
   }

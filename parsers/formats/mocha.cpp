@@ -5,6 +5,7 @@
 #include "parsers/core/parser.h"
 #include "parsers/errors/failure_list.h"
 #include "parsers/errors/figures.h"
+#include "parsers/errors/rerun.h"
 
 namespace faultline {
 namespace {
@@ -78,7 +79,7 @@ class Mocha final : public Parser {
                      {"\"before all\" hook", "\"before each\" hook", "\"after each\" hook"})) {
       list_.cut_short();
     }
-    list_.open(title, "npx mocha --fgrep " + shell_quote(title));
+    list_.open(title, rerun_command("npx mocha --fgrep", title));
     // Only the first line of a message is indented.
     loose_lines_left_ = Message::max_lines;
     has_spaced_message_ = headline.ends_with(':');

@@ -5,6 +5,7 @@
 #include "parsers/core/parser.h"
 #include "parsers/errors/failure_list.h"
 #include "parsers/errors/figures.h"
+#include "parsers/errors/rerun.h"
 
 namespace faultline {
 namespace {
@@ -43,7 +44,7 @@ class Phpunit final : public Parser {
         R"(^\d+\) ((?:[\w\\]*\\)?(\w+::\w+)(?: with data set (?:#\d+|".*?"))?)(?: \(.*)?$)");
     static const Pattern frame(R"(^(\S+\.php):(\d+)$)");
     if (const auto name = entry.find(line.text)) {
-      list_.open(std::string((*name)[1]), "phpunit --filter " + shell_quote((*name)[2]));
+      list_.open(std::string((*name)[1]), rerun_command("phpunit --filter", (*name)[2]));
     } else if (!list_.is_open()) {
       return;
     } else if (const auto place = frame.find(line.text)) {

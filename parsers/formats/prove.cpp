@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
+#include "parsers/errors/rerun.h"
 #include "parsers/errors/tap_diagnostics.h"
 
 namespace faultline {
@@ -139,7 +140,7 @@ class Prove final : public Parser {
       Failure failure{.test = concat({script, "::", title}),
                       .line = inner->line,
                       .message = inner->diagnostics.message(),
-                      .rerun = "prove -l " + shell_quote(script)};
+                      .rerun = rerun_command("prove -l", script)};
       if (failure.message.text.empty()) failure.message.append("Failed test: " + title);
       sink().fail_test(std::move(failure));
       if (scripts_.size() < max_kept) ++scripts_[script].shown;
@@ -176,7 +177,7 @@ class Prove final : public Parser {
     const Script script = known == scripts_.end() ? Script{} : known->second;
     listed_ = script.ending;
     listed_->test = name;
-    listed_->rerun = "prove -l " + shell_quote(name);
+    listed_->rerun = rerun_command("prove -l", name);
     if (listed_->line == 0) listed_->line = line;
     totals_.failed += failed;
     ending_.shown += std::min(failed, script.shown);

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "parsers/errors/python_error.h"
+#include "parsers/errors/rerun.h"
 
 namespace faultline::pytest {
 namespace {
@@ -194,7 +195,7 @@ class Reconciler {
     add_test_context(failure.message, failure.test);
     if (failure.message.text.starts_with("Failed: Timeout")) failure.kind = Kind::timeout;
     if (failure.rerun.empty() && contains_any(failure.test, {"::", "/", ".py"})) {
-      failure.rerun = "pytest " + shell_quote(failure.test);
+      failure.rerun = rerun_command("pytest", failure.test);
     }
     return failure;
   }

@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "parsers/errors/figures.h"
+#include "parsers/errors/rerun.h"
 
 namespace faultline::pytest {
 namespace {
@@ -275,7 +276,7 @@ void Session::blame_running_test() {
   const bool stack_disagrees = !clue->test.empty() && !contains(running_, after(clue->test, "::"));
   const std::string& test = running_.empty() || stack_disagrees ? clue->test : running_;
   if (!stopped_it || test.empty()) return sink_.add(*std::move(clue));
-  Failure failure{.test = test, .kind = Kind::crash, .rerun = "pytest " + shell_quote(test)};
+  Failure failure{.test = test, .kind = Kind::crash, .rerun = rerun_command("pytest", test)};
   explain(failure, *clue);
   sink_.fail_test(std::move(failure));
   if (!running_.empty()) completion_.count_result();

@@ -5,6 +5,7 @@
 #include "parsers/core/parser.h"
 #include "parsers/errors/failure_list.h"
 #include "parsers/errors/figures.h"
+#include "parsers/errors/rerun.h"
 
 namespace faultline {
 namespace {
@@ -74,7 +75,7 @@ class Rspec final : public Parser {
     // Other tools have such a heading and numbers too.
     const auto quoted = source.find(line.text);
     if (!title_.empty() && (quoted || aggregate.matches(line.text))) {
-      list_.open(title_, "rspec -e " + shell_quote(title_));
+      list_.open(title_, rerun_command("rspec -e", title_));
       title_.clear();
       loose_lines_ = 0;
       in_source_ = quoted && (*quoted)[1].empty();

@@ -6,6 +6,7 @@
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
 #include "parsers/errors/python_error.h"
+#include "parsers/errors/rerun.h"
 
 namespace faultline {
 namespace {
@@ -61,7 +62,7 @@ class Unittest final : public Parser {
 
  private:
   void read_progress(const Line& line) {
-    static const Pattern start(R"(^\s*([\w.]+ \([\w.]+\))(?:$| ))");
+    static const Pattern start(R"(^\s*([\w.]+ \([\w.]+\)|test[\w-]+ \([\w.-]+\))(?:$| ))");
     const std::string_view text = line.text;
     if (const auto found = contains(text, " (") ? start.find(text) : std::nullopt) {
       // A subtest's line is indented.
@@ -114,7 +115,7 @@ class Unittest final : public Parser {
       return false;
     }
     Failure failure{.test = std::exchange(running_, {})};
-    failure.rerun = "python -m unittest " + shell_quote(failure.test);
+    failure.rerun = rerun_command("python -m unittest", failure.test);
     explain(failure, *death);
     // The line starts with the test's name, which is no part of the error.
     if (const std::string text(after(failure.message.text, " ... ")); !text.empty()) {
@@ -193,7 +194,7 @@ class Unittest final : public Parser {
       block_->line = error_.line();
     }
     block_->rerun =
-        error_.rerun().empty() ? "python -m unittest " + shell_quote(block_->test) : error_.rerun();
+        error_.rerun().empty() ? rerun_command("python -m unittest", block_->test) : error_.rerun();
     sink().claim(block_start_);  // the same traceback, seen as a clue
     sink().fail_test(*std::exchange(block_, std::nullopt));
   }

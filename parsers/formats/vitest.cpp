@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "parsers/core/parser.h"
 #include "parsers/errors/figures.h"
+#include "parsers/errors/rerun.h"
 #include "parsers/errors/stack_error.h"
 
 namespace faultline {
@@ -76,7 +77,7 @@ class Vitest final : public Parser {
     static const Pattern parts(R"(^(?:\|(.+?)\| +|(\S[^>]*?)  +)?(.+?)(?: > (.*)| \[ .* \])?$)");
     const Pattern::Groups found = parts.find(trim_left(path)).value_or(Pattern::Groups{});
     const std::string project = concat({found[1], found[2]});
-    Failure failure{.rerun = "npx vitest run " + shell_quote(found[3])};
+    Failure failure{.rerun = rerun_command("npx vitest run", found[3])};
     if (!project.empty()) failure.test = concat({"|", project, "| "});
     failure.test += concat({found[3], found[4].empty() ? "" : "::", found[4]});
     return failure;

@@ -7,11 +7,16 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "base/escaping.h"
 #include "base/text.h"
 #include "faultline/error.h"
 
 namespace faultline {
 namespace {
+
+/// By Style, followed by the sequence that ends any of them.
+constexpr std::array<std::string_view, 6> style_sequences{"\x1b[1m",  "\x1b[2m",  "\x1b[1;31m",
+                                                          "\x1b[32m", "\x1b[33m", "\x1b[0m"};
 
 bool wants_colour() {
   // NOLINTBEGIN(concurrency-mt-unsafe): nothing here changes the environment
@@ -29,13 +34,38 @@ std::size_t terminal_columns() {
   return is_known ? size.ws_col : when_unknown;
 }
 
+bool has_colour() {
+  static const bool is_wanted = wants_colour();
+  return is_wanted;
+}
+
+std::string escape_between_styles(std::string_view text) {
+  std::string escaped;
+  for (std::size_t at = text.find('\x1b'); at != npos; at = text.find('\x1b', at)) {
+    const auto* const style = std::ranges::find_if(style_sequences, [&](std::string_view known) {
+      return text.substr(at).starts_with(known);
+    });
+    if (style == style_sequences.end()) {
+      ++at;
+      continue;
+    }
+    escaped.append(escape_for_display(text.substr(0, at))).append(*style);
+    text.remove_prefix(std::exchange(at, 0) + style->size());
+  }
+  return escaped + escape_for_display(text);
+}
+
+void write_output(std::string_view bytes) {
+  if (!(std::cout << bytes << std::flush)) {
+    throw Error(Error::Code::internal, "cannot write to standard output");
+  }
+}
+
 }  // namespace
 
 std::string styled(Style style, std::string_view text) {
-  static const bool has_colour = wants_colour();
-  constexpr std::array<std::string_view, 5> codes{"1", "2", "1;31", "32", "33"};
-  if (!has_colour) return std::string(text);
-  return concat({"\x1b[", codes.at(std::size_t(style)), "m", text, "\x1b[0m"});
+  if (!has_colour()) return std::string(text);
+  return concat({style_sequences.at(std::size_t(style)), text, style_sequences.back()});
 }
 
 std::string fit(std::string_view text, std::size_t margin) {
@@ -49,13 +79,18 @@ std::string fit(std::string_view text, std::size_t margin) {
 }
 
 void print(std::string_view text) {
-  if (!(std::cout << text << std::flush)) {
-    throw Error(Error::Code::internal, "cannot write to standard output");
-  }
+  write_output(has_colour() ? escape_between_styles(text) : escape_for_display(text));
+}
+
+void print_json(std::string_view json) { write_output(escape_json_for_display(json)); }
+
+void print_data(std::string_view bytes) {
+  if (::isatty(STDOUT_FILENO) != 0) return write_output(escape_controls(bytes));
+  write_output(bytes);
 }
 
 void print_error(std::string_view message) noexcept {
-  std::cerr << "faultline: " << message << '\n';
+  std::cerr << escape_for_display(concat({"faultline: ", message, "\n"}));
 }
 
 Progress::~Progress() {
@@ -69,7 +104,7 @@ void Progress::show(std::string_view text) {
   if (Clock::now() < due_) return;
   due_ = Clock::now() + redraw_interval;
   is_shown_ = true;
-  std::cerr << "\r\x1b[K" + fit(text, /*margin=*/1);
+  std::cerr << "\r\x1b[K" + escape_controls(fit(text, /*margin=*/1));
 }
 
 void Progress::announce(std::string_view text) {

@@ -15,12 +15,20 @@ enum class Style : std::uint8_t { bold, faint, red, green, yellow };
 /// `text` in a style, if standard output is a terminal that wants colour.
 std::string styled(Style style, std::string_view text);
 
-/// `text` on one line that leaves `margin` columns of the terminal free, with nothing in it that a
-/// terminal would act on.
+/// `text` on one line that leaves `margin` columns of the terminal free.
 std::string fit(std::string_view text, std::size_t margin);
 
-/// Writes to standard output. Throws Error if that fails.
+// The next three write to standard output, and throw Error if that fails. A terminal or a CI
+// system's runner may be reading, so callers need not escape what they took from a log.
+
+/// For people: see `escape_for_display`. Only the styles of `styled` stay in force.
 void print(std::string_view text);
+/// The document is escaped too, in a way that does not change its value.
+void print_json(std::string_view json);
+/// For another program, which gets the exact bytes. Only a terminal gets them escaped.
+void print_data(std::string_view bytes);
+
+/// Writes a line to standard error, escaped as by `print`.
 void print_error(std::string_view message) noexcept;
 
 /// A line of progress on standard error, which is erased at the end. Any thread may call its

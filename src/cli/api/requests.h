@@ -36,7 +36,8 @@ std::string get_with_verdicts(const ApiOptions& options, std::string_view path,
 template <typename Answer>
 void print_answer(const ApiOptions& options, const std::string& body,
                   std::string (*describe)(const Answer&)) {
-  print(options.json ? body : describe(api::decode<Answer>(body)));
+  if (options.json) return print_json(body);
+  print(describe(api::decode<Answer>(body)));
 }
 
 }  // namespace faultline::cli

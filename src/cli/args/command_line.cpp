@@ -4,7 +4,9 @@
 
 #include <CLI/CLI.hpp>
 #include <iostream>
+#include <sstream>
 
+#include "base/escaping.h"
 #include "base/text.h"
 #include "cli/args/settings.h"
 
@@ -70,7 +72,10 @@ int run_command_line(int argc, const char* const* argv, const CommandList& comma
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     // CLI11 also throws for --help and --version, with the status 0.
-    return app.exit(error) == 0 ? exit_success : exit_error;
+    std::ostringstream complaint;
+    const int status = app.exit(error, std::cout, complaint);
+    std::cerr << escape_for_display(complaint.str());
+    return status == 0 ? exit_success : exit_error;
   }
 
   std::string name;

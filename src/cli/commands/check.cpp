@@ -151,8 +151,10 @@ int run_check(const CheckOptions& options) {
   const auto check = api::decode<api::Check>(body);
   if (options.markdown) {
     print(check.markdown);
+  } else if (options.json) {
+    print_json(body);
   } else {
-    print(options.json ? body : describe_check(check));
+    print(describe_check(check));
   }
   if (check.result == "unknown") return exit_error;
   return check.result == "passed" ? exit_success : exit_bad_finding;

@@ -146,7 +146,7 @@ void run_cluster(const ClusterOptions& options) {
   }
   const std::string body =
       call_api(options, "GET", cluster_path(options.cluster) + "/history", limit);
-  if (options.json) return print(body);
+  if (options.json) return print_json(body);
 
   const auto history = api::decode<api::ClusterHistory>(body);
   print(describe_cluster_history(history));

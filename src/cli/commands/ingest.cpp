@@ -28,7 +28,7 @@ std::string describe_stored_run(const api::Run& run, bool is_new) {
 void run_ingest(const UploadOptions& options) {
   constexpr unsigned status_created = 201;
   upload_logs(options, [&](const http::Response& response) {
-    if (options.json) return print(response.body);
+    if (options.json) return print_json(response.body);
     for (const api::Run& run : api::decode<api::Upload>(response.body).runs) {
       print(describe_stored_run(run, response.status == status_created));
     }

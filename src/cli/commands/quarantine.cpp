@@ -140,8 +140,8 @@ Flags quarantine_export_flags(QuarantineExportOptions& options) {
 }
 
 void run_quarantine_export(const QuarantineExportOptions& options) {
-  print(call_api(options, "GET", "/quarantines/export",
-                 {{"format", options.format}, {"platform", options.platform}}));
+  print_data(call_api(options, "GET", "/quarantines/export",
+                      {{"format", options.format}, {"platform", options.platform}}));
 }
 
 struct QuarantineImportOptions : ApiOptions {

@@ -84,7 +84,9 @@ std::string recluster_and_wait(const ReclusterOptions& options) {
 
 void run_recluster(const ReclusterOptions& options) {
   require_server_or_database(options);
-  print(recluster_and_wait(options));
+  const std::string result = recluster_and_wait(options);
+  if (options.json) return print_json(result);
+  print(result);
 }
 
 }  // namespace

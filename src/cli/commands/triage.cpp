@@ -1,6 +1,7 @@
 // The commands that need no database: triage, explain and compare.
 
 #include "faultline/triage.h"
+#include "base/escaping.h"
 #include "cli/commands/commands.h"
 #include "cli/inputs/parse_logs.h"
 #include "faultline/error.h"
@@ -79,9 +80,9 @@ void run_triage(const TriageOptions& options) {
   const std::vector<Cluster> clusters = triage(logs, rules);
   const std::vector<Problem> problems = find_problems(logs);
   if (options.markdown) return print(summary_in_markdown(logs, problems));
-  if (options.annotations) return print(annotations_for(logs, problems));
-  print(options.json ? to_json(logs, clusters, problems)
-                     : format_triage(logs, problems, detail_for(options.all)));
+  if (options.annotations) return print_data(escape_controls(annotations_for(logs, problems)));
+  if (options.json) return print_json(to_json(logs, clusters, problems));
+  print(format_triage(logs, problems, detail_for(options.all)));
 }
 
 void run_explain(const ExplainOptions& options) {
@@ -93,7 +94,8 @@ void run_explain(const ExplainOptions& options) {
   triage(logs, rules);
   find_problems(logs);
   const Explanation explanation = explain_log(logs.front(), rules, options.test);
-  print(options.json ? to_json(explanation) : format_explanation(logs.front(), explanation));
+  if (options.json) return print_json(to_json(explanation));
+  print(format_explanation(logs.front(), explanation));
 }
 
 void run_compare(const CompareOptions& options) {
@@ -105,8 +107,8 @@ void run_compare(const CompareOptions& options) {
   triage(logs, rules);
   find_problems(logs);
   const Comparison comparison = compare(logs[0], logs[1]);
-  print(options.json ? to_json(comparison)
-                     : format_comparison(logs, comparison, detail_for(options.all)));
+  if (options.json) return print_json(to_json(comparison));
+  print(format_comparison(logs, comparison, detail_for(options.all)));
 }
 
 }  // namespace

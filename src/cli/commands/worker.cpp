@@ -44,12 +44,12 @@ void add_listed_file(const http::Query& listing, Bundler& bundler) {
   });
 }
 
-void run_worker_seal(const CommonOptions& options) { print(seal_of(options.load_rules())); }
+void run_worker_seal(const CommonOptions& options) { print_data(seal_of(options.load_rules())); }
 
 void run_worker_files(const WorkerFilesOptions& options) {
   std::string list;
   for (const Input& input : find_inputs({options.folder})) list += input.path + '\0';
-  print(list);
+  print_data(list);
 }
 
 /// Each line of standard input is a URL query with a `file`, its `source` and its run fields.
@@ -63,14 +63,14 @@ void run_worker_bundle(const WorkerBundleOptions& options) {
       print_error(concat({"skipped ", error.what()}));
     }
   }
-  std::move(bundler).finish().write(rules, print);
+  std::move(bundler).finish().write(rules, print_data);
 }
 
 void run_worker_shard(const CommonOptions& options) {
   std::ios::sync_with_stdio(false);
   std::ostringstream shard;
   shard << std::cin.rdbuf();
-  print(run_task(shard.view(), options.load_rules(), make_sketcher(Backend::automatic)));
+  print_data(run_task(shard.view(), options.load_rules(), make_sketcher(Backend::automatic)));
 }
 
 /// Each line of standard input is `METHOD TARGET`, followed by the path of a file if the request
@@ -87,7 +87,7 @@ void run_worker_relay(const ApiOptions& options) {
         rest.empty() ? std::nullopt : std::optional(File::open(rest, O_RDONLY));
     if (body) request.body = body->descriptor();
     const std::string answer = endpoint->call(request).body;
-    print(concat({std::to_string(answer.size()), "\n", answer}));
+    print_data(concat({std::to_string(answer.size()), "\n", answer}));
   }
 }
 
