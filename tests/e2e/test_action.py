@@ -1,14 +1,12 @@
 """The Action's own step, and commands in CI, with what each system provides."""
 
 import json
-import os
-import re
 import socket
 import subprocess
 from pathlib import Path
 
 import pytest
-import yaml
+from action_runner import ActionRunner
 from harness import EXAMPLES, FAULTLINE, ROOT, failing_log, faultline
 
 ACTION = ROOT / "integrations/github-action"
@@ -40,11 +38,8 @@ def pull_request(monkeypatch):
         "GITHUB_RUN_ATTEMPT": "2",
         "GITHUB_REPOSITORY": "octo/shop",
         "GITHUB_SERVER_URL": "https://github.example.com",
-        "GITHUB_ACTION_PATH": str(ACTION),
-        "GITHUB_OUTPUT": "output",
         "GITHUB_STEP_SUMMARY": "summary",
         "RUNNER_OS": "Linux",
-        "RUNNER_TEMP": ".",
         "FAULTLINE_RETRIES": "0",
     }
     for name, value in variables.items():
@@ -53,33 +48,13 @@ def pull_request(monkeypatch):
 
 def run_action(log, **given):
     """The step's status, its result, the commands that a runner would obey, and the summary."""
-    action = yaml.safe_load((ACTION / "action.yml").read_text())
-    (step,) = action["runs"]["steps"]
     Path("tests.log").write_bytes(log)
     Path("summary").write_text("")
-    inputs = (
-        dict.fromkeys(action["inputs"], "")
-        | {"log": "tests.log", "project": "octo/shop", "faultline": str(FAULTLINE)}
-        | given
+    job = ActionRunner(ACTION)
+    status = job.run(
+        **{"log": "tests.log", "project": "octo/shop", "faultline": str(FAULTLINE)} | given
     )
-    variables = {
-        name: inputs[re.fullmatch(r"\$\{\{ inputs\.(\w+) }}", value)[1]]
-        for name, value in step["env"].items()
-    }
-    done = subprocess.run(
-        ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]],
-        env=os.environ | variables,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-    obeyed = re.sub(r"(?s)::stop-commands::(\d+)\n.*?::\1::\n", "", done.stdout).splitlines()
-    return (
-        done.returncode,
-        Path("output").read_text().split("=")[-1].strip(),
-        obeyed,
-        Path("summary").read_text(),
-    )
+    return status, job.result, job.obeyed, Path("summary").read_text()
 
 
 def test_with_no_server_it_explains_a_failure_and_keeps_it(pull_request):
