@@ -184,6 +184,64 @@ paths:
                         required: [reason]
                         properties: {reason: {type: string}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/toolchains:
+    get:
+      summary: The packages whose latest build failed, by problem
+      description: >-
+        For runs with the label `toolchain:NAME`, as the EasyBuild hook posts them. A package is one job, `version:`,
+        `versionsuffix:`, toolchain and platform.
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - name: toolchain
+        in: query
+        description: The toolchains whose packages are listed, separated by commas. By default, all.
+        schema: {type: string}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/since'}
+      - {$ref: '#/components/parameters/until'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [next, items, problems, toolchains]
+                properties:
+                  next: {type: [string, 'null']}
+                  items:
+                    description: The failed packages, those of the largest problem first
+                    type: array
+                    items:
+                      allOf:
+                      - {$ref: '#/components/schemas/PackageBuild'}
+                      - type: object
+                        required: [cause, problem, passes_with]
+                        properties:
+                          cause: {oneOf: [{$ref: '#/components/schemas/Failure'}, {type: 'null'}]}
+                          problem: {type: [string, 'null']}
+                          passes_with:
+                            description: The newest passing package of this software and platform in another toolchain
+                            oneOf: [{$ref: '#/components/schemas/PackageBuild'}, {type: 'null'}]
+                  problems:
+                    description: Those of this page's packages. Each failed package, on any page, is one failure
+                    type: array
+                    items: {$ref: '#/components/schemas/ProblemCount'}
+                  toolchains:
+                    description: All of them, whichever are chosen, the most recently built first
+                    type: array
+                    items:
+                      type: object
+                      required: [name, packages, failed, last_built]
+                      properties:
+                        name: {type: string}
+                        packages: {type: integer}
+                        failed: {type: integer}
+                        last_built: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/projects:
     get:
       summary: Projects, and what their latest 2,000 runs can be filtered by
@@ -206,10 +264,11 @@ paths:
                     type: array
                     items:
                       type: object
-                      required: [name, example, branches, jobs, platforms]
+                      required: [name, example, has_toolchains, branches, jobs, platforms]
                       properties:
                         name: {type: string}
                         example: {type: boolean}
+                        has_toolchains: {description: Whether its newest run has a toolchain label, type: boolean}
                         branches: {type: array, items: {type: string}}
                         jobs: {type: array, items: {type: string}}
                         platforms: {type: array, items: {type: string}}
@@ -1490,6 +1549,17 @@ components:
           type: [string, 'null']
           pattern: '^[0-9a-f]{16}$'
         inferred: {type: boolean}
+    PackageBuild:
+      type: object
+      required: [run, project, software, version, toolchain, platform, at]
+      properties:
+        run: {type: integer}
+        project: {type: string}
+        software: {type: string}
+        version: {description: With its suffix, type: string}
+        toolchain: {type: string}
+        platform: {type: [string, 'null']}
+        at: {type: string}
     ProblemCount:
       description: Clusters that are probably one bug. It never excuses a failure
       type: object

@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "faultline/error.h"
+#include "model/pytorch_names.h"
 
 namespace faultline::github {
 
@@ -111,6 +112,11 @@ RunFields fields_of_job(std::string_view repository, const WorkflowRun& run, con
   if (const auto found =
           run.is_for_pull_request() ? merge.find(log_start) : queue.find(run.branch)) {
     fields.base = (*found)[1];
+  }
+  // A runner such as linux.rocm.gpu.2 is a platform that a DISABLED issue can name.
+  const std::string runner = to_lower(job.labels);
+  for (const std::string_view word : words_of(runner)) {
+    if (is_pytorch_configuration(word)) fields.labels.insert(concat({"platform:", word}));
   }
   return fields;
 }

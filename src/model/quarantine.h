@@ -10,6 +10,8 @@
 
 namespace faultline {
 
+struct RunFields;
+
 /// Who did something, and when.
 struct Stamp {
   std::string author;
@@ -22,7 +24,8 @@ struct Quarantine {
   std::string project;
   /// The test's name. A name without parameters covers the test with any parameters.
   std::string test;
-  /// Whether `test` is only a class and a method, as PyTorch's issues give it.
+  /// Whether `test` is only a class and a method, as PyTorch's issues give it. It then covers
+  /// the tests that PyTorch would skip for such an issue.
   bool in_any_module = false;
   /// The platforms that it covers, in lower case. Empty means all.
   std::vector<std::string> platforms;
@@ -39,7 +42,13 @@ struct Quarantine {
   bool covers_test(std::string_view key) const;
   /// Whether one of `platforms` is `platform`, or a word of it: `linux` covers `linux-x86_64`.
   bool covers_platform(std::string_view platform) const;
+  /// Whether it covers the run's platform, or one in a `platform:` label. For PyTorch's issues, a
+  /// word of the job's name counts too, such as `asan` in "linux-clang15-asan / test".
+  bool covers_run(const RunFields& run) const;
 };
+
+/// The start of a test's own name, which every quarantine that covers the test shares with it.
+std::string_view quarantine_stem(std::string_view key);
 
 /// The platforms in a list such as "Linux, rocm": distinct, sorted and in lower case.
 std::vector<std::string> parse_platforms(std::string_view list);

@@ -44,7 +44,7 @@ inline bool is_disabling(std::string_view title) {
 
 /// Adds and releases quarantines so that they match the tests that the issue now disables. `url` is
 /// the issue's address, which those quarantines link to. Returns a note for the delivery.
-std::string follow_issue(Service& service, github::Repository& repository, std::int64_t number,
-                         const std::string& url);
+std::string follow_issue(const GithubWork& work, github::Repository& repository,
+                         std::int64_t number, const std::string& url);
 
 }  // namespace faultline

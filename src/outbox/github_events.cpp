@@ -77,7 +77,7 @@ DeliveryResult carry_out(GithubSession& session, const Delivery& delivery) try {
   if (delivery.kind == comment_delivery) {
     return report_on_commit(session, session.repository.head_of_pull_request(number));
   }
-  return follow_issue(session.work.service, session.repository, number, delivery.payload);
+  return follow_issue(session.work, session.repository, number, delivery.payload);
 } catch (const github::RateLimited& limited) {
   return {limited.what(), limited.until};
 }

@@ -28,6 +28,9 @@ struct GithubOptions {
   /// The user that the token belongs to, by which faultline finds its own comment. If it is empty,
   /// GitHub is asked.
   std::string login;
+  /// The users whose DISABLED issues count although they have no write access, as no app has.
+  /// Their names are separated by commas.
+  std::string issue_authors;
 };
 
 }  // namespace faultline

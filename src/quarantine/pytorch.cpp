@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 #include <simdjson.h>
+#include <functional>
 #include <set>
 
 #include "base/markdown.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "faultline/error.h"
+#include "model/pytorch_names.h"
 #include "model/run_fields.h"
 #include "model/test_names.h"
 
@@ -16,6 +18,10 @@ namespace {
 
 constexpr std::string_view list_heading = "disable the following tests:";
 
+bool is_pytorch_platform(std::string_view name) {
+  return is_pytorch_system(name) || is_pytorch_configuration(name);
+}
+
 /// Those of PyTorch's platforms that the quarantine covers: an empty list if it covers all, and
 /// nullopt if it covers none.
 std::optional<std::vector<std::string>> pytorch_platforms(const Quarantine& quarantine) {
@@ -23,10 +29,7 @@ std::optional<std::vector<std::string>> pytorch_platforms(const Quarantine& quar
   for (const std::string& platform : quarantine.platforms) {
     const auto words = words_of(platform);
     // Of "linux-rocm" the narrower word is the last.
-    const auto last = std::ranges::find_if(words.rbegin(), words.rend(), [](std::string_view word) {
-      return is_any_of(word, {"asan", "dynamo", "inductor", "linux", "mac", "macos", "rocm", "slow",
-                              "win", "windows", "xpu"});
-    });
+    const auto last = std::ranges::find_if(words.rbegin(), words.rend(), is_pytorch_platform);
     if (last != words.rend()) known.emplace(*last);
   }
   if (known.empty() && !quarantine.platforms.empty()) return std::nullopt;
@@ -86,12 +89,15 @@ class DisabledReader {
   }
 
   void add(std::string_view name, std::string_view platforms, std::string_view link) {
-    static const Pattern method(R"(^(\S+) +\((?:\w+\.)*?(\w+)(?:\.test\w*)?\)$)");
+    static const Pattern method(R"(^(\S+) +\((?:\w+\.)*?(\w+)(?:\.test[\w-]*)?\)$)");
     const auto found = method.find(trim(name));
     if (!found) return;
+    // PyTorch ignores a platform that it does not know, so one alone leaves the list empty: all.
+    std::vector<std::string> known = parse_platforms(platforms);
+    std::erase_if(known, std::not_fn(is_pytorch_platform));
     found_.push_back({.test = concat({(*found)[2], ".", (*found)[1]}),
                       .in_any_module = true,
-                      .platforms = parse_platforms(platforms),
+                      .platforms = std::move(known),
                       .reason = "disabled by an issue",
                       .link = std::string(link)});
   }
@@ -102,7 +108,7 @@ class DisabledReader {
 }  // namespace
 
 std::optional<std::string> pytorch_name(std::string_view test) {
-  static const Pattern method(R"((?:^|\.)([A-Z_]\w*)\.(test\w*)$)");
+  static const Pattern method(R"((?:^|\.)([A-Z_]\w*)\.(test[\w-]*)$)");
   const std::string key = test_key(test);
   const auto found = method.find(key);
   if (!found) return std::nullopt;

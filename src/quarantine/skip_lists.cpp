@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "model/pytorch_names.h"
 #include "model/run_fields.h"
 #include "model/test_names.h"
 
@@ -23,18 +24,26 @@ std::string python_literal(std::string_view text) {
 
 std::string pytest_plugin(std::span<const Quarantine> quarantines) {
   std::string whole;
-  std::string endings;
+  std::string disabled;
   for (const Quarantine& quarantine : quarantines) {
-    const std::string key = (quarantine.in_any_module ? "." : "") + dotted_name(quarantine.test);
-    std::string& list = quarantine.in_any_module ? endings : whole;
-    list += "    " + python_literal(key) + ",\n";
+    const std::string key = dotted_name(quarantine.test);
+    if (quarantine.in_any_module) {
+      disabled += fmt::format("    ({}, {}),\n", python_literal(before(key, ".")),
+                              python_literal(after(key, ".")));
+    } else {
+      whole += "    " + python_literal(key) + ",\n";
+    }
   }
   return fmt::format(R"py("""Deselects the tests that faultline has in quarantine."""
 
+import re
+
 NAMES = frozenset([
 {}])
-ENDINGS = (
+# From PyTorch's issues: the start of a class's name, and a method.
+DISABLED = (
 {})
+DTYPE_SUFFIX = re.compile({})
 
 
 def is_quarantined(item):
@@ -42,14 +51,18 @@ def is_quarantined(item):
     name, bracket, parameters = rest.partition("[")
     module = path.rsplit(".", 1)[0].lstrip("./").replace("/", ".")
     family = module + "." + name.replace("::", ".")
-    return any(key in NAMES or key.endswith(ENDINGS) for key in (family, family + bracket + parameters))
+    if family in NAMES or family + bracket + parameters in NAMES:
+        return True
+    owner, method = family.split(".")[-2:]
+    methods = (method, method + bracket + parameters, DTYPE_SUFFIX.sub("", method))
+    return any(own in methods and owner.startswith(start) for start, own in DISABLED)
 
 
 def pytest_collection_modifyitems(config, items):
     config.hook.pytest_deselected(items=[item for item in items if is_quarantined(item)])
     items[:] = [item for item in items if not is_quarantined(item)]
 )py",
-                     whole, endings);
+                     whole, disabled, python_literal(dtype_suffix_expression));
 }
 
 std::string gtest_filter(std::span<const Quarantine> quarantines) {

@@ -20,6 +20,7 @@ import { OverviewPage } from "./pages/overview";
 import { RunPage } from "./pages/run";
 import { SignInPage } from "./pages/sign_in";
 import { TestPage } from "./pages/test";
+import { ToolchainsPage } from "./pages/toolchains";
 import { UploadPage } from "./pages/upload";
 import { ForeignProjectPage, useIsForeignProject, UserAccess } from "./components/access";
 import { Heading } from "./components/layout";
@@ -38,6 +39,7 @@ const pages: [path: RegExp, page: (id: string) => ComponentChildren][] = [
   [/^\/test$/, () => <TestPage />],
   [/^\/search$/, () => <SearchPage />],
   [/^\/flaky$/, () => <FlakyPage />],
+  [/^\/toolchains$/, () => <ToolchainsPage />],
   [/^\/upload$/, () => <UploadPage />],
   [/^\/sign-in$/, () => <SignInPage />],
 ];

@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 from harness import EXAMPLES, GTEST, failures_by_test, faultline, output_of, pytest_output, triage
@@ -63,6 +64,29 @@ def test_pytest_skips_exactly_the_quarantined_tests():
         tests[1],
         tests[6],
     ]
+
+
+def test_pytest_and_unittest_agree_with_the_gate_on_what_an_issue_disables():
+    methods = ["test_add_cuda_float32", "test_dim_-1", "test_add_cuda", "test_sub_cuda_float32"]
+    Path("test_ops.py").write_text(
+        "import unittest\n"
+        "class TestOpsCUDA(unittest.TestCase): pass\n"
+        f"for name in {methods}: setattr(TestOpsCUDA, name, lambda self: self.fail())\n"
+    )
+    for method in ("test_add", "test_dim_-1"):
+        issue = f"DISABLED {method} (__main__.TestOps)"
+        faultline("quarantine", "import", "-", stdin=issue.encode())
+    Path("quarantined.py").write_text(faultline("quarantine", "export", "pytest"))
+    left = failures_by_test(triage(pytest_output("-v", "-p", "quarantined")))
+    assert [test.split("::")[-1] for test in left] == methods[2:]
+
+    log = output_of(sys.executable, "-m", "unittest", "-v")
+    check = json.loads(faultline("check", "--json", "-", stdin=log, status=1))
+    excused = [group for group in check["groups"] if group["verdict"] == "quarantined"]
+    assert (
+        sorted(example["test"].split(".")[-1] for group in excused for example in group["examples"])
+        == methods[:2]
+    )
 
 
 def test_gtest_skips_exactly_the_quarantined_tests(server):

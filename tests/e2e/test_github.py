@@ -178,6 +178,32 @@ def test_disabled_issues_keep_the_quarantine_in_step(github, server):
     assert quarantined_after(2, "maintainer", state="closed") == []
 
 
+def test_a_named_bot_disables_a_test_on_the_runners_that_its_issue_names(github, server):
+    server.restart("--github-issue-authors", "other[bot], Flaky-Bot[bot]")
+    for number, author in enumerate(["flaky-bot", "stranger[bot]", "flaky-bot[bot]"], 1):
+        github.issues[number] = {
+            "number": number,
+            "title": f"DISABLED test_{number} (__main__.TestY)",
+            "body": "Platforms: rocm",
+            "state": "open",
+            "user": {"login": author},
+            "html_url": f"{github.url}/octo/shop/issues/{number}",
+        }
+        deliver(server, "issues", {"action": "opened", "issue": github.issues[number]})
+    run = github.add_run("c")
+    for name, runner in (("amd", "linux.rocm.gpu.2"), ("plain", "linux.2xlarge")):
+        job = github.add_job(run, name, "failure", failing_log(BROKEN, tests=["TestY::test_3"]))
+        job["labels"] = [runner]
+        finish(server, job)
+    settle(server)
+    assert [item["test"] for item in server.get("/quarantines")["items"]] == ["TestY.test_3"]
+    assert [
+        run["job"]
+        for run in server.get("/runs")["items"]
+        if server.get(f"/runs/{run['id']}")["cause"]["verdict"] == "quarantined"
+    ] == ["CI / amd"]
+
+
 def test_import_pages_splits_waits_and_resumes(github):
     github.most_listed = 3
     github.add_job(github.add_run("too old", age=9000), "unit", "success", PASSED)

@@ -88,6 +88,9 @@ def test_every_route_answers_as_described(server, monkeypatch, request):
             call("GET", "/runs/{id}" + route, subject=run)
     call("GET", "/runs/{id}/matches", "q=rate", run)
     call("GET", "/runs/{id}", subject=999, status=404)
+    call("POST", "/runs", "job=zlib&label=toolchain:old&outcome=passed", body=b"done\n")
+    call("POST", "/runs", "job=zlib&label=toolchain:new", body=flake)
+    assert call("GET", "/toolchains")["items"][0]["passes_with"]
 
     first, second, *_ = (cluster["id"] for cluster in call("GET", "/clusters")["items"])
     for route in ("", "/history", "/explain"):

@@ -74,6 +74,8 @@ Flags integration_flags(ServeOptions& options) {
               AsCount{&options.github.delay_seconds}},
              {"--github-login", "NAME", "Whose the token is, if an app's, such as my-app[bot]",
               &options.github.login},
+             {"--github-issue-authors", "NAME,...",
+              "Whose DISABLED issues count without write access", &options.github.issue_authors},
              {"--public-url", "URL", "Where people reach the dashboard, for links to it",
               AsLink{&options.public_url}},
          });

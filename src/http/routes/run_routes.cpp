@@ -113,6 +113,7 @@ Response get_projects(const Call& call) {
     const Facets facets = load_facets(*snapshot, project.id);
     return object{{"name", project.name},
                   {"example", facets.is_example},
+                  {"has_toolchains", facets.has_toolchains},
                   {"branches", list_of(facets.branches)},
                   {"jobs", list_of(facets.jobs)},
                   {"platforms", list_of(facets.platforms)}};

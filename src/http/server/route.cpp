@@ -76,7 +76,7 @@ std::span<const Route> all_routes() {
     for (const auto some :
          {run_routes(), log_routes(), cluster_routes(), decision_routes(), recluster_routes(),
           test_routes(), check_routes(), quarantine_routes(), token_routes(), delivery_routes(),
-          worker_routes(), maintenance_routes(), file_routes()}) {
+          worker_routes(), maintenance_routes(), toolchain_routes(), file_routes()}) {
       all.insert(all.end(), some.begin(), some.end());
     }
     return all;

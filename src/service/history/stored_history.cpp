@@ -23,9 +23,9 @@ StoredHistory::StoredHistory(ResultCache& cache, const RunHeading& run)
         trunk_commits(database_, run_.job_row, base_, policy_.search_commits, policy_);
   }
   for (Quarantine& quarantine : list_quarantines(database_, run_.fields.project, now())) {
-    if (!quarantine.covers_platform(run_.fields.platform)) continue;
-    std::string leaf(test_leaf(test_family(test_key(quarantine.test))));
-    quarantines_.emplace(std::move(leaf), std::move(quarantine));
+    if (!quarantine.covers_run(run_.fields)) continue;
+    std::string stem(quarantine_stem(test_key(quarantine.test)));
+    quarantines_.emplace(std::move(stem), std::move(quarantine));
   }
 }
 
@@ -110,8 +110,7 @@ std::optional<Flake> StoredHistory::flake_of(Symptom symptom) {
 const Quarantine* StoredHistory::quarantine_of(const Failure& failure) {
   if (quarantines_.empty()) return nullptr;
   const std::string key = test_key(failure.test);
-  const std::string_view leaf = test_leaf(test_family(key));
-  for (auto [next, end] = quarantines_.equal_range(leaf); next != end; ++next) {
+  for (auto [next, end] = quarantines_.equal_range(quarantine_stem(key)); next != end; ++next) {
     const Quarantine& quarantine = next->second;
     if (quarantine.covers_test(key) &&
         (quarantine.cluster == 0 || quarantine.cluster == failure.cluster)) {

@@ -62,7 +62,7 @@ class StoredHistory final : public History {
   /// For each sibling job, whether it and the run's own job are shards of one suite.
   std::map<RowId, bool> is_shard_;
   std::map<RunId, RunHeading> flaky_runs_;
-  /// The active quarantines for the run's platform, by the last component of the test's name.
+  /// The active quarantines for the run's platform, by the `quarantine_stem` of their test.
   std::multimap<std::string, Quarantine, std::less<>> quarantines_;
   std::set<const ResultCache::TrunkJob*> jobs_used_;
   std::set<RunId> outdated_;

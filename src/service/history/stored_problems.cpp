@@ -100,13 +100,17 @@ std::vector<Problem> load_problems(
     }
   }
   std::vector<Problem> problems = finder.find();
-  if (problems.empty()) return problems;
+  apply_given_titles(database, problems);
+  return problems;
+}
+
+void apply_given_titles(Connection& database, std::span<Problem> problems) {
+  if (problems.empty()) return;
   const auto notes = load_cluster_notes(database);
   for (Problem& problem : problems) {
     const auto found = notes.find(problem.id);
     if (found != notes.end() && !found->second.title.empty()) problem.title = found->second.title;
   }
-  return problems;
 }
 
 std::vector<HistoryLink> find_history_links(Connection& database, RowId project,

@@ -30,6 +30,9 @@ std::vector<Problem> load_problems(
     Connection& database, std::span<const RowId> runs,
     const std::function<bool(RowId run, const FailureOutline&)>& is_wanted);
 
+/// Gives each problem the title that a person gave its leading cluster, if any did.
+void apply_given_titles(Connection& database, std::span<Problem> problems);
+
 /// Finds, for the nightly job, the clusters that began to fail at the same trunk commit, or that
 /// fail and recover together.
 std::vector<HistoryLink> find_history_links(Connection& database, RowId project,

@@ -23,7 +23,7 @@ void add_results(Connection& database, const StoredTest& test, const Quarantine&
     const Page<HistoryItem> page = load_test_history(database, {&test, 1}, {}, request).results;
     for (const HistoryItem& item : page.items) {
       if (item.run.at < since) return;
-      if (!quarantine.covers_platform(item.run.fields.platform)) continue;
+      if (!quarantine.covers_run(item.run.fields)) continue;
       record.passes += item.status == TestStatus::passed && !item.run.fields.is_untrusted ? 1 : 0;
       record.has_failed = record.has_failed || item.status == TestStatus::failed;
     }
@@ -64,7 +64,7 @@ std::vector<Suggestion> suggest_quarantines(Connection& database, const std::str
     const RunFields run = load_heading(database, flake.run).fields;
     const std::string key = test_key(flake.test);
     const auto covers = [&](const Quarantine& quarantine) {
-      return quarantine.covers_test(key) && quarantine.covers_platform(run.platform);
+      return quarantine.covers_test(key) && quarantine.covers_run(run);
     };
     if (std::ranges::any_of(active, covers)) continue;
     Flakes& flakes = by_test[flake.test];
@@ -97,8 +97,10 @@ std::vector<Suggestion> suggest_releases(Connection& database, const std::string
   std::vector<Suggestion> suggestions;
   for (Quarantine& quarantine : list_quarantines(database, project, now())) {
     Record record;
-    for (const StoredTest& test :
-         search_tests(database, project, quarantine.test, {.limit = npos}).items) {
+    // PyTorch's class may be only the start of a test's, so the method is what is searched for.
+    const std::string_view part =
+        quarantine.in_any_module ? test_leaf(quarantine.test) : quarantine.test;
+    for (const StoredTest& test : search_tests(database, project, part, {.limit = npos}).items) {
       if (quarantine.covers_test(test_key(test.name))) {
         add_results(database, test, quarantine, now() - policy.release_window, record);
       }

@@ -18,6 +18,11 @@ Facets load_facets(Connection& database, RowId project) {
   facets.is_example =
       database.integer("SELECT 1 FROM run_labels WHERE run_id = ? AND label = 'example'", {newest})
           .has_value();
+  facets.has_toolchains =
+      database
+          .integer("SELECT 1 FROM run_labels WHERE run_id = ? AND label GLOB 'toolchain:*'",
+                   {newest})
+          .has_value();
   return facets;
 }
 

@@ -15,6 +15,8 @@ struct Facets {
   std::set<std::string> platforms;
   /// Whether the newest run has the label `example`.
   bool is_example = false;
+  /// Whether the newest run has a `toolchain:` label.
+  bool has_toolchains = false;
 };
 
 Facets load_facets(Connection& database, RowId project);

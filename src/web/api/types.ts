@@ -40,6 +40,10 @@ export type Overview = Answer<"/overview">;
 export type TrunkProblem = Schemas["BrokenProblem"];
 export type BrokenCluster = Schemas["BrokenCluster"];
 
+export type Toolchains = Answer<"/toolchains">;
+export type Toolchain = Toolchains["toolchains"][number];
+export type FailedPackage = Toolchains["items"][number];
+
 export type Cluster = Schemas["Cluster"];
 export type ClusterWithReach = Schemas["ClusterWithReach"];
 export type WholeCluster = Schemas["WholeCluster"];

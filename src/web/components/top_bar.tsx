@@ -4,7 +4,7 @@ import { hasToken, setToken } from "../api/client";
 import { go, href, useRoute } from "../lib/route";
 import { theme, toggleTheme } from "../lib/theme";
 import { useHasScope, useIsForeignProject, UserAccess } from "./access";
-import { AllProjects } from "./projects";
+import { AllProjects, useChosenProjects } from "./projects";
 import { SearchBox } from "./search";
 
 const sections = {
@@ -12,6 +12,7 @@ const sections = {
   "/clusters": "Clusters",
   "/runs": "Runs",
   "/flaky": "Flaky",
+  "/toolchains": "Toolchains",
   "/upload": "Upload",
 };
 
@@ -49,7 +50,10 @@ function Account() {
 export function TopBar() {
   const { path } = useRoute();
   const mayUpload = useHasScope("ingest");
-  const offered = Object.entries(sections).filter(([target]) => mayUpload || target !== "/upload");
+  const hasToolchains = useChosenProjects().some((project) => project.has_toolchains);
+  const offered = Object.entries(sections).filter(
+    ([target]) => (target !== "/upload" || mayUpload) && (target !== "/toolchains" || hasToolchains),
+  );
   // Links normally keep the URL's project, which would lead from one refusal to the next.
   const isForeign = useIsForeignProject();
   const linkTo = (target: string) => href(target, isForeign ? { project: null } : {});

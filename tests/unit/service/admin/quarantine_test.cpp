@@ -106,5 +106,62 @@ TEST_F(Quarantines, EverySpellingOfPytorchsListIsImportedOnce) {
   }
 }
 
+TEST_F(Quarantines, AnIssueCoversTheTestsThatPytorchWouldSkip) {
+  call("POST", "/quarantines/import", R"j({"test_add (__main__.TestOps)": ["", []],
+      "test_dim_-1_float32 (__main__.TestOps.test_dim_-1_float32)": ["", []]})j");
+  for (const auto& [test, is_covered] : std::vector<std::pair<std::string, bool>>{
+           {"TestOps::test_add", true},
+           {"TestOpsCUDA::test_add_cuda_float32", true},
+           {"TestOpsCPU::test_add_bfloat16", true},
+           {"TestOps::test_dim_-1_float32", true},
+           {"TestOpsCPU::test_dim_-1_float32_int64", true},
+           {"TestOpsCUDA::test_add_cuda", false},
+           {"TestOpsCUDA::test_add_cuda_float32_int64", false},
+           {"TestOpsCUDA::test_add_out_cuda_float32", false},
+           {"TestOps::test_dim_-1_float64", false},
+           {"MyTestOps::test_add", false},
+           {"TestOp::test_add", false},
+           {"test_add", false}}) {
+    const Answer run = post_log(pytest_log({test + " - KeyError: 1"}));
+    EXPECT_EQ(get("/runs/" + run["/id"])["/cause/verdict"] == "quarantined", is_covered) << test;
+  }
+  EXPECT_THAT(pytorch_file(), HasSubstr("test_dim_-1_float32 (__main__.TestOps)"));
+}
+
+TEST_F(Quarantines, AnIssuesPlatformsAreFoundInLabelsAndJobNames) {
+  struct Case {
+    std::string platforms;
+    std::string fields;
+    bool is_covered;
+  };
+  int number = 0;
+  for (const auto& [platforms, fields, is_covered] :
+       std::vector<Case>{{"rocm", "platform=linux&label=platform:rocm", true},
+                         {"rocm", "platform=linux&job=linux-jammy-ROCm-py3.10", true},
+                         {"rocm", "platform=linux&job=linux-jammy-cuda", false},
+                         {"dynamo_wrapped", "platform=linux&job=test+(dynamo_wrapped,+1,+3)", true},
+                         {"slow", "platform=linux&job=slowest", false},
+                         {"win", "job=win-vs2022", true},
+                         {"win", "platform=linux&job=cross-compile-for-windows", false},
+                         {"toaster", "platform=linux", true},
+                         {"toaster, mac", "platform=linux", false}}) {
+    const std::string test = "test_" + word_for(++number);
+    call("POST", "/quarantines/import",
+         concat({"DISABLED ", test, " (__main__.T)\nPlatforms: ", platforms}));
+    const Answer run = post_log(pytest_log({concat({"T::", test, " - KeyError: 1"})}), fields);
+    EXPECT_EQ(get("/runs/" + run["/id"])["/cause/verdict"] == "quarantined", is_covered)
+        << platforms << " on " << fields;
+  }
+}
+
+TEST_F(Quarantines, AnIssueIsNotReleasedWhileOneOfItsVariantsFails) {
+  restart("[verdicts]\npasses_to_release = 1");
+  call("POST", "/quarantines/import", "DISABLED test_add (__main__.TestOps)");
+  post_log(pytest_log({"TestOpsCPU::test_add_cpu_int8"}));
+  EXPECT_THAT(get("/quarantines/suggestions").each("/id", "/release"), ElementsAre("1"));
+  post_log(pytest_log({"TestOpsCUDA::test_add_cuda_int8 - KeyError: 1"}));
+  EXPECT_THAT(get("/quarantines/suggestions").each("/id", "/release"), IsEmpty());
+}
+
 }  // namespace
 }  // namespace faultline
