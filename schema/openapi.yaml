@@ -28,7 +28,9 @@ paths:
       - {$ref: '#/components/parameters/file'}
       requestBody:
         required: true
-        description: The log itself, plain, compressed or in an archive.
+        description: >-
+          The log itself, plain, compressed or in an archive. It may also be a multipart form with
+          files, or a form or JSON object with `log`; their other members are run fields.
         content: {'*/*': {}}
       responses:
         '201':
@@ -1350,12 +1352,12 @@ components:
     outcome:
       name: outcome
       in: query
-      description: '`failed` or `passed`.'
+      description: '`failed` or `passed`. An upload may also give `cancelled`, or a CI system''s own word.'
       schema: {type: string}
     started_at:
       name: started_at
       in: query
-      description: ISO 8601, or seconds since 1970.
+      description: ISO 8601, or seconds or milliseconds since 1970.
       schema: {type: string}
     commit_time:
       name: commit_time
@@ -1682,6 +1684,7 @@ components:
           clusters: {type: array, items: {$ref: '#/components/schemas/ClusterCount'}}
           failures: {type: array, items: {$ref: '#/components/schemas/JudgedFailure'}}
           next: {type: [string, 'null']}
+          skipped: {$ref: '#/components/schemas/SkippedFiles'}
     Upload:
       description: A list if the body was an archive of several logs.
       oneOf:
@@ -1691,6 +1694,19 @@ components:
         properties:
           next: {type: [string, 'null']}
           items: {type: array, items: {$ref: '#/components/schemas/Run'}}
+          skipped: {$ref: '#/components/schemas/SkippedFiles'}
+    SkippedFiles:
+      description: The files in an archive that were not read. Only an upload's answer has it, and only if there are any.
+      type: array
+      items:
+        type: object
+        required: [file, reason, may_be_log]
+        properties:
+          file: {type: string}
+          reason: {type: string}
+          may_be_log:
+            description: If true, a run with this `file` stands in for it, and does not show a pass.
+            type: boolean
     Signature:
       type: object
       required: [id, version, text, site, notes, parts]

@@ -112,7 +112,7 @@ class LogParser::Pipeline {
     std::size_t copied_to = 0;
     Hits hits = block_hits_;
     for (std::size_t start = 0; start < block.size();) {
-      if (!secrets_.inside_key()) {
+      if (!secrets_.needs_next_line()) {
         hits = {std::ranges::find_if(hits, is_trigger), hits.end()};
         if (hits.empty()) break;
         start = block.rfind('\n', hits.front().offset) + 1;
@@ -146,7 +146,7 @@ class LogParser::Pipeline {
   LineWindows windows_{[this](std::string_view window) { read_block(window); }};
   std::vector<Prefilter::Hit> block_hits_;
   std::vector<Prefilter::Hit> line_hits_;
-  SecretMasker secrets_;
+  SecretMasker secrets_{rules_.secret_rules()};
   LineCleaner line_cleaner_;
   /// The window's lines, and their hits. Line i has the hits from `hit_starts_[i]` up to the next
   /// line's start.

@@ -12,6 +12,7 @@
 #include "parsers/errors/figures.h"
 #include "parsers/errors/report_text.h"
 #include "parsers/formats/program_output.h"
+#include "parsers/input/xml_repair.h"
 
 namespace faultline {
 namespace {
@@ -41,9 +42,11 @@ class JunitXml final : public Parser {
       text = line.text;
     }
     line_ = line.number;
-    buffer_.assign(text).push_back('\n');
-    std::ranges::replace_if(
-        buffer_, [](char c) { return c >= 0 && c < ' ' && c != '\n' && c != '\t'; }, ' ');
+    repair_.mend(text, buffer_);
+    // Between cases, a log's own lines mean that the document was cut. They are left to end it.
+    const bool is_own_line =
+        is_whole_log_ || is_in_case_ || collected_ != nullptr || trim_left(text).starts_with('<');
+    if (!is_own_line && contains_any(buffer_, {"&amp;", "&lt;"})) buffer_ = concat({text, "\n"});
     const auto status =
         XML_Parse(expat_.get(), buffer_.data(), static_cast<int>(buffer_.size()), 0);
     if (status != XML_STATUS_OK || is_closed_) finish();
@@ -96,6 +99,7 @@ class JunitXml final : public Parser {
     XML_SetCharacterDataHandler(expat_.get(), [](void* self, const XML_Char* text, int size) {
       static_cast<JunitXml*>(self)->read_text({text, static_cast<std::size_t>(size)});
     });
+    repair_ = {};
     depth_ = 0;
     is_closed_ = is_in_case_ = false;
   }
@@ -286,6 +290,7 @@ class JunitXml final : public Parser {
   };
 
   std::unique_ptr<XML_ParserStruct, Free> expat_;
+  XmlRepair repair_;
   std::string buffer_;
   bool has_prefixes_ = false;
   bool is_closed_ = false;

@@ -1,13 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "model/limits.h"
-
-struct archive;
 
 namespace faultline {
 
@@ -17,28 +16,39 @@ class Archive {
  public:
   /// Reads from the descriptor's present offset and does not close it.
   explicit Archive(int descriptor, const ReadingLimits& limits = {});
+  ~Archive();
+  Archive(const Archive&) = delete;
+  Archive& operator=(const Archive&) = delete;
 
   /// Moves to the next log and returns its name, which is "" when the file is the log itself.
-  /// Returns nullopt after the last.
+  /// Returns nullopt after the last. In a zip, it can move on from an entry that is damaged.
   std::optional<std::string> next_entry();
 
   /// The next bytes of the present log, empty at its end. They live until the next call.
   std::string_view read();
 
+  /// Reads the present entry as a file in its turn. What the result unpacks counts towards this
+  /// archive's limits. It must be destroyed before this archive is used again.
+  Archive open_entry();
+
  private:
-  struct Free {
-    void operator()(archive* reader) const;
-  };
+  class Reader;
+  struct Usage;
 
-  bool is_compressed() const;
-  [[noreturn]] void fail() const;
+  Archive(Archive& outer, std::shared_ptr<Usage> usage);
 
-  std::unique_ptr<archive, Free> reader_;
-  ReadingLimits limits_;
-  std::uint64_t entries_seen_ = 0;
-  std::uint64_t bytes_read_ = 0;
+  void read_entries_from_stream();
+  std::string_view read_stream();
+
+  /// Shared with the archives around and inside this one.
+  std::shared_ptr<Usage> usage_;
+  /// Decompresses the file. It is null if `entries_` reads the descriptor itself.
+  std::unique_ptr<Reader> stream_;
+  /// The first bytes of `stream_`, until `entries_` has taken them.
+  std::string_view first_bytes_;
+  std::unique_ptr<Reader> entries_;
+  bool is_nested_ = false;
   bool has_entries_ = false;
-  bool is_inside_entry_ = false;
 };
 
 }  // namespace faultline

@@ -18,6 +18,11 @@ class LineReader {
   static constexpr std::size_t max_line_bytes = std::size_t{64} * 1024;
   /// How much of the input's start is examined to find its encoding, and whether it is text.
   static constexpr std::size_t head_bytes = 4096;
+  /// The message for input that has only blanks.
+  static constexpr const char* empty_log = "the log is empty";
+
+  /// A log that is rotated while it is being written starts with NULs.
+  static std::string_view without_leading_nuls(std::string_view bytes);
 
   /// Receives blocks of lines, each of which ends in LF. A block lives only during the call.
   using Consumer = std::function<void(std::string_view block)>;
@@ -29,7 +34,8 @@ class LineReader {
   void finish();
 
  private:
-  void start();
+  std::string_view gather_head(std::string_view bytes);
+  void start(bool is_whole);
   void read(std::string_view text);
   void hold(std::string_view part);
   void release_held_line();
@@ -37,6 +43,9 @@ class LineReader {
 
   Consumer consumer_;
   std::string head_;  // the first bytes, kept until they show what the input is
+  /// How much of the input `head_` is to hold. It grows if the first bytes are not text.
+  std::size_t wanted_head_bytes_ = head_bytes;
+  std::size_t leading_nuls_ = 0;
   bool started_ = false;
   bool is_xml_ = false;
   bool has_content_ = false;

@@ -1,56 +1,275 @@
 #include "parsers/input/secrets.h"
 
-#include <vector>
+#include <algorithm>
 
-#include "base/pattern.h"
+#include "base/crypto.h"
 #include "base/text.h"
+#include "parsers/input/named_secrets.h"
+#include "parsers/input/prefilter.h"
+#include "parsers/input/unescaped_line.h"
 
 namespace faultline {
+namespace {
 
-std::span<const SecretMasker::Trigger> SecretMasker::triggers() {
-  static const std::vector<Trigger> triggers = [] {
-    std::vector<Trigger> all{{"PRIVATE KEY", key}, {"://", url}};
-    for (const auto text : split("authorization -token: api-key: secret_access_key", " ")) {
-      all.push_back({text, header});
+constexpr std::string_view secret_mask = "***";
+constexpr unsigned every_secret_type = ~0U;
+
+struct FoundSecret {
+  /// Views the unescaped line.
+  std::string_view value;
+  bool needs_tag = false;
+};
+
+/// Twenty-four bits of the value's hash. Signatures leave out generated values and numbers alike,
+/// so a generated value gets digits: an error stays the same when its token is renewed.
+std::string tag_of(std::string_view value) {
+  constexpr std::size_t tag_bytes = 3;
+  constexpr std::string_view letters = "ghjklmnpqrstvwxz";
+  std::uint32_t number = 0;
+  std::string word;
+  for (const char c : sha256(value).substr(0, tag_bytes)) {
+    const auto byte = static_cast<unsigned char>(c);
+    number = number << 8U | byte;
+    word += {letters[byte / letters.size()], letters[byte % letters.size()]};
+  }
+  return looks_generated(value) ? std::to_string(number) : word;
+}
+
+/// Calls `visit` with the groups of each match.
+template <typename Visit>
+void for_each_secret_match(const Pattern& pattern, std::string_view text, Visit visit) {
+  while (const auto found = text.empty() ? std::nullopt : pattern.find(text)) {
+    visit(*found);
+    text.remove_prefix(std::max<std::size_t>((*found)[0].end() - text.begin(), 1));
+  }
+}
+
+/// Finds the secrets in one of the lines that an unescaped line holds.
+class SecretFinder {
+ public:
+  SecretFinder(const UnescapedLine& line, std::string_view text, std::vector<FoundSecret>& found)
+      : line_(line), text_(text), found_(found) {}
+
+  void find(unsigned types, std::span<const SecretRule> rules) {
+    if ((types & SecretMasker::token) != 0) find_tokens();
+    if ((types & SecretMasker::url) != 0) find_in_urls();
+    if ((types & SecretMasker::header) != 0) find_in_headers();
+    if ((types & SecretMasker::argument) != 0) find_in_arguments();
+    if ((types & SecretMasker::named) != 0) {
+      for (const std::string_view value : find_named_secrets(line_, text_)) add_value(value);
     }
-    for (const auto text :
-         split("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glcbt- AKIA ASIA AIza xoxb- xoxp- "
-               "xoxa- xoxs- npm_ pypi-A hf_ sk_live_ rk_live_ sk-proj- sk-ant- dckr_pat .eyJ",
-               " ")) {
-      all.push_back({text, token});
+    if ((types & SecretMasker::custom) != 0) {
+      for (const SecretRule& rule : rules) find_custom(*rule.pattern);
     }
-    return all;
-  }();
-  return triggers;
+  }
+
+ private:
+  void find_tokens() {
+    static const Pattern known_token(
+        R"(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|gl(?:pat|cbt)-[\w-]{20,})"
+        R"(|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}|x(?:ox[bpase]|app)-[\w-]{20,}|flt_[0-9a-f]{32,})"
+        R"(|npm_[A-Za-z0-9]{36}|pypi-A[\w-]{50,}|hf_[A-Za-z0-9]{30,}|[sr]k_live_\w{20,})"
+        R"(|sk-(?:proj|ant)-[\w-]{30,}|dckr_pat_[\w-]{20,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)"
+        R"(|(?:hooks\.slack\.com/[a-z]+|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,}))");
+    for_each_secret_match(known_token, text_, [&](const Pattern::Groups& groups) {
+      if (!groups[1].empty()) return add_credential(groups[1]);
+      if (!line_.continues_word(groups[0])) add_credential(groups[0]);
+    });
+  }
+
+  void find_in_urls() {
+    static const Pattern user_and_password(
+        R"(://([^\s/:'"<>]*):([^\s/'"<>]*)@|https?://([^\s/:@'"<>]+)@)");
+    static const Pattern with_slash(
+        R"(://([\w.%+~-]{2,}):([^\s/@'"<>]*)(/[^\s@'"<>]*)@([\w-]+(\.[A-Za-z])?))");
+    for_each_secret_match(user_and_password, text_, [&](const Pattern::Groups& groups) {
+      add_if_token(groups[1].empty() ? groups[3] : groups[1]);
+      add_credential(groups[2]);
+    });
+    for_each_secret_match(with_slash, text_, [&](const Pattern::Groups& groups) {
+      // `host:8080/a@b` and `host.org:owner/repository@v1` have no password.
+      const bool is_port = to_number<std::uint16_t>(groups[2]) || stands_for_secret(groups[2]);
+      const bool is_path = contains(groups[1], ".") && groups[5].empty();
+      if (!is_port && !is_path) add_credential({groups[2].begin(), groups[3].end()});
+    });
+  }
+
+  void find_in_headers() {
+    static const Pattern header(
+        R"((?i)(?:authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token|negotiate) +)"
+        R"(|(?:private-token|job-token|auth-token|api-key): +|secret_access_key["']?\s*[:=]\s*["']?))"
+        R"(([\w.~+/=-]{6,})|authorization: +([\w.~+/=-]{20,}))");
+    for_each_secret_match(header, text_, [&](const Pattern::Groups& groups) {
+      add_credential(groups[1].empty() ? groups[2] : groups[1]);
+    });
+  }
+
+  /// An argument follows a blank, or `', '` in a list that a program prints.
+  void find_in_arguments() {
+    static const Pattern curl_user(
+        R"(\bcurl\b[^|]*?[\s'"](?:-[a-zA-Z]*?[uU]|--(?:proxy-)?user)(?:['"],)?[\s=]*)"
+        R"re((?:'([^\s:']*):([^']*)'|"([^\s:"]*):([^"<]*)"|([^\s:'"<]*):([^\s'"<]*)))re");
+    static const Pattern short_password(
+        R"((?:\b(?:sshpass|(?:docker|podman) login(?: [^|;&]*?)?) -p *|\bmysql\w*(?: [^|;&]*?)? -p))"
+        R"re((?:'([^']+)'|"([^"<]+)"|([^\s'"<]+)))re");
+    for_each_secret_match(curl_user, text_, [&](const Pattern::Groups& groups) {
+      for (const std::size_t user : {1, 3, 5}) {
+        const std::string_view password = groups.at(user + 1);
+        add_if_token(groups.at(user));
+        if (!password.starts_with("//") && !stands_for_secret(password)) add_credential(password);
+      }
+    });
+    for_each_secret_match(short_password, text_, [&](const Pattern::Groups& groups) {
+      for (const std::string_view password : std::span(groups).subspan(1)) {
+        if (!password.empty() && !stands_for_secret(password)) add_credential(password);
+      }
+    });
+  }
+
+  void find_custom(const Pattern& pattern) {
+    for_each_secret_match(pattern, text_, [&](const Pattern::Groups& groups) {
+      const std::string_view part = pattern.named(groups, "secret");
+      add_value(part.empty() ? groups[0] : part);
+    });
+  }
+
+  /// Some services take a token in the place of a user's name.
+  void add_if_token(std::string_view user) {
+    constexpr std::size_t longest_name = 19;
+    const bool is_long = user.size() > longest_name && std::ranges::all_of(user, is_word_char);
+    if (is_long || looks_generated(user)) add_credential(user);
+  }
+
+  /// Adds what is surely a credential. An error is the same whichever one it quotes, so it needs a
+  /// tag only in a test's name.
+  void add_credential(std::string_view value) {
+    static const Pattern test_name(
+        R"(\w\[[^\]]*$|\bTest\w*/\S*$|<testcase [^>]*$|[✓✔√✕✖×✗●›] |\bok \d+ |(?:^|\s)\d+\) )"
+        R"(|\b(?:Failed|Passed) [\w.]+\([^)]*$)");
+    if (is_unmasked(value)) found_.push_back({value, test_name.matches(text_before(value))});
+  }
+
+  /// Adds a value that may as well be a test's data. It needs a tag unless its line is a shell
+  /// command or only a setting.
+  void add_value(std::string_view value) {
+    static const Pattern setting(
+        R"(^(?:\S*\d:\d\d\S* )?\s*(?:(?:\++ [\w./]|\$ |export |declare -x |[A-Z][A-Z\d_]*=).*)"
+        R"(|\{?(?:"[\w.-]+"|[\w.-]*(?i:pass\w*|secret|token|key))\s*[:=]\s*["']?)$)");
+    if (is_unmasked(value)) found_.push_back({value, !setting.matches(text_before(value))});
+  }
+
+  static bool is_unmasked(std::string_view value) {
+    return !value.empty() && !value.starts_with(secret_mask);
+  }
+
+  /// The length is limited so that a line with thousands of secrets takes linear time.
+  std::string_view text_before(std::string_view value) const {
+    constexpr std::size_t longest = 1000;
+    const std::size_t end = value.begin() - text_.begin();
+    return text_.substr(end - std::min(end, longest), std::min(end, longest));
+  }
+
+  const UnescapedLine& line_;
+  std::string_view text_;
+  std::vector<FoundSecret>& found_;
+};
+
+/// Orders the secrets and joins those that overlap. Of two that are equal, the one that was found
+/// first decides whether there is a tag.
+std::vector<FoundSecret> without_overlaps(std::vector<FoundSecret> found) {
+  std::ranges::stable_sort(found, {}, [](const auto& secret) { return secret.value.begin(); });
+  std::vector<FoundSecret> joined;
+  for (const FoundSecret& secret : found) {
+    if (joined.empty() || secret.value.begin() >= joined.back().value.end()) {
+      joined.push_back(secret);
+    } else if (FoundSecret& last = joined.back(); secret.value.end() > last.value.end()) {
+      last = {{last.value.begin(), secret.value.end()}, last.needs_tag || secret.needs_tag};
+    }
+  }
+  return joined;
+}
+
+enum class Tags : std::uint8_t { where_needed, always };
+
+/// Masks all but private keys. Returns nullopt if the line has no such secret.
+std::optional<std::string> mask_values(std::string_view raw, unsigned types,
+                                       std::span<const SecretRule> rules, Tags tags) {
+  const UnescapedLine line(raw);
+  std::vector<FoundSecret> found;
+  std::string_view rest = line.text();
+  consume(rest, R"({"log":")");  // Docker's JSON log
+  while (!rest.empty()) {
+    std::string_view text = consume_until(rest, "\n");
+    while (!text.empty()) SecretFinder(line, consume_until(text, "\r"), found).find(types, rules);
+  }
+  if (found.empty()) return std::nullopt;
+
+  std::string masked;
+  std::string_view uncopied = raw;
+  for (const FoundSecret& secret : without_overlaps(std::move(found))) {
+    const std::string_view spelling = line.spelling_of(secret.value);
+    masked.append(uncopied.begin(), spelling.begin()).append(secret_mask);
+    if (secret.needs_tag || tags == Tags::always) masked += tag_of(secret.value);
+    uncopied = {spelling.end(), raw.end()};
+  }
+  masked += uncopied;
+  return masked;
+}
+
+bool has_usable_literals(const SecretRule& rule) {
+  return !rule.literals.empty() && std::ranges::all_of(rule.literals, [](const std::string& text) {
+    return text.size() >= Prefilter::min_literal_bytes;
+  });
+}
+
+}  // namespace
+
+std::vector<SecretMasker::Trigger> SecretMasker::triggers(std::span<const SecretRule> rules) {
+  std::vector<Trigger> all{{"PRIVATE KEY", key}, {"://", url}, {R"(:\/\/)", url}};
+  const auto add = [&](const auto& texts, Type type) {
+    for (const std::string_view text : texts) all.push_back({text, type});
+  };
+  add(split("authorization -token: api-key: secret_access_key", " "), header);
+  add(split("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glcbt- AKIA ASIA AIza xoxb- xoxp- xoxa- "
+            "xoxs- xoxe- xapp- flt_ npm_ pypi-A hf_ sk_live_ rk_live_ sk-proj- sk-ant- dckr_pat "
+            ".eyJ hooks.slack.com discord.com discordapp.com",
+            " "),
+      token);
+  add(split("curl,sshpass,docker login,podman login,mysql", ","), argument);
+  add(secret_name_triggers(), named);
+  for (const SecretRule& rule : rules) {
+    if (has_usable_literals(rule)) add(rule.literals, custom);
+  }
+  return all;
+}
+
+SecretMasker::SecretMasker(std::span<const SecretRule> rules) : rules_(rules) {
+  if (!std::ranges::all_of(rules, has_usable_literals)) untriggered_ = custom;
 }
 
 std::optional<std::string> SecretMasker::mask(std::string_view text, unsigned types) {
-  // A token may follow a colour code directly, where there is no word boundary.
-  static const Pattern known_token(
-      R"((^|[^A-Za-z0-9]|\[[0-9;]*m)(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,})"
-      R"(|gl(?:pat|cbt)-[\w-]{20,}|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}|xox[bpas]-[\w-]{20,})"
-      R"(|npm_[A-Za-z0-9]{36}|pypi-A[\w-]{50,}|hf_[A-Za-z0-9]{30,}|[sr]k_live_\w{20,})"
-      R"(|sk-(?:proj|ant)-[\w-]{30,}|dckr_pat_[\w-]{20,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*))");
-  static const Pattern url_password(R"((://[^\s/:@'"<>]*:)[^\s/'"<>]+@)");
-  static const Pattern named_header(
-      R"((?i)((?:authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token|negotiate) +)"
-      R"(|(?:private-token|job-token|auth-token|api-key): +|secret_access_key["']?\s*[:=]\s*["']?))"
-      R"()[\w.~+/=-]{6,})");
-  static const Pattern bare_header(R"((?i)(authorization: +)[\w.~+/=-]{20,})");
-
-  if (!contains(text, "@")) types &= ~unsigned{url};
-  if (types == 0 && !inside_key_) return std::nullopt;
-
-  std::string line(text);
-  bool changed = (inside_key_ || (types & key) != 0) && mask_key(line);
-  if ((types & token) != 0) changed |= known_token.replace(line, R"(\1***)");
-  if ((types & url) != 0) changed |= url_password.replace(line, R"(\1***@)");
-  if ((types & header) != 0) {
-    changed |= named_header.replace(line, R"(\1***)");
-    changed |= bare_header.replace(line, R"(\1***)");
+  types |= untriggered_;
+  // Most lines with these two triggers are ruled out at once.
+  if ((types & url) != 0 && !contains(text, "@")) types &= ~unsigned{url};
+  if ((types & argument) != 0 && !contains_any(text, {" -", "'-", "\"-", ";-"})) {
+    types &= ~unsigned{argument};
   }
-  if (!changed) return std::nullopt;
-  return line;
+  std::optional<std::string> masked;
+  if (inside_key_ || (types & key) != 0) {
+    if (std::string line(text); mask_key(line)) masked = std::move(line);
+  }
+  if ((types & ~unsigned{key}) == 0) return masked;
+  auto further = mask_values(masked ? *masked : text, types, rules_, Tags::where_needed);
+  return further ? further : masked;
+}
+
+std::string SecretMasker::mask_field(std::string_view text) const {
+  return mask_values(text, every_secret_type, rules_, Tags::where_needed)
+      .value_or(std::string(text));
+}
+
+std::string SecretMasker::mask_name(std::string_view name) const {
+  return mask_values(name, every_secret_type, rules_, Tags::always).value_or(std::string(name));
 }
 
 bool SecretMasker::mask_key(std::string& line) {

@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "parsers/core/parser.h"
-#include "parsers/input/secrets.h"
 
 namespace faultline {
 namespace {
@@ -25,8 +24,9 @@ Clue Rule::clue_for(const Line& line) const {
   return clue;
 }
 
-RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom)
-    : rules_(std::move(rules)), custom_(std::move(custom)) {
+RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom,
+                   std::vector<SecretRule> secret_rules)
+    : rules_(std::move(rules)), custom_(std::move(custom)), secret_rules_(std::move(secret_rules)) {
   std::vector<Prefilter::Literal> literals;
   const auto meaning_of = [&](Prefilter::Literal literal) -> Meaning& {
     const auto index = std::size_t(std::ranges::find(literals, literal) - literals.begin());
@@ -42,9 +42,8 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom)
       meaning_of({std::string(trigger)}).formats |= std::uint64_t{1} << index;
     }
   }
-  for (const auto& [trigger, type] : SecretMasker::triggers()) {
-    const bool any_case = type == SecretMasker::header;
-    meaning_of({std::string(trigger), any_case}).secrets |= type;
+  for (const SecretMasker::Trigger& trigger : SecretMasker::triggers(secret_rules_)) {
+    meaning_of({std::string(trigger.text), trigger.matches_any_case()}).secrets |= trigger.type;
   }
   for (const Landmark& landmark : all_landmarks()) {
     meaning_of({std::string(landmark.literal)}).landmark = &landmark;

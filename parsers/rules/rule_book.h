@@ -13,6 +13,7 @@
 #include "parsers/input/landmarks.h"
 #include "parsers/input/line.h"
 #include "parsers/input/prefilter.h"
+#include "parsers/input/secrets.h"
 
 namespace faultline {
 
@@ -64,10 +65,11 @@ struct Triggers {
 /// Rules in order of precedence, and the one prefilter that they share with formats and secrets.
 class RuleBook {
  public:
-  RuleBook(std::vector<Rule> rules, CustomRules custom);
+  RuleBook(std::vector<Rule> rules, CustomRules custom, std::vector<SecretRule> secret_rules);
 
   std::span<const Rule> rules() const { return rules_; }
   const CustomRules& custom() const { return custom_; }
+  std::span<const SecretRule> secret_rules() const { return secret_rules_; }
   const Prefilter& prefilter() const { return *prefilter_; }
 
   /// Replaces `triggers` with the formats and rules that one line's hits call for.
@@ -102,6 +104,7 @@ class RuleBook {
   /// The union of the patterns of `discounting_rules_`, which rules them all out in one pass.
   std::unique_ptr<Pattern> any_discounting_;
   std::unique_ptr<Prefilter> prefilter_;
+  std::vector<SecretRule> secret_rules_;
 };
 
 }  // namespace faultline

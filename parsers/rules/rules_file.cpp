@@ -162,6 +162,16 @@ void read_custom(std::string_view name, const toml::table& table, CustomRules& c
   }
 }
 
+SecretRule read_secret_rule(const toml::table& table) {
+  const Entry entry(table, {"pattern", "literals", "matches", "rejects"});
+  Rule rule{.pattern = entry.pattern(),
+            .literals = entry.texts("literals"),
+            .matches = entry.texts("matches"),
+            .rejects = entry.texts("rejects")};
+  check_examples(rule, entry);
+  return {std::move(rule.pattern), std::move(rule.literals)};
+}
+
 void read_policy(const toml::table& table, Policy& policy) {
   const Entry entry(table, {"trunk", "job_variants", "search_commits", "flake_days",
                             "quarantine_days", "flakes_to_quarantine", "passes_to_release",
@@ -206,7 +216,8 @@ toml::table parse_toml(EmbeddedFile file) {
   }
 }
 
-void read_file(EmbeddedFile file, Author author, std::vector<Rule>& rules, CustomRules& custom) {
+void read_file(EmbeddedFile file, Author author, std::vector<Rule>& rules, CustomRules& custom,
+               std::vector<SecretRule>& secret_rules) {
   const toml::table document = parse_toml(file);
   for (const auto& [key, value] : document) {
     if (is_any_of(key.str(), {"verdicts", "options"})) {  // the command line reads the latter
@@ -214,13 +225,13 @@ void read_file(EmbeddedFile file, Author author, std::vector<Rule>& rules, Custo
       if (key == "verdicts") read_policy(*value.as_table(), custom.policy);
       continue;
     }
-    if (!is_any_of(key.str(),
-                   {"ignore", "harmless", "recovery", "cause", "mask", "group", "separate"})) {
+    if (!is_any_of(key.str(), {"ignore", "harmless", "recovery", "cause", "mask", "group",
+                               "separate", "secret"})) {
       refuse(
           key.source(),
           concat(
               {"unknown table '", key,
-               "'; use cause, ignore, harmless, recovery, mask, group, separate, verdicts or options"}));
+               "'; use cause, ignore, harmless, recovery, mask, group, separate, secret, verdicts or options"}));
     }
     if (!value.is_array_of_tables()) refuse(key.source(), concat({"write it as [[", key, "]]"}));
   }
@@ -240,16 +251,18 @@ void read_file(EmbeddedFile file, Author author, std::vector<Rule>& rules, Custo
   for (const std::string_view name : {"mask", "group", "separate"}) {
     each_table(name, [&](const auto& table) { read_custom(name, table, custom); });
   }
+  each_table("secret", [&](const auto& table) { secret_rules.push_back(read_secret_rule(table)); });
 }
 
 std::shared_ptr<const RuleBook> compile_rules(EmbeddedFile users_file) {
   std::vector<Rule> rules;
   CustomRules custom;
-  read_file(users_file, Author::user, rules, custom);
+  std::vector<SecretRule> secret_rules;
+  read_file(users_file, Author::user, rules, custom, secret_rules);
   for (const EmbeddedFile file : catalogue_files()) {
-    read_file(file, Author::catalogue, rules, custom);
+    read_file(file, Author::catalogue, rules, custom, secret_rules);
   }
-  return std::make_shared<RuleBook>(std::move(rules), std::move(custom));
+  return std::make_shared<RuleBook>(std::move(rules), std::move(custom), std::move(secret_rules));
 }
 
 }  // namespace

@@ -14,9 +14,12 @@ std::optional<Time> parse_time(std::string_view text) {
   // In a query string an unescaped "+" arrives as a space.
   static const Pattern iso(
       R"((?i)^(\d{4})-(\d\d)-(\d\d)(?:[T ]([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)?)"
-      R"((?:Z| UTC| ?([-+ ](?:[01]\d|2[0-3]):?[0-5]\d))?)?$)");
-  if (const auto count = to_number<std::uint32_t>(text); count && text.size() >= 9) {
-    return Time(seconds(*count));
+      R"((?:Z| UTC| ?([-+ ](?:[01]\d|2[0-3])(?::?[0-5]\d)?))?)?$)");
+  // Other lengths could be dates without their dashes.
+  static const Pattern since_1970(R"(^(?:(\d{9,10})(?:\.\d+)?|(\d{10})\d{3})$)");
+  if (const auto found = since_1970.find(text)) {
+    const auto count = to_number<std::uint32_t>(concat({(*found)[1], (*found)[2]}));
+    return count ? std::optional(Time(seconds(*count))) : std::nullopt;
   }
   const auto found = iso.find(text);
   if (!found) return std::nullopt;
@@ -26,8 +29,8 @@ std::optional<Time> parse_time(std::string_view text) {
   Time time = sys_days(date) + hours(number((*found)[4])) + minutes(number((*found)[5])) +
               seconds(number((*found)[6]));
   if (const std::string_view zone = (*found)[7]; !zone.empty()) {
-    const auto offset =
-        hours(number(zone.substr(1, 2))) + minutes(number(zone.substr(zone.size() - 2)));
+    const std::string_view minute = zone.size() > 3 ? zone.substr(zone.size() - 2) : "";
+    const auto offset = hours(number(zone.substr(1, 2))) + minutes(number(minute));
     time += zone.front() == '-' ? offset : -offset;
   }
   return time;

@@ -7,6 +7,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "faultline/error.h"
+#include "model/ci_words.h"
 #include "model/git_names.h"
 
 namespace faultline {
@@ -30,13 +31,6 @@ std::optional<std::int64_t> positive_number(std::string_view text) {
   return number > 0 ? number : std::nullopt;
 }
 
-/// Also takes "success" and "failure", which some CI systems use.
-std::optional<Outcome> outcome_from(std::string_view text) {
-  const std::string word = to_lower(text);
-  if (word == "success") return Outcome::passed;
-  return word == "failure" ? Outcome::failed : outcome_named(word);
-}
-
 }  // namespace
 
 void RunFields::set(std::string_view name, std::string_view value) {
@@ -56,7 +50,7 @@ void RunFields::set(std::string_view name, std::string_view value) {
             name));
   }
   value = trim_space(value);
-  if (value.empty()) return;
+  if (value.empty() || (name == "pr" && means_no_pull_request(value))) return;
   if (value.size() > max_field_bytes) {
     throw Error(Error::Code::invalid,
                 fmt::format("'{}' is longer than {} bytes", name, max_field_bytes));
@@ -69,9 +63,10 @@ void RunFields::set(std::string_view name, std::string_view value) {
   } else if (text != texts.end()) {
     this->*text->second = value;
   } else if (name == "outcome") {
-    outcome = required(outcome_from(value), name, value, "passed or failed");
+    outcome = required(outcome_of_status(value), name, value, "passed, failed or cancelled");
+    if (means_cancelled(value)) labels.emplace(cancelled_label);
   } else if (name == "pr") {
-    pr = required(positive_number(value), name, value, "a positive whole number");
+    pr = required(pull_request_number(value), name, value, "a positive whole number");
   } else if (name == "attempt") {
     attempt = required(positive_number(value), name, value, "a positive whole number");
   } else if (name == "label") {

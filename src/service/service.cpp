@@ -24,16 +24,22 @@ Service::Service(const std::filesystem::path& database, Store::Access access, Ru
 }
 
 Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
-  Bundler bundler(rules_, limits_, store_.directory(),
-                  [this](const RunFields& run) { return noise_test(store_, run, policy()); });
-  bundler.add(descriptor, fields);
-  return store_bundle(std::move(bundler).finish());
+  const LogFile file{descriptor, fields};
+  return ingest({&file, 1}, Grant::of_scopes("ingest"));
 }
 
-Service::Upload Service::ingest(int descriptor, const RunFields& fields, const Grant& grant) {
-  const RunFields allowed = fields_allowed_by(grant, fields);
-  require_allowed_commit(*store_.read(), grant, allowed);
-  return ingest(descriptor, allowed);
+Service::Upload Service::ingest(std::span<const LogFile> files, const Grant& grant) {
+  Bundler bundler(rules_, limits_, store_.directory(),
+                  [this](const RunFields& run) { return noise_test(store_, run, policy()); });
+  std::vector<SkippedFile> skipped;
+  for (const auto& [descriptor, fields] : files) {
+    const RunFields allowed = fields_allowed_by(grant, fields);
+    require_allowed_commit(*store_.read(), grant, allowed);
+    std::ranges::move(bundler.add(descriptor, allowed), std::back_inserter(skipped));
+  }
+  Upload upload = store_bundle(std::move(bundler).finish());
+  upload.skipped = std::move(skipped);
+  return upload;
 }
 
 Service::Upload Service::ingest(const Bundle& bundle, const std::string& project) {

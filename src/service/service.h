@@ -37,6 +37,14 @@ class Service {
     bool is_list = false;
     /// These keep retention from removing the runs until the upload has been answered.
     std::vector<Retention::Hold> holds;
+    /// The files in an archive that were not read.
+    std::vector<SkippedFile> skipped;
+  };
+
+  /// A log or an archive to store. The caller owns the descriptor.
+  struct LogFile {
+    int descriptor;
+    RunFields fields;
   };
 
   /// The figures that an operator watches.
@@ -65,9 +73,9 @@ class Service {
 
   /// Stores every log in the file, or none.
   Upload ingest(int descriptor, const RunFields& fields);
-  /// The same for a caller with `grant`. If that is only for pull requests, the rules in
-  /// upload_policy.h apply. The caller checks the grant's scope and project.
-  Upload ingest(int descriptor, const RunFields& fields, const Grant& grant);
+  /// The same for several files, from a caller with `grant`. If that is only for pull requests, the
+  /// rules in upload_policy.h apply. The caller checks the grant's scope and project.
+  Upload ingest(std::span<const LogFile> files, const Grant& grant);
   /// Stores logs that a worker has parsed. Throws Error if one is not of `project`.
   Upload ingest(const Bundle& bundle, const std::string& project);
   /// Has `watcher` called for each new run, in the transaction that stores it. Call this before

@@ -4,51 +4,143 @@
 #include "base/text.h"
 #include "faultline/error.h"
 #include "parsers/input/archive.h"
+#include "parsers/input/line_reader.h"
 
 namespace faultline {
 namespace {
 
-std::optional<LogReport> parse_entry(Archive& archive, const std::string& entry,
-                                     ParseOptions options) {
-  LogParser parser(std::move(options));
-  bool is_parsing = false;
-  try {
-    for (std::string_view bytes; !(bytes = archive.read()).empty(); is_parsing = false) {
-      is_parsing = true;
-      parser.feed(bytes);
-    }
-    is_parsing = true;
-    return parser.finish();
-  } catch (const Error& error) {
-    // An archive of logs often holds other things too.
-    const bool is_no_log =
-        error.code() == Error::Code::not_text || error.code() == Error::Code::invalid;
-    if (entry.empty() || !is_parsing || !is_no_log) throw;
-    return std::nullopt;
-  }
+/// How many archives may be inside one another. Compression does not count.
+constexpr int max_archive_depth = 3;
+
+/// Stands in for a log that could not be read. It names no error, so its outcome is unknown unless
+/// the CI system gave one, and no gate passes on it unawares.
+constexpr std::string_view lost_log_text =
+    "faultline skipped this file, which is damaged or in a form that it does not read.\n";
+
+bool has_extension(std::string_view path, std::initializer_list<std::string_view> extensions) {
+  const std::string name = to_lower(path);
+  return std::ranges::any_of(extensions, [&](auto ending) { return name.ends_with(ending); });
 }
+
+bool is_named_like_a_log(std::string_view path) {
+  static const Pattern log_name(
+      R"((?i)\.(?:log|txt|xml|out|err)(?:\.\d+)?(?:\.(?:gz|zst|xz|bz2))?$)");
+  // macOS puts a binary `._name` beside each file that it archives.
+  return log_name.matches(path) && !file_name_of(path).starts_with("._");
+}
+
+/// Whether the file is a zip or a tar that a build makes or uses, rather than one of logs.
+bool is_package(std::string_view path) {
+  return has_extension(path,
+                       {".jar",   ".war",   ".ear",  ".aar",   ".apk",  ".ipa", ".whl", ".egg",
+                        ".conda", ".nupkg", ".gem",  ".crate", ".vsix", ".xpi", ".npz", ".pt",
+                        ".pth",   ".docx",  ".xlsx", ".pptx",  ".odt",  ".ods"});
+}
+
+bool shows_a_result(const LogReport& report) {
+  return !report.formats.empty() ||
+         std::ranges::any_of(report.failures, [](const Failure& failure) {
+           return failure.confidence == Confidence::high;
+         });
+}
+
+/// Reads the logs of one file, and of the archives in it.
+class LogWalk {
+ public:
+  LogWalk(const LogVisitor& visitor, const ReadingLimits& limits)
+      : visitor_(visitor), limits_(limits) {}
+
+  std::vector<SkippedFile> read(Archive& archive) && {
+    while (const std::optional<std::string> entry = archive.next_entry()) {
+      if (entry->empty()) {
+        take("", parse(archive, ""));
+      } else {
+        read_entry(archive, *entry, 1);
+      }
+    }
+    if (has_found_log_) return std::move(skipped_);
+    const auto lost = std::ranges::find_if(skipped_, &SkippedFile::may_be_log);
+    if (lost == skipped_.end())
+      throw Error(Error::Code::not_text, "the archive holds no text file");
+    throw Error(Error::Code::invalid, concat({lost->file, ": ", lost->reason}));
+  }
+
+ private:
+  /// Reads the present entry of an archive, which is the `depth`th from the outside.
+  // NOLINTNEXTLINE(misc-no-recursion): max_archive_depth bounds it
+  void read_entry(Archive& archive, const std::string& path, int depth) try {
+    if (is_package(path)) return skip({path, "it is a package or a document"});
+    Archive inner = archive.open_entry();
+    while (const std::optional<std::string> entry = inner.next_entry()) {
+      if (entry->empty()) return read_log(inner, path, depth);
+      if (depth == max_archive_depth) {
+        return skip({path, concat({"archives are read ", std::to_string(depth), " deep"}), true});
+      }
+      read_entry(inner, concat({path, "/", *entry}), depth + 1);
+    }
+  } catch (const Error& error) {
+    if (error.code() == Error::Code::not_text) {
+      const bool is_packed = has_extension(path, {".7z", ".rar", ".lz4", ".lz", ".lzma", ".br"});
+      return skip({path,
+                   is_packed ? "only gzip, zstd, xz, bzip2, tar and zip are read" : error.what(),
+                   is_packed || is_named_like_a_log(path)});
+    }
+    if (error.code() != Error::Code::invalid) throw;
+    skip({path, error.what(), error.what() != std::string_view(LineReader::empty_log)});
+  }
+
+  void read_log(Archive& archive, const std::string& path, int depth) {
+    LogReport report = parse(archive, path);
+    // An inner archive is as likely to hold a project's sources as its logs.
+    if (depth > 1 && !is_named_like_a_log(path) && !shows_a_result(report)) {
+      return skip({path, "neither its name nor its text is a log's"});
+    }
+    results_ += report.failures.size() + report.results.size();
+    if (results_ > limits_.archive_results) {
+      throw Error(Error::Code::too_large, concat({"the archive holds more than ",
+                                                  counted(limits_.archive_results, "result"),
+                                                  ", the limit that --max-archive-results sets"}));
+    }
+    take(path, std::move(report));
+  }
+
+  LogReport parse(Archive& archive, const std::string& path) const {
+    ParseOptions options = visitor_.options_for(path);
+    options.max_failures = limits_.failures;
+    options.max_xml_depth = limits_.xml_depth;
+    LogParser parser(std::move(options));
+    for (std::string_view bytes; !(bytes = archive.read()).empty();) parser.feed(bytes);
+    return parser.finish();
+  }
+
+  void take(const std::string& path, LogReport report) {
+    has_found_log_ = true;
+    visitor_.take(path, std::move(report));
+  }
+
+  void skip(SkippedFile skipped) {
+    visitor_.take(skipped.file, std::nullopt);
+    if (skipped.may_be_log) {
+      LogParser parser(visitor_.options_for(skipped.file));
+      parser.feed(lost_log_text);
+      visitor_.take(skipped.file, parser.finish());
+    }
+    skipped_.push_back(std::move(skipped));
+  }
+
+  const LogVisitor& visitor_;
+  const ReadingLimits& limits_;
+  std::vector<SkippedFile> skipped_;
+  std::uint64_t results_ = 0;
+  bool has_found_log_ = false;
+};
 
 }  // namespace
 
-void read_logs(int descriptor, const LogVisitor& visitor, const ReadingLimits& limits) {
+std::vector<SkippedFile> read_logs(int descriptor, const LogVisitor& visitor,
+                                   const ReadingLimits& limits) {
   Archive archive(descriptor, limits);
-  std::uint64_t results = 0;
-  bool found_any = false;
-  while (const std::optional<std::string> entry = archive.next_entry()) {
-    ParseOptions options = visitor.options_for(*entry);
-    options.max_failures = limits.failures;
-    options.max_xml_depth = limits.xml_depth;
-    std::optional<LogReport> report = parse_entry(archive, *entry, std::move(options));
-    if (report && !entry->empty()) results += report->failures.size() + report->results.size();
-    if (results > limits.archive_results) {
-      throw Error(Error::Code::too_large,
-                  concat({"the archive holds more than ", counted(limits.archive_results, "result"),
-                          ", the limit that --max-archive-results sets"}));
-    }
-    found_any = found_any || report.has_value();
-    visitor.take(*entry, std::move(report));
-  }
-  if (!found_any) throw Error(Error::Code::not_text, "the archive holds no text file");
+  return LogWalk(visitor, limits).read(archive);
 }
 
 void JobLogs::add(std::string_view path) {

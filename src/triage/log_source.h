@@ -4,9 +4,11 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "faultline/log_parser.h"
 #include "model/limits.h"
+#include "model/skipped_file.h"
 
 namespace faultline {
 
@@ -15,13 +17,16 @@ namespace faultline {
 struct LogVisitor {
   /// Called before each log is parsed.
   std::function<ParseOptions(const std::string& entry)> options_for;
-  /// Called after each log is parsed. `report` is empty for an entry that is empty or not text.
+  /// Called after each log is parsed. `report` is empty for an entry that is skipped, perhaps
+  /// after part of it was parsed.
   std::function<void(const std::string& entry, std::optional<LogReport> report)> take;
 };
 
-/// Parses each log in a plain, compressed or archived file. Throws Error if it is damaged, passes
-/// a limit or holds no log at all.
-void read_logs(int descriptor, const LogVisitor& visitor, const ReadingLimits& limits = {});
+/// Parses each log in a plain, compressed or archived file, and in the archives inside it. Returns
+/// the entries that were skipped. Throws Error if the file itself is damaged, passes a limit or
+/// holds no log at all.
+std::vector<SkippedFile> read_logs(int descriptor, const LogVisitor& visitor,
+                                   const ReadingLimits& limits = {});
 
 /// Finds the duplicates in GitHub's zip of a run, which holds each job whole, as `0_build.txt`, and
 /// again step by step, under `build/`.

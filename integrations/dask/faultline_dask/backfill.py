@@ -97,9 +97,16 @@ class Backfill:
                 self._waiting.extendleft(self._start([source]) for source in reversed(batch))
             return
         answer = self._writer.json("POST", "/workers/bundles", done.stdout, project=self._project)
-        skipped = done.stderr.decode(errors="replace").split("faultline: skipped ")[1:]
-        for reason in skipped:
-            self._skip(reason.rstrip())
+        remarks = [
+            text.rstrip()
+            for text in f"\n{done.stderr.decode(errors='replace')}".split("\nfaultline: ")[1:]
+        ]
+        skipped = [remark for remark in remarks if remark.startswith("skipped ")]
+        for remark in remarks:
+            if remark.startswith("skipped "):
+                self._skip(remark.removeprefix("skipped "))
+            else:  # about an entry of an archive that was read
+                self._progress.complain(remark)
         self._runs += answer["new"]
         self._read += len(batch) - len(skipped)
 

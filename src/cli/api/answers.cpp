@@ -72,9 +72,15 @@ Run from_json(Json json) {
 }
 
 template <>
+SkippedFile from_json(Json json) {
+  return {string_at(json, "/file"), string_at(json, "/reason"), bool_at(json, "may_be_log")};
+}
+
+template <>
 Upload from_json(Json json) {
-  if (json["items"].is_array()) return {list_at<Run>(json, "items")};
-  return {{from_json<Run>(json)}};
+  return {
+      json["items"].is_array() ? list_at<Run>(json, "items") : std::vector{from_json<Run>(json)},
+      optional_list_at<SkippedFile>(json, "skipped")};
 }
 
 template <>

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "model/skipped_file.h"
+
 namespace faultline::cli::api {
 
 /// Decodes the body of a successful answer. Throws if a required field is missing or has another
@@ -43,6 +45,7 @@ struct Run {
 /// An upload gives one run for a log, and one for each log of an archive.
 struct Upload {
   std::vector<Run> runs;
+  std::vector<SkippedFile> skipped;
 };
 
 // The gate

@@ -2,9 +2,11 @@
 
 #include <optional>
 
+#include "cli/api/answers.h"
 #include "cli/api/endpoint.h"
 #include "cli/args/ci_environment.h"
 #include "cli/inputs/inputs.h"
+#include "cli/inputs/skipped_files.h"
 #include "model/run_fields.h"
 
 namespace faultline::cli {
@@ -27,7 +29,7 @@ Flags upload_flags(UploadOptions& options) {
       field("--base", "base", "The commit that the pull request is based on"),
       field("--attempt", "attempt", "1 for the first try, 2 for a re-run [1]"),
       field("--platform", "platform", "Such as linux-x86_64"),
-      field("--outcome", "outcome", "failed or passed, if the CI system knows"),
+      field("--outcome", "outcome", "failed, passed or cancelled, if the CI system knows"),
       field("--started-at", "started_at", "When the job started, such as 2025-01-31T08:15:00Z",
             "--started_at"),
       field("--commit-time", "commit_time", "When the commit was made", "--commit_time"),
@@ -60,6 +62,7 @@ void upload_logs(const UploadOptions& options,
       const http::Response response = endpoint->call(
           {.method = "POST", .target = api_target("/runs", parameters), .body = descriptor});
       progress.emplace();  // erases the progress line before the caller prints
+      print_skipped(input.path, api::decode<api::Upload>(response.body).skipped);
       on_stored(response);
     });
   }

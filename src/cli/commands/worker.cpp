@@ -8,6 +8,7 @@
 #include "cli/api/endpoint.h"
 #include "cli/commands/commands.h"
 #include "cli/inputs/inputs.h"
+#include "cli/inputs/skipped_files.h"
 #include "faultline/error.h"
 #include "http/server/query.h"
 #include "service/ingest/bundle.h"
@@ -40,7 +41,7 @@ void add_listed_file(const http::Query& listing, Bundler& bundler) {
     for (const auto& [name, value] : listing.parameters()) {
       if (name != "source") fields.set(name, value);
     }
-    bundler.add(descriptor, fields, listing.text("source"));
+    print_skipped(fields.file, bundler.add(descriptor, fields, listing.text("source")));
   });
 }
 

@@ -6,8 +6,10 @@
 #include "base/text.h"
 #include "cli/inputs/github_links.h"
 #include "cli/inputs/inputs.h"
+#include "cli/inputs/skipped_files.h"
 #include "cluster/noise.h"
 #include "faultline/error.h"
+#include "model/ci_words.h"
 #include "model/run_fields.h"
 #include "report/terminal.h"
 #include "triage/log_source.h"
@@ -25,7 +27,8 @@ std::vector<LogReport> read_input(const Input& input, const ParseOptions& option
     if (report) entries.emplace_back(entry, *std::move(report));
   };
   input.open([&](int descriptor) {
-    read_logs(descriptor, {[&](const std::string&) { return options; }, take}, limits);
+    const LogVisitor visitor{[&](const std::string&) { return options; }, take};
+    print_skipped(input.path, read_logs(descriptor, visitor, limits));
   });
 
   std::vector<LogReport> logs;
@@ -98,7 +101,10 @@ std::vector<LogReport> parse_logs(const LogOptions& options, const Rules& rules,
   if (noise.size() > 0) {
     parsing.is_noise = [&](std::string_view line) { return noise.contains(line); };
   }
-  return read_inputs(inputs_named(options.logs, options), parsing, options.limits);
+  std::vector<LogReport> logs =
+      read_inputs(inputs_named(options.logs, options), parsing, options.limits);
+  for (LogReport& log : logs) doubt_pass_if_cancelled(known, known.outcome, log);
+  return logs;
 }
 
 }  // namespace faultline::cli

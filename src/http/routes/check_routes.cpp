@@ -9,6 +9,7 @@
 #include "report/triage_json.h"
 #include "service/history/run_detail.h"
 #include "store/runs/failures.h"
+#include "service/ingest/field_secrets.h"
 
 namespace faultline::http {
 namespace {
@@ -38,7 +39,8 @@ object judged_problem_json(const JudgedProblem& judged) {
 }
 
 Response get_check(const Call& call) {
-  const CheckRequest request{call.query.positives("run"), call.query.run_filter()};
+  const CheckRequest request{call.query.positives("run"),
+                             with_secrets_masked(call.query.run_filter(), call.service.rules())};
   call.service.update_evidence(request);
   const auto [subject, gate, problems] = call.service.check(*call.read(), request);
   auto notes = load_cluster_notes(*call.read());

@@ -1,6 +1,9 @@
+#include <simdjson.h>
+
 #include <array>
 
 #include "faultline/error.h"
+#include "http/routes/upload_body.h"
 #include "http/server/json_values.h"
 #include "http/server/route.h"
 #include "report/triage_json.h"
@@ -50,16 +53,47 @@ RunFields fields_of_upload(const Request& request, const Query& query) {
 
 void check_upload_header(const ServerContext& /*context*/, const Request& request,
                          const Query& query, const Grant& grant) {
-  fields_allowed_by(grant, fields_of_upload(request, query));
+  const RunFields fields = fields_of_upload(request, query);
+  if (!may_have_fields_in_body(request)) fields_allowed_by(grant, fields);
+}
+
+/// The fields in the URL, and those in the body that the URL does not give.
+RunFields fields_with_those_in_body(const Call& call, const Parameters& in_body) {
+  RunFields fields = fields_of_upload(call.request, call.query);
+  const std::string& own_project = call.caller.grant.project;
+  for (const auto& [name, value] : in_body) {
+    if (!simdjson::validate_utf8(name + value) || (name + value).find('\0') != npos) {
+      throw Error(Error::Code::invalid, "a field in the body is not UTF-8 text");
+    }
+    if (name == "project" && !own_project.empty() && !is_any_of(value, {"", own_project})) {
+      throw Error(Error::Code::forbidden,
+                  "this token is only for the project '" + own_project + "'");
+    }
+    if (name == "label" || call.query.text(name).empty()) fields.set(name, value);
+  }
+  return fields;
+}
+
+Service::Upload store_upload(const Call& call) {
+  const UploadBody body = read_upload_body(call);
+  const RunFields fields = fields_with_those_in_body(call, body.fields);
+  std::vector<Service::LogFile> files;
+  files.reserve(body.logs.size());
+  for (const auto& [file, name] : body.logs) {
+    files.push_back({file.descriptor(), fields});
+    RunFields& own = files.back().fields;
+    if (own.file.empty() || body.logs.size() > 1) own.set("file", name);
+    if (own.job.empty() && body.logs.size() > 1) own.set("job", name);  // as in an archive
+  }
+  return call.service.ingest(files, call.caller.grant);
+}
+
+object skipped_file_json(const SkippedFile& skipped) {
+  return {{"file", skipped.file}, {"reason", skipped.reason}, {"may_be_log", skipped.may_be_log}};
 }
 
 Response post_run(const Call& call) {
-  const RunFields fields = fields_of_upload(call.request, call.query);
-  if (call.request.body < 0) {
-    throw Error(Error::Code::invalid,
-                "the body is empty; send the log itself, as curl --data-binary @FILE does");
-  }
-  const Service::Upload upload = call.service.ingest(call.request.body, fields, call.caller.grant);
+  const Service::Upload upload = store_upload(call);
   std::vector<RowId> ids;
   std::ranges::transform(upload.runs, std::back_inserter(ids), &Receipt::run);
   call.service.update_evidence(ids);
@@ -69,8 +103,10 @@ Response post_run(const Call& call) {
   const array runs = list_of(upload.runs, [&](const Receipt& receipt) {
     return run_detail_json(load_run_detail(cache, receipt.run, {.limit = failures_per_page}));
   });
-  Response response = ok(document(upload.is_list ? object{{"items", runs}, {"next", nullptr}}
-                                                 : runs.front().as_object()));
+  object answer =
+      upload.is_list ? object{{"items", runs}, {"next", nullptr}} : runs.front().as_object();
+  if (!upload.skipped.empty()) answer["skipped"] = list_of(upload.skipped, skipped_file_json);
+  Response response = ok(document(std::move(answer)));
   if (std::ranges::any_of(upload.runs, &Receipt::is_new)) response.status = 201;
   if (!upload.is_list) {
     response.headers.emplace_back("Location", "runs/" + std::to_string(upload.runs.front().run));

@@ -7,6 +7,7 @@
 
 #include "client/http_client.h"
 #include "faultline/error.h"
+#include "model/ci_words.h"
 #include "model/git_names.h"
 
 namespace faultline::http {
@@ -33,6 +34,13 @@ std::string decode(std::string_view escaped) {
     throw Error(Error::Code::invalid, "the URL is not UTF-8 text");
   }
   return text;
+}
+
+std::optional<std::int64_t> pull_request_in(const Query& query) {
+  const std::string value = query.text("pr");
+  if (means_no_pull_request(value)) return std::nullopt;
+  const std::optional<std::int64_t> number = pull_request_number(value);
+  return number ? number : query.positive("pr");  // which says what is wrong with it
 }
 
 }  // namespace
@@ -137,7 +145,7 @@ RunFilter Query::run_filter() const {
           .platform = text("platform"),
           .outcome = outcome,
           .label = text("label"),
-          .pr = positive("pr"),
+          .pr = pull_request_in(*this),
           .since = time("since"),
           .until = time("until"),
           .url = text("url")};

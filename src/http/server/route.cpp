@@ -3,6 +3,7 @@
 #include "faultline/error.h"
 #include "model/id_prefix.h"
 #include "parsers/input/archive.h"
+#include "service/ingest/field_secrets.h"
 #include "store/clusters/clusters.h"
 #include "store/runs/commits.h"
 
@@ -33,7 +34,7 @@ std::uint64_t Call::cluster_in(std::string_view name) const {
 }
 
 RunFilter Call::run_filter() const {
-  RunFilter filter = query.run_filter();
+  RunFilter filter = with_secrets_masked(query.run_filter(), service.rules());
   if (!filter.commit.empty()) {
     filter.commit = resolve_commit(*read(), filter.project, filter.commit);
   }

@@ -1,6 +1,8 @@
 #include "service/ingest/bundle.h"
 
+#include "model/ci_words.h"
 #include "parsers/rules/rule_book.h"
+#include "service/ingest/field_secrets.h"
 #include "service/ingest/packing.h"
 #include "service/ingest/seal.h"
 #include "triage/log_source.h"
@@ -9,11 +11,10 @@
 namespace faultline {
 namespace {
 
-RunFields fields_of_entry(RunFields fields, const std::string& entry) {
-  if (entry.empty()) return fields;
-  fields.file = entry;
+RunFields fields_of_entry(RunFields fields, const std::string& entry, const Rules& rules) {
+  if (!entry.empty()) fields.file = entry;
   if (fields.job.empty()) fields.job = entry;
-  return fields;
+  return with_secrets_masked(std::move(fields), rules);
 }
 
 /// A serialised bundle is a seal, these two sizes in bytes, the packed runs and the compressed
@@ -25,30 +26,34 @@ struct BundleSizes {
 
 }  // namespace
 
-void Bundler::add(int descriptor, const RunFields& fields, const std::string& source) {
+std::vector<SkippedFile> Bundler::add(int descriptor, const RunFields& fields,
+                                      const std::string& source) {
   std::vector<NewRun> runs;
   JobLogs job_logs;
   const auto options_for = [&](const std::string& entry) {
-    return ParseOptions{.rules = rules_,
-                        .outcome = fields.outcome,
-                        .keep_results = true,
-                        .is_noise = noise_of_ ? noise_of_(fields_of_entry(fields, entry)) : nullptr,
-                        .on_text = [&](std::string_view lines) { spool_.append(lines); }};
+    return ParseOptions{
+        .rules = rules_,
+        .outcome = fields.outcome,
+        .keep_results = true,
+        .is_noise = noise_of_ ? noise_of_(fields_of_entry(fields, entry, rules_)) : nullptr,
+        .on_text = [&](std::string_view lines) { spool_.append(lines); }};
   };
   const auto take = [&](const std::string& entry, std::optional<LogReport> report) {
     Spool::Log text = spool_.finish_log();
     if (!report) return;
     job_logs.add(entry);
+    doubt_pass_if_cancelled(fields, fields.outcome, *report);
     std::vector<Signature> signatures = cluster_failures({&*report, 1}, rules_);
-    const RunFields own = fields_of_entry(fields, entry);
+    const RunFields own = fields_of_entry(fields, entry, rules_);
     runs.push_back({own, rules_.book().custom().policy.key_of_job(own.job), *std::move(report),
                     std::move(signatures), std::move(text), source});
   };
   spool_.finish_log();  // whatever a file that threw has left
-  read_logs(descriptor, {options_for, take}, limits_);
+  std::vector<SkippedFile> skipped = read_logs(descriptor, {options_for, take}, limits_);
   for (NewRun& run : runs) {
     if (!job_logs.is_repeated_by_one(run.fields.file)) runs_.push_back(std::move(run));
   }
+  return skipped;
 }
 
 void Bundle::write(const Rules& rules, const std::function<void(std::string_view)>& put) const {

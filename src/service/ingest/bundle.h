@@ -8,6 +8,7 @@
 
 #include "faultline/rules.h"
 #include "model/limits.h"
+#include "model/skipped_file.h"
 #include "store/runs/run_writer.h"
 
 namespace faultline {
@@ -39,9 +40,10 @@ class Bundler {
           NoiseOf noise_of = {})
       : rules_(std::move(rules)), limits_(limits), noise_of_(std::move(noise_of)), spool_(folder) {}
 
-  /// Adds every log in the file. If it throws Error, as `read_logs` may, it adds none. `source`
-  /// becomes NewRun::source.
-  void add(int descriptor, const RunFields& fields, const std::string& source = "");
+  /// Adds every log in the file, and returns what was skipped in an archive. If it throws Error, as
+  /// `read_logs` may, it adds none. `source` becomes NewRun::source.
+  std::vector<SkippedFile> add(int descriptor, const RunFields& fields,
+                               const std::string& source = "");
 
   Bundle finish() && { return {std::move(runs_), std::move(spool_).take_file()}; }
 

@@ -1,6 +1,7 @@
 #include "service/ingest/rereader.h"
 
 #include "faultline/log_parser.h"
+#include "model/ci_words.h"
 #include "parsers/rules/rule_book.h"
 #include "service/history/verdicts.h"
 #include "service/ingest/known_noise.h"
@@ -68,6 +69,7 @@ std::optional<Rereading> Rereader::read(RowId run, NoiseTest is_noise) const {
                     .max_xml_depth = limits_.xml_depth});
   for_each_piece(*snapshot, run, [&](std::string_view lines) { parser.feed(lines); });
   reading.report = parser.finish();
+  doubt_pass_if_cancelled(stored.heading.fields, reading.given_outcome, reading.report);
   reading.report.lines = stored.report.lines;
   reading.signatures = cluster_failures({&reading.report, 1}, rules_);
   return reading;

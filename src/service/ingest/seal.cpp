@@ -25,6 +25,9 @@ std::string seal_of(const Rules& rules) {
                            rule.details, joined(rule.literals, "|"), rule.hint);
   }
   for (const auto& variant : book.custom().policy.job_variants) effects += "\n" + variant->source();
+  for (const SecretRule& rule : book.secret_rules()) {
+    effects += fmt::format("\nsecret {} {}", rule.pattern->source(), joined(rule.literals, "|"));
+  }
   return fmt::format("faultline {}, layout {}, rules {}\n", FAULTLINE_VERSION, layout,
                      Digest::of(effects).substr(0, digest_digits));
 }

@@ -11,13 +11,14 @@ TEST(Time, ReadsTheSpellingsThatCiSystemsUse) {
   for (const std::string_view text :
        {"2025-03-01T10:00:00Z", "2025-03-01t10:00:00.123z", "2025-03-01 10:00",
         "2025-03-01T11:30:00+01:30", "2025-03-01T11:00:00 01:00", "2025-03-01 05:00:00 -0500",
-        "1740823200"}) {
+        "2025-03-01T05:00:00-05", "1740823200", "1740823200.25", "1740823200123"}) {
     EXPECT_EQ(format_time(parse_time(text).value_or(Time{})), "2025-03-01T10:00:00Z") << text;
   }
 }
 
 TEST(Time, RefusesWhatIsAmbiguousOrImpossible) {
-  for (const std::string_view text : {"01/03/2025", "2025-02-30", "20250301", "yesterday"}) {
+  for (const std::string_view text :
+       {"01/03/2025", "2025-02-30", "20250301", "202503011000", "20250301100000", "yesterday"}) {
     EXPECT_FALSE(parse_time(text)) << text;
   }
 }

@@ -27,8 +27,28 @@ TEST(JunitXml, ExpandsNoDeclaredEntity) {
 <testsuite><testcase name="a"><failure message="first"/></testcase>
 <testcase name="b"><failure>&planted;</failure></testcase></testsuite>
 )");
-  EXPECT_THAT(failures_of(report), ElementsAre("a | first | "));
-  EXPECT_TRUE(report.partial());
+  EXPECT_THAT(failures_of(report), ElementsAre("a | first | ", "b | &planted; | "));
+}
+
+TEST(JunitXml, ReadsOnAfterWhatXmlForbidsInATestsOutput) {
+  for (const std::string output :
+       {"&#27;[31mred&#x1b;[0m", "&#0;", "&#xFFFF; \xEF\xBF\xBF &#55357;", "salt & pepper &",
+        "&nbsp;&#;", "1 < 2 <= 3", "a[b[0]]>1", "<![CDATA[ & <!-- ]]> & <!-- <![CDATA[ --> &"}) {
+    const LogReport report = triaged(
+        "<testsuite>\n<testcase name='a'><system-out>" + output +
+        "</system-out></testcase>\n<testcase name='b'><failure message='cold'/></testcase>\n</testsuite>\n");
+    EXPECT_THAT(failures_of(report), ElementsAre("b | cold | ")) << output;
+    EXPECT_FALSE(report.partial()) << output;
+  }
+}
+
+TEST(JunitXml, AMendedMessageIsTheCleanOne) {
+  const LogReport report = triaged(R"(
+<testsuite><testcase name="a"><failure message="&#27;[1;31msalt & pepper&#27;[0m &amp; 1 < 2"/></testcase>
+<testcase name="b"><failure><![CDATA[salt & &amp; &#27;]]></failure></testcase></testsuite>
+)");
+  EXPECT_THAT(failures_of(report),
+              ElementsAre("a | salt & pepper & 1 < 2 | ", "b | salt & &amp; &#27; | "));
 }
 
 TEST(JunitXml, MayBeOneEndlessLine) {

@@ -69,6 +69,11 @@ TEST(LineReader, CutsTheMiddleOfAnEndlessLineAndKeepsLineNumbers) {
   EXPECT_EQ(cause_of(triaged_in_chunks(log, 5000)).line, 3);
 }
 
+TEST(LineReader, DropsLeadingNulsButNotThoseOfAByteOrderMark) {
+  EXPECT_EQ(text_kept_of(std::string(9000, '\0') + "first\n"), "first\n");
+  EXPECT_EQ(text_kept_of({"\0\0\xFE\xFF\0\0\0k", 8}), "k\n");
+}
+
 TEST(LineReader, RefusesWhatIsNoLog) {
   using testing::ThrowsMessage;
   EXPECT_THAT([] { triaged_in_chunks(" \r\n\n", 1); }, ThrowsMessage<Error>(HasSubstr("empty")));
