@@ -680,6 +680,14 @@ paths:
       - {$ref: '#/components/parameters/until'}
       - {$ref: '#/components/parameters/limit'}
       - {$ref: '#/components/parameters/cursor'}
+      - name: variant_limit
+        in: query
+        description: Variants in a page; at most 10,000. By default 1,000 if `limit` is given, or else all.
+        schema: {type: integer}
+      - name: variant_cursor
+        in: query
+        description: The `variant_next` of the page before, which had the same `limit` and `cursor`.
+        schema: {type: string}
       responses:
         '200':
           description: OK
@@ -687,11 +695,13 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [name, items, next, variants]
+                required: [name, items, next, variants, variant_count, variant_next]
                 properties:
                   name: {type: string}
                   items: {type: array, items: {$ref: '#/components/schemas/Result'}}
                   next: {type: [string, 'null']}
+                  variant_count: {description: Over all pages, type: integer}
+                  variant_next: {type: [string, 'null']}
                   variants:
                     type: array
                     items:
@@ -817,6 +827,9 @@ paths:
   /api/v1/check:
     get:
       summary: Whether every failure of some runs, a commit or a pull request is excused
+      description: >-
+        With `limit`, it lists that many problems, each with its first 20 groups. Without, it lists
+        them all. The other fields always cover every failure.
       security: [{token: [read]}, {token: [ingest]}]
       parameters:
       - {$ref: '#/components/parameters/project'}
@@ -825,6 +838,12 @@ paths:
       - {$ref: '#/components/parameters/pr'}
       - {$ref: '#/components/parameters/job'}
       - {$ref: '#/components/parameters/platform'}
+      - name: problem
+        in: query
+        description: List only this problem. `limit`, 100 by default, and `cursor` then page its groups.
+        schema: {type: string}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
       responses:
         '200':
           description: OK
@@ -832,7 +851,8 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [result, summary, commit, runs, doubts, notes, markdown, problems, groups]
+                required: [result, summary, commit, runs, doubts, notes, markdown, problems, groups,
+                  failure_count, problem_count, next]
                 properties:
                   result: {type: string, enum: [passed, failed, unknown]}
                   summary: {type: string}
@@ -846,6 +866,9 @@ paths:
                     type: array
                     items: {type: string}
                   markdown: {type: string}
+                  failure_count: {type: integer}
+                  problem_count: {description: Over all pages, type: integer}
+                  next: {type: [string, 'null']}
                   problems:
                     description: New ones first
                     type: array
@@ -853,8 +876,12 @@ paths:
                       allOf:
                       - {$ref: '#/components/schemas/ProblemCount'}
                       - type: object
-                        required: [verdict, verdicts]
+                        required: [verdict, verdicts, group_count, next]
                         properties:
+                          group_count: {description: Over all pages, type: integer}
+                          next:
+                            description: The cursor of its other groups, to send with `problem`
+                            type: [string, 'null']
                           verdict:
                             description: The least excused of its failures' verdicts
                             $ref: '#/components/schemas/Verdict'
@@ -908,11 +935,14 @@ paths:
   /api/v1/compare:
     get:
       summary: How the failures of two runs differ
+      description: With `limit`, a page has up to that many items of each list. Without, the lists are whole.
       security: [{token: [read]}]
       parameters:
       - {$ref: '#/components/parameters/project'}
       - {name: old, in: query, required: true, schema: {type: integer}}
       - {name: new, in: query, required: true, schema: {type: integer}}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
       responses:
         '200':
           description: OK
@@ -920,8 +950,18 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [new, fixed, unchanged, not_run]
+                required: [new, fixed, unchanged, not_run, counts, next]
                 properties:
+                  next: {type: [string, 'null']}
+                  counts:
+                    description: The length of each list, over all pages
+                    type: object
+                    required: [new, fixed, unchanged, not_run]
+                    properties:
+                      new: {type: integer}
+                      fixed: {type: integer}
+                      unchanged: {type: integer}
+                      not_run: {type: integer}
                   new: {type: array, items: {$ref: '#/components/schemas/Failure'}}
                   fixed: {type: array, items: {$ref: '#/components/schemas/Failure'}}
                   unchanged: {type: array, items: {$ref: '#/components/schemas/Failure'}}
@@ -1016,8 +1056,12 @@ paths:
   /api/v1/quarantines/suggestions:
     get:
       summary: Tests to quarantine and to release
+      description: With `limit`, a page has up to that many items of each list. Without, the lists are whole.
       security: [{token: [read]}]
-      parameters: [{$ref: '#/components/parameters/project'}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
       responses:
         '200':
           description: OK
@@ -1025,8 +1069,17 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [release, quarantine, drafts]
+                required: [release, quarantine, drafts, counts, next]
                 properties:
+                  next: {type: [string, 'null']}
+                  counts:
+                    description: The length of each list, over all pages
+                    type: object
+                    required: [quarantine, release, drafts]
+                    properties:
+                      quarantine: {type: integer}
+                      release: {type: integer}
+                      drafts: {type: integer}
                   release: {type: array, items: {$ref: '#/components/schemas/Quarantine'}}
                   quarantine:
                     type: array
@@ -1919,9 +1972,10 @@ components:
       allOf:
       - {$ref: '#/components/schemas/QuarantineSubject'}
       - type: object
-        required: [id, cluster, link, made, expires_at, released]
+        required: [id, family, cluster, link, made, expires_at, released]
         properties:
           id: {type: integer}
+          family: {description: The test's name without its parameters, type: string}
           cluster: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
           link: {type: [string, 'null']}
           made: {$ref: '#/components/schemas/Stamp'}

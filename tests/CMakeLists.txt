@@ -38,6 +38,9 @@ add_executable(ledger_gtest e2e/projects/ledger/ledger_gtest.cpp)
 target_link_libraries(ledger_gtest PRIVATE GTest::gmock)
 target_compile_options(ledger_gtest PRIVATE -O0)
 
+# A disk that hangs on request, which test_serving.py preloads into the server.
+add_library(stalling_disk MODULE e2e/projects/stalling_disk.cpp)
+
 add_test(NAME end_to_end
   COMMAND ${PYTEST} -q -rs -n 2 -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
 set_property(TEST end_to_end PROPERTY ENVIRONMENT

@@ -115,18 +115,18 @@ std::string to_markdown(const Gate& gate, std::span<const Problem> problems,
       ++left_out;
     }
   };
+  // A problem that cannot fit is only counted, since there may be 200,000.
+  const auto add_problem = [&](const JudgedProblem& problem) {
+    add(left_out == 0 ? describe_problem(problem, parts) : "");
+  };
   const std::vector<JudgedProblem> judged = arrange_by_problem(gate, problems);
   const auto excused = std::ranges::find_if(judged, is_excused, &JudgedProblem::verdict);
-  for (const JudgedProblem& problem : std::span(judged.begin(), excused)) {
-    add(describe_problem(problem, parts));
-  }
+  for (const JudgedProblem& problem : std::span(judged.begin(), excused)) add_problem(problem);
   for (const std::string& doubt : gate.doubts()) add("- " + as_prose(doubt) + "\n");
   for (const std::string& note : gate.notes()) add("- " + as_prose(note) + "\n");
   if (excused != judged.end()) {
     text += "\n<details><summary>Excused</summary>\n\n";
-    for (const JudgedProblem& problem : std::span(excused, judged.end())) {
-      add(describe_problem(problem, parts));
-    }
+    for (const JudgedProblem& problem : std::span(excused, judged.end())) add_problem(problem);
     text += "\n</details>\n";
   }
   if (left_out > 0) text += fmt::format("\n{} more did not fit.\n", with_commas(left_out));

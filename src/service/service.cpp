@@ -2,8 +2,8 @@
 
 #include "faultline/error.h"
 #include "parsers/rules/rule_book.h"
+#include "service/history/log_reading.h"
 #include "service/history/verdicts.h"
-#include "service/ingest/known_noise.h"
 #include "service/ingest/upload_policy.h"
 #include "service/recluster/remote_executor.h"
 #include "store/admin/quotations.h"
@@ -30,14 +30,16 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
 
 Service::Upload Service::ingest(std::span<const LogFile> files, const Grant& grant) {
   Bundler bundler(rules_, limits_, store_.directory(),
-                  [this](const RunFields& run) { return noise_test(store_, run, policy()); });
+                  [this](const RunFields& run) { return upload_noise_.test_for(run); });
   std::vector<SkippedFile> skipped;
   for (const auto& [descriptor, fields] : files) {
     const RunFields allowed = fields_allowed_by(grant, fields);
     require_allowed_commit(*store_.read(), grant, allowed);
     std::ranges::move(bundler.add(descriptor, allowed), std::back_inserter(skipped));
   }
-  Upload upload = store_bundle(std::move(bundler).finish());
+  const Bundle bundle = std::move(bundler).finish();
+  Upload upload = store_bundle(bundle);
+  upload_noise_.learn_from(bundle.runs);
   upload.skipped = std::move(skipped);
   return upload;
 }
@@ -120,6 +122,18 @@ void Service::erase(RowId run) {
   const Quotations quotations = find_quotations(*store_.read(), run);
   store_.write([&](Connection& database) { erase_quotations(database, quotations); });
   retention_.erase(run);
+}
+
+std::vector<LogStep> Service::steps_of(Connection& database, RowId run) {
+  if (auto stored = load_outline(database, run)) return *std::move(stored);
+  std::vector<LogStep> steps = find_steps(database, run);
+  if (store_.can_write()) {
+    background_.post("saving the outline of run " + std::to_string(run),
+                     [this, run, steps](const std::stop_token& /*stop*/) {
+                       store_.write([&](Connection& writer) { save_outline(writer, run, steps); });
+                     });
+  }
+  return steps;
 }
 
 Explanation Service::explain(RowId run, std::string_view test) {

@@ -11,10 +11,12 @@
 #include "service/admin/quarantine_requests.h"
 #include "service/admin/retention.h"
 #include "service/admin/token_registry.h"
+#include "service/background_tasks.h"
 #include "service/history/verdicts.h"
 #include "service/ingest/bundle.h"
 #include "service/ingest/incremental_clusterer.h"
 #include "service/ingest/rereader.h"
+#include "service/ingest/upload_noise.h"
 #include "service/recluster/recluster_job.h"
 #include "service/search/wording_index.h"
 #include "store/admin/deliveries.h"
@@ -68,6 +70,9 @@ class Service {
   const Rules& rules() const { return rules_; }
   const Policy& policy() const;
   Statistics statistics(Connection& database) const;
+  /// From now on, fills the caches of known noise and outlines on a thread of its own, and not in
+  /// the calls that need them. A server calls this once, before its first request.
+  void start_background_tasks() { background_.start(); }
 
   // Runs.
 
@@ -83,6 +88,9 @@ class Service {
   void watch_runs(std::function<void(Connection&, RowId)> watcher) {
     watcher_ = std::move(watcher);
   }
+  /// Returns the CI steps of a run's log. If an older parser read the run, this parses the log
+  /// again and stores the result.
+  std::vector<LogStep> steps_of(Connection& database, RowId run);
   /// Removes a run, and the messages and tests that no other run has. Throws Error if there is no
   /// such run.
   void erase(RowId run);
@@ -167,6 +175,9 @@ class Service {
   Rules rules_;
   ReadingLimits limits_;
   std::function<void(Connection&, RowId)> watcher_;
+  /// Its tasks use `store_` and `rules_`, so it is declared after them.
+  BackgroundTasks background_;
+  UploadNoise upload_noise_{store_, policy(), background_};
   TokenRegistry tokens_{store_};
   WordingIndex wording_index_{store_};
   IncrementalClusterer clusterer_{store_, rules_};

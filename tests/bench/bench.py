@@ -11,6 +11,7 @@ from itertools import chain, count, cycle, islice
 from pathlib import Path
 
 import generate
+import large_check
 import peers
 import scaling
 from driving import FAULTLINE, KERNELS, ONE_CORE, Client, best_seconds, run, serving
@@ -217,6 +218,11 @@ def bench_shards(_: list[Path], scratch: Path) -> None:
         row(f"{work} a job of 30 and of 300 shards", figures, many / few, "the time")
 
 
+def bench_large_check(_: list[Path], scratch: Path) -> None:
+    for measured in large_check.measure(scratch):
+        row(*measured)
+
+
 def add_runs(database: Path, runs: range, scratch: Path) -> None:
     for first in runs[::1000]:
         logs = ((f"{i}.log", generate.pytest_log(i)) for i in range(first, first + 1000))
@@ -300,6 +306,7 @@ BENCHES: dict[str, Callable[[list[Path], Path], None]] = {
     "recluster": bench_recluster,
     "verdicts": bench_verdicts,
     "shards": bench_shards,
+    "large-check": bench_large_check,
     "growth": bench_growth,
     "trunk": bench_trunk,
     "dask": bench_dask,

@@ -50,8 +50,8 @@ class Client:
 
 
 @contextmanager
-def serving(database: Path) -> Iterator[Client]:
-    command = [str(FAULTLINE), "serve", "--db", str(database), "--listen", "127.0.0.1:0"]
+def serving(database: Path, binary: Path = FAULTLINE) -> Iterator[Client]:
+    command = [str(binary), "serve", "--db", str(database), "--listen", "127.0.0.1:0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         assert server.stdout
         try:

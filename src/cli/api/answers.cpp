@@ -29,12 +29,12 @@ std::string string_at(Json object, std::string_view pointer) {
   return std::string(text_at(object, pointer));
 }
 
-std::uint64_t optional_count_at(Json object, const char* key) {
-  return object[key].is_number() ? count_at(object, key) : 0;
-}
-
 bool optional_bool_at(Json object, const char* key) {
   return object[key].is_bool() && bool_at(object, key);
+}
+
+std::optional<std::uint64_t> optional_count_at(Json object, const char* key) {
+  return object[key].is_uint64() ? std::optional(count_at(object, key)) : std::nullopt;
 }
 
 template <typename Item>
@@ -114,7 +114,8 @@ Check::Problem from_json(Json json) {
   Check::Problem problem{.heading = from_json<Check::Heading>(json),
                          .id = string_at(json, "/id"),
                          .place = string_at(json, "/place"),
-                         .reasons = list_at<std::string>(json, "reasons")};
+                         .reasons = list_at<std::string>(json, "reasons"),
+                         .group_count = optional_count_at(json, "group_count")};
   const simdjson::dom::object verdicts = json["verdicts"];
   problem.verdicts.reserve(verdicts.size());
   for (const auto [verdict, count] : verdicts) {
@@ -130,7 +131,8 @@ Check from_json(Json json) {
               .markdown = string_at(json, "/markdown"),
               .doubts = optional_list_at<std::string>(json, "doubts"),
               .notes = optional_list_at<std::string>(json, "notes"),
-              .groups = list_at<Check::Group>(json, "groups")};
+              .groups = list_at<Check::Group>(json, "groups"),
+              .problem_count = optional_count_at(json, "problem_count")};
   if (json["problems"].is_array()) check.problems = list_at<Check::Problem>(json, "problems");
   return check;
 }
@@ -165,7 +167,7 @@ ClusterHistory from_json(Json json) {
           .last_good = string_at(json, "/last_good"),
           .first_bad = string_at(json, "/first_bad"),
           .failing_since = string_at(json, "/failing_since"),
-          .commits_between = optional_count_at(json, "commits_between"),
+          .commits_between = optional_count_at(json, "commits_between").value_or(0),
           .is_still_failing = optional_bool_at(json, "still_failing"),
           .resolved_at = string_at(json, "/resolved_at"),
           .note = string_at(json, "/note"),
@@ -267,7 +269,7 @@ TestStatistics from_json(Json json) {
   TestStatistics statistics{.first_failed = string_at(json, "/first_failed"),
                             .last_failed = string_at(json, "/last_failed"),
                             .results = count_at(json, "results"),
-                            .inferred_passes = optional_count_at(json, "inferred_passes")};
+                            .inferred_passes = optional_count_at(json, "inferred_passes").value_or(0)};
   if (statistics.results == 0) return statistics;
   statistics.failure_rate = json["failure_rate"];
   statistics.flake_rate = json["flake_rate"];
@@ -292,7 +294,7 @@ TestSummary from_json(Json json) {
                                              : TestStatistics{},
           .oldest = string_at(json, "/oldest"),
           .has_older = optional_bool_at(json, "has_older"),
-          .undetermined = optional_count_at(json, "undetermined"),
+          .undetermined = optional_count_at(json, "undetermined").value_or(0),
           .jobs = list_at<TestSummary::Job>(json, "jobs"),
           .clusters = list_at<Cluster>(json, "clusters")};
 }
@@ -315,6 +317,7 @@ template <>
 TestFamily from_json(Json json) {
   return {.name = string_at(json, "/name"),
           .variants = optional_list_at<TestFamily::Variant>(json, "variants"),
+          .variant_count = optional_count_at(json, "variant_count"),
           .results = page_of<TestResult>(json)};
 }
 

@@ -88,6 +88,8 @@ struct Check {
     std::string place;
     /// Why its clusters were joined.
     std::vector<std::string> reasons;
+    /// Counts the groups that the answer leaves out too. Not set by a server that lists them all.
+    std::optional<std::uint64_t> group_count;
   };
 
   /// "passed", "failed" or "unknown".
@@ -99,6 +101,8 @@ struct Check {
   std::vector<Group> groups;
   /// Not set by a server of version 0.2.0.
   std::optional<std::vector<Problem>> problems;
+  /// Counts the problems on every page. Not set by a server that has no pages.
+  std::optional<std::uint64_t> problem_count;
 };
 
 // Clusters
@@ -270,6 +274,8 @@ struct TestFamily {
 
   std::string name;
   std::vector<Variant> variants;
+  /// Counts the variants on every page. Not set by a server that lists them all.
+  std::optional<std::uint64_t> variant_count;
   Page<TestResult> results;
 };
 

@@ -8,6 +8,7 @@
 #include "cli/args/ci_environment.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/printing.h"
+#include "faultline/error.h"
 
 namespace faultline::cli {
 namespace {
@@ -30,6 +31,8 @@ Flags check_flags(CheckOptions& options) {
 
 /// The width of the count that starts a heading, with the gap after it.
 constexpr std::size_t count_width = 7;
+/// How many problems the text shows.
+constexpr std::size_t max_problems_shown = 20;
 
 std::string describe_heading(const api::Check::Heading& heading, std::size_t indent) {
   const Style style = is_any_of(heading.verdict, {"new", "unknown"}) ? Style::red : Style::yellow;
@@ -83,9 +86,10 @@ std::string describe_problem(const api::Check::Problem& problem,
   for (const api::Check::Group* group : at_most(max_groups, groups)) {
     text += describe_group(*group, count_width, /*max_examples=*/1);
   }
-  if (groups.size() <= max_groups) return text;
+  const std::uint64_t group_count = problem.group_count.value_or(groups.size());
+  if (group_count <= max_groups) return text;
   return text +
-         indented_line(count_width, "and " + counted(groups.size() - max_groups, "more cluster"));
+         indented_line(count_width, "and " + counted(group_count - max_groups, "more cluster"));
 }
 
 /// One paragraph for each problem, or for each group if the server is too old to send problems.
@@ -114,16 +118,16 @@ std::string describe_remark(std::string_view sentence) {
 }
 
 std::string describe_check(const api::Check& check) {
-  constexpr std::size_t max_problems = 20;
   std::string text =
       styled(check.result == "passed" ? Style::green : Style::red, check.summary) + '\n';
   for (const std::string& doubt : check.doubts) text += describe_remark(doubt);
   for (const std::string& note : check.notes) text += describe_remark(note);
   const std::vector<std::string> problems = describe_problems(check);
-  for (const std::string& problem : at_most(max_problems, problems)) text += '\n' + problem;
-  if (problems.size() <= max_problems) return text;
+  for (const std::string& problem : at_most(max_problems_shown, problems)) text += '\n' + problem;
+  const std::uint64_t problem_count = check.problem_count.value_or(problems.size());
+  if (problem_count <= max_problems_shown) return text;
   return text + fmt::format("\n{}; --json lists them.\n",
-                            counted(problems.size() - max_problems, "more problem"));
+                            counted(problem_count - max_problems_shown, "more problem"));
 }
 
 /// Stores the logs, if there are any, and returns the parameters that select the runs to check.
@@ -146,8 +150,23 @@ Parameters select_runs(const CheckOptions& options) {
   return selection;
 }
 
+/// Asks for only the problems that the text shows. An older server refuses `limit`, and is then
+/// asked for all of them.
+std::string get_first_problems(const CheckOptions& options, const Parameters& selection) {
+  Parameters limited = selection;
+  limited.emplace_back("limit", std::to_string(max_problems_shown));
+  try {
+    return get_with_verdicts(options, "/check", std::move(limited));
+  } catch (const Error& error) {
+    if (!contains(error.what(), "unknown parameter 'limit'")) throw;
+    return get_with_verdicts(options, "/check", selection);
+  }
+}
+
 int run_check(const CheckOptions& options) {
-  const std::string body = get_with_verdicts(options, "/check", select_runs(options));
+  const Parameters selection = select_runs(options);
+  const std::string body = options.json ? get_with_verdicts(options, "/check", selection)
+                                        : get_first_problems(options, selection);
   const auto check = api::decode<api::Check>(body);
   if (options.markdown) {
     print(check.markdown);

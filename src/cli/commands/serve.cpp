@@ -165,6 +165,7 @@ void run_serve(const ServeOptions& options) {
       queue_notice_check(database, run, service.policy());
     });
   }
+  service.start_background_tasks();
   http::ServerContext context{.service = service,
                               .is_public = options.public_read,
                               .github_webhook_secret = options.github.webhook_secret};

@@ -41,12 +41,12 @@ Response delete_decision(const Call& call) {
 
 std::span<const Route> decision_routes() {
   static constexpr auto routes = std::to_array<Route>({
-      {"POST", "/api/v1/clusters/{}/decisions", Permission::admin, by_cluster_in_path,
-       "project action value by", post_decision},
+      long_running({"POST", "/api/v1/clusters/{}/decisions", Permission::admin, by_cluster_in_path,
+                    "project action value by", post_decision}),
       {"GET", "/api/v1/decisions", Permission::read, by_project, "project cluster limit cursor",
        get_decisions},
-      {"DELETE", "/api/v1/decisions/{}", Permission::admin, by_decision_in_path, "project by",
-       delete_decision},
+      long_running({"DELETE", "/api/v1/decisions/{}", Permission::admin, by_decision_in_path,
+                    "project by", delete_decision}),
   });
   return routes;
 }

@@ -21,9 +21,13 @@ Response get_log(const Call& call) {
   if (last < first) throw Error(Error::Code::invalid, "'to' must not be less than 'from'");
   // Each piece takes its own snapshot, so that a slow reader does not hold checkpoints back.
   return {.content_type = "text/plain; charset=utf-8",
-          .stream = [&service = call.service, is_plain = call.query.flag("plain"),
+          .stream = [&service = call.service, is_plain = call.query.flag("plain"), run,
                      text = LogText(run, first, last)]() mutable {
-            const std::string_view lines = text.read(*service.read());
+            const Store::Snapshot snapshot = service.read();
+            if (!has_run(*snapshot, run)) {
+              throw Error(Error::Code::gone, "run " + std::to_string(run) + " has been deleted");
+            }
+            const std::string_view lines = text.read(*snapshot);
             return is_plain ? without_escapes(lines) : std::string(lines);
           }};
 }
@@ -35,7 +39,7 @@ Response get_outline(const Call& call) {
     return object{{"name", step.name}, {"line", step.line}};
   };
   const std::vector<LineNumber> failures = load_failure_lines(*snapshot, run);
-  return ok(document({{"steps", list_of(find_steps(*snapshot, run), step_json)},
+  return ok(document({{"steps", list_of(call.service.steps_of(*snapshot, run), step_json)},
                       {"failures", array(failures.begin(), failures.end())}}));
 }
 

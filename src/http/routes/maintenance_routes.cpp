@@ -47,8 +47,8 @@ std::span<const Route> maintenance_routes() {
   static constexpr auto routes = std::to_array<Route>({
       {"GET", "/healthz", Permission::none, no_project, "", get_health},
       {"GET", "/metrics", Permission::read, all_projects, "", get_metrics},
-      {"POST", "/api/v1/prune", Permission::admin, all_projects, "keep_days keep_bytes",
-       post_prune},
+      long_running({"POST", "/api/v1/prune", Permission::admin, all_projects,
+                    "keep_days keep_bytes", post_prune}),
   });
   return routes;
 }

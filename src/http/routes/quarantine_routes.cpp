@@ -2,7 +2,9 @@
 
 #include "faultline/error.h"
 #include "http/server/json_values.h"
+#include "http/server/long_lists.h"
 #include "http/server/route.h"
+#include "model/test_names.h"
 #include "quarantine/skip_lists.h"
 #include "service/history/skipped_tests.h"
 #include "service/history/suggestions.h"
@@ -20,7 +22,8 @@ object subject_json(const Quarantine& quarantine) {
 
 object quarantine_json(const Quarantine& quarantine) {
   return merged(merged({{"id", quarantine.id}}, subject_json(quarantine)),
-                {{"cluster", id_or_null(quarantine.cluster)},
+                {{"family", test_family(quarantine.test)},
+                 {"cluster", id_or_null(quarantine.cluster)},
                  {"link", or_null(quarantine.link)},
                  {"made", stamp_json(quarantine.made)},
                  {"expires_at", format_time(quarantine.expires_at)},
@@ -108,11 +111,16 @@ Response get_suggestions(const Call& call) {
   const auto draft_json = [](const IssueDraft& draft) {
     return object{{"title", draft.title}, {"body", draft.body}};
   };
-  return ok(document(
-      {{"quarantine", list_of(flaky, flaky_json)},
-       {"release",
-        list_of(suggest_releases(*snapshot, call.project(), call.service.policy()), healed_json)},
-       {"drafts", list_of(draft_issues(flaky), draft_json)}}));
+  const auto healed = suggest_releases(*snapshot, call.project(), call.service.policy());
+  const auto drafts = draft_issues(flaky);
+  Pager pager(call.query.page(whole_list));
+  object json{{"quarantine", list_of(pager.page_of(flaky), flaky_json)},
+              {"release", list_of(pager.page_of(healed), healed_json)},
+              {"drafts", list_of(pager.page_of(drafts), draft_json)}};
+  json["counts"] = {
+      {"quarantine", flaky.size()}, {"release", healed.size()}, {"drafts", drafts.size()}};
+  json["next"] = or_null(pager.next());
+  return ok(document(json));
 }
 
 }  // namespace
@@ -127,8 +135,8 @@ std::span<const Route> quarantine_routes() {
        post_import, Route::Body::document},
       {"GET", "/api/v1/quarantines/export", Permission::read_or_ingest, by_project,
        "project format platform", get_export},
-      {"GET", "/api/v1/quarantines/suggestions", Permission::read, by_project, "project",
-       get_suggestions},
+      {"GET", "/api/v1/quarantines/suggestions", Permission::read, by_project,
+       "project limit cursor", get_suggestions},
       {"DELETE", "/api/v1/quarantines/{}", Permission::admin, by_quarantine_in_path, "project by",
        delete_quarantine},
   });

@@ -15,6 +15,9 @@ namespace faultline::http {
 namespace {
 
 constexpr std::size_t failures_per_page = 1000;
+/// Once the answer to an archive has listed this many failures, each further run lists only its
+/// first.
+constexpr std::size_t failures_per_upload = 10'000;
 
 object run_json(const StoredRun& run) {
   object json = merged({{"id", run.heading.id}}, fields_json(run.heading));
@@ -100,8 +103,12 @@ Response post_run(const Call& call) {
   // The upload is stored, so its answer must not fail on the deadline.
   const Store::Snapshot snapshot = call.service.read();
   ResultCache cache(*snapshot, call.service.policy());
+  std::size_t failures_left = failures_per_upload;
   const array runs = list_of(upload.runs, [&](const Receipt& receipt) {
-    return run_detail_json(load_run_detail(cache, receipt.run, {.limit = failures_per_page}));
+    const std::size_t limit = std::clamp<std::size_t>(failures_left, 1, failures_per_page);
+    const RunDetail detail = load_run_detail(cache, receipt.run, {.limit = limit});
+    failures_left -= std::min(failures_left, detail.failures.items.size());
+    return run_detail_json(detail);
   });
   object answer =
       upload.is_list ? object{{"items", runs}, {"next", nullptr}} : runs.front().as_object();
@@ -167,7 +174,8 @@ std::span<const Route> run_routes() {
        Route::Body::log, check_upload_header},
       {"GET", "/api/v1/runs", Permission::read, by_project, list_filters, get_runs},
       {"GET", "/api/v1/runs/{}", Permission::read, by_run_in_path, "project limit cursor", get_run},
-      {"DELETE", "/api/v1/runs/{}", Permission::admin, by_run_in_path, "project", delete_run},
+      long_running(
+          {"DELETE", "/api/v1/runs/{}", Permission::admin, by_run_in_path, "project", delete_run}),
       {"GET", "/api/v1/runs/{}/explain", Permission::read, by_run_in_path, "project test",
        get_explanation},
       {"GET", "/api/v1/projects", Permission::read, by_project, "project limit cursor",

@@ -4,6 +4,7 @@
 
 #include "faultline/error.h"
 #include "http/server/json_values.h"
+#include "http/server/long_lists.h"
 #include "http/server/route.h"
 #include "model/test_names.h"
 #include "service/history/suggestions.h"
@@ -15,8 +16,6 @@ namespace faultline::http {
 namespace {
 
 constexpr std::size_t results_summarised = 1000;
-constexpr std::string_view history_parameters =
-    "project name job branch platform origin since until limit cursor";
 
 object test_json(const StoredTest& test) {
   return {{"id", test.id},
@@ -131,9 +130,16 @@ Response get_family(const Call& call) {
     const TestHistory::Counts& counts = history.named[test.id];
     return object{{"name", test.name}, {"passed", counts.passed}, {"failed", counts.failed}};
   };
-  return ok(
-      document(merged({{"name", family.name}, {"variants", list_of(family.tests, variant_json)}},
-                      page_json(history.results, history_json))));
+  // A request with a limit expects a small answer, and one with none expects every variant.
+  constexpr std::size_t default_variants = 1000;
+  Pager pager(
+      call.query.page(call.query.positive("limit") ? default_variants : whole_list, "variant_"));
+  const auto variants = pager.page_of(family.tests);
+  return ok(document(merged({{"name", family.name},
+                             {"variants", list_of(variants, variant_json)},
+                             {"variant_count", family.tests.size()},
+                             {"variant_next", or_null(pager.next())}},
+                            page_json(history.results, history_json))));
 }
 
 Response get_flaky(const Call& call) {
@@ -166,11 +172,11 @@ Response get_ranking(const Call& call) {
 std::span<const Route> test_routes() {
   static constexpr auto routes = std::to_array<Route>({
       {"GET", "/api/v1/tests", Permission::read, by_project, "project q limit cursor", get_tests},
-      {"GET", "/api/v1/tests/history", Permission::read, by_project, history_parameters,
+      {"GET", "/api/v1/tests/history", Permission::read, by_project, "project name job branch platform origin since until limit cursor",
        get_history},
       {"GET", "/api/v1/tests/summary", Permission::read, by_project,
        "project name variants job branch platform origin since until limit", get_summary},
-      {"GET", "/api/v1/tests/family", Permission::read, by_project, history_parameters, get_family},
+      {"GET", "/api/v1/tests/family", Permission::read, by_project, "project name job branch platform origin since until limit cursor variant_limit variant_cursor", get_family},
       {"GET", "/api/v1/tests/flaky", Permission::read, by_project, "project limit cursor",
        get_flaky},
       {"GET", "/api/v1/tests/ranking", Permission::read, by_project, list_filters, get_ranking},

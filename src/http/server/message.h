@@ -29,7 +29,8 @@ struct Response {
   std::string content_type = "application/json";
   std::string body;
   std::vector<std::pair<std::string, std::string>> headers;
-  /// If set, gives the body piece by piece, and an empty piece at its end. It may block.
+  /// If set, gives the body piece by piece, and an empty piece at its end. It may block. If it
+  /// throws, the connection is reset, so that the client cannot take the body for complete.
   std::function<std::string()> stream;
 };
 

@@ -121,13 +121,15 @@ std::optional<Time> Query::time(std::string_view name) const {
   return time;
 }
 
-PageRequest Query::page(std::size_t default_limit) const {
+PageRequest Query::page(std::size_t default_limit, const std::string& prefix) const {
   PageRequest page{.limit = default_limit};
-  if (const auto limit = positive("limit")) page.limit = std::min(*limit, max_page_size);
-  if (const std::string cursor = text("cursor"); !cursor.empty()) {
+  if (const auto limit = positive(prefix + "limit")) page.limit = std::min(*limit, max_page_size);
+  if (const std::string cursor = text(prefix + "cursor"); !cursor.empty()) {
     const auto major = to_number<std::int64_t>(before(cursor, "_"));
     const auto minor = to_number<std::int64_t>(after(cursor, "_"));
-    if (!major || !minor) refuse_value("cursor", "the 'next' of an earlier answer", cursor);
+    if (!major || !minor) {
+      refuse_value(prefix + "cursor", "the '" + prefix + "next' of an earlier answer", cursor);
+    }
     page.after = {*major, *minor};
   }
   return page;

@@ -15,7 +15,8 @@ namespace faultline::http {
 
 using Parameters = std::vector<std::pair<std::string, std::string>>;
 
-/// The default `limit` of the lists that people add to by hand.
+/// The default `limit` of the lists that people add to by hand, and of those that released callers
+/// expect to be whole.
 inline constexpr std::size_t whole_list = std::numeric_limits<std::size_t>::max();
 
 /// A request's path and parameters, decoded. Every method throws Error for a bad value.
@@ -44,8 +45,10 @@ class Query {
   std::string link(std::string_view name) const;
   std::optional<Time> time(std::string_view name) const;
   bool flag(std::string_view name) const;
-  /// The page that the parameters `limit` and `cursor` ask for.
-  PageRequest page(std::size_t default_limit = PageRequest{}.limit) const;
+  /// The page that the parameters `limit` and `cursor` ask for. For an answer's second list,
+  /// their names start with `prefix`.
+  PageRequest page(std::size_t default_limit = PageRequest{}.limit,
+                   const std::string& prefix = "") const;
   RunFilter run_filter() const;
 
  private:

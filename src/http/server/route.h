@@ -112,7 +112,16 @@ struct Route {
   /// If set, runs before the body is received, and throws Error if the request will be refused
   /// whatever its body is. It must not block.
   void (*check_header)(const ServerContext&, const Request&, const Query&, const Grant&) = nullptr;
+  /// Set by `long_running`.
+  bool is_long_running = false;
 };
+
+/// Marks a route that may re-cluster a project, remove runs, or wait for either. Such routes share
+/// threads of their own and have no deadline, so they delay no other request.
+constexpr Route long_running(Route route) {
+  route.is_long_running = true;
+  return route;
+}
 
 /// The `parameters` of the dashboard's files, since other sites add their own to links.
 constexpr std::string_view any_parameters = "*";

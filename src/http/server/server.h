@@ -24,8 +24,8 @@ struct ServerOptions {
   std::uint64_t query_seconds = 30;
 };
 
-/// Serves the API. One thread does all socket I/O and streams request bodies to disk; routes run
-/// on other threads, so a slow client holds none of those.
+/// Serves the API. One thread does all socket I/O. Routes run, and request bodies are written to
+/// disk, on other threads, so a slow client holds none of those and a slow disk holds no socket.
 class Server {
  public:
   /// Starts listening. Throws Error if it cannot.

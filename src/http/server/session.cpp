@@ -15,6 +15,7 @@
 
 #include "faultline/error.h"
 #include "http/server/api.h"
+#include "http/server/spooled_body.h"
 #include "http/server/watchdog.h"
 
 namespace faultline::http {
@@ -158,33 +159,38 @@ class Session {
           429, fmt::format("more than {} uploads are under way, the limit that --max-uploads sets",
                            limits_.max_uploads));
     }
-    std::optional<File> body;
+    SpooledBody body(state_.disk, state_.context.service.temporary_directory());
     if (auto refusal = co_await receive_body(parser, route.body, body)) {
       co_return *std::move(refusal);
     }
-    if (body) request_.body = body->descriptor();
+    request_.body = body.descriptor();
 
     watchdog_.cancel();
-    const Deadline deadline = Clock::now() + std::chrono::seconds(limits_.query_seconds);
-    const bool is_log = route.body == Route::Body::log;
-    auto work = [&] {
-      return answer(state_.context, request_, admitted, is_log ? Deadline() : deadline);
-    };
-    asio::thread_pool& pool = is_log ? state_.uploads : state_.queries;
-    co_return co_await asio::co_spawn(pool, call(work), use_awaitable);
+    Deadline deadline;
+    if (route.body != Route::Body::log && !route.is_long_running) {
+      deadline = Clock::now() + std::chrono::seconds(limits_.query_seconds);
+    }
+    auto work = [&] { return answer(state_.context, request_, admitted, deadline); };
+    co_return co_await asio::co_spawn(pool_for(route), call(work), use_awaitable);
   }
 
-  /// Writes the body to a temporary file, and leaves `body` empty if it has no bytes. Returns the
-  /// response that refuses the request, if the body is bad, slow or too large.
+  asio::thread_pool& pool_for(const Route& route) {
+    if (route.body == Route::Body::log) return state_.uploads;
+    if (route.is_long_running) return state_.long_writes;
+    return route.method == "GET" ? state_.queries : state_.short_writes;
+  }
+
+  /// Receives the whole body into `body`. Returns the response that refuses the request, if the
+  /// body is bad, slow or too large, or the disk is full.
   awaitable<std::optional<Response>> receive_body(RequestParser& parser, Route::Body kind,
-                                                  std::optional<File>& body) {
+                                                  SpooledBody& body) {
     if (parser.is_done()) co_return std::nullopt;
     if (beast::iequals(parser.get()[beast::http::field::expect], "100-continue")) {
       co_await write("HTTP/1.1 100 Continue\r\n\r\n");
     }
     buffer_.reserve(piece_bytes);
     std::string piece(piece_bytes, '\0');
-    const Clock::time_point grace_end = Clock::now() + timeout();
+    Clock::time_point grace_end = Clock::now() + timeout();
     for (std::uint64_t size = 0; !parser.is_done();) {
       parser.get().body() = {piece.data(), piece.size()};
       watchdog_.set(timeout(), tcp::socket::shutdown_receive);
@@ -192,7 +198,7 @@ class Session {
           co_await beast::http::async_read_some(socket_, buffer_, parser, without_throwing);
       if (error && error != beast::http::error::need_buffer) co_return problem_with(error, parser);
       const std::string_view filled(piece.data(), piece.size() - parser.get().body().size);
-      const std::uint64_t offset = std::exchange(size, size + filled.size());
+      size += filled.size();
       state_.context.metrics.count_received(filled.size());
       if (Clock::now() > grace_end + std::chrono::seconds(size / limits_.min_bytes_per_second)) {
         co_return problem(
@@ -203,13 +209,17 @@ class Session {
       if (kind != Route::Body::log && size > Route::max_document_bytes) {
         co_return problem(413, Route::document_too_large);
       }
-      if (filled.empty() || kind == Route::Body::ignored) continue;
+      if (kind != Route::Body::ignored) body.append(filled);
+      if (!body.should_flush() && !parser.is_done()) continue;
+      // Time spent waiting for the disk does not count against the client.
+      watchdog_.cancel();
+      const Clock::time_point flush_start = Clock::now();
       try {
-        if (!body) body = File::temporary(state_.context.service.temporary_directory());
-        body->write_at(offset, filled);
+        co_await body.flush();
       } catch (const Error& failure) {
         co_return problem(failure);
       }
+      grace_end += Clock::now() - flush_start;
     }
     co_return std::nullopt;
   }
@@ -238,19 +248,40 @@ class Session {
     if (is_chunked) head.chunked(true);
     std::ostringstream text;
     text << head.base();
-    if (has_body) text << response.body;  // g++ 12 frees a ?: inside co_await twice
-    co_await write(text.str());
+    // The start of the body shares a packet with the header, and the rest is not copied.
+    std::string_view body;
+    if (has_body) body = response.body;
+    const std::string_view start = body.substr(0, piece_bytes);
+    text << start;
+    co_await write(text.view());
+    co_await write(body.substr(start.size()));
+    if (response.stream && has_body) co_await send_stream(response.stream, is_chunked);
+  }
 
-    for (bool has_more = response.stream && has_body; has_more;) {
-      std::string piece =
-          co_await asio::co_spawn(state_.queries, call(response.stream), use_awaitable);
+  awaitable<void> send_stream(std::function<std::string()>& stream, bool is_chunked) {
+    for (bool has_more = true; has_more;) {
+      std::string piece;
+      try {
+        piece = co_await asio::co_spawn(state_.queries, call(stream), use_awaitable);
+      } catch (const std::exception& error) {
+        spdlog::warn("{} was cut short: {}", route_, error.what());
+        reset_connection();
+        throw;
+      }
       has_more = !piece.empty();
       if (is_chunked) piece = fmt::format("{:x}\r\n{}\r\n", piece.size(), piece);
-      co_await write(std::move(piece));
+      co_await write(piece);
     }
   }
 
-  awaitable<void> write(std::string bytes) {
+  /// In HTTP/1.0, which proxies often speak, an orderly close would mark the body as complete.
+  void reset_connection() {
+    socket_.set_option(tcp::socket::linger(true, 0));
+    socket_.close();
+  }
+
+  /// `bytes` must live until the write has ended.
+  awaitable<void> write(std::string_view bytes) {
     for (std::size_t sent = 0; sent < bytes.size(); sent += piece_bytes) {
       watchdog_.set(timeout(), tcp::socket::shutdown_both);
       co_await asio::async_write(socket_, asio::buffer(asio::buffer(bytes) + sent, piece_bytes),

@@ -15,10 +15,18 @@ namespace faultline::http {
 struct ServerState {
   ServerContext& context;
   ServerOptions options;
-  static constexpr std::size_t query_threads = 4;
-  /// Uploads and queries have separate threads, so that a query never waits behind large logs.
+  static constexpr std::size_t threads_per_pool = 4;
+  // Each kind of work has threads of its own, so that it never waits behind a slower kind.
+  /// For routes whose body is a log.
   boost::asio::thread_pool uploads{std::max<std::size_t>(2, usable_cores())};
-  boost::asio::thread_pool queries{query_threads};
+  /// For GET and HEAD.
+  boost::asio::thread_pool queries{threads_per_pool};
+  /// For the routes that are marked `long_running`.
+  boost::asio::thread_pool long_writes{threads_per_pool};
+  /// For all other routes, which may wait for the database's writer.
+  boost::asio::thread_pool short_writes{threads_per_pool};
+  /// For the temporary files that request bodies arrive in.
+  boost::asio::thread_pool disk{threads_per_pool};
   /// The connections that are between requests, which are closed at once when the server stops.
   std::set<boost::asio::ip::tcp::socket*> idle;
   std::uint64_t connections = 0;

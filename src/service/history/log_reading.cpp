@@ -4,30 +4,18 @@
 #include "base/text.h"
 #include "faultline/log_parser.h"
 #include "parsers/input/terminal.h"
+#include "service/ingest/step_finder.h"
 #include "store/runs/log_text.h"
 
 namespace faultline {
 
 std::vector<LogStep> find_steps(Connection& database, RowId run) {
-  constexpr std::size_t max_steps = 10'000;
-  std::vector<LogStep> steps;
-  LineNumber line = 0;
-  LineNumber last_group = 0;
-  const auto read_line = [&](std::string_view text) {
-    ++line;
-    if (text.starts_with("##[group]")) last_group = line;
-  };
-  const auto begin_step = [&](std::string_view name) {
-    // In Actions it takes the line after a title to show that it is a step's.
-    const LineNumber start = last_group != 0 && last_group + 1 == line ? last_group : line;
-    if (!steps.empty() && steps.back().line == start) steps.pop_back();
-    if (steps.size() < max_steps) steps.push_back({std::string(name), start});
-  };
-  LogParser parser({.max_failures = 0, .on_line = read_line, .on_step = begin_step});
+  StepFinder steps;
+  LogParser parser(steps.watch({.max_failures = 0}));
   LogText text(run, 1, INT64_MAX);
   for (std::string_view lines; !(lines = text.read(database)).empty();) parser.feed(lines);
   parser.finish();
-  return steps;
+  return steps.take();
 }
 
 std::vector<LineNumber> search_log(Connection& database, RowId run, std::string_view text,

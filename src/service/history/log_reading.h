@@ -7,16 +7,11 @@
 
 #include "faultline/report.h"
 #include "store/db/connection.h"
+#include "store/runs/outlines.h"
 
 namespace faultline {
 
-struct LogStep {
-  std::string name;
-  /// The step's first line. A step lasts until the next step begins.
-  LineNumber line = 0;
-};
-
-/// Returns the log's CI steps, up to 10,000. Steps are not stored, so this parses the log again.
+/// Returns the log's CI steps by parsing it again. This is for a run that has no stored outline.
 std::vector<LogStep> find_steps(Connection& database, RowId run);
 
 /// Returns the first `limit` lines, from line `first` on, that contain `text` in any letter case.

@@ -5,6 +5,7 @@
 #include "service/ingest/field_secrets.h"
 #include "service/ingest/packing.h"
 #include "service/ingest/seal.h"
+#include "service/ingest/step_finder.h"
 #include "triage/log_source.h"
 #include "triage/steps.h"
 
@@ -30,13 +31,13 @@ std::vector<SkippedFile> Bundler::add(int descriptor, const RunFields& fields,
                                       const std::string& source) {
   std::vector<NewRun> runs;
   JobLogs job_logs;
+  StepFinder steps;
   const auto options_for = [&](const std::string& entry) {
-    return ParseOptions{
-        .rules = rules_,
-        .outcome = fields.outcome,
-        .keep_results = true,
-        .is_noise = noise_of_ ? noise_of_(fields_of_entry(fields, entry, rules_)) : nullptr,
-        .on_text = [&](std::string_view lines) { spool_.append(lines); }};
+    return steps.watch({.rules = rules_,
+                        .outcome = fields.outcome,
+                        .keep_results = true,
+                        .is_noise = noise_of_ ? noise_of_(fields_of_entry(fields, entry, rules_)) : nullptr,
+                        .on_text = [&](std::string_view lines) { spool_.append(lines); }});
   };
   const auto take = [&](const std::string& entry, std::optional<LogReport> report) {
     Spool::Log text = spool_.finish_log();
@@ -46,7 +47,7 @@ std::vector<SkippedFile> Bundler::add(int descriptor, const RunFields& fields,
     std::vector<Signature> signatures = cluster_failures({&*report, 1}, rules_);
     const RunFields own = fields_of_entry(fields, entry, rules_);
     runs.push_back({own, rules_.book().custom().policy.key_of_job(own.job), *std::move(report),
-                    std::move(signatures), std::move(text), source});
+                    std::move(signatures), std::move(text), source, steps.take()});
   };
   spool_.finish_log();  // whatever a file that threw has left
   std::vector<SkippedFile> skipped = read_logs(descriptor, {options_for, take}, limits_);

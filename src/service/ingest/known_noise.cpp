@@ -22,14 +22,18 @@ std::uint64_t learn_log(Noise::Learner& learner,
   return parser.finish().lines;
 }
 
-JobNoise learn_noise(Store& store, RowId job, const Policy& policy, Sketcher& sketcher) {
+JobNoise learn_noise(Store& store, RowId job, const Policy& policy, Sketcher& sketcher,
+                     const std::stop_token& stop) {
   JobNoise learnt{.job = job};
   Noise::Learner learner(learnt.noise, sketcher);
-  const Store::Snapshot snapshot = store.read();
-  for (const RowId run : runs_to_learn_from(*snapshot, job, policy)) {
+  const std::vector<RowId> runs = runs_to_learn_from(*store.read(), job, policy);
+  for (const RowId run : runs) {
     if (learnt.newest_run == 0) learnt.newest_run = run;
     LogText text(run, 1, INT64_MAX);
-    learnt.lines_read += learn_log(learner, [&] { return text.read(*snapshot); });
+    // Each piece takes its own snapshot, so that a long log does not hold checkpoints back.
+    learnt.lines_read += learn_log(learner, [&] {
+      return stop.stop_requested() ? std::string_view() : text.read(*store.read());
+    });
   }
   learner.flush();
   return learnt;
@@ -57,13 +61,21 @@ Noise known_noise(Store& store, RowId job, const Policy& policy) {
 
 std::function<bool(std::string_view)> noise_test(Store& store, const RunFields& fields,
                                                  const Policy& policy) {
-  return [&store, &policy, fields, noise = std::optional<Noise>()](std::string_view line) mutable {
+  return noise_test(store, fields, policy,
+                    [&store, &policy](RowId job) { return known_noise(store, job, policy); });
+}
+
+std::function<bool(std::string_view)> noise_test(Store& store, const RunFields& fields,
+                                                 const Policy& policy,
+                                                 std::function<Noise(RowId job)> noise_of) {
+  return [&store, &policy, fields, load = std::move(noise_of),
+          noise = std::optional<Noise>()](std::string_view line) mutable {
     if (!noise) {
       const std::optional<RowId> job =
           find_job(*store.read(), fields, policy.key_of_job(fields.job));
       const bool is_first_on_trunk =
           job && policy.is_trunk(fields) && !has_run_on_trunk(*store.read(), *job, policy);
-      noise = job && !is_first_on_trunk ? known_noise(store, *job, policy) : Noise();
+      noise = job && !is_first_on_trunk ? load(*job) : Noise();
     }
     return noise->size() > 0 && noise->contains(line);
   };

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <stop_token>
 #include <vector>
 
 #include "cluster/noise.h"
@@ -30,8 +31,10 @@ std::vector<RowId> runs_to_learn_from(Connection& database, RowId job, const Pol
 std::uint64_t learn_log(Noise::Learner& learner,
                         const std::function<std::string_view()>& next_lines);
 
-/// Learns the job's noise from its stored logs, without using or changing the cache.
-JobNoise learn_noise(Store& store, RowId job, const Policy& policy, Sketcher& sketcher);
+/// Learns the job's noise from its stored logs, without using or changing the cache. If a stop is
+/// requested, the result is incomplete.
+JobNoise learn_noise(Store& store, RowId job, const Policy& policy, Sketcher& sketcher,
+                     const std::stop_token& stop = {});
 /// Saves the noise in the cache, unless the cache already has it.
 void remember_noise(Store& store, const JobNoise& learnt);
 
@@ -43,5 +46,9 @@ Noise known_noise(Store& store, RowId job, const Policy& policy);
 /// so a log that passed never loads it. The predicate must not outlive `store` or `policy`.
 std::function<bool(std::string_view)> noise_test(Store& store, const RunFields& fields,
                                                  const Policy& policy);
+/// The same, but the noise comes from `noise_of` and not from `known_noise`.
+std::function<bool(std::string_view)> noise_test(Store& store, const RunFields& fields,
+                                                 const Policy& policy,
+                                                 std::function<Noise(RowId job)> noise_of);
 
 }  // namespace faultline

@@ -84,6 +84,10 @@ void write_log_text(Connection& database, RowId run, const Spool::Log& log, cons
   }
 }
 
+std::size_t count_frames(Connection& database, RowId run) {
+  return database.integer("SELECT count(*) FROM log_frames WHERE run_id = ?", {run}).value_or(0);
+}
+
 std::vector<std::string> load_frames(Connection& database, RowId run) {
   std::vector<std::string> frames;
   for (Rows row = database.query("SELECT data FROM log_frames WHERE run_id = ? ORDER BY first_line",

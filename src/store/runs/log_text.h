@@ -71,6 +71,8 @@ class Spool {
 /// Copies a log's frames from `file`, which is the Spool's, into the database.
 void write_log_text(Connection& database, RowId run, const Spool::Log& log, const File& file);
 
+/// Returns how many frames a stored log has. Each but the last holds about 512 KB of text.
+std::size_t count_frames(Connection& database, RowId run);
 /// Returns a stored log's frames in order, still compressed.
 std::vector<std::string> load_frames(Connection& database, RowId run);
 /// Replaces `lines` with the decompressed text of `frame`.

@@ -335,6 +335,7 @@ Receipt write_run(Connection& database, const NewRun& run, const File& text,
 
   const RunKey key = insert_run(database, run, identity);
   write_log_text(database, key.id, run.text, text);
+  save_outline(database, key.id, run.steps);
   write_report(database, key, run.report, run.signatures, run.fields.outcome, signing);
   return {key.id, true};
 }

@@ -8,6 +8,7 @@
 #include "model/run_fields.h"
 #include "store/clusters/placement.h"
 #include "store/runs/log_text.h"
+#include "store/runs/outlines.h"
 
 namespace faultline {
 
@@ -23,6 +24,7 @@ struct NewRun {
   Spool::Log text;
   /// The key by which a backfill knows the file that the run came from. Empty for other uploads.
   std::string source;
+  std::vector<LogStep> steps;
 };
 
 /// The result of storing a run.

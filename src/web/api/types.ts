@@ -60,6 +60,7 @@ export type Test = Schemas["Test"];
 export type Result = Schemas["Result"];
 export type History = Answer<"/tests/history"> | Answer<"/tests/family">;
 export type TestSummary = Answer<"/tests/summary">;
+export type Family = Answer<"/tests/family">;
 export type Variant = Answer<"/tests/family">["variants"][number];
 export type FlakyTest = Answer<"/tests/flaky">["items"][number];
 export type Quarantine = Schemas["Quarantine"];

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 
+import { rowsPerShowMore, type Unloaded } from "../api/growing_list";
 import { allPages, useAction, useApi } from "../api/hooks";
 import { type Cell, downloadCsv } from "../lib/download";
 import { withCommas } from "../lib/format";
@@ -10,7 +11,6 @@ import { Card, type CardProps } from "./layout";
 import { Empty, Loaded, ErrorNotice } from "./placeholders";
 
 const defaultInitialRows = 25;
-const rowsPerShowMore = 200;
 const defaultPageSize = 50;
 
 export interface Column<Row> {
@@ -97,16 +97,24 @@ function CsvButton<Row>({
 interface LoadedProps<Row> extends TableProps<Row> {
   rows: Row[];
   initialRows?: number;
-  /** Fetches every row for the CSV. Give it if `rows` may be only the first few. */
+  /** The rows after `rows`, if the server has more that can be shown. */
+  unloaded?: Unloaded<Row>;
+  /** Fetches every row for the CSV of a table that only ever shows the first few. */
   allRows?: () => Promise<Row[]>;
 }
 
-/** A table of rows that are already loaded. It shows `initialRows` of them, and more on request. */
+/** A table that shows `initialRows` of its rows, and more on request. */
 export function Table<Row>(props: LoadedProps<Row>) {
   const [count, setCount] = useState(props.initialRows ?? defaultInitialRows);
-  const hidden = props.rows.length - count;
+  const loading = useAction();
+  const shown = Math.min(count, props.rows.length);
+  const hidden = props.rows.length - shown + (props.unloaded?.count ?? 0);
+  const showMore = async () => {
+    if (shown + rowsPerShowMore > props.rows.length) await props.unloaded?.loadMore();
+    setCount(shown + rowsPerShowMore);
+  };
   const csv = props.rows.length > 0 && (
-    <CsvButton {...props} load={props.allRows ?? (() => Promise.resolve(props.rows))} />
+    <CsvButton {...props} load={props.allRows ?? props.unloaded?.loadAll ?? (() => Promise.resolve(props.rows))} />
   );
   return (
     <Card
@@ -121,9 +129,10 @@ export function Table<Row>(props: LoadedProps<Row>) {
       <Rows {...props} rows={props.rows.slice(0, count)} />
       {hidden > 0 && (
         <div class="card-foot">
-          <button onClick={() => setCount(count + rowsPerShowMore)}>
+          <button disabled={loading.isBusy} onClick={() => loading.run(showMore)}>
             Show more of the other {withCommas(hidden)}
           </button>
+          <ErrorNotice error={loading.error} />
         </div>
       )}
     </Card>

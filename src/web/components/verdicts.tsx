@@ -1,8 +1,10 @@
 // The cause and the verdicts, as shown on the pages of a run, a commit and a pull request.
 
+import { type ProblemRow, useGroups, useProblems } from "../api/check";
 import type { Check, Failure, VerdictGroup, JudgedProblem, Judgement } from "../api/types";
 import { counted, withCommas } from "../lib/format";
-import { links } from "../lib/route";
+import { links, type Params } from "../lib/route";
+import { ActionButton } from "./forms";
 import { CheckedSubject, GroupFailures, type Subject } from "./group_failures";
 import { Card } from "./layout";
 import { Badge, ClusterLink, TestLink } from "./inline";
@@ -84,7 +86,8 @@ function GroupDetail({ group }: { group: VerdictGroup }) {
   );
 }
 
-function ProblemDetail({ problem, groups }: { problem: JudgedProblem; groups: VerdictGroup[] }) {
+function ProblemDetail({ subject, problem }: { subject: Params; problem: ProblemRow }) {
+  const { rows: groups, unloaded } = useGroups(subject, problem);
   const [first] = groups;
   if (first && groups.length === 1) return <GroupDetail group={first} />;
   const counts = Object.entries(problem.verdicts).map(
@@ -98,6 +101,12 @@ function ProblemDetail({ problem, groups }: { problem: JudgedProblem; groups: Ve
           <Badge state={group.verdict} /> {withCommas(group.failures)} <GroupDetail group={group} />
         </div>
       ))}
+      {unloaded.count > 0 && (
+        <ActionButton
+          label={`Show more of the other ${withCommas(unloaded.count)}`}
+          work={unloaded.loadMore}
+        />
+      )}
     </JoinedProblem>
   );
 }
@@ -108,7 +117,8 @@ export function groupsOf(check: Check, problem: JudgedProblem | undefined): Verd
 }
 
 export function Verdicts({ subject, check }: { subject: Subject; check: Check }) {
-  const columns: Column<JudgedProblem>[] = [
+  const problems = useProblems(subject.params, check);
+  const columns: Column<ProblemRow>[] = [
     {
       title: "Verdict",
       value: (problem) => problem.verdict,
@@ -118,27 +128,26 @@ export function Verdicts({ subject, check }: { subject: Subject; check: Check })
       title: "Problem",
       class: "main",
       value: (problem) => problem.title,
-      cell: (problem) => <ProblemDetail problem={problem} groups={groupsOf(check, problem)} />,
+      cell: (problem) => <ProblemDetail subject={subject.params} problem={problem} />,
     },
     {
       title: "Evidence",
-      value: (problem) => groupsOf(check, problem)[0]?.evidence.sentence ?? null,
+      value: (problem) => problem.groups[0]?.evidence.sentence ?? null,
       cell: null,
     },
     { title: "Failures", class: "number minor", value: (problem) => problem.failures },
   ];
-  const failures = check.problems.reduce((sum, problem) => sum + problem.failures, 0);
-  if (failures === 0) return null;
+  if (check.failure_count === 0) return null;
   return (
-    <CheckedSubject.Provider value={subject}>
-      <Table
-        title="Problems"
-        note={`${counted(failures, "failure")} in ${counted(check.problems.length, "problem")}, new ones first`}
-        columns={columns}
-        rows={check.problems}
-        empty=""
-      />
-    </CheckedSubject.Provider>
+<CheckedSubject.Provider value={subject}>
+    <Table
+      title="Problems"
+      note={`${counted(check.failure_count, "failure")} in ${counted(check.problem_count, "problem")}, new ones first`}
+      columns={columns}
+      {...problems}
+      empty=""
+    />
+</CheckedSubject.Provider>
   );
 }
 

@@ -1,5 +1,6 @@
 import { useContext, useEffect, useState } from "preact/hooks";
 
+import { useCheck } from "../api/check";
 import { apiUrl, get } from "../api/client";
 import { maxPageSize, useAction, useApi } from "../api/hooks";
 import type { Check, List, ListedRun, Run, VerdictGroup } from "../api/types";
@@ -76,7 +77,7 @@ function Findings({ project, change, check }: { project: string; change: Change;
 function ChangeInProject({ project, change }: { project: string; change: Change }) {
   const params = { ...change, project };
   const latest = useApi<List<ListedRun>>("/runs", { ...params, limit: 1 }).data?.items[0];
-  const checked = useApi<Check>("/check", params);
+  const checked = useCheck(params);
   return (
     <>
       <Heading {...headingOf(change)}>

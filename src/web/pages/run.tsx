@@ -1,6 +1,7 @@
+import { useCheck } from "../api/check";
 import { write } from "../api/client";
 import { useApi } from "../api/hooks";
-import type { Check, EarlyStop, Run } from "../api/types";
+import type { EarlyStop, Run } from "../api/types";
 import { counted, firstLine, withCommas } from "../lib/format";
 import { go, href, links } from "../lib/route";
 import { ForAdmins } from "../components/access";
@@ -122,7 +123,7 @@ function DeleteButton({ id }: Run) {
 }
 
 export function RunPage({ id }: { id: string }) {
-  const check = useApi<Check>("/check", { run: id });
+  const check = useCheck({ run: id });
   return (
     <Loaded query={useApi<Run>(`/runs/${id}`, { limit: 1 })}>
       {(run) => (

@@ -1,8 +1,9 @@
 import { maxPageSize, useApi } from "../api/hooks";
-import type { History, List, Quarantine, Result, TestSummary, Variant } from "../api/types";
+import type { Family, History, List, Quarantine, Result, TestSummary, Variant } from "../api/types";
+import { useVariants } from "../api/variants";
 import { firstLine, withCommas } from "../lib/format";
 import { groupBy } from "../lib/lists";
-import { links, useRoute } from "../lib/route";
+import { links, type Params, useRoute } from "../lib/route";
 import { Filters, FilterSelect, useFilter } from "../components/filters";
 import { Card, Heading } from "../components/layout";
 import { ClusterLink, LineLink, TestLink, RelativeTime } from "../components/inline";
@@ -63,7 +64,16 @@ function Errors({ results }: { results: Result[] }) {
   );
 }
 
-function Variants({ project, variants }: { project: string; variants: Variant[] }) {
+function Variants({
+  project,
+  params,
+  family,
+}: {
+  project: string;
+  params: Params;
+  family: Family;
+}) {
+  const variants = useVariants(params, family);
   const columns: Column<Variant>[] = [
     {
       title: "Variant",
@@ -83,9 +93,9 @@ function Variants({ project, variants }: { project: string; variants: Variant[] 
   return (
     <Table
       title="Variants"
-      note={withCommas(variants.length)}
+      note={withCommas(family.variant_count)}
       columns={columns}
-      rows={variants}
+      {...variants}
       initialRows={8}
       empty=""
     />
@@ -97,7 +107,7 @@ function Quarantines({ project, history }: { project: string; history: History }
     "variants" in history ? history.variants.map(({ name }) => name) : [history.family];
   const names = new Set([history.name, ...relatedNames]);
   const quarantines = useApi<List<Quarantine>>("/quarantines", { project }).data?.items.filter(
-    ({ test }) => names.has(test),
+    ({ test, family }) => names.has(test) || ("variants" in history && family === history.name),
   );
   return quarantines?.length ? (
     <Table title="In quarantine" columns={quarantineColumns} rows={quarantines} empty="" />
@@ -158,7 +168,9 @@ export function TestPage() {
             </Card>
             <Errors results={results} />
             {executed.length > 0 && <TestCharts results={executed} />}
-            {"variants" in history && <Variants project={project} variants={history.variants} />}
+            {"variants" in history && (
+              <Variants project={project} params={params} family={history} />
+            )}
           </>
         );
       }}
