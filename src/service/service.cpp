@@ -4,6 +4,7 @@
 #include "parsers/rules/rule_book.h"
 #include "service/history/log_reading.h"
 #include "service/history/verdicts.h"
+#include "service/ingest/bundle_writer.h"
 #include "service/ingest/upload_policy.h"
 #include "service/recluster/remote_executor.h"
 #include "store/admin/quotations.h"
@@ -16,6 +17,7 @@ namespace faultline {
 Service::Service(const std::filesystem::path& database, Store::Access access, Rules rules,
                  ReadingLimits limits)
     : store_(database, access), rules_(std::move(rules)), limits_(limits) {
+  if (store_.can_write()) retention_.clean_up();
   // New failures could not be compared with stored ones that were signed in another way.
   if (!store_.can_write() || !has_older_signatures(*store_.read())) return;
   const std::vector<Project> projects = list_projects(*store_.read());
@@ -53,24 +55,28 @@ Service::Upload Service::ingest(const Bundle& bundle, const std::string& project
 }
 
 Service::Upload Service::store_bundle(const Bundle& bundle) {
-  const std::vector<NewRun>& runs = bundle.runs;
-  Upload upload{.is_list = runs.size() > 1};
-  store_.write([&](Connection& database) {
-    upload.runs.clear();
-    for (const NewRun& run : runs) {
-      upload.runs.push_back(write_run(database, run, bundle.text, clusterer_.signing()));
-      if (!run.source.empty()) note_source(database, upload.runs.back().run, run.source);
-      upload.holds.push_back(retention_.hold(upload.runs.back().run));
+  Upload upload{.is_list = bundle.runs.size() > 1};
+  // This runs in the transaction that makes the runs visible.
+  const auto accept = [&](Connection& database, std::vector<Receipt> receipts) {
+    upload.runs = std::move(receipts);
+    for (const auto& [run, is_new] : upload.runs) {
+      upload.holds.push_back(retention_.hold(run));
+      if (is_new && watcher_) watcher_(database, run);
     }
-    // Once for each shard: an archive may hold a thousand parts of one.
-    std::set<RowId> updated;
-    for (std::size_t i = 0; i < runs.size(); ++i) {
-      if (!upload.runs[i].is_new) continue;
-      if (watcher_) watcher_(database, upload.runs[i].run);
-      if (updated.contains(upload.runs[i].run)) continue;
-      update_flakes(database, upload.runs[i].run);
-      for (const RowId run : runs_of_shard(database, upload.runs[i].run)) updated.insert(run);
+  };
+  retention_.store_with_room([&](std::uint64_t free_bytes) {
+    bool is_stored = false;
+    if (fits_one_transaction(bundle, free_bytes)) {
+      store_.write([&](Connection& database) {
+        auto receipts = write_bundle(database, bundle, clusterer_.signing());
+        is_stored = receipts.has_value();
+        if (receipts) accept(database, *std::move(receipts));
+      });
     }
+    if (is_stored) return;
+    retention_.add_in_slices([&](Slices& slices) {
+      accept(slices.database(), write_bundle(slices, bundle, clusterer_.signing()));
+    });
   });
   return upload;
 }

@@ -98,6 +98,11 @@ class Service {
   std::uint64_t prune(const RetentionPolicy& policy, const std::stop_token& stop = {}) {
     return retention_.enforce(policy, stop);
   }
+  /// Has an upload wait for `prune` with this policy when the disk would otherwise fill. Call this
+  /// before the first upload.
+  void prune_when_short_of_room(const RetentionPolicy& policy) {
+    retention_.set_standing_policy(policy);
+  }
 
   // Verdicts.
 

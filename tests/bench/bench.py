@@ -14,6 +14,7 @@ import generate
 import large_check
 import peers
 import scaling
+import writes
 from driving import FAULTLINE, KERNELS, ONE_CORE, Client, best_seconds, run, serving
 
 MEGABYTE = 1_000_000
@@ -280,6 +281,11 @@ def bench_trunk(_: list[Path], scratch: Path) -> None:
     row("The overview, 2,000 and 20,000 runs on trunk", figures, large / small, "the time")
 
 
+def bench_writes(_: list[Path], scratch: Path) -> None:
+    for fields in writes.rows(scratch):
+        row(*fields)
+
+
 def bench_dask(logs: list[Path], scratch: Path) -> None:
     """With logs as they are, and with each repeated to 40 times its length."""
     for copies in (1, 40):
@@ -309,6 +315,7 @@ BENCHES: dict[str, Callable[[list[Path], Path], None]] = {
     "large-check": bench_large_check,
     "growth": bench_growth,
     "trunk": bench_trunk,
+    "writes": bench_writes,
     "dask": bench_dask,
 }
 

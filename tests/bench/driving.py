@@ -38,10 +38,17 @@ class Client:
         self.connection = http.client.HTTPConnection(url.removeprefix("http://"), timeout=600)
 
     def call(self, path: str, body: bytes | None = None) -> Any:
-        self.connection.request("GET" if body is None else "POST", "/api/v1" + path, body)
+        if body is None:
+            return self.request("GET", path)
+        return self.request("POST", path, body, statuses=(201, 202))
+
+    def request(
+        self, method: str, path: str, body: bytes | None = None, statuses: tuple[int, ...] = (200,)
+    ) -> Any:
+        self.connection.request(method, "/api/v1" + path, body)
         response = self.connection.getresponse()
         answer = json.load(response)
-        assert response.status in ((200,) if body is None else (201, 202)), answer
+        assert response.status in statuses, answer
         return answer
 
     def peak_megabytes(self) -> int:

@@ -73,9 +73,10 @@ class Server:
     def __init__(self, *options):
         self.start(*options)
 
-    def start(self, *options):
+    def start(self, *options, prefix=()):
+        """`prefix` is a command that runs the server, such as nsenter."""
         database = [] if "--db" in options else ["--db", "ci.db"]
-        command = [FAULTLINE, "serve", *database, "--listen", "127.0.0.1:0", *options]
+        command = [*prefix, FAULTLINE, "serve", *database, "--listen", "127.0.0.1:0", *options]
         with open("server.log", "ab") as log:
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True)
         greeting = self.process.stdout.readline()

@@ -92,6 +92,7 @@ Schedule schedule_retention(Service& service, const RetentionOptions& options) {
   RetentionPolicy policy;
   if (options.keep_days > 0) policy.age = std::chrono::days(options.keep_days);
   if (options.keep_bytes > 0) policy.bytes = options.keep_bytes;
+  service.prune_when_short_of_room(policy);
   return {"retention", [=] { return now() + period; },
           [&service, policy](const std::stop_token& stop) {
             const std::uint64_t removed = service.prune(policy, stop);

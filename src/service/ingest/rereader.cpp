@@ -77,6 +77,7 @@ std::optional<Rereading> Rereader::read(RowId run, NoiseTest is_noise) const {
 
 void Rereader::save(std::span<const Rereading> readings) {
   if (readings.empty()) return;
+  const auto alone = store_.exclude_slices();
   store_.write([&](Connection& database) {
     for (const Rereading& reading : readings) {
       if (replace_report(database, reading, clusterer_.signing())) {

@@ -1,9 +1,16 @@
 #include "store/admin/message_removal.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+#include <optional>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "store/clusters/placement.h"
+#include "store/runs/hidden_runs.h"
 
 namespace faultline {
 namespace {
@@ -98,13 +105,12 @@ void merge_cluster_into_successor(Connection& database, RowId message, RowId suc
   changed.insert({*from, *to});
 }
 
-}  // namespace
-
 bool is_message_in_a_run(Connection& database, RowId message) {
   return is_in_a_reading(database, message) ||
          database.integer("SELECT 1 FROM replaced_messages WHERE message_id = ?", {message});
 }
 
+/// Removes the message, unless it is the last one with its signature.
 void expire_message(Connection& database, RowId message) {
   if (const auto signature = signature_of(database, message)) {
     const auto successor = successor_in_signature(database, *signature, message);
@@ -114,6 +120,8 @@ void expire_message(Connection& database, RowId message) {
   delete_message(database, message);
 }
 
+/// Removes the message, and also its signature and its cluster if it was their last. Returns the
+/// cluster if that remains; the caller must then call `refresh_cluster`.
 std::optional<RowId> erase_message(Connection& database, RowId message) {
   const auto signature = signature_of(database, message);
   const auto cluster =
@@ -140,7 +148,93 @@ std::optional<RowId> erase_message(Connection& database, RowId message) {
   return cluster;
 }
 
+/// Removes messages that only daily counts point to. None may be the first of its signature, since
+/// that one takes over their counts.
+void remove_plain_messages(Connection& database, std::span<const RowId> messages) {
+  if (messages.empty()) return;
+  const std::string list = fmt::format("[{}]", fmt::join(messages, ","));
+  for (const std::string_view sql : {
+           R"(
+      INSERT INTO daily_counts
+      SELECT (SELECT id FROM messages WHERE signature_id = m.signature_id),
+        d.day, sum(d.failures), sum(d.inferred)
+      FROM json_each(?)
+      CROSS JOIN daily_counts d ON d.message_id = value
+      CROSS JOIN messages m ON m.id = d.message_id
+      WHERE d.failures != 0 AND m.signature_id GROUP BY m.signature_id, d.day
+      ON CONFLICT DO UPDATE SET
+        failures = failures + excluded.failures, inferred = inferred + excluded.inferred)",
+           "DELETE FROM daily_counts WHERE message_id IN (SELECT value FROM json_each(?))",
+           "DELETE FROM messages WHERE id IN (SELECT value FROM json_each(?))"}) {
+    database.execute(sql, {list});
+  }
+}
+
+/// Removes the unused ones among the messages to check from the id `first` on.
+void remove_some_checked_messages(Connection& database, RowId first, MessageRemoval removal) {
+  // The newest message goes first, so that each passes its counts directly to the one that stays.
+  constexpr std::string_view sql = R"(
+      SELECT m.id, c.id, c.title = m.title,
+        m.id IS (SELECT id FROM messages WHERE signature_id = m.signature_id)
+          OR m.id IN (SELECT founder_id FROM clusters)
+          OR m.id IN (SELECT message_id FROM decisions)
+          OR EXISTS (SELECT 1 FROM decisions WHERE other_message_id = m.id)
+          OR EXISTS (SELECT 1 FROM quarantines WHERE message_id = m.id)
+      FROM messages_to_check k
+      CROSS JOIN messages m ON m.id = k.id
+      LEFT JOIN signatures s ON s.id = m.signature_id
+      LEFT JOIN clusters c ON c.id = s.cluster_id
+      WHERE k.id >= ?
+        AND NOT EXISTS (SELECT 1 FROM failures WHERE message_id = k.id)
+        AND NOT EXISTS (SELECT 1 FROM failures WHERE basis_id = k.id)
+        AND NOT EXISTS (SELECT 1 FROM candidates WHERE message_id = k.id)
+        AND NOT EXISTS (SELECT 1 FROM replaced_messages WHERE message_id = k.id)
+      ORDER BY k.id DESC)";
+  std::vector<RowId> plain;
+  std::vector<RowId> examples;
+  std::map<RowId, bool> loses_title;  // by cluster
+  for (Rows row = database.query(sql, {first}); row.next();) {
+    const RowId message = row.integer();
+    const RowId cluster = row.integer();
+    loses_title[cluster] |= row.flag();
+    (row.flag() ? examples : plain).push_back(message);
+  }
+  remove_plain_messages(database, plain);
+  if (removal == MessageRemoval::expire) {
+    for (const RowId message : examples) expire_message(database, message);
+    return;
+  }
+  for (const RowId message : examples) {
+    const std::optional<RowId> cluster = cluster_of(database, message);
+    if (!erase_message(database, message) && cluster) loses_title.erase(*cluster);
+  }
+  for (const auto& [cluster, needs_title] : loses_title) {
+    database.execute("UPDATE clusters SET title = '' WHERE merged_into = ?", {cluster});
+    if (!needs_title) continue;
+    database.execute("INSERT OR IGNORE INTO clusters_to_retitle VALUES (?)", {cluster});
+  }
+}
+
+}  // namespace
+
+void remove_checked_messages(Steps& steps, MessageRemoval removal) {
+  Connection& database = steps.database();
+  constexpr std::string_view first_sql =
+      "SELECT min(id) FROM (SELECT id FROM messages_to_check ORDER BY id DESC LIMIT ?)";
+  while (const auto first = database.integer(first_sql, {steps.rows()})) {
+    remove_some_checked_messages(database, *first, removal);
+    database.execute("DELETE FROM messages_to_check WHERE id >= ?", {first});
+    steps.pause();
+  }
+  while (const auto cluster = database.integer("SELECT id FROM clusters_to_retitle")) {
+    refresh_cluster(database, *cluster);
+    database.execute("DELETE FROM clusters_to_retitle WHERE id = ?", {cluster});
+    steps.pause();
+  }
+}
+
 bool remove_orphans(Connection& database, RowId project) {
+  require_no_hidden_runs(database);
   struct Replaced {
     RowId run;
     RowId message;

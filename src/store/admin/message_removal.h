@@ -3,20 +3,22 @@
 // references and its daily counts.
 #pragma once
 
-#include <optional>
+#include <cstdint>
 
 #include "store/db/connection.h"
+#include "store/db/steps.h"
 
 namespace faultline {
 
-bool is_message_in_a_run(Connection& database, RowId message);
+enum class MessageRemoval : std::uint8_t {
+  /// The last message of each signature stays.
+  expire,
+  /// A signature goes with its last message, and a cluster with its last signature.
+  erase,
+};
 
-/// Removes the message, unless it is the last one with its signature.
-void expire_message(Connection& database, RowId message);
-
-/// Removes the message, and also its signature and its cluster if it was their last. Returns the
-/// cluster if that remains; the caller must then call `refresh_cluster`.
-std::optional<RowId> erase_message(Connection& database, RowId message);
+/// Empties the table messages_to_check, and removes each message in it that no run has.
+void remove_checked_messages(Steps& steps, MessageRemoval removal);
 
 /// Removes the project's messages that belong to no run because their logs were parsed again.
 /// Returns true if any cluster may have changed.

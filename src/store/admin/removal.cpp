@@ -1,67 +1,85 @@
 #include "store/admin/removal.h"
 
-#include "faultline/error.h"
-#include "store/admin/message_removal.h"
+#include <span>
+#include <vector>
+
 #include "store/clusters/placement.h"
-#include "store/runs/results.h"
+#include "store/db/row_batch.h"
+#include "store/db/slices.h"
+#include "store/runs/commits.h"
+#include "store/runs/hidden_runs.h"
+#include "store/runs/runs.h"
 
 namespace faultline {
 namespace {
 
-/// Removes those of `tests`, which are all in `block`, that have no result in any run. Returns
-/// whether it removed any.
-bool remove_unused_in_block(Connection& database, RowId block, std::set<RowId>& tests) {
-  constexpr std::string_view sql =
-      "SELECT passed, failed, skipped, NULL FROM results WHERE block = ?";
-  for (Rows row = database.query(sql, {block}); !tests.empty() && row.next();) {
-    for (const StoredResult& result : read_block(row, block)) tests.erase(result.test);
-  }
-  for (const RowId test : tests) {
-    database.execute(R"(
-      INSERT INTO test_search (test_search, rowid, key)
-      SELECT 'delete', id, key FROM tests WHERE id = ?)",
-                     {test});
-    database.execute("DELETE FROM tests WHERE id = ?", {test});
-  }
-  return !tests.empty();
-}
-
-}  // namespace
-
-RowId RunRemover::remove(RowId run) {
-  const auto project = database_.integer("SELECT project_id FROM runs WHERE id = ?", {run});
-  if (!project) throw Error(Error::Code::not_found, "there is no run " + std::to_string(run));
-  const auto commit = database_.integer("SELECT commit_id FROM runs WHERE id = ?", {run});
-
-  constexpr std::string_view messages_sql = R"(
-      SELECT message_id FROM failures WHERE run_id = ?1
-      UNION SELECT message_id FROM candidates WHERE run_id = ?1
-      UNION SELECT message_id FROM replaced_messages WHERE run_id = ?1)";
-  for (const RowId message : read_ids(database_.query(messages_sql, {run}))) {
-    messages_.insert(message);
-  }
-  for (const StoredResult& result : load_results(database_, run)) {
-    tests_by_block_[result.test / tests_per_block].insert(result.test);
-  }
+/// Takes the run out of its commit and its try, and frees its identity for another upload, so that
+/// no write finds it any more. Returns the first run of the try that remains.
+std::optional<RowId> detach_run(Connection& database, RowId run) {
   constexpr std::string_view parts_sql = R"(
       SELECT other.id FROM runs own
       CROSS JOIN runs other ON other.commit_id = own.commit_id AND other.job = own.job
       WHERE own.id = ? AND other.id != own.id
         AND coalesce(other.part_of, other.id) = coalesce(own.part_of, own.id)
       ORDER BY other.id)";
-  const std::vector<RowId> other_parts = read_ids(database_.query(parts_sql, {run}));
-
-  if (mode_ == Mode::erase) uncount_failures(database_, run);
-  database_.execute("DELETE FROM runs WHERE id = ?", {run});
-  database_.execute(
-      "DELETE FROM commits WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM runs WHERE commit_id = ?1)",
-      {commit});
+  const std::vector<RowId> other_parts = read_ids(database.query(parts_sql, {run}));
+  const auto commit = database.integer("SELECT commit_id FROM runs WHERE id = ?", {run});
+  database.execute(
+      "UPDATE runs SET identity = 'removed ' || id, commit_id = NULL, part_of = NULL WHERE id = ?",
+      {run});
+  remove_commit_if_unused(database, commit);
   for (const RowId part : other_parts) {
-    database_.execute("UPDATE runs SET part_of = nullif(?, id) WHERE id = ?",
-                      {other_parts.front(), part});
-    if (mode_ == Mode::erase) count_repeated_failures(part, other_parts.front());
+    database.execute("UPDATE runs SET part_of = nullif(?, id) WHERE id = ?",
+                     {other_parts.front(), part});
   }
-  return *project;
+  return other_parts.empty() ? std::nullopt : std::optional(other_parts.front());
+}
+
+/// Records the run's share of each cluster's size, which readers subtract once it is hidden.
+void write_hidden_sizes(Slices& slices, RowId run) {
+  constexpr std::string_view sql = R"(
+      SELECT s.cluster_id, count(*), sum(f.inferred)
+      FROM failures f
+      CROSS JOIN messages m ON m.id = f.basis_id
+      CROSS JOIN signatures s ON s.id = m.signature_id
+      WHERE f.run_id = ? AND f.counted GROUP BY s.cluster_id)";
+  struct Share {
+    RowId cluster;
+    std::int64_t failures;
+    std::int64_t inferred;
+  };
+  std::vector<Share> shares;
+  slices.read([&](Connection& database) {
+    for (Rows row = database.query(sql, {run}); row.next();) {
+      shares.push_back({row.integer(), row.integer(), row.integer()});
+    }
+  });
+  slices.for_each_range(shares.size(), [&](std::size_t begin, std::size_t end) {
+    RowBatch batch(slices.database(), "hidden_sizes");
+    for (const Share& share : std::span(shares).subspan(begin, end - begin)) {
+      batch.add({{"cluster_id", share.cluster},
+                 {"failures", share.failures},
+                 {"inferred", share.inferred}});
+    }
+    batch.flush();
+  });
+}
+
+}  // namespace
+
+void hide_expired_run(Connection& database, RowId run) {
+  detach_run(database, run);
+  hide_run(database, {.id = run, .reason = HiddenRun::Reason::expired});
+}
+
+void hide_erased_run(Slices& slices, RowId run) {
+  Connection& database = slices.database();
+  const Time at = load_heading(database, run).at;
+  write_hidden_sizes(slices, run);
+  hide_run(database, {.id = run,
+                      .reason = HiddenRun::Reason::erased,
+                      .day = day_number(at),
+                      .first_remaining_part = detach_run(database, run)});
 }
 
 void uncount_failures(Connection& database, RowId run) {
@@ -76,55 +94,6 @@ void uncount_failures(Connection& database, RowId run) {
     const std::int64_t inferred = row.integer();
     count_failures(database, basis, at, -failures, -inferred);
   }
-}
-
-void RunRemover::count_repeated_failures(RowId part, RowId first_part) {
-  constexpr std::string_view sql = R"(
-      UPDATE failures AS f SET counted = 1
-      WHERE f.run_id = ?1 AND NOT f.counted AND NOT EXISTS (
-        SELECT 1 FROM failures earlier CROSS JOIN runs r ON r.id = earlier.run_id
-        WHERE earlier.test_id = f.test_id AND earlier.run_id BETWEEN ?2 AND ?1 - 1
-          AND earlier.basis_id AND coalesce(r.part_of, r.id) = ?2)
-      RETURNING basis_id, (SELECT at FROM runs WHERE id = ?1), inferred)";
-  for (Rows row = database_.query(sql, {part, first_part}); row.next();) {
-    const RowId basis = row.integer();
-    const Time at = row.time();
-    if (basis != 0) {
-      count_failures(database_, basis, at, /*failures=*/1, /*inferred=*/row.integer());
-    }
-  }
-}
-
-void RunRemover::finish() {
-  std::set<RowId> changed_clusters;
-  // The newest message goes first, so that each passes its counts directly to the one that stays.
-  for (const RowId message : messages_) {
-    if (is_message_in_a_run(database_, message)) continue;
-    if (mode_ == Mode::expire) {
-      expire_message(database_, message);
-    } else if (const auto cluster = erase_message(database_, message)) {
-      changed_clusters.insert(*cluster);
-    }
-  }
-  for (const RowId cluster : changed_clusters) refresh_cluster(database_, cluster);
-
-  bool removed_test = false;
-  for (auto& [block, tests] : tests_by_block_) {
-    removed_test = remove_unused_in_block(database_, block, tests) || removed_test;
-  }
-  // Until its segments are merged, the search index still holds a deleted name's trigrams.
-  if (removed_test && mode_ == Mode::erase) {
-    database_.execute("INSERT INTO test_search (test_search) VALUES ('optimize')");
-  }
-  database_.execute("PRAGMA incremental_vacuum");
-}
-
-void remove_unused_tests(Connection& database, std::span<const StoredResult> results) {
-  std::map<RowId, std::set<RowId>> tests_by_block;
-  for (const StoredResult& result : results) {
-    tests_by_block[result.test / tests_per_block].insert(result.test);
-  }
-  for (auto& [block, tests] : tests_by_block) remove_unused_in_block(database, block, tests);
 }
 
 std::optional<OldRun> oldest_run(Connection& database, RowId end) {

@@ -1,51 +1,26 @@
+// Takes runs out of the database. A run is hidden first, in one step, and then `purge_hidden_runs`
+// deletes its rows in as many steps as that takes.
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <set>
-#include <span>
+#include <optional>
 
 #include "store/db/connection.h"
-#include "store/runs/results.h"
 
 namespace faultline {
 
-/// Removes runs, and whatever only they needed, inside one transaction.
-class RunRemover {
- public:
-  enum class Mode : std::uint8_t {
-    /// The runs are too old to keep. Their failures stay in the daily counts, and each signature
-    /// keeps one message.
-    expire,
-    /// The runs should never have been stored. No text that only they had remains: a cluster that
-    /// is left with no message is removed too, with the decisions about it.
-    erase,
-  };
+class Slices;
 
-  RunRemover(Connection& database, Mode mode) : database_(database), mode_(mode) {}
+/// Hides a run that is too old to keep. Its failures will stay in the daily counts, and each
+/// signature will keep one message. No other run may be hidden.
+void hide_expired_run(Connection& database, RowId run);
 
-  /// Removes the run and returns its project. Throws Error if there is no such run.
-  RowId remove(RowId run);
-  /// Removes the messages and tests that only the removed runs had. Call it once, after the last
-  /// `remove`.
-  void finish();
-
- private:
-  /// Counts those failures of the run `part` that were left uncounted because the removed run, of
-  /// the same try, had them too. `first_part` is the earliest run of the try that remains.
-  void count_repeated_failures(RowId part, RowId first_part);
-
-  Connection& database_;
-  Mode mode_;
-  /// The messages and tests of the removed runs, which `finish` checks for other uses.
-  std::set<RowId, std::greater<>> messages_;
-  std::map<RowId, std::set<RowId>> tests_by_block_;
-};
+/// Hides a run that should never have been stored. No text that only it had will remain: a cluster
+/// that is left with no message goes too, with the decisions about it. No other run may be hidden.
+void hide_erased_run(Slices& slices, RowId run);
 
 /// Takes the run's failures out of the daily counts and the clusters' sizes.
 void uncount_failures(Connection& database, RowId run);
-/// Removes each test in `results` for which no stored run has a result.
-void remove_unused_tests(Connection& database, std::span<const StoredResult> results);
 
 /// A candidate for expiry.
 struct OldRun {

@@ -1,7 +1,5 @@
 #include "store/clusters/placement.h"
 
-#include <unordered_map>
-
 #include "store/db/digest.h"
 
 namespace faultline {
@@ -74,54 +72,37 @@ RowId insert_cluster(Connection& database, const Project& project, std::uint64_t
       {project.id, id, founder, representative});
 }
 
-void place_messages(Connection& database, const Project& project,
-                    std::span<const SignedMessage> messages, std::uint64_t signing,
-                    const Placer& placer) {
-  std::vector<Signature> unknown;
-  std::unordered_map<std::uint64_t, RowId> founders;
-  for (const auto& [message, signature] : messages) {
-    if (!find_signature(database, project.id, signature.id) &&
-        founders.emplace(signature.id, message).second) {
-      unknown.push_back(signature);
-    }
+std::vector<SignatureRow> place_signatures(Connection& database, const Project& project,
+                                           std::span<const Signature> signatures,
+                                           std::span<const RowId> founders, const Placer& placer) {
+  if (signatures.empty()) return {};
+  const std::vector<std::uint64_t> representatives = placer(database, project.id, signatures);
+  std::vector<SignatureRow> rows(signatures.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (representatives[i] != signatures[i].id) continue;
+    rows[i].cluster = insert_cluster(database, project, signatures[i].id, founders[i]);
+    rows[i].id = insert_signature(database, project.id, signatures[i], rows[i].cluster);
   }
-  if (!unknown.empty()) {
-    const std::vector<std::uint64_t> representatives = placer(database, project.id, unknown);
-    for (std::size_t i = 0; i < unknown.size(); ++i) {
-      if (representatives[i] != unknown[i].id) continue;
-      const RowId cluster =
-          insert_cluster(database, project, unknown[i].id, founders.at(unknown[i].id));
-      insert_signature(database, project.id, unknown[i], cluster);
-    }
-    for (std::size_t i = 0; i < unknown.size(); ++i) {
-      if (representatives[i] == unknown[i].id) continue;
-      insert_signature(database, project.id, unknown[i],
-                       cluster_of_signature(database, project.id, representatives[i]).value());
-    }
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (representatives[i] == signatures[i].id) continue;
+    rows[i].cluster = cluster_of_signature(database, project.id, representatives[i]).value();
+    rows[i].id = insert_signature(database, project.id, signatures[i], rows[i].cluster);
   }
-  for (const auto& [message, signature] : messages) {
-    database.execute("UPDATE messages SET signature_id = ?, signing = ? WHERE id = ?",
-                     {find_signature(database, project.id, signature.id), signing, message});
-    // The least title stands for a cluster, so that the order of arrival does not show.
-    database.execute(
-        R"(
-      UPDATE clusters SET title = m.title, title_is_cut = m.cut
-      FROM messages m
-      WHERE m.id = ? AND clusters.id = ?
-        AND (clusters.title = '' OR (m.cut, m.title) < (title_is_cut, clusters.title)))",
-        {message, cluster_of_signature(database, project.id, signature.id)});
-  }
+  return rows;
+}
+
+std::int64_t day_number(Time at) {
+  return std::chrono::floor<std::chrono::days>(at).time_since_epoch().count();
 }
 
 void count_failures(Connection& database, RowId message, Time at, std::int64_t failures,
                     std::int64_t inferred) {
-  const auto day = std::chrono::floor<std::chrono::days>(at).time_since_epoch().count();
   database.execute(
       R"(
       INSERT INTO daily_counts
       VALUES (?1, ?2, ?3, ?4)
       ON CONFLICT DO UPDATE SET failures = failures + ?3, inferred = inferred + ?4)",
-      {message, day, failures, inferred});
+      {message, day_number(at), failures, inferred});
   database.execute(
       R"(
       UPDATE clusters SET failures = failures + ?, inferred = inferred + ?

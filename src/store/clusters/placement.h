@@ -47,16 +47,20 @@ RowId insert_cluster(Connection& database, const Project& project, std::uint64_t
 using Placer = std::function<std::vector<std::uint64_t>(Connection&, RowId project,
                                                         std::span<const Signature>)>;
 
-struct SignedMessage {
-  RowId message = 0;
-  Signature signature;
+/// The rows of a stored signature and of its cluster.
+struct SignatureRow {
+  RowId id = 0;
+  RowId cluster = 0;
 };
 
-/// Links messages that have no signature yet to their signatures, and puts the signatures that are
-/// new into clusters. `signing` is the `signature_digest` of the rules that made the signatures.
-void place_messages(Connection& database, const Project& project,
-                    std::span<const SignedMessage> messages, std::uint64_t signing,
-                    const Placer& placer);
+/// Stores signatures that are new to the project, each with a message that founds its cluster if it
+/// starts one. Returns their rows in the same order. The caller must link the messages to them.
+std::vector<SignatureRow> place_signatures(Connection& database, const Project& project,
+                                           std::span<const Signature> signatures,
+                                           std::span<const RowId> founders, const Placer& placer);
+
+/// Returns the day that `daily_counts` keeps a time under.
+std::int64_t day_number(Time at);
 
 /// Adds to the count of a message on the day of `at`, and to the size of its cluster. `inferred` is
 /// how many of the failures were placed by a cut or missing message. Negative numbers subtract.

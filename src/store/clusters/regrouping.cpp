@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "store/clusters/inheritance.h"
+#include "store/runs/hidden_runs.h"
 #include "store/runs/messages.h"
 
 namespace faultline {
@@ -159,6 +160,7 @@ void for_each_stale_batch(Connection& database, RowId project, std::uint64_t sig
 void apply_regrouping(Connection& database, const Project& project, const Regrouping& changes,
                       std::uint64_t signing) {
   override_merged_decisions(database, changes);
+  require_no_hidden_runs(database);
   Regrouper regrouper(database, project);
   for (const auto& update : changes.updates) regrouper.update_cluster(update);
   for (const auto& move : changes.moves) regrouper.move(move);

@@ -109,7 +109,9 @@ Connection::~Connection() = default;
 SQLite::Statement& Connection::prepare(std::string_view sql) {
   auto found = prepared_.find(sql);
   if (found == prepared_.end()) {
-    auto statement = std::make_unique<SQLite::Statement>(*database_, std::string(sql));
+    std::string text(sql);
+    if (rewrite_) rewrite_(text);
+    auto statement = std::make_unique<SQLite::Statement>(*database_, text);
     found = prepared_.emplace(sql, std::move(statement)).first;
   }
   return *found->second;
@@ -182,6 +184,14 @@ void Connection::set_deadline(Deadline deadline) {
 
 bool Connection::in_transaction() const {
   return sqlite3_get_autocommit(database_->getHandle()) == 0;
+}
+
+std::uint64_t Connection::pages_spilled() const {
+  int count = 0;
+  int highest = 0;
+  sqlite3_db_status(database_->getHandle(), SQLITE_DBSTATUS_CACHE_SPILL, &count, &highest,
+                    /*resetFlg=*/0);
+  return static_cast<std::uint64_t>(count);
 }
 
 void Conditions::add(std::string_view condition, Connection::Values values) {

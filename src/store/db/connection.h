@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -121,6 +122,12 @@ class Connection {
   /// Makes statements that are still running after `deadline` throw Error.
   void set_deadline(Deadline deadline);
   bool in_transaction() const;
+  /// Counts the changed pages that were written before their commit, because the cache was full.
+  std::uint64_t pages_spilled() const;
+  /// Has `rewrite` change the SQL of each statement that is prepared from now on.
+  void rewrite_statements(std::function<void(std::string& sql)> rewrite) {
+    rewrite_ = std::move(rewrite);
+  }
 
  private:
   /// Returns the statement for `sql`, which is prepared the first time that it is asked for.
@@ -132,6 +139,7 @@ class Connection {
   std::unordered_map<std::string, std::unique_ptr<SQLite::Statement>, TextHash, std::equal_to<>>
       prepared_;
   Deadline deadline_;
+  std::function<void(std::string&)> rewrite_;
 };
 
 /// Builds a WHERE clause from only the filters that were given, so that SQLite can use their

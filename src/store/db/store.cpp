@@ -3,36 +3,56 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <utility>
+
 #include "faultline/error.h"
+#include "store/db/disk_room.h"
+#include "store/db/hidden_run_filter.h"
 #include "store/db/migrations.h"
 
 namespace faultline {
 
-Store::Snapshot::Snapshot(Store& store, Deadline deadline) : store_(store) {
-  {
-    const std::scoped_lock lock(store.readers_mutex_);
-    if (!store.idle_readers_.empty()) {
-      connection_ = std::move(store.idle_readers_.back());
-      store.idle_readers_.pop_back();
-    }
+Store::Snapshot::Snapshot(Store& store, Deadline deadline, HiddenRuns hidden) : store_(store) {
+  begin();
+  if (hidden == HiddenRuns::filtered_out && has_hidden_runs(*connection_)) {
+    end();
+    is_filtered_ = true;
+    begin();
   }
-  if (!connection_) {
-    connection_ = std::make_unique<Connection>(store.file_, Access::read);
-    if (!store.can_write()) add_missing_tables(*connection_, store.file_);
-  }
-  connection_->execute("BEGIN");
   connection_->set_deadline(deadline);
 }
 
 Store::Snapshot::~Snapshot() {
   try {
-    connection_->set_deadline({});
-    connection_->execute("ROLLBACK");
-    const std::scoped_lock lock(store_.readers_mutex_);
-    store_.idle_readers_.push_back(std::move(connection_));
+    end();
   } catch (const std::exception&) {
     connection_.reset();  // the next reader opens a sound one
   }
+}
+
+void Store::Snapshot::begin() {
+  {
+    const std::scoped_lock lock(store_.readers_mutex_);
+    auto& idle = is_filtered_ ? store_.idle_filtered_readers_ : store_.idle_readers_;
+    if (!idle.empty()) {
+      connection_ = std::move(idle.back());
+      idle.pop_back();
+    }
+  }
+  if (!connection_) {
+    connection_ = std::make_unique<Connection>(store_.file_, Access::read);
+    if (!store_.can_write()) add_missing_tables(*connection_, store_.file_);
+    if (is_filtered_) filter_out_hidden_runs(*connection_);
+  }
+  connection_->execute("BEGIN");
+}
+
+void Store::Snapshot::end() {
+  connection_->set_deadline({});
+  connection_->execute("ROLLBACK");
+  const std::scoped_lock lock(store_.readers_mutex_);
+  auto& idle = is_filtered_ ? store_.idle_filtered_readers_ : store_.idle_readers_;
+  idle.push_back(std::exchange(connection_, nullptr));
 }
 
 Store::Store(const std::filesystem::path& file, Access access)
@@ -50,20 +70,31 @@ Store::Store(const std::filesystem::path& file, Access access)
     throw Error(Error::Code::conflict, "another process is writing " + file.string() +
                                            "; if it is `faultline serve`, use --server URL");
   }
+  disk_ = std::make_unique<DiskRoom>(file_);
   writer_ = std::make_unique<Connection>(file_, Access::write);
   migrate(*writer_, file);
   writer_->run_script(R"(
       PRAGMA synchronous = FULL;
       PRAGMA foreign_keys = ON;
-      PRAGMA cache_size = -32768;            -- negative means KiB, so 32 MiB
+      PRAGMA temp_store = MEMORY;
       PRAGMA journal_size_limit = 67108864;  -- 64 MiB
       PRAGMA secure_delete = ON;
       PRAGMA busy_timeout = 2000             -- milliseconds
   )");
+  // A negative size is in KiB.
+  writer_->run_script("PRAGMA cache_size = -" + std::to_string(cache_bytes / 1024));
+  disk_->keep_reserve();
+}
+
+Store::~Store() = default;
+
+Connection& Store::require_writer() {
+  if (!writer_) throw Error(Error::Code::conflict, "the database is open for reading only");
+  return *writer_;
 }
 
 void Store::write(const std::function<void(Connection&)>& work) {
-  if (!writer_) throw Error(Error::Code::conflict, "the database is open for reading only");
+  require_writer();
   Write own{&work};
   {
     const std::scoped_lock lock(queue_mutex_);
@@ -82,10 +113,21 @@ void Store::write(const std::function<void(Connection&)>& work) {
   if (own.error) std::rethrow_exception(own.error);
 }
 
+std::uint64_t Store::require_room() {
+  require_writer();
+  if (disk_->is_log_too_large() || !disk_->keep_reserve()) checkpoint();
+  disk_->require_room();
+  return disk_->free_bytes();
+}
+
 bool Store::checkpoint() {
   const std::scoped_lock writing(writer_mutex_);
-  return writer_->integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0;
+  const bool is_empty = empty_log();
+  disk_->keep_reserve();
+  return is_empty;
 }
+
+bool Store::empty_log() { return writer_->integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0; }
 
 void Store::commit(const std::vector<Write*>& batch) {
   for (Write* write : batch) write->is_done = true;

@@ -85,6 +85,12 @@ std::optional<RowId> intern_commit(Connection& database, RowId project, const Ru
   return database.integer(sql, {project, sha, fields.commit_time, fields.started_at, arrival});
 }
 
+void remove_commit_if_unused(Connection& database, std::optional<RowId> commit) {
+  database.execute(
+      "DELETE FROM commits WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM runs WHERE commit_id = ?1)",
+      {commit});
+}
+
 std::string resolve_commit(Connection& database, const std::string& project,
                            std::string_view name) {
   const auto found = name.empty() ? std::nullopt : the_commit_named(database, project, name);

@@ -25,6 +25,8 @@ struct TrunkPosition {
 /// run's commit or base is ambiguous.
 std::optional<RowId> intern_commit(Connection& database, RowId project, const RunFields& fields,
                                    Time arrival);
+/// Removes the commit, unless a run has it.
+void remove_commit_if_unused(Connection& database, std::optional<RowId> commit);
 
 /// Returns the stored spelling of the commit that `name` stands for, or `name` if no such commit is
 /// stored. An empty `project` means any project. Throws Error if `name` is ambiguous.

@@ -77,10 +77,11 @@ File Spool::take_file() && {
   return std::move(file_);
 }
 
-void write_log_text(Connection& database, RowId run, const Spool::Log& log, const File& file) {
+void write_log_text(Steps& steps, RowId run, const Spool::Log& log, const File& file) {
   for (const Spool::Frame& frame : log.frames) {
-    database.execute("INSERT INTO log_frames VALUES (?, ?, ?)",
-                     {run, frame.first_line, Blob{file.read_at(frame.offset, frame.size)}});
+    steps.database().execute("INSERT INTO log_frames VALUES (?, ?, ?)",
+                             {run, frame.first_line, Blob{file.read_at(frame.offset, frame.size)}});
+    steps.pause();
   }
 }
 

@@ -13,6 +13,7 @@
 #include "faultline/report.h"
 #include "store/db/connection.h"
 #include "store/db/digest.h"
+#include "store/db/steps.h"
 
 struct ZSTD_CCtx_s;
 
@@ -69,7 +70,7 @@ class Spool {
 };
 
 /// Copies a log's frames from `file`, which is the Spool's, into the database.
-void write_log_text(Connection& database, RowId run, const Spool::Log& log, const File& file);
+void write_log_text(Steps& steps, RowId run, const Spool::Log& log, const File& file);
 
 /// Returns how many frames a stored log has. Each but the last holds about 512 KB of text.
 std::size_t count_frames(Connection& database, RowId run);

@@ -11,12 +11,22 @@ Message read_message(Rows& row) {
 }
 
 RowId intern_message(Connection& database, RowId project, const Message& message) {
-  const std::string digest = Digest::of(
-      fmt::format("{}\x1f{}\x1f{}\x1f{}\x1f{}\x1f{}\x1f{}", project, message.text, message.gist,
-                  message.location, message.site, message.parameters, message.cut));
+  const std::string digest = message_digest(project, message);
   std::optional<RowId> id = database.integer("SELECT id FROM messages WHERE digest = ?", {digest});
-  if (!id) {
-    id = database.insert_row("messages", {{"project_id", project},
+  if (!id) id = insert_message(database, project, message, digest);
+  write_frames(database, *id, message);
+  return *id;
+}
+
+std::string message_digest(RowId project, const Message& message) {
+  return Digest::of(fmt::format("{}\x1f{}\x1f{}\x1f{}\x1f{}\x1f{}\x1f{}", project, message.text,
+                                message.gist, message.location, message.site, message.parameters,
+                                message.cut));
+}
+
+RowId insert_message(Connection& database, RowId project, const Message& message,
+                     std::string_view digest) {
+  return database.insert_row("messages", {{"project_id", project},
                                           {"digest", digest},
                                           {"title", message.title()},
                                           {"text", message.text},
@@ -25,11 +35,15 @@ RowId intern_message(Connection& database, RowId project, const Message& message
                                           {"site", message.site},
                                           {"parameters", message.parameters},
                                           {"cut", message.cut}});
-  }
-  if (!message.frames.empty()) {
-    database.execute("INSERT OR IGNORE INTO message_frames VALUES (?, ?)", {*id, message.frames});
-  }
-  return *id;
+}
+
+void write_frames(Connection& database, RowId row, const Message& message) {
+  if (message.frames.empty()) return;
+  database.execute("INSERT OR IGNORE INTO message_frames VALUES (?, ?)", {row, message.frames});
+}
+
+RowId next_message_id(Connection& database) {
+  return database.integer("SELECT max(id) FROM messages").value_or(0) + 1;
 }
 
 }  // namespace faultline

@@ -1,6 +1,7 @@
 // The messages table. A project stores each distinct message once, and its failures refer to it.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "faultline/report.h"
@@ -24,5 +25,15 @@ Message read_message(Rows& row);
 
 /// Returns the message's row, and inserts it if the project lacks it.
 RowId intern_message(Connection& database, RowId project, const Message& message);
+
+/// Returns the digest by which a project's message is found.
+std::string message_digest(RowId project, const Message& message);
+/// Inserts a message that has no signature yet, without its frames, and returns its row.
+RowId insert_message(Connection& database, RowId project, const Message& message,
+                     std::string_view digest);
+/// Stores the message's frames, unless it has none or the row has some already.
+void write_frames(Connection& database, RowId row, const Message& message);
+/// Returns the id that the next new message will get.
+RowId next_message_id(Connection& database);
 
 }  // namespace faultline

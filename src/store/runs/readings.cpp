@@ -4,7 +4,8 @@
 
 namespace faultline {
 
-void write_reading(Connection& database, RowId run, const LogReport& report, Outcome given) {
+void write_reading(Steps& steps, RowId run, const LogReport& report, Outcome given) {
+  Connection& database = steps.database();
   for (const std::string_view sql :
        {"DELETE FROM scopes WHERE run_id = ?", "DELETE FROM early_stops WHERE run_id = ?",
         "DELETE FROM unlisted_errors WHERE run_id = ?"}) {
@@ -17,6 +18,7 @@ void write_reading(Connection& database, RowId run, const LogReport& report, Out
     if (report.failures[ordinal].scope == scope) continue;
     scope = report.failures[ordinal].scope;
     database.execute("INSERT INTO scopes VALUES (?, ?, ?)", {run, ordinal, scope});
+    steps.pause();
   }
   std::size_t ordinal = 0;
   for (const EarlyStop& stop : report.early_stops) {

@@ -8,6 +8,7 @@
 
 #include "faultline/report.h"
 #include "store/db/connection.h"
+#include "store/db/steps.h"
 
 namespace faultline {
 
@@ -18,7 +19,7 @@ constexpr std::string_view scope_of_failure = R"((
 
 /// Replaces the run's scopes, early stops and unlisted errors with those of `report`, and records
 /// that the present parser read it. `given` is the outcome that came with the upload.
-void write_reading(Connection& database, RowId run, const LogReport& report, Outcome given);
+void write_reading(Steps& steps, RowId run, const LogReport& report, Outcome given);
 
 std::vector<EarlyStop> load_early_stops(Connection& database, RowId run);
 std::vector<UnlistedError> load_unlisted_errors(Connection& database, RowId run);

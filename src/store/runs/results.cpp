@@ -101,6 +101,22 @@ std::vector<StoredResult> read_block(Rows& row, RowId block) {
   return results;
 }
 
+TestSet read_test_set(Rows& row) {
+  TestSet tests;
+  for (const std::string_view bitmap : {row.bytes(), row.bytes(), row.bytes()}) {
+    for (std::size_t byte = 0; byte < bitmap.size(); ++byte) {
+      tests |= TestSet(static_cast<unsigned char>(bitmap[byte])) << (byte * 8);
+    }
+  }
+  return tests;
+}
+
+void append_test_ids(RowId block, const TestSet& tests, std::vector<RowId>& ids) {
+  for (RowId index = 0; index < tests_per_block; ++index) {
+    if (tests[index]) ids.push_back(block * tests_per_block + index);
+  }
+}
+
 std::vector<StoredResult> load_results(Connection& database, RowId run) {
   std::vector<StoredResult> results;
   constexpr std::string_view sql = R"(

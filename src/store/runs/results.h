@@ -2,6 +2,7 @@
 // one row holds a run's results for one block, as three bitmaps.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -32,5 +33,11 @@ std::vector<StoredResult> load_results(Connection& database, RowId run);
 std::optional<StoredResult> read_result(Rows& row, RowId test);
 /// Reads every result in a block from the columns `passed, failed, skipped, durations`.
 std::vector<StoredResult> read_block(Rows& row, RowId block);
+
+/// Some of the tests in one block.
+using TestSet = std::bitset<tests_per_block>;
+/// Reads which tests have any result from the columns `passed, failed, skipped`.
+TestSet read_test_set(Rows& row);
+void append_test_ids(RowId block, const TestSet& tests, std::vector<RowId>& ids);
 
 }  // namespace faultline

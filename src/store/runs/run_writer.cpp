@@ -1,29 +1,23 @@
 #include "store/runs/run_writer.h"
 
-#include <map>
+#include <algorithm>
+#include <iterator>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "model/try_id.h"
 #include "store/admin/removal.h"
 #include "store/runs/commits.h"
+#include "store/runs/failure_writer.h"
+#include "store/runs/hidden_runs.h"
 #include "store/runs/messages.h"
 #include "store/runs/readings.h"
 #include "store/runs/results.h"
 #include "store/runs/runs.h"
-#include "store/runs/tests.h"
+#include "store/runs/test_writer.h"
 
 namespace faultline {
 namespace {
-
-/// The fields of a stored run that writing its failures needs.
-struct RunKey {
-  RowId id;
-  Project project;
-  Time at;
-  /// The first run of the same try. Absent if this run is the first.
-  std::optional<RowId> part_of;
-};
 
 RunKey load_run_key(Connection& database, RowId run) {
   Rows row = database.query(
@@ -139,111 +133,6 @@ void write_summary(Connection& database, RowId run, const LogReport& report) {
                        {"cause", report.cause}});
 }
 
-/// Returns the tests whose failures earlier runs of the same try have already counted.
-std::unordered_set<RowId> tests_counted_before(Connection& database, const RunKey& run) {
-  std::unordered_set<RowId> tests;
-  if (!run.part_of) return tests;
-  constexpr std::string_view sql = R"(
-      SELECT f.test_id
-      FROM runs first
-      CROSS JOIN runs other ON other.commit_id = first.commit_id AND other.job = first.job
-      CROSS JOIN failures f ON f.run_id = other.id
-      WHERE first.id = ?1 AND coalesce(other.part_of, other.id) = ?1 AND other.id < ?2
-        AND f.test_id AND f.basis_id)";
-  for (Rows row = database.query(sql, {run.part_of, run.id}); row.next();) {
-    tests.insert(row.integer());
-  }
-  return tests;
-}
-
-/// Writes one run's failures.
-class FailureWriter {
- public:
-  FailureWriter(Connection& database, const RunKey& run, std::span<const Failure> failures)
-      : database_(database), run_(run), failures_(failures) {}
-
-  /// Stores the failures' messages, and puts those that are new into clusters.
-  void place(std::span<const Signature> signatures, const Signing& signing) {
-    std::unordered_map<std::uint64_t, const Signature*> by_id;
-    for (const Signature& signature : signatures) by_id.emplace(signature.id, &signature);
-    std::vector<SignedMessage> unplaced;
-    std::unordered_set<RowId> seen;
-    for (const Failure& failure : failures_) {
-      const RowId message =
-          messages_.emplace_back(intern_message(database_, run_.project.id, failure.message));
-      const bool is_own =
-          failure.signature != 0 &&
-          (!failure.inferred || (failure.message.cut && by_id.at(failure.signature)->cut));
-      is_own_.push_back(is_own);
-      if (!is_own || !seen.insert(message).second) continue;
-      basis_of_signature_.emplace(failure.signature, message);
-      if (!database_.integer("SELECT signature_id FROM messages WHERE id = ?", {message})) {
-        unplaced.push_back({message, *by_id.at(failure.signature)});
-      }
-    }
-    place_messages(database_, run_.project, unplaced, signing.digest, signing.placer);
-  }
-
-  /// Inserts the failures and updates the counts. Call it after `place`. Returns the failed tests.
-  std::vector<StoredResult> write() {
-    const std::unordered_set<RowId> counted_before = tests_counted_before(database_, run_);
-    struct Counts {
-      std::int64_t failures = 0;
-      std::int64_t inferred = 0;
-    };
-    std::map<RowId, Counts> counts;  // by basis message
-    std::vector<StoredResult> results;
-    for (std::size_t i = 0; i < failures_.size(); ++i) {
-      const Failure& failure = failures_[i];
-      std::optional<RowId> test;
-      if (!failure.test.empty()) test = intern_test(database_, run_.project.id, failure.test);
-      if (test) results.push_back({*test, TestStatus::failed});
-      std::optional<RowId> basis;
-      if (failure.signature != 0) {
-        basis = is_own_[i] ? messages_[i] : basis_of_signature_.at(failure.signature);
-      }
-      const bool counted = !test || !counted_before.contains(*test);
-      if (basis && counted) {
-        ++counts[*basis].failures;
-        counts[*basis].inferred += failure.inferred ? 1 : 0;
-      }
-      database_.insert_row("failures", {{"run_id", run_.id},
-                                        {"ordinal", i},
-                                        {"test_id", test},
-                                        {"test", failure.test},
-                                        {"message_id", messages_[i]},
-                                        {"basis_id", basis},
-                                        {"inferred", failure.inferred},
-                                        {"counted", counted},
-                                        {"kind", name_of(failure.kind)},
-                                        {"line", failure.line},
-                                        {"step", failure.step},
-                                        {"rerun", failure.rerun},
-                                        {"hint", failure.hint},
-                                        {"duration_ms", failure.duration},
-                                        {"confidence", name_of(failure.confidence)},
-                                        {"flaky", failure.flaky},
-                                        {"tolerated", failure.tolerated}});
-    }
-    for (const auto& [basis, count] : counts) {
-      count_failures(database_, basis, run_.at, count.failures, count.inferred);
-    }
-    return results;
-  }
-
- private:
-  Connection& database_;
-  const RunKey& run_;
-  std::span<const Failure> failures_;
-  /// The stored message of each failure.
-  std::vector<RowId> messages_;
-  /// For each failure, whether its basis is its own message and not another failure's.
-  std::vector<bool> is_own_;
-  /// For each signature, the message that serves as the basis of failures that have none of their
-  /// own.
-  std::unordered_map<std::uint64_t, RowId> basis_of_signature_;
-};
-
 void write_candidates(Connection& database, const RunKey& run,
                       std::span<const Candidate> candidates) {
   int ordinal = 0;
@@ -264,19 +153,20 @@ void write_candidates(Connection& database, const RunKey& run,
   }
 }
 
-void write_report(Connection& database, const RunKey& run, const LogReport& report,
+void write_report(Steps& steps, const RunKey& run, const LogReport& report,
                   std::span<const Signature> signatures, Outcome given, const Signing& signing) {
-  write_summary(database, run.id, report);
-  FailureWriter failures(database, run, report.failures);
-  failures.place(signatures, signing);
-  std::vector<StoredResult> results = failures.write();
-  for (const TestResult& result : report.results) {
-    results.push_back(
-        {intern_test(database, run.project.id, result.name), result.status, result.duration});
-  }
-  write_results(database, run.id, run.at, std::move(results));
-  write_candidates(database, run, report.candidates);
-  write_reading(database, run.id, report, given);
+  write_summary(steps.database(), run.id, report);
+  write_failures_and_results(steps, run, report, signatures, signing);
+  write_candidates(steps.database(), run, report.candidates);
+  write_reading(steps, run.id, report, given);
+}
+
+void hide_while_storing(Connection& database, const RunKey& run) {
+  hide_run(database, {.id = run.id,
+                      .reason = HiddenRun::Reason::storing,
+                      .day = day_number(run.at),
+                      .first_new_message = next_message_id(database),
+                      .first_new_test = next_test_id(database)});
 }
 
 /// A failure of the reading that is being replaced.
@@ -326,18 +216,32 @@ void note_replaced_messages(Connection& database, RowId run,
 
 }  // namespace
 
-Receipt write_run(Connection& database, const NewRun& run, const File& text,
-                  const Signing& signing) {
+Receipt write_run(Steps& steps, const NewRun& run, const File& text, const Signing& signing) {
+  Connection& database = steps.database();
   const std::string identity = run_identity(run.fields, run.text.digest);
   if (const auto stored = database.integer("SELECT id FROM runs WHERE identity = ?", {identity})) {
     return {*stored, false};
   }
 
   const RunKey key = insert_run(database, run, identity);
-  write_log_text(database, key.id, run.text, text);
+  if (steps.is_sliced()) hide_while_storing(database, key);
+  write_log_text(steps, key.id, run.text, text);
   save_outline(database, key.id, run.steps);
-  write_report(database, key, run.report, run.signatures, run.fields.outcome, signing);
+  write_report(steps, key, run.report, run.signatures, run.fields.outcome, signing);
   return {key.id, true};
+}
+
+bool depends_on_hidden_run(Connection& database, const NewRun& run) {
+  const RunFields& fields = run.fields;
+  std::optional<RowId> commit;
+  if (const auto found = find_commit(database, fields.project, fields.commit)) {
+    commit = found->commit;
+  }
+  constexpr std::string_view sql = R"(
+      SELECT 1 FROM runs
+      WHERE (identity = ? OR (commit_id = ? AND job = ?)) AND +id IN (SELECT id FROM hidden_runs))";
+  return database.integer(sql, {run_identity(fields, run.text.digest), commit, fields.job})
+      .has_value();
 }
 
 void note_source(Connection& database, RowId run, std::string_view key) {
@@ -345,23 +249,26 @@ void note_source(Connection& database, RowId run, std::string_view key) {
 }
 
 bool replace_report(Connection& database, const Rereading& reading, const Signing& signing) {
-  if (!database.integer("SELECT 1 FROM runs WHERE id = ?", {reading.run})) return false;
+  if (!has_run(database, reading.run) || is_hidden_run(database, reading.run)) return false;
   const RunKey key = load_run_key(database, reading.run);
   const std::vector<FormerFailure> former = load_former_failures(database, key.id);
-  std::vector<StoredResult> former_results = load_results(database, key.id);
+  std::vector<RowId> former_tests;
+  std::ranges::transform(load_results(database, key.id), std::back_inserter(former_tests),
+                         &StoredResult::test);
   uncount_failures(database, key.id);
   for (const std::string_view sql :
        {"DELETE FROM failures WHERE run_id = ?", "DELETE FROM results WHERE run_id = ?",
         "DELETE FROM candidates WHERE run_id = ?"}) {
     database.execute(sql, {key.id});
   }
-  write_report(database, key, reading.report, reading.signatures, reading.given_outcome, signing);
+  Steps steps(database);
+  write_report(steps, key, reading.report, reading.signatures, reading.given_outcome, signing);
   note_replaced_messages(database, key.id, former);
   const std::vector<StoredResult> results = load_results(database, key.id);
-  std::erase_if(former_results, [&](const StoredResult& former_result) {
-    return std::ranges::binary_search(results, former_result.test, {}, &StoredResult::test);
+  std::erase_if(former_tests, [&](RowId test) {
+    return std::ranges::binary_search(results, test, {}, &StoredResult::test);
   });
-  remove_unused_tests(database, former_results);
+  remove_unused_tests(database, former_tests);
   return true;
 }
 

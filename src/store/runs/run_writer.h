@@ -1,4 +1,5 @@
-// Writes a run and everything that its report holds. Call these functions inside Store::write.
+// Writes a run and everything that its report holds. Call these functions inside Store::write, or
+// with a Slices.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +8,7 @@
 #include "faultline/report.h"
 #include "model/run_fields.h"
 #include "store/clusters/placement.h"
+#include "store/db/steps.h"
 #include "store/runs/log_text.h"
 #include "store/runs/outlines.h"
 
@@ -41,9 +43,13 @@ struct Signing {
   Placer placer;
 };
 
-/// Stores the run, unless it is stored already. `text` is the file that its frames are in.
-Receipt write_run(Connection& database, const NewRun& run, const File& text,
-                  const Signing& signing);
+/// Stores the run, unless it is stored already. `text` is the file that its frames are in. If the
+/// steps are sliced, the run stays hidden until `publish_hidden_runs`.
+Receipt write_run(Steps& steps, const NewRun& run, const File& text, const Signing& signing);
+
+/// Whether a run that is still being stored may be this very run, or another of its job at its
+/// commit. How this run is counted then depends on that one, so it has to wait.
+bool depends_on_hidden_run(Connection& database, const NewRun& run);
 
 /// Records a backfill's key for the file that the run came from, so that the next backfill can skip
 /// that file.

@@ -103,27 +103,6 @@ StoredTest require_single_test(std::vector<StoredTest> found, Connection& databa
 
 }  // namespace
 
-RowId intern_test(Connection& database, RowId project, std::string_view name) {
-  const std::string key = test_key(name);
-  RowId id = 0;
-  bool has_dotted_name = false;
-  if (Rows row = database.query("SELECT id, name = key FROM tests WHERE project_id = ? AND key = ?",
-                                {project, key});
-      row.next()) {
-    id = row.integer();
-    has_dotted_name = row.flag();
-  }
-  if (id == 0) {
-    id = database.insert("INSERT INTO tests (project_id, name, key, leaf) VALUES (?, ?, ?, ?)",
-                         {project, name, key, test_leaf(key)});
-    database.execute("INSERT INTO test_search (rowid, key) VALUES (?, ?)", {id, key});
-  } else if (has_dotted_name && name != key) {
-    // pytest's spelling is the one that can be run.
-    database.execute("UPDATE tests SET name = ? WHERE id = ?", {name, id});
-  }
-  return id;
-}
-
 Page<StoredTest> search_tests(Connection& database, const std::string& project,
                               std::string_view part, const PageRequest& request) {
   // The search index holds trigrams.

@@ -22,9 +22,6 @@ struct StoredTest {
   std::string name;
 };
 
-/// Returns the test's row, and inserts it if the project does not know the test under any spelling.
-RowId intern_test(Connection& database, RowId project, std::string_view name);
-
 /// Returns the tests whose name contains `part`, in any spelling and letter case, oldest first.
 Page<StoredTest> search_tests(Connection& database, const std::string& project,
                               std::string_view part, const PageRequest& request);
