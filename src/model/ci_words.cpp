@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "base/text.h"
+#include "model/run_labels.h"
 
 namespace faultline {
 
@@ -26,7 +27,7 @@ bool means_cancelled(std::string_view status) {
 
 void doubt_pass_if_cancelled(const RunFields& fields, Outcome given, LogReport& report) {
   if (given == Outcome::unknown && report.outcome == Outcome::passed &&
-      fields.labels.contains(std::string(cancelled_label))) {
+      fields.labels.contains(cancelled_label)) {
     report.outcome = Outcome::unknown;
   }
 }

@@ -10,9 +10,6 @@
 
 namespace faultline {
 
-/// The label of a run whose job was cancelled.
-constexpr std::string_view cancelled_label = "cancelled";
-
 /// The outcome that a job's status gives, in any letter case. It is unknown for a job that was
 /// cancelled, skipped or is still running, and nullopt for a word that is no status.
 std::optional<Outcome> outcome_of_status(std::string_view status);

@@ -9,6 +9,7 @@
 #include "faultline/error.h"
 #include "model/ci_words.h"
 #include "model/git_names.h"
+#include "model/run_labels.h"
 
 namespace faultline {
 namespace {

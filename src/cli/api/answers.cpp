@@ -266,10 +266,11 @@ TestResult from_json(Json json) {
 
 template <>
 TestStatistics from_json(Json json) {
-  TestStatistics statistics{.first_failed = string_at(json, "/first_failed"),
-                            .last_failed = string_at(json, "/last_failed"),
-                            .results = count_at(json, "results"),
-                            .inferred_passes = optional_count_at(json, "inferred_passes").value_or(0)};
+  TestStatistics statistics{
+      .first_failed = string_at(json, "/first_failed"),
+      .last_failed = string_at(json, "/last_failed"),
+      .results = count_at(json, "results"),
+      .inferred_passes = optional_count_at(json, "inferred_passes").value_or(0)};
   if (statistics.results == 0) return statistics;
   statistics.failure_rate = json["failure_rate"];
   statistics.flake_rate = json["flake_rate"];

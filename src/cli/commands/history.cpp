@@ -138,8 +138,9 @@ std::string describe_ranking(const api::Page<api::RankedTest>& ranking) {
 
 std::string describe_family(const api::TestFamily& family) {
   constexpr std::size_t max_variants = 10;
-  const std::string heading = " failed  passed  as named in the runs below, of " +
-                              counted(family.variant_count.value_or(family.variants.size()), "variant");
+  const std::string heading =
+      " failed  passed  as named in the runs below, of " +
+      counted(family.variant_count.value_or(family.variants.size()), "variant");
   std::string text = styled(Style::faint, heading) + '\n';
   for (const auto& variant : at_most(max_variants, family.variants)) {
     text += describe_test_row(variant.failed, variant.passed, variant.name);

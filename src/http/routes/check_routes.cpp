@@ -11,8 +11,8 @@
 #include "report/judged_problems.h"
 #include "report/triage_json.h"
 #include "service/history/run_detail.h"
-#include "store/runs/failures.h"
 #include "service/ingest/field_secrets.h"
+#include "store/runs/failures.h"
 
 namespace faultline::http {
 namespace {

@@ -172,11 +172,13 @@ Response get_ranking(const Call& call) {
 std::span<const Route> test_routes() {
   static constexpr auto routes = std::to_array<Route>({
       {"GET", "/api/v1/tests", Permission::read, by_project, "project q limit cursor", get_tests},
-      {"GET", "/api/v1/tests/history", Permission::read, by_project, "project name job branch platform origin since until limit cursor",
-       get_history},
+      {"GET", "/api/v1/tests/history", Permission::read, by_project,
+       "project name job branch platform origin since until limit cursor", get_history},
       {"GET", "/api/v1/tests/summary", Permission::read, by_project,
        "project name variants job branch platform origin since until limit", get_summary},
-      {"GET", "/api/v1/tests/family", Permission::read, by_project, "project name job branch platform origin since until limit cursor variant_limit variant_cursor", get_family},
+      {"GET", "/api/v1/tests/family", Permission::read, by_project,
+       "project name job branch platform origin since until limit cursor variant_limit variant_cursor",
+       get_family},
       {"GET", "/api/v1/tests/flaky", Permission::read, by_project, "project limit cursor",
        get_flaky},
       {"GET", "/api/v1/tests/ranking", Permission::read, by_project, list_filters, get_ranking},

@@ -33,11 +33,12 @@ std::vector<SkippedFile> Bundler::add(int descriptor, const RunFields& fields,
   JobLogs job_logs;
   StepFinder steps;
   const auto options_for = [&](const std::string& entry) {
-    return steps.watch({.rules = rules_,
-                        .outcome = fields.outcome,
-                        .keep_results = true,
-                        .is_noise = noise_of_ ? noise_of_(fields_of_entry(fields, entry, rules_)) : nullptr,
-                        .on_text = [&](std::string_view lines) { spool_.append(lines); }});
+    return steps.watch(
+        {.rules = rules_,
+         .outcome = fields.outcome,
+         .keep_results = true,
+         .is_noise = noise_of_ ? noise_of_(fields_of_entry(fields, entry, rules_)) : nullptr,
+         .on_text = [&](std::string_view lines) { spool_.append(lines); }});
   };
   const auto take = [&](const std::string& entry, std::optional<LogReport> report) {
     Spool::Log text = spool_.finish_log();

@@ -114,7 +114,10 @@ export function Table<Row>(props: LoadedProps<Row>) {
     setCount(shown + rowsPerShowMore);
   };
   const csv = props.rows.length > 0 && (
-    <CsvButton {...props} load={props.allRows ?? props.unloaded?.loadAll ?? (() => Promise.resolve(props.rows))} />
+    <CsvButton
+      {...props}
+      load={props.allRows ?? props.unloaded?.loadAll ?? (() => Promise.resolve(props.rows))}
+    />
   );
   return (
     <Card

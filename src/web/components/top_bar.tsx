@@ -52,7 +52,8 @@ export function TopBar() {
   const mayUpload = useHasScope("ingest");
   const hasToolchains = useChosenProjects().some((project) => project.has_toolchains);
   const offered = Object.entries(sections).filter(
-    ([target]) => (target !== "/upload" || mayUpload) && (target !== "/toolchains" || hasToolchains),
+    ([target]) =>
+      (target !== "/upload" || mayUpload) && (target !== "/toolchains" || hasToolchains),
   );
   // Links normally keep the URL's project, which would lead from one refusal to the next.
   const isForeign = useIsForeignProject();

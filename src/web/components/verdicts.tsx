@@ -139,15 +139,15 @@ export function Verdicts({ subject, check }: { subject: Subject; check: Check })
   ];
   if (check.failure_count === 0) return null;
   return (
-<CheckedSubject.Provider value={subject}>
-    <Table
-      title="Problems"
-      note={`${counted(check.failure_count, "failure")} in ${counted(check.problem_count, "problem")}, new ones first`}
-      columns={columns}
-      {...problems}
-      empty=""
-    />
-</CheckedSubject.Provider>
+    <CheckedSubject.Provider value={subject}>
+      <Table
+        title="Problems"
+        note={`${counted(check.failure_count, "failure")} in ${counted(check.problem_count, "problem")}, new ones first`}
+        columns={columns}
+        {...problems}
+        empty=""
+      />
+    </CheckedSubject.Provider>
   );
 }
 
