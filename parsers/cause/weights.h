@@ -58,7 +58,7 @@ constexpr std::array<Weight, feature_count> weights{{
     {Feature::few_words, -3, -10.3, "says little"},
     {Feature::repeated, -2, -2.2, "the log repeats it"},
     {Feature::capitals, 0, 0.9, "says ERROR or FAIL in capitals"},
-    {Feature::only_stock_words, -25, -25.0, "does not say what failed"},
+    {Feature::only_stock_words, -32, -32.0, "does not say what failed"},
 }};
 // clang-format on
 

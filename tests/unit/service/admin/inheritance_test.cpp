@@ -149,15 +149,13 @@ TEST_F(Inheritance, ABlankTitleIsRefused) {
 }
 
 TEST_F(Inheritance, DeletingARunErasesWhatWasCopiedFromIt) {
-  const std::string cluster =
-      post_log(pytest_log({"test_a - OSError: cannot open /swordfish/a.db now",
-                           "test_b - ValueError: door hunter22x is stuck fast",
-                           "test_login[swordfish]"}))["/failures/0/cluster"];
-  const std::string unrelated =
-      post_log(pytest_log({"test_a - OSError: cannot open /tmp/a.db now", "test_b - KeyError: 'x'",
-                           "test_login[guest]"}))["/failures/1/cluster"];
-  decide(cluster, "title&value=Again:+cannot+open+/swordfish/a.db");
-  decide(unrelated, "title&value=The+door+sticks");
+  post_log(
+      pytest_log({"test_a - OSError: cannot open /swordfish/a.db now",
+                  "test_b - ValueError: door hunter22x is stuck fast", "test_login[swordfish]"}));
+  const Answer kept = post_log(pytest_log({"test_a - OSError: cannot open /tmp/a.db now",
+                                           "test_b - KeyError: 'x'", "test_login[guest]"}));
+  decide(kept["/failures/0/cluster"], "title&value=Again:+cannot+open+/swordfish/a.db");
+  decide(kept["/failures/1/cluster"], "title&value=The+door+sticks");
   for (const std::string query :
        {"test_login[swordfish]&reason=slow", "test_login&reason=uses+hunter22x",
         "test_b&reason=it+is+stuck+fast+again"}) {

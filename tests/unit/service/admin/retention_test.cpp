@@ -3,6 +3,7 @@
 
 #include "base/crypto.h"
 #include "store/admin/maintenance.h"
+#include "store/admin/removal.h"
 #include "tests/support/api.h"
 
 namespace faultline {
@@ -40,6 +41,7 @@ TEST_F(Removal, AgeKeepsCountsAndDecisions) {
 }
 
 TEST_F(Removal, SizeRemovesTheOldestAndGivesSpaceBack) {
+  const std::uint64_t limit = bytes_in_use(*service().read()) + 700'000;
   for (int run = 0; run < 10; ++run) {
     std::string log;
     for (int line = 0; line < 4000; ++line) {
@@ -47,9 +49,9 @@ TEST_F(Removal, SizeRemovesTheOldestAndGivesSpaceBack) {
     }
     post_log(log);
   }
-  ASSERT_GT(bytes_on_disk().size(), 2'000'000);
-  call("POST", "/prune?keep_bytes=1600000");
-  EXPECT_LE(bytes_on_disk().size(), 1'600'000);
+  ASSERT_GT(bytes_on_disk().size(), limit + 400'000);
+  call("POST", "/prune?keep_bytes=" + std::to_string(limit));
+  EXPECT_LE(bytes_on_disk().size(), limit);
   EXPECT_THAT(get("/runs").each("/id"),
               testing::AllOf(testing::Contains("9"), testing::Not(testing::Contains("1"))));
 }

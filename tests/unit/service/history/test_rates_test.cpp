@@ -38,7 +38,7 @@ TEST_F(TestRates, ARunThatMayHaveLeftTheTestOutIsNoPass) {
   trunk(3, passing(2));
   trunk(4, "===== test session starts =====\ncollected 10 items\n\ntest_shop.py ....");
   trunk(5, no_network);
-  trunk(6, replace_all(passing(), "10 passed", "9 passed, 1 skipped"));
+  trunk(6, default_pytest_log(10, {}, /*skipped=*/1));
   EXPECT_EQ(rate(), "1/2, 1 inferred, 2 undetermined");
 }
 

@@ -263,9 +263,14 @@ TEST_F(Slicing, AnAbandonedRunLeavesTheHistoryOfExpiredOnes) {
   const std::string log = numbered_tests_log(0, 12);
   sliced.store_at_once(log);
   sliced.remove_in_slices([](Slices& slices) { hide_expired_run(slices.database(), 1); }, [] {});
-  const auto before = sliced.all();
+  // A title that came from an expired message may give way to that of the cluster's kept example.
+  const auto without_titles = [](std::vector<std::string> rows) {
+    std::erase_if(rows, [](const std::string& row) { return row.starts_with("cluster "); });
+    return rows;
+  };
+  const auto before = without_titles(sliced.all());
   sliced.store_in_slices(sliced.bundle_of({{log, {}}}),
-                         [&] { EXPECT_EQ(sliced.all_after_a_kill(), before); });
+                         [&] { EXPECT_EQ(without_titles(sliced.all_after_a_kill()), before); });
 }
 
 TEST_F(Slicing, AnotherPartTakesOverTheCountsAlsoAfterAKill) {
@@ -309,14 +314,13 @@ TEST_F(LargeRuns, AFailedWriteLeavesNothingAndTheUploadCanBeRepeated) {
 TEST_F(LargeRuns, AnErasedNameLeavesNoTrigramBehind) {
   post_log(numbered_tests_log(0, 5));
   post_log(pytest_log({"test_xqz"}));
-  call("DELETE", "/runs/2");
-  const Store::Snapshot snapshot = service().read();
-  const auto count_blocks_with = [&](std::string_view text) {
-    return (*snapshot).integer("SELECT count(*) FROM test_search_data WHERE instr(block, ?)",
-                               {Blob{text}});
+  const auto count_blocks_with_trigram = [&] {
+    return (*service().read())
+        .integer("SELECT count(*) FROM test_search_data WHERE instr(block, ?)", {Blob{"xqz"}});
   };
-  EXPECT_GT(count_blocks_with("sho"), 0);
-  EXPECT_EQ(count_blocks_with("xqz"), 0);
+  ASSERT_GT(count_blocks_with_trigram(), 0);
+  call("DELETE", "/runs/2");
+  EXPECT_EQ(count_blocks_with_trigram(), 0);
 }
 
 }  // namespace
