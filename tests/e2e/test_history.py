@@ -45,7 +45,7 @@ def on_trunk(day: int, job: str = "unit") -> str:
 def test_one_failure_in_ten_plain_logs_is_ten_percent(server) -> None:
     passing = run_suite()
     for number in range(9):
-        server.post(passing, f"file={number}.log")
+        server.post(passing, f"commit=c{number}")
     server.post(run_suite("total"))
     server.post(run_suite("first", "-x"))
     text = faultline("history", "--server", server.url, "test_total")

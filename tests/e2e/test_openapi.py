@@ -29,12 +29,14 @@ def closed(node):
         _, _, section, name = node["$ref"].split("/")
         return closed(SPEC["components"][section][name])
     if "allOf" in node:
-        properties = {
-            name: schema
-            for part in closed(node["allOf"])
-            for name, schema in part["properties"].items()
+        parts = closed(node["allOf"])
+        node = {
+            "type": "object",
+            "properties": {name: s for part in parts for name, s in part["properties"].items()},
+            "required": [
+                name for part in parts for name in part.get("required", part["properties"])
+            ],
         }
-        node = {"type": "object", "properties": properties, "required": list(properties)}
     result = {key: closed(value) for key, value in node.items()}
     return result | {"additionalProperties": False} if "properties" in node else result
 

@@ -39,6 +39,8 @@ class BodyReader {
   explicit BodyReader(const Call& call) : call_(call), body_(call.body()) {}
 
   UploadBody read() && {
+    // A command that stores locally may pass a pipe, which has no size and can be read only once.
+    if (body_.size() == 0) return std::move(*this).as_one_log();
     const std::string type = media_type_of(call_.request);
     const bool is_encoded = !is_any_of(to_lower(call_.request.content_encoding), {"", "identity"});
     if (is_encoded && (type == "application/json" || type.starts_with("multipart/"))) decompress();
@@ -52,11 +54,15 @@ class BodyReader {
     if (is_one_line && has_lost_line_ends(head)) {
       refuse_body("the body has no line end, which is what curl -d makes of a file");
     }
+    return std::move(*this).as_one_log();
+  }
+
+ private:
+  UploadBody as_one_log() && {
     result_.logs.push_back({std::move(body_), ""});
     return std::move(result_);
   }
 
- private:
   File new_file() const { return File::temporary(call_.service.temporary_directory()); }
 
   /// Replaces the body with what it unpacks to, unless that is an archive or too long for a
