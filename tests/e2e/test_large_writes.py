@@ -3,7 +3,6 @@
 import contextlib
 import errno
 import http.client
-import json
 import os
 import random
 import sqlite3
@@ -43,7 +42,7 @@ def test_a_kill_leaves_a_large_run_whole_or_gone(server):
     def expect_only_the_small_run():
         # A reader cannot clean up, so it has to leave the rest out.
         assert "sound" in faultline("doctor", "--db", "ci.db")
-        assert len(json.loads(faultline("runs", "--db", "ci.db", "--json"))["items"]) == 1
+        assert "of 1 result" in faultline("history", "--db", "ci.db", "test_0")
         server.start()
         assert [server.get(path) for path in paths] == before
         assert count("failures") == count("messages") == count("tests") == 1

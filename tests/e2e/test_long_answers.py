@@ -14,7 +14,7 @@ def word(number):
 
 
 # One problem of 45 clusters, and 30 problems of one cluster each.
-MESSAGES = [f"OSError: cannot open /{word(i)}/a.db now" for i in range(45)]
+MESSAGES = [f"TypeError: macro '{word(i)}' takes no arguments" for i in range(45)]
 MESSAGES += [f"{word(i).title()}Error: {word(i + 100)} {word(i + 200)}" for i in range(30)]
 TOTALS = ("result", "summary", "doubts", "notes", "markdown", "failure_count", "problem_count")
 

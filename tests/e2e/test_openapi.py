@@ -30,13 +30,9 @@ def closed(node):
         return closed(SPEC["components"][section][name])
     if "allOf" in node:
         parts = closed(node["allOf"])
-        node = {
-            "type": "object",
-            "properties": {name: s for part in parts for name, s in part["properties"].items()},
-            "required": [
-                name for part in parts for name in part.get("required", part["properties"])
-            ],
-        }
+        properties = {name: each for part in parts for name, each in part["properties"].items()}
+        required = {name for part in parts for name in part.get("required", part["properties"])}
+        node = {"type": "object", "properties": properties, "required": sorted(required)}
     result = {key: closed(value) for key, value in node.items()}
     return result | {"additionalProperties": False} if "properties" in node else result
 
