@@ -38,6 +38,8 @@ def test_a_kill_leaves_a_large_run_whole_or_gone(server):
     server.post(failing_log("OSError: port 10000 is busy"))
     paths = ["/runs", "/clusters", "/tests?q=test_1", "/tests/history?name=test_0"]
     before = [server.get(path) for path in paths]
+    tables = ["failures", "messages", "tests"]
+    rows_before = [count(table) for table in tables]
 
     def expect_only_the_small_run():
         # A reader cannot clean up, so it has to leave the rest out.
@@ -45,7 +47,7 @@ def test_a_kill_leaves_a_large_run_whole_or_gone(server):
         assert "of 1 result" in faultline("history", "--db", "ci.db", "test_0")
         server.start()
         assert [server.get(path) for path in paths] == before
-        assert count("failures") == count("messages") == count("tests") == 1
+        assert [count(table) for table in tables] == rows_before
 
     assert interrupt(server, "POST", "/api/v1/runs", LARGE)
     expect_only_the_small_run()
