@@ -57,8 +57,12 @@ test("changes, uploads and logs", (suite) =>
       const change = { project: "shop", pr: "7", commit: "c1", job: "unit" };
       const run = await server.post({ fields: { ...change, platform: "linux" }, log });
       await server.post({ fields: { ...change, platform: "mac" }, log });
-      await server.post({ fields: { ...change, platform: "windows", file: "a.log" }, log });
-      await server.post({ fields: { ...change, platform: "windows", file: "b.log" }, log });
+      // The same text under another name would be stored only once.
+      for (const file of ["a.log", "b.log"])
+        await server.post({
+          fields: { ...change, platform: "windows", file },
+          log: `${file}\n${log}`,
+        });
       await visit(`/runs/${run}`, async (page) => {
         const cause = await card(page, "Cause").locator(".message").innerText();
         await page.goto(`${server.url}/#/change?pr=7`);
@@ -120,11 +124,13 @@ test("changes, uploads and logs", (suite) =>
       visit(`/runs/${long}/log?line=1000`, async (page) => {
         const line = (index: number) => page.locator(".line", { hasText: `copied ${index}` });
         const extendTo = (index: number) => line(index).click({ modifiers: ["Shift"] });
-        await line(1000).click({ position: { x: 100, y: 10 } });
+        // The click must land past the timestamp, which cannot be selected.
+        await line(1000).click({ position: { x: 170, y: 10 } });
         await scrollLogBy(page, 500 * 20);
         await extendTo(1500);
         await line(1250).waitFor({ state: "attached" });
-        await page.waitForFunction("getSelection().toString().match(/copied/g).length === 501");
+        const selected = await page.evaluate(() => String(getSelection()));
+        assert.equal(selected.split("\n").length, 501);
         await scrollLogBy(page, 8000 * 20);
         await extendTo(9500);
         await page.getByRole("button", { name: "Download the selected lines" }).waitFor();

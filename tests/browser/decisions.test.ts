@@ -74,13 +74,16 @@ test("quarantines and decisions", (suite) =>
 
     await suite.test("a title shows on the run's page and in the flaky list", () =>
       visit(`/runs/${run}`, async (page) => {
-        await card(page, "Problems").getByRole("link", { name: "KeyError" }).click();
+        await card(page, "Problems").getByRole("link", { name: "KeyError" }).first().click();
         await press(page, "Title");
         await page.getByRole("textbox", { name: "Title" }).fill("The rates table is empty");
         await page.keyboard.press("Enter");
         await page.getByRole("heading", { name: "The rates table is empty" }).waitFor();
         await page.goBack();
-        await card(page, "Problems").getByRole("link", { name: "The rates table" }).waitFor();
+        await card(page, "Problems")
+          .getByRole("link", { name: "The rates table" })
+          .first()
+          .waitFor();
         await page.getByRole("link", { name: "Flaky", exact: true }).click();
         await card(page, "Flaky tests: shop").getByText("The rates table").first().waitFor();
       }),
@@ -100,7 +103,7 @@ test("quarantines and decisions", (suite) =>
         const otherPart = page.getByText("Split from").getByRole("link");
         const titles = new Set<string>();
         for (let part = 0; part < 2; part++) {
-          const title = await otherPart.filter({ hasText: " " }).innerText();
+          const title = await otherPart.filter({ hasText: /\S \S/ }).innerText();
           titles.add(title.split(":")[0] ?? "");
           await otherPart.click();
           await page.getByRole("heading", { name: title }).waitFor();

@@ -16,12 +16,14 @@ const numbers = (count: number) => [...Array(count).keys()];
 test("long lists", (suite) =>
   withSite(async ({ server, visit }) => {
     await suite.test("a run's problems come in pages, with exact totals", async () => {
-      // One problem of 45 clusters, and 240 problems of one cluster each.
-      const messages = [
-        ...numbers(45).map((i) => `KeyError: '${word(i)}'`),
-        ...numbers(240).map((i) => `X${word(i)}Error: ${word(i + 300)} ${word(i + 600)}`),
+      // One problem of 45 clusters, which are cases of one test, and 240 problems of one cluster each.
+      const failures = [
+        ...numbers(45).map((i) => `test_keys[${i}] - KeyError: '${word(i)}'`),
+        ...numbers(240).map(
+          (i) => `test_${i} - X${word(i)}Error: ${word(i + 300)} ${word(i + 600)}`,
+        ),
       ];
-      const log = messages.map((message, i) => `FAILED t.py::test_${i} - ${message}\n`).join("");
+      const log = failures.map((failure) => `FAILED t.py::${failure}\n`).join("");
       const run = await server.post({ fields: {}, log });
       await visit(`/runs/${run}`, async (page) => {
         const problems = card(page, "Problems");

@@ -17,12 +17,13 @@ export function runPytest(source: string): string {
   return stdout;
 }
 
-/** A test that fails in a way of its own, and then 80 that fail alike. */
+/** Two problems: a test that fails in a suite of its own, and then 80 that fail alike. */
 export const shopTests = `
 import pytest
 
-def test_stock():
-    raise ConnectionError("the stock service refused the reservation")
+class TestWarehouse:
+    def test_stock(self):
+        raise ConnectionError("the stock service refused the reservation")
 
 @pytest.mark.parametrize("item", range(80))
 def test_total(item):

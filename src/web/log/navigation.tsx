@@ -83,9 +83,12 @@ export function FindInLog({ run, chosenLine, choose, onEscape }: FindProps) {
     const [first = 0] = lines;
     const last = lines.at(-1) ?? 0;
     const isKnown = direction === "next" ? from < last : first < from && from <= last;
-    if (!isKnown && !isComplete) return loadMore();
-    setPending(undefined);
-    choose(neighbour(lines, from, direction));
+    if (isKnown || isComplete) {
+      setPending(undefined);
+      choose(neighbour(lines, from, direction));
+    } else {
+      loadMore();
+    }
   }, [pending, page.data]);
   useShortcuts({
     f: () => {
@@ -96,7 +99,10 @@ export function FindInLog({ run, chosenLine, choose, onEscape }: FindProps) {
 
   const move = (direction: Direction) => setPending({ text: find, from: chosenLine, direction });
   const submit = (text = "") => {
-    if (text === find) return move("next");
+    if (text === find) {
+      move("next");
+      return;
+    }
     // Starting one line earlier lets the chosen line itself be the first match.
     setPending({ text, from: chosenLine - 1, direction: "next" });
     replace(hrefWith({ find: text }));

@@ -16,8 +16,10 @@ export function useSelectedLines(container: RefObject<HTMLElement>): LineRange |
   useLayoutEffect(() => {
     const update = () => {
       const selection = getSelection();
-      if (!selection || !container.current?.contains(selection.anchorNode))
-        return setLines(undefined);
+      if (!selection || !container.current?.contains(selection.anchorNode)) {
+        setLines(undefined);
+        return;
+      }
       const range = selection.getRangeAt(0);
       const numbers = [...container.current.querySelectorAll<HTMLElement>("[data-line]")]
         .filter((line) => range.intersectsNode(line))
