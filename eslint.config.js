@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import typescript from "typescript-eslint";
 
 export default typescript.config(
-  { ignores: ["build*/", "eslint.config.js", "src/web/api/generated.ts"] },
+  { ignores: ["build*/", "eslint.config.js", "src/web/api/generated.ts", "tests/mcp/"] },
   js.configs.recommended,
   typescript.configs.strictTypeChecked,
   {

@@ -47,6 +47,8 @@ set_property(TEST end_to_end PROPERTY ENVIRONMENT
   FAULTLINE_BUILD=${PROJECT_BINARY_DIR} FAULTLINE_SANITIZE=${FAULTLINE_SANITIZE}
   PYTHONDONTWRITEBYTECODE=1)
 
+add_test(NAME mcp_clients COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mcp/run ${PROJECT_BINARY_DIR})
+
 # The dashboard is the same in every build, so one run of these is enough.
 if(NOT FAULTLINE_SANITIZE)
   add_test(NAME browser

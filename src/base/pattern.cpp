@@ -52,4 +52,9 @@ bool Pattern::replace(std::string& text, std::string_view rewrite) const {
 
 std::string Pattern::problem() const { return compiled().error(); }
 
+std::string literal_in_any_case(std::string_view text) {
+  // RE2 knows the cases of all letters.
+  return "(?i)" + re2::RE2::QuoteMeta(std::string(text));
+}
+
 }  // namespace faultline

@@ -47,4 +47,7 @@ class Pattern {
   mutable std::unique_ptr<re2::RE2> compiled_;
 };
 
+/// The source of a Pattern that matches `text` itself, in any letter case.
+std::string literal_in_any_case(std::string_view text);
+
 }  // namespace faultline

@@ -54,15 +54,6 @@ std::string styled_outcome(Outcome outcome) {
   return styled(styles.at(std::size_t(outcome)), name_of(outcome));
 }
 
-std::string describe_totals(const Totals& totals) {
-  std::string text;
-  if (totals.failed > 0) extend(text, ", ", with_commas(totals.failed) + " failed");
-  if (totals.errors > 0) extend(text, ", ", counted(totals.errors, "error"));
-  if (totals.passed > 0 || text.empty()) extend(text, ", ", with_commas(totals.passed) + " passed");
-  if (totals.skipped > 0) extend(text, ", ", with_commas(totals.skipped) + " skipped");
-  return text;
-}
-
 std::string describe_early_stops(const LogReport& log) {
   constexpr std::size_t max_listed = 3;
   const std::span stops(log.early_stops);
@@ -284,6 +275,15 @@ Listing list_problems(std::span<const Problem> problems, const MembersByCluster&
 }
 
 }  // namespace
+
+std::string describe_totals(const Totals& totals) {
+  std::string text;
+  if (totals.failed > 0) extend(text, ", ", with_commas(totals.failed) + " failed");
+  if (totals.errors > 0) extend(text, ", ", counted(totals.errors, "error"));
+  if (totals.passed > 0 || text.empty()) extend(text, ", ", with_commas(totals.passed) + " passed");
+  if (totals.skipped > 0) extend(text, ", ", with_commas(totals.skipped) + " skipped");
+  return text;
+}
 
 std::string format_triage(std::span<const LogReport> logs, std::span<const Problem> problems,
                           Detail detail) {

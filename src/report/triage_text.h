@@ -13,6 +13,9 @@ namespace faultline {
 
 enum class Detail : std::uint8_t { one_screen, everything };
 
+/// "2 failed, 70 passed".
+std::string describe_totals(const Totals& totals);
+
 /// The report of logs that were triaged together. `problems` must have been found in those logs.
 std::string format_triage(std::span<const LogReport> logs, std::span<const Problem> problems,
                           Detail detail);

@@ -301,6 +301,11 @@ TestSummary from_json(Json json) {
 }
 
 template <>
+TestName from_json(Json json) {
+  return {string_at(json, "/name")};
+}
+
+template <>
 RankedTest from_json(Json json) {
   return {.name = string_at(json, "/name"),
           .runs_broken = count_at(json, "runs_broken"),
@@ -418,6 +423,8 @@ template Page<Delivery> decode(const std::string&);
 template Page<Quarantine> decode(const std::string&);
 template Page<RankedTest> decode(const std::string&);
 template Page<RunId> decode(const std::string&);
+template Page<std::uint64_t> decode(const std::string&);
+template Page<TestName> decode(const std::string&);
 template Page<TestResult> decode(const std::string&);
 template Page<Token> decode(const std::string&);
 

@@ -258,6 +258,10 @@ struct TestSummary {
   std::vector<Cluster> clusters;
 };
 
+struct TestName {
+  std::string name;
+};
+
 struct RankedTest {
   std::string name;
   std::uint64_t runs_broken = 0;

@@ -20,7 +20,12 @@ class LocalEndpoint final : public Endpoint {
 
  private:
   http::Response exchange(const http::Request& request) override {
-    return http::handle(service_, request);
+    http::Response response = http::handle(service_, request);
+    // The pieces are read from the service, which the response may outlive.
+    if (const auto stream = std::exchange(response.stream, nullptr)) {
+      for (std::string piece; !(piece = stream()).empty();) response.body += piece;
+    }
+    return response;
   }
 
   Service service_;

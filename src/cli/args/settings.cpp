@@ -80,7 +80,11 @@ void refuse_conflicting_flags(const Arguments& arguments) {
   for (const auto& [one, other] : {std::pair("--db", "--server"),
                                    {"--json", "--markdown"},
                                    {"--json", "--annotations"},
-                                   {"--markdown", "--annotations"}}) {
+                                   {"--markdown", "--annotations"},
+                                   {"--brief", "--all"},
+                                   {"--brief", "--json"},
+                                   {"--brief", "--markdown"},
+                                   {"--brief", "--annotations"}}) {
     if (arguments.contains(one) && arguments.contains(other)) {
       throw Error(Error::Code::invalid, concat({one, " excludes ", other}));
     }

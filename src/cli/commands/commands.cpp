@@ -10,6 +10,7 @@ CommandList all_commands() {
   add_check_command(commands);
   add_history_command(commands);
   add_cluster_commands(commands);
+  add_mcp_command(commands);
   add_recluster_command(commands);
   add_quarantine_commands(commands);
   add_github_commands(commands);

@@ -14,6 +14,7 @@ void add_ingest_command(CommandList& commands);
 void add_check_command(CommandList& commands);
 void add_history_command(CommandList& commands);
 void add_cluster_commands(CommandList& commands);
+void add_mcp_command(CommandList& commands);
 void add_recluster_command(CommandList& commands);
 void add_quarantine_commands(CommandList& commands);
 void add_github_commands(CommandList& commands);

@@ -60,21 +60,6 @@ std::string describe_results(const api::Page<api::TestResult>& results) {
   return text;
 }
 
-std::string describe_statistics(const api::TestStatistics& statistics) {
-  if (statistics.results == 0) return "no passes or failures";
-  std::string text =
-      fmt::format("failed {:.1f}% and flaked {:.1f}% of {}", 100 * statistics.failure_rate,
-                  100 * statistics.flake_rate, counted(statistics.results, "result"));
-  if (statistics.inferred_passes > 0) {
-    text += fmt::format(", {} inferred", with_commas(statistics.inferred_passes));
-  }
-  if (const auto& durations = statistics.durations) {
-    text +=
-        fmt::format("; median {} ms, slowest {} ms", durations->median_ms, durations->slowest_ms);
-  }
-  return text;
-}
-
 /// The days on which a test failed, as a line below its statistics. Empty if it never failed.
 std::string describe_failure_days(const api::TestStatistics& statistics, std::size_t indent) {
   const std::string_view first = date_part(statistics.first_failed);

@@ -17,6 +17,21 @@ std::string describe_cluster_row(const api::Cluster& cluster) {
                      fit(cluster.title, title_column));
 }
 
+std::string describe_statistics(const api::TestStatistics& statistics) {
+  if (statistics.results == 0) return "no passes or failures";
+  std::string text =
+      fmt::format("failed {:.1f}% and flaked {:.1f}% of {}", 100 * statistics.failure_rate,
+                  100 * statistics.flake_rate, counted(statistics.results, "result"));
+  if (statistics.inferred_passes > 0) {
+    text += fmt::format(", {} inferred", with_commas(statistics.inferred_passes));
+  }
+  if (const auto& durations = statistics.durations) {
+    text +=
+        fmt::format("; median {} ms, slowest {} ms", durations->median_ms, durations->slowest_ms);
+  }
+  return text;
+}
+
 std::string_view date_part(std::string_view time) { return before(time, "T"); }
 
 }  // namespace faultline::cli

@@ -17,6 +17,9 @@ std::string indented_line(std::size_t indent, std::string_view text);
 /// One line with a cluster's size, id and title.
 std::string describe_cluster_row(const api::Cluster& cluster);
 
+/// A test's rates and durations as a phrase, which holds only numbers from `statistics`.
+std::string describe_statistics(const api::TestStatistics& statistics);
+
 /// "2025-01-31" for "2025-01-31T08:15:00Z".
 std::string_view date_part(std::string_view time);
 

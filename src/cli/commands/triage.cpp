@@ -40,13 +40,20 @@ struct TriageOptions : LocalOptions {
   bool all = false;
   bool markdown = false;
   bool annotations = false;
+  bool brief = false;
+  /// 0 if it is not given.
+  std::uint64_t max_bytes = 0;
 };
 
 Flags triage_flags(TriageOptions& options) {
   return list_all_flag(options.all) +
-         Flags{{"--markdown", "", "Print a summary for a CI system's page", &options.markdown},
-               {"--annotations", "", "Print GitHub Actions' error annotations",
-                &options.annotations}} +
+         Flags{
+             {"--markdown", "", "Print a summary for a CI system's page", &options.markdown},
+             {"--annotations", "", "Print GitHub Actions' error annotations", &options.annotations},
+             {"--brief", "", "Print a digest for a coding agent, within --max-bytes",
+              &options.brief},
+             {"--max-bytes", "SIZE", "The size of --brief, from 1KB to 256KB [8KB]",
+              AsSize{&options.max_bytes}}} +
          json_and_input_flags(options);
 }
 
@@ -74,7 +81,17 @@ Flags compare_flags(CompareOptions& options) {
 
 Detail detail_for(bool all) { return all ? Detail::everything : Detail::one_screen; }
 
+void print_brief(const TriageOptions& options) {
+  const Rules rules = options.load_rules();
+  Brief brief(options.max_bytes != 0 ? options.max_bytes : Brief::default_size, rules);
+  add_triage(brief, triage_with_lines(parse_logs_keeping_lines(options.input, rules), rules));
+  // A brief is already escaped.
+  print_data(brief.render("Raise --max-bytes for more."));
+}
+
 void run_triage(const TriageOptions& options) {
+  if (options.brief) return print_brief(options);
+  if (options.max_bytes != 0) throw Error(Error::Code::invalid, "--max-bytes needs --brief");
   const Rules rules = options.load_rules();
   std::vector<LogReport> logs = parse_logs(options.input, rules);
   const std::vector<Cluster> clusters = triage(logs, rules);

@@ -17,41 +17,67 @@
 namespace faultline::cli {
 namespace {
 
-/// Returns one report for a log, or one for each log in an archive.
-std::vector<LogReport> read_input(const Input& input, const ParseOptions& options,
-                                  const ReadingLimits& limits) {
-  std::vector<std::pair<std::string, LogReport>> entries;
+/// Where the lines of logs go, if they are kept.
+struct LineKeeper {
+  Spool spool{std::filesystem::temp_directory_path()};
+  /// One for each report that has been returned, in order.
+  std::vector<Spool::Log> logs;
+};
+
+/// Returns one report for a log, or one for each log in an archive. `keeper` may be null.
+std::vector<LogReport> read_input(const Input& input, ParseOptions options,
+                                  const ReadingLimits& limits, LineKeeper* keeper = nullptr) {
+  struct Entry {
+    std::string name;
+    LogReport report;
+    Spool::Log lines;
+  };
+  const auto take_lines = [&] {
+    return keeper != nullptr ? keeper->spool.finish_log() : Spool::Log();
+  };
+  if (keeper != nullptr) {
+    options.on_line = [keeper](std::string_view line) {
+      // A line that was unwrapped from JSON may hold line feeds, which would shift the numbers.
+      keeper->spool.append(replace_all(line, "\n", " ") + '\n');
+    };
+  }
+  const auto start = [&](const std::string& /*entry*/) {
+    take_lines();  // drops those of a file that turned out not to be a log
+    return options;
+  };
+  std::vector<Entry> entries;
   JobLogs job_logs;
   const auto take = [&](const std::string& entry, std::optional<LogReport> report) {
     job_logs.add(entry);
-    if (report) entries.emplace_back(entry, *std::move(report));
+    if (report) entries.push_back({entry, *std::move(report), take_lines()});
   };
   input.open([&](int descriptor) {
-    const LogVisitor visitor{[&](const std::string&) { return options; }, take};
-    print_skipped(input.path, read_logs(descriptor, visitor, limits));
+    print_skipped(input.path, read_logs(descriptor, {start, take}, limits));
   });
 
   std::vector<LogReport> logs;
-  for (auto& [entry, log] : entries) {
+  for (auto& [entry, log, lines] : entries) {
     if (job_logs.is_repeated_by_one(entry)) continue;
     log.file = entry.empty() ? input.path : concat({input.path, ":", entry});
     logs.push_back(std::move(log));
+    if (keeper != nullptr) keeper->logs.push_back(std::move(lines));
   }
   return logs;
 }
 
-/// Reads one file at a time on each core, and returns the reports in the order of `inputs`.
+/// Reads one file at a time on each core, and returns the reports in the order of `inputs`. With a
+/// `keeper`, it uses one core.
 std::vector<LogReport> read_inputs(const std::vector<Input>& inputs, const ParseOptions& options,
-                                   const ReadingLimits& limits) {
+                                   const ReadingLimits& limits, LineKeeper* keeper) {
   std::vector<std::vector<LogReport>> by_input(inputs.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     for (std::size_t i = next++; i < inputs.size(); i = next++) {
-      by_input[i] = read_input(inputs[i], options, limits);
+      by_input[i] = read_input(inputs[i], options, limits, keeper);
     }
   };
   std::vector<std::future<void>> threads;
-  while (threads.size() + 1 < std::min(usable_cores(), inputs.size())) {
+  while (keeper == nullptr && threads.size() + 1 < std::min(usable_cores(), inputs.size())) {
     threads.push_back(std::async(std::launch::async, work));
   }
   work();
@@ -87,10 +113,8 @@ Noise learn_baselines(const LogOptions& options, const Rules& rules) {
   return noise;
 }
 
-}  // namespace
-
-std::vector<LogReport> parse_logs(const LogOptions& options, const Rules& rules,
-                                  ParseOptions parsing) {
+std::vector<LogReport> read_named_logs(const LogOptions& options, const Rules& rules,
+                                       ParseOptions parsing, LineKeeper* keeper) {
   RunFields known;
   known.set("outcome", options.outcome);
   const Noise noise = learn_baselines(options, rules);
@@ -102,9 +126,30 @@ std::vector<LogReport> parse_logs(const LogOptions& options, const Rules& rules,
     parsing.is_noise = [&](std::string_view line) { return noise.contains(line); };
   }
   std::vector<LogReport> logs =
-      read_inputs(inputs_named(options.logs, options), parsing, options.limits);
+      read_inputs(inputs_named(options.logs, options), parsing, options.limits, keeper);
   for (LogReport& log : logs) doubt_pass_if_cancelled(known, known.outcome, log);
   return logs;
+}
+
+}  // namespace
+
+std::vector<LogReport> parse_logs(const LogOptions& options, const Rules& rules,
+                                  ParseOptions parsing) {
+  return read_named_logs(options, rules, std::move(parsing), /*keeper=*/nullptr);
+}
+
+LogsWithLines parse_logs_keeping_lines(const LogOptions& options, const Rules& rules) {
+  LineKeeper keeper;
+  std::vector<LogReport> logs = read_named_logs(options, rules, {}, &keeper);
+  return {std::move(logs),
+          std::make_shared<KeptLines>(std::move(keeper.spool).take_file(), std::move(keeper.logs))};
+}
+
+TriagedLogs triage_with_lines(LogsWithLines parsed, const Rules& rules) {
+  triage(parsed.logs, rules);
+  std::vector<Problem> problems = find_problems(parsed.logs);
+  return {std::move(parsed.logs), std::move(problems),
+          std::bind_front(&KeptLines::read, std::move(parsed.lines))};
 }
 
 }  // namespace faultline::cli

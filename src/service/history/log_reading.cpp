@@ -20,8 +20,7 @@ std::vector<LogStep> find_steps(Connection& database, RowId run) {
 
 std::vector<LineNumber> search_log(Connection& database, RowId run, std::string_view text,
                                    LineNumber first, std::size_t limit) {
-  // RE2 knows the cases of all letters. Between \Q and \E it takes every character literally.
-  const Pattern wanted(concat({R"((?i)\Q)", replace_all(text, R"(\E)", R"(\E\\E\Q)")}));
+  const Pattern wanted(literal_in_any_case(text));
   std::vector<LineNumber> found;
   LogText log(run, first, INT64_MAX);
   for (LineNumber number = first; found.size() < limit;) {
