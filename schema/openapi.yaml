@@ -463,6 +463,130 @@ paths:
           description: It was merged into this one
           content: {application/json: {schema: {$ref: '#/components/schemas/WholeCluster'}}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/clusters/{id}/suspects:
+    get:
+      summary: The commits that may have broken trunk with it. No verdict depends on them
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/project'}
+      - {name: build, in: query, description: 'For `bisect`, a shell command that builds a commit', schema: {type: string}}
+      - {name: binary, in: query, description: 'For `bisect`, the path of the test program', schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [cluster, project, last_good, first_bad, commit_count, suspects, why_none, compare_url, bisect,
+                  why_no_bisect]
+                properties:
+                  cluster: {type: string, pattern: '^[0-9a-f]{16}$'}
+                  project: {type: string}
+                  last_good: {description: Null unless both ends of the range are known, type: [string, 'null']}
+                  first_bad: {type: [string, 'null']}
+                  commit_count: {description: The commits in the range; 0 if their diffs are not stored, type: integer}
+                  suspects:
+                    description: At most three, likeliest first
+                    type: array
+                    items:
+                      type: object
+                      required: [commit, author, subject, evidence]
+                      properties:
+                        commit: {type: string}
+                        author: {type: [string, 'null']}
+                        subject: {type: [string, 'null']}
+                        evidence: {description: 'Sentences, strongest first', type: array, items: {type: string}}
+                  why_none: {description: Why there are no suspects, type: [string, 'null']}
+                  compare_url: {type: [string, 'null']}
+                  bisect: {description: A line for a POSIX shell that runs `git bisect`, type: [string, 'null']}
+                  why_no_bisect: {type: [string, 'null']}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/runs/{id}/missing-diffs:
+    get:
+      summary: The ranges of commits that bear on its failures, and whose diffs are not stored
+      security: [{token: [read]}, {token: [ingest]}]
+      parameters:
+      - {$ref: '#/components/parameters/id'}
+      - {$ref: '#/components/parameters/project'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [ranges]
+                properties:
+                  ranges:
+                    type: array
+                    items:
+                      type: object
+                      required: [base, head, pr]
+                      properties:
+                        base: {type: string}
+                        head: {type: string}
+                        pr: {description: Whether one diff for the whole range is wanted, type: boolean}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/diffs:
+    post:
+      summary: Store what the commits of a range changed
+      security: [{token: [ingest]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {name: head, in: query, required: true, description: The range's last commit. It must have a run, schema: {type: string}}
+      - {name: pr, in: query, description: The body has one diff for a whole pull request, schema: {type: boolean}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [commits]
+              properties:
+                commits:
+                  type: array
+                  minItems: 1
+                  maxItems: 200
+                  items:
+                    type: object
+                    required: [commit, parent]
+                    properties:
+                      commit: {description: Its whole hash, type: string}
+                      parent: {description: 'Its first parent, or the base of a pull request', type: string}
+                      author: {type: string}
+                      subject: {type: string}
+                      files:
+                        type: array
+                        items:
+                          type: object
+                          required: [path]
+                          properties:
+                            path: {description: From the repository's root, type: string}
+                            definitions:
+                              description: The changed functions and classes, such as `Cart.total`
+                              type: array
+                              items: {type: string}
+                            edits:
+                              type: array
+                              items:
+                                type: object
+                                required: [line, added, removed]
+                                properties:
+                                  line: {description: Where it starts in the new file, type: integer}
+                                  added: {type: integer}
+                                  removed: {type: integer}
+      responses:
+        '201':
+          description: Stored
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [stored]
+                properties: {stored: {type: integer}}
+        default: {$ref: '#/components/responses/Problem'}
   /api/v1/clusters/{id}/history:
     get:
       summary: When it began, and what its failures share
@@ -896,8 +1020,12 @@ paths:
                       allOf:
                       - {$ref: '#/components/schemas/Judgement'}
                       - type: object
-                        required: [cluster, problem, title, given_title, failures, examples]
+                        required: [cluster, problem, title, given_title, failures, examples, changed_files]
                         properties:
+                          changed_files:
+                            description: The files of the change that its stack passes through. Empty if it is excused
+                            type: array
+                            items: {type: string}
                           given_title: {description: What a person titled its cluster, type: [string, 'null']}
                           problem: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
                           cluster: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}

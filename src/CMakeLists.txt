@@ -20,6 +20,10 @@ faultline_module(verdict
   PUBLIC faultline::model
   PRIVATE fmt::fmt)
 
+faultline_module(suspects
+  PUBLIC faultline::model
+  PRIVATE fmt::fmt)
+
 faultline_module(quarantine LIBRARY_HEADERS
   PUBLIC faultline::model
   PRIVATE fmt::fmt simdjson::simdjson)
@@ -48,7 +52,8 @@ faultline_module(github LIBRARY_HEADERS
   PRIVATE Boost::json fmt::fmt PkgConfig::libcrypto)
 
 faultline_module(service LIBRARY_HEADERS
-  PUBLIC faultline::quarantine faultline::store faultline::triage faultline::verdict
+  PUBLIC faultline::quarantine faultline::store faultline::suspects faultline::triage
+    faultline::verdict
   PRIVATE faultline::gpu spdlog::spdlog Threads::Threads)
 target_compile_definitions(faultline_service PUBLIC FAULTLINE_VERSION="${PROJECT_VERSION}")
 

@@ -1,6 +1,7 @@
 // Usage: node seed-example.mjs FAULTLINE DATABASE
 // Stores the example project, unless the database has it or has been given tokens.
 
+import { exampleDiffs } from "./diffs";
 import { serve } from "./server";
 import { monthOfUploads } from "./shop";
 
@@ -12,6 +13,7 @@ try {
   if (items?.length === 0) {
     console.error("Generating a month of example history");
     for (const upload of monthOfUploads()) await server.post(upload);
+    for (const diffs of exampleDiffs()) await server.postDiffs(diffs);
   }
 } finally {
   await server.stop();

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 
+import type { Diffs } from "./diffs";
 import type { Upload } from "./shop";
 
 const maxStderrCharacters = 2000;
@@ -10,6 +11,7 @@ export interface Server {
   url: string;
   /** Uploads a log and returns its run's id. */
   post: (upload: Upload) => Promise<number>;
+  postDiffs: (diffs: Diffs) => Promise<void>;
   stop: () => Promise<void>;
 }
 
@@ -37,6 +39,16 @@ export async function serve(faultline: string, database: string): Promise<Server
       });
       if (!response.ok) throw new Error(await response.text());
       return ((await response.json()) as { id: number }).id;
+    },
+    async postDiffs({ fields, commits }) {
+      const response = await fetch(
+        `${url}/api/v1/diffs?${new URLSearchParams(fields).toString()}`,
+        {
+          method: "POST",
+          body: JSON.stringify({ commits }),
+        },
+      );
+      if (!response.ok) throw new Error(await response.text());
     },
     async stop() {
       child.kill();

@@ -18,7 +18,7 @@ interface Build {
   pr?: number;
 }
 
-const hashOf = (...parts: unknown[]) =>
+export const hashOf = (...parts: unknown[]) =>
   createHash("sha1").update(JSON.stringify(parts)).digest("hex");
 /** A pseudo-random number from 0 to 1. The same arguments always give the same number. */
 const chance = (...parts: unknown[]) => parseInt(hashOf(...parts).slice(0, 8), 16) / 2 ** 32;

@@ -27,6 +27,11 @@ std::string clean_branch(std::string_view name) {
   return std::string(name);
 }
 
+bool is_commit_hash(std::string_view name) {
+  constexpr std::size_t sha256_digits = 64;
+  return is_hexadecimal(name) && name.size() <= sha256_digits;
+}
+
 bool is_same_commit(std::string_view one, std::string_view other) {
   if (one == other) return true;
   const auto [shorter, longer] = std::ranges::minmax(one, other, {}, &std::string_view::size);

@@ -16,6 +16,9 @@ std::string clean_commit(std::string_view name);
 /// Removes white space around a branch's name, and a prefix such as `refs/heads/` or `origin/`.
 std::string clean_branch(std::string_view name);
 
+/// Whether a clean name is a hash or an abbreviation of one, and so is safe in a command or a link.
+bool is_commit_hash(std::string_view name);
+
 /// Whether two clean names are equal, or one is a hash and the other abbreviates it. A revision
 /// number such as 12345678 is no hash.
 bool is_same_commit(std::string_view one, std::string_view other);

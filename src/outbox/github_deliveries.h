@@ -22,6 +22,8 @@ constexpr std::string_view report_delivery = "github-report";
 constexpr std::string_view rerun_delivery = "github-rerun";
 /// Reports on the pull request with this number. Only the databases of earlier releases have it.
 constexpr std::string_view comment_delivery = "github-comment";
+/// Stores what changed in the commits that may have broken the stored run with this id.
+constexpr std::string_view diffs_delivery = "github-diffs";
 /// Applies the issue with this number, which may disable tests.
 constexpr std::string_view issue_delivery = "github-issue";
 

@@ -7,6 +7,7 @@
 #include "base/pattern.h"
 #include "faultline/error.h"
 #include "outbox/github_deliveries.h"
+#include "outbox/github_diffs.h"
 #include "outbox/github_jobs.h"
 #include "outbox/github_report.h"
 #include "outbox/github_reruns.h"
@@ -29,8 +30,9 @@ std::string store_log(GithubSession& session, const github::WorkflowRun& run,
   Service& service = session.work.service;
   const FetchedJob fetched = fetch_job(session.repository, run, job, service.temporary_directory(),
                                        session.work.max_log_bytes);
-  return "stored as run " +
-         std::to_string(service.ingest(fetched.log.descriptor(), fetched.fields).runs.front().run);
+  const RowId stored = service.ingest(fetched.log.descriptor(), fetched.fields).runs.front().run;
+  request_diffs(session, stored);
+  return "stored as run " + std::to_string(stored);
 }
 
 std::string process_job(GithubSession& session, const std::string& payload) {
@@ -73,6 +75,7 @@ DeliveryResult carry_out(GithubSession& session, const Delivery& delivery) try {
     return report_on_commit(session, key);
   }
   const std::int64_t number = to_number<std::int64_t>(key).value();
+  if (delivery.kind == diffs_delivery) return fetch_missing_diffs(session, number);
   if (delivery.kind == rerun_delivery) return process_rerun(session, number);
   if (delivery.kind == comment_delivery) {
     return report_on_commit(session, session.repository.head_of_pull_request(number));
@@ -125,7 +128,7 @@ bool accept_github_event(Service& service, std::string_view event, Json payload)
     const github::Job job = github::Job::from(required_member(payload, "workflow_job"));
     const Delivery delivery = delivery_about(job_delivery, repository(), job.id, job.json);
     service.expire_deliveries({job_delivery, workflow_delivery, report_delivery, rerun_delivery,
-                               comment_delivery, issue_delivery},
+                               comment_delivery, issue_delivery, diffs_delivery},
                               now() - delivery_retention);
     service.deliver_once({&delivery, 1});
     return true;
@@ -166,7 +169,8 @@ DeliveryHandlers github_handlers(const GithubWork& work) {
     return carry_out(sessions->session_for(delivery, stop), delivery);
   };
   return {{job_delivery, handler},   {workflow_delivery, handler}, {report_delivery, handler},
-          {rerun_delivery, handler}, {comment_delivery, handler},  {issue_delivery, handler}};
+          {rerun_delivery, handler}, {comment_delivery, handler},  {issue_delivery, handler},
+          {diffs_delivery, handler}};
 }
 
 }  // namespace faultline

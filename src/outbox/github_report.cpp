@@ -13,6 +13,7 @@
 #include "outbox/links.h"
 #include "parsers/rules/rule_book.h"
 #include "report/check_markdown.h"
+#include "service/history/stored_suspects.h"
 #include "service/history/verdicts.h"
 
 namespace faultline {
@@ -86,11 +87,13 @@ CommitReport judge_commit(const GithubWork& work, const RunFilter& filter,
 
   const CommentParts parts{.headline = headline_for(check.gate, survey),
                            .preamble = preamble_for(filter.commit, survey),
-                           .link_to = [&](RunId run, LineNumber line) {
-                             return work.public_url.empty()
-                                        ? load_heading(*snapshot, run).fields.url
-                                        : link_to_line(work.public_url, run, line);
-                           }};
+                           .link_to =
+                               [&](RunId run, LineNumber line) {
+                                 return work.public_url.empty()
+                                            ? load_heading(*snapshot, run).fields.url
+                                            : link_to_line(work.public_url, run, line);
+                               },
+                           .changed_files = find_changed_files(*snapshot, check.gate)};
   // A cancellation alone is no news to whoever caused it.
   CommitReport report{
       .check = {.commit = filter.commit,

@@ -23,6 +23,10 @@ std::string describe_group(const Gate::Group& group, const CommentParts& parts) 
   std::string text = fmt::format("- **{}** ({}) {}\n  {}\n", name_of(group.judgement.verdict),
                                  with_commas(group.failures), code_span(group.title()),
                                  as_prose(group.judgement.sentence));
+  std::string changed;
+  for (const std::string& path : parts.changed_files_of(group))
+    extend(changed, ", ", code_span(path));
+  if (!changed.empty()) text += fmt::format("  Changed here, and on its stack: {}.\n", changed);
   const std::string& message = group.examples.front().failure.message.text;
   if (!is_excused(group.judgement.verdict) && contains(message, "\n")) {
     text += code_block(message, "  ");
@@ -76,6 +80,11 @@ std::string describe_problem(const JudgedProblem& judged, const CommentParts& pa
 }
 
 }  // namespace
+
+std::span<const std::string> CommentParts::changed_files_of(const Gate::Group& group) const {
+  const auto found = changed_files.find(&group);
+  return found == changed_files.end() ? std::span<const std::string>() : found->second;
+}
 
 std::string headline_of(const Gate& gate) {
   std::size_t added = 0;

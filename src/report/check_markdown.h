@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,6 +20,10 @@ struct CommentParts {
   std::string preamble;
   /// Gives the URL of a line of a run.
   std::function<std::string(RunId, LineNumber)> link_to;
+  /// For a group of the gate, the files of the change that its stack passes through.
+  std::map<const Gate::Group*, std::vector<std::string>> changed_files;
+
+  std::span<const std::string> changed_files_of(const Gate::Group& group) const;
 };
 
 /// A count of the gate's failures, such as "1 new failure, 3 unrelated".

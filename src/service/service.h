@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "faultline/rules.h"
+#include "model/commit_diff.h"
 #include "model/limits.h"
 #include "model/policy.h"
 #include "model/run_fields.h"
@@ -103,6 +104,12 @@ class Service {
   void prune_when_short_of_room(const RetentionPolicy& policy) {
     retention_.set_standing_policy(policy);
   }
+
+  /// Stores what the commits of a range changed, for a caller with `grant`. Throws Error if the
+  /// project has no run at the range's head, or if the grant is for pull requests and the range is
+  /// trunk's.
+  void store_diffs(const std::string& project, const CommitRange& range,
+                   std::vector<CommitDiff> diffs, const Grant& grant);
 
   // Verdicts.
 

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
+import { exampleDiffs } from "../../examples/history/diffs";
 import { monthOfUploads } from "../../examples/history/shop";
 import { accessibilityViolations, card, press, withSite } from "./harness";
 
@@ -27,6 +28,28 @@ test("a month of history", (suite) =>
         await page.reload();
         await line.waitFor();
       }),
+    );
+
+    await suite.test(
+      "a broken cluster names its suspect, and a change its file on the stack",
+      async () => {
+        for (const diffs of exampleDiffs()) await server.postDiffs(diffs);
+        await visit("/", async (page) => {
+          await card(page, "Broken on trunk")
+            .getByRole("link", { name: "KeyError: 'rate'" })
+            .click();
+          const first = card(page, "Suspects").getByRole("listitem").first();
+          assert.match(
+            await first.innerText(),
+            /Load rates by region[^]*line 41 of shop\/prices.py/,
+          );
+          await card(page, "Suspects").getByText("git bisect run").waitFor();
+          assert.deepEqual(await accessibilityViolations(page), []);
+        });
+        await visit("/change?project=example&pr=209", (page) =>
+          card(page, "Problems").getByText("on its stack: native/index.cpp").waitFor(),
+        );
+      },
     );
 
     await suite.test("the overview shows what is broken now, within its filters", () =>

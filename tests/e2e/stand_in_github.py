@@ -61,6 +61,7 @@ class GitHub(StandIn):
         self.storage = Storage()
         self.runs, self.jobs, self.pulls, self.issues, self.comments = {}, {}, {}, {}, []
         self.workflows, self.annotations, self.reruns = [], {}, []
+        self.commits = {}  # by hash, oldest first, as GET /commits/HASH gives them
         self.login = "faultline-bot"
         self.most_listed = 1000
         self.page_size = 2
@@ -193,6 +194,25 @@ class GitHub(StandIn):
             jobs = list({job["name"]: job for job in jobs}.values())
         return self.page(request, jobs, "jobs")
 
+    def add_commit(self, name, parent, patches):
+        """`patches` has the hunks of each changed file."""
+        self.commits[sha(name)] = {
+            "sha": sha(name),
+            "parents": [{"sha": sha(parent)}],
+            "commit": {"author": {"name": "Tester"}, "message": f"Make {name}\n\nA body."},
+            "files": [{"filename": path, "patch": patch} for path, patch in patches.items()],
+        }
+
+    def compare(self, base, head):
+        if head not in self.commits:
+            return NOT_FOUND
+        commits = []
+        while head != base and head in self.commits:
+            commits.insert(0, dict(self.commits[head]))
+            head = commits[0]["parents"][0]["sha"]
+        files = [file for commit in commits for file in commit.pop("files")]
+        return Reply(body={"commits": commits, "files": files})
+
     def write_comment(self, request, pr=None, number=None):
         body = json.loads(request.body)["body"]
         if len(body) > 65_536:
@@ -215,8 +235,11 @@ class GitHub(StandIn):
         limits = {"limit": 5000, "remaining": self.remaining, "reset": self.reset}
         path = request.path.removeprefix("/api/v3").removeprefix("/repos/octo/shop")
         name = request.method + " " + re.sub(r"\b\d+\b", "N", path)
+        hashes = re.findall(r"\b[0-9a-f]{40}\b", path)
+        if re.fullmatch(r"/compare/\w+\.\.\.\w+|/commits/\w+", path):
+            name = "GET contents"
         route = self.routes(request).get(name, lambda *_: NOT_FOUND)
-        numbers = map(int, re.findall(r"\b\d+\b", path))
+        numbers = hashes if name == "GET contents" else map(int, re.findall(r"\b\d+\b", path))
         reply = FORBIDDEN if name in self.forbidden else route(*numbers)
         headers = {f"x-ratelimit-{key}": value for key, value in limits.items()}
         return Reply(reply.status, reply.body, reply.headers | headers)
@@ -237,7 +260,13 @@ class GitHub(StandIn):
                 ]
             )
 
+        def contents(*hashes):
+            if len(hashes) == 2:
+                return self.compare(*hashes)
+            return self.page(request, self.commits[hashes[0]]["files"], "files")
+
         return {
+            "GET contents": contents,
             "GET /user": lambda: Reply(body={"login": self.login}),
             "GET /actions/workflows": lambda: self.page(
                 request, self.describe_workflows(), "workflows"

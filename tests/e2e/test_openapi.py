@@ -91,6 +91,14 @@ def test_every_route_answers_as_described(server, monkeypatch, request):
     assert call("GET", "/toolchains")["items"][0]["passes_with"]
 
     first, second, *_ = (cluster["id"] for cluster in call("GET", "/clusters")["items"])
+    good, bad = "a" * 40, "b" * 40
+    trunk = "project=two&job=unit&branch=main&commit="
+    call("POST", "/runs", trunk + good, body=b"t.py::test_0 PASSED\n== 1 passed in 1.00s ==\n")
+    broken = call("POST", "/runs", trunk + bad, body=failing_log("KeyError: 'rate'"))
+    assert call("GET", "/runs/{id}/missing-diffs", subject=broken["id"])["ranges"]
+    diffs = json.dumps({"commits": [{"commit": bad, "parent": good}]})
+    call("POST", "/diffs", f"project=two&head={bad}", body=diffs)
+    assert call("GET", "/clusters/{id}/suspects", subject=broken["cause"]["cluster"])["suspects"]
     for route in ("", "/history", "/explain"):
         call("GET", "/clusters/{id}" + route, subject=first)
     decision = call("POST", "/clusters/{id}/decisions", f"action=merge&value={second}", first)

@@ -84,6 +84,37 @@ Upload from_json(Json json) {
 }
 
 template <>
+CommitRange from_json(Json json) {
+  return {string_at(json, "/base"), string_at(json, "/head"), bool_at(json, "pr")};
+}
+
+template <>
+MissingDiffs from_json(Json json) {
+  return {list_at<CommitRange>(json, "ranges")};
+}
+
+template <>
+Suspects::Suspect from_json(Json json) {
+  return {.commit = string_at(json, "/commit"),
+          .author = string_at(json, "/author"),
+          .subject = string_at(json, "/subject"),
+          .evidence = list_at<std::string>(json, "evidence")};
+}
+
+template <>
+Suspects from_json(Json json) {
+  return {.project = string_at(json, "/project"),
+          .last_good = string_at(json, "/last_good"),
+          .first_bad = string_at(json, "/first_bad"),
+          .commit_count = count_at(json, "commit_count"),
+          .suspects = list_at<Suspects::Suspect>(json, "suspects"),
+          .why_none = string_at(json, "/why_none"),
+          .compare_url = string_at(json, "/compare_url"),
+          .bisect = string_at(json, "/bisect"),
+          .why_no_bisect = string_at(json, "/why_no_bisect")};
+}
+
+template <>
 Check::Example from_json(Json json) {
   // A server of version 0.2.0 does not send this field.
   const bool needs_scope = json["needs_scope"].is_bool() && bool_at(json, "needs_scope");
@@ -106,7 +137,8 @@ Check::Group from_json(Json json) {
           .problem_id = string_at(json, "/problem"),
           .evidence = string_at(json, "/evidence/sentence"),
           .evidence_runs = list_at<std::uint64_t>(json["evidence"], "runs"),
-          .examples = list_at<Check::Example>(json, "examples")};
+          .examples = list_at<Check::Example>(json, "examples"),
+          .changed_files = optional_list_at<std::string>(json, "changed_files")};
 }
 
 template <>
@@ -407,12 +439,14 @@ template ClusterHistory decode(const std::string&);
 template Decision decode(const std::string&);
 template Delivery decode(const std::string&);
 template IssueDrafts decode(const std::string&);
+template MissingDiffs decode(const std::string&);
 template NewToken decode(const std::string&);
 template Pruning decode(const std::string&);
 template Quarantine decode(const std::string&);
 template Reclustering decode(const std::string&);
 template RunId decode(const std::string&);
 template Suggestions decode(const std::string&);
+template Suspects decode(const std::string&);
 template TestFamily decode(const std::string&);
 template TestSummary decode(const std::string&);
 template Token decode(const std::string&);

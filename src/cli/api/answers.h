@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "model/commit_diff.h"
 #include "model/skipped_file.h"
 
 namespace faultline::cli::api {
@@ -48,6 +49,32 @@ struct Upload {
   std::vector<SkippedFile> skipped;
 };
 
+// Suspects
+
+struct MissingDiffs {
+  std::vector<CommitRange> ranges;
+};
+
+struct Suspects {
+  struct Suspect {
+    std::string commit;
+    std::string author;
+    std::string subject;
+    std::vector<std::string> evidence;
+  };
+
+  std::string project;
+  std::string last_good;
+  std::string first_bad;
+  /// 0 if what the commits changed is not stored.
+  std::uint64_t commit_count = 0;
+  std::vector<Suspect> suspects;
+  std::string why_none;
+  std::string compare_url;
+  std::string bisect;
+  std::string why_no_bisect;
+};
+
 // The gate
 
 struct Check {
@@ -73,6 +100,8 @@ struct Check {
     std::string evidence;
     std::vector<std::uint64_t> evidence_runs;
     std::vector<Example> examples;
+    /// The files of the change that its stack passes through.
+    std::vector<std::string> changed_files;
   };
 
   struct VerdictCount {

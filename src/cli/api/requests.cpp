@@ -4,6 +4,7 @@
 
 #include "cli/api/endpoint.h"
 #include "faultline/error.h"
+#include "model/id_prefix.h"
 #include "store/runs/readings.h"
 
 namespace faultline::cli {
@@ -29,6 +30,15 @@ bool can_update_runs(const std::string& database) {
 }
 
 }  // namespace
+
+std::string cluster_path(const std::string& id) {
+  if (!is_id_prefix(id)) {
+    throw Error(
+        Error::Code::invalid,
+        "a cluster's id is 16 hexadecimal digits, or at least the first 4, not '" + id + "'");
+  }
+  return "/clusters/" + id;
+}
 
 void require_database(const DatabaseOptions& options) {
   if (!std::filesystem::exists(options.database_file())) {

@@ -10,6 +10,9 @@
 
 namespace faultline::cli {
 
+/// The API's path of a cluster. Throws Error unless `id` is a cluster's id or the start of one.
+std::string cluster_path(const std::string& id);
+
 /// Throws Error if the database does not exist, so that a typo in `--db` does not create one.
 void require_database(const DatabaseOptions& options);
 /// The same check, unless a server is named.

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "cli/api/answers.h"
+#include "cli/api/diff_upload.h"
 #include "cli/api/endpoint.h"
 #include "cli/args/ci_environment.h"
 #include "cli/inputs/inputs.h"
@@ -37,7 +38,7 @@ Flags upload_flags(UploadOptions& options) {
       field("--label", "label", "Any tag, such as toolchain:foss-2023a; may be repeated"),
       {"--no-ci", "", "Take no field from the CI system's environment", &options.ignores_ci},
   };
-  return flags +
+  return flags + checkout_flag(options.checkout) +
          settings({{"--retries", "N", "How often an upload is tried again [4]",
                     AsCount{&options.retries}}}) +
          reading_limit_flags(options.reading);
@@ -62,8 +63,13 @@ void upload_logs(const UploadOptions& options,
       const http::Response response = endpoint->call(
           {.method = "POST", .target = api_target("/runs", parameters), .body = descriptor});
       progress.emplace();  // erases the progress line before the caller prints
-      print_skipped(input.path, api::decode<api::Upload>(response.body).skipped);
+      const auto upload = api::decode<api::Upload>(response.body);
+      print_skipped(input.path, upload.skipped);
       on_stored(response);
+      for (const api::Run& run : upload.runs) {
+        if (options.checkout.empty() || run.failure_count == 0) continue;
+        upload_missing_diffs(*endpoint, options.project, options.checkout, run.id);
+      }
     });
   }
 }

@@ -17,10 +17,12 @@ struct UploadOptions : ApiOptions {
   Parameters run_fields;
   /// Take no run field from the CI system's environment.
   bool ignores_ci = false;
+  /// The git checkout from which to store the diffs that the runs lack. Empty for none.
+  std::string checkout;
 };
 
-/// The run fields, `--no-ci`, `--retries` and the reading limits. Each command declares its own
-/// LOG argument.
+/// The run fields, `--no-ci`, `--checkout`, `--retries` and the reading limits. Each command
+/// declares its own LOG argument.
 Flags upload_flags(UploadOptions& options);
 
 /// Uploads the logs one at a time, and calls `on_stored` with each answer.

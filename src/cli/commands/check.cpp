@@ -52,6 +52,10 @@ std::string describe_group(const api::Check::Group& group, std::size_t indent,
   std::string text = describe_heading(group.heading, indent);
   text += indented_line(indent + count_width,
                         group.evidence + (runs.empty() ? "" : " See " + runs + "."));
+  if (!group.changed_files.empty()) {
+    text += indented_line(indent + count_width,
+                          "Changed here, and on its stack: " + joined(group.changed_files, ", "));
+  }
   for (const auto& example : at_most(max_examples, group.examples)) {
     std::string place = example.test;
     extend(place, ", ", fmt::format("line {} of run {}", example.line, example.run));

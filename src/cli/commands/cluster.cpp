@@ -6,8 +6,6 @@
 #include "cli/api/requests.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/printing.h"
-#include "faultline/error.h"
-#include "model/id_prefix.h"
 
 namespace faultline::cli {
 namespace {
@@ -126,16 +124,6 @@ std::string describe_decisions(const api::Page<api::Decision>& decisions) {
   std::string text;
   for (const api::Decision& decision : decisions.items) text += describe_decision(decision);
   return text;
-}
-
-/// Throws Error unless `id` is a cluster's id or the start of one, so it is safe in a path.
-std::string cluster_path(const std::string& id) {
-  if (!is_id_prefix(id)) {
-    throw Error(
-        Error::Code::invalid,
-        "a cluster's id is 16 hexadecimal digits, or at least the first 4, not '" + id + "'");
-  }
-  return "/clusters/" + id;
 }
 
 void run_cluster(const ClusterOptions& options) {

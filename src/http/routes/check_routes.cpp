@@ -11,6 +11,7 @@
 #include "report/judged_problems.h"
 #include "report/triage_json.h"
 #include "service/history/run_detail.h"
+#include "service/history/stored_suspects.h"
 #include "service/ingest/field_secrets.h"
 #include "store/runs/failures.h"
 
@@ -104,13 +105,15 @@ Response get_check(const Call& call) {
   call.service.update_evidence(request);
   const auto [subject, gate, problems] = call.service.check(*call.read(), request);
   auto notes = load_cluster_notes(*call.read());
+  const CommentParts parts{.changed_files = find_changed_files(*call.read(), gate)};
   const ProblemIds ids(problems);
   const auto placed_group_json = [&](const Gate::Group* group) {
     const std::uint64_t cluster = group->examples.front().failure.cluster;
     return merged(group_json(*group, ids.of(cluster)),
-                  {{"given_title", or_null(notes[cluster].title)}});
+                  {{"given_title", or_null(notes[cluster].title)},
+                   {"changed_files", list_of(parts.changed_files_of(*group))}});
   };
-  const std::string markdown = to_markdown(gate, problems);
+  const std::string markdown = to_markdown(gate, problems, parts);
   const std::vector<JudgedProblem> judged = arrange_by_problem(gate, problems);
   std::size_t failure_count = 0;
   for (const JudgedProblem& each : judged) failure_count += each.problem.failures;

@@ -137,6 +137,7 @@ std::span<const Route> all_routes();
 std::span<const Route> run_routes();
 std::span<const Route> log_routes();
 std::span<const Route> cluster_routes();
+std::span<const Route> suspect_routes();
 std::span<const Route> decision_routes();
 std::span<const Route> recluster_routes();
 std::span<const Route> test_routes();

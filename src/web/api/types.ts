@@ -50,6 +50,7 @@ export type WholeCluster = Schemas["WholeCluster"];
 export type Example = WholeCluster["examples"][number];
 export type ClusterExplanation = Answer<"/clusters/{id}/explain">;
 export type ClusterHistory = Answer<"/clusters/{id}/history">;
+export type SuspectReport = Answer<"/clusters/{id}/suspects">;
 export type Trait = ClusterHistory["shared"][number];
 export type Day = Schemas["Day"];
 export type Count = Schemas["Count"];

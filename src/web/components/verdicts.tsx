@@ -81,6 +81,11 @@ function GroupDetail({ group }: { group: VerdictGroup }) {
       <div>
         <Evidence {...group} />
       </div>
+      {group.changed_files.length > 0 && (
+        <div>
+          Changed here, and on its stack: <span class="code">{group.changed_files.join(", ")}</span>
+        </div>
+      )}
       <GroupFailures key={`${group.verdict} ${group.cluster ?? ""}`} group={group} />
     </>
   );

@@ -22,6 +22,7 @@ import { Loaded } from "../components/placeholders";
 import { type Column, PagedTable, Table } from "../components/table";
 import { breakageFacts } from "./cluster_breakage";
 import { decide, DecisionButtons, Decisions, SplitLinks } from "./cluster_decisions";
+import { Suspects } from "./cluster_suspects";
 
 /** The timeline covers at least this many days, and more if the cluster is older. */
 const minTimelineDays = 30;
@@ -265,6 +266,7 @@ export function ClusterPage({ id }: { id: string }) {
               <div class="columns">
                 <div>
                   <Message explanation={explained} />
+                  {cluster.last_good !== null && <Suspects id={cluster.id} />}
                   {cluster.signatures.length > 1 && <Signatures cluster={cluster} />}
                   <Timeline counts={explained.days} />
                   <Examples cluster={cluster} />
