@@ -11,7 +11,6 @@ CommandList all_commands() {
   add_history_command(commands);
   add_cluster_commands(commands);
   add_mcp_command(commands);
-||||||| parent of 112196c (Rank the commits that may have broken trunk)
   add_suspects_command(commands);
   add_recluster_command(commands);
   add_quarantine_commands(commands);

@@ -15,7 +15,6 @@ void add_check_command(CommandList& commands);
 void add_history_command(CommandList& commands);
 void add_cluster_commands(CommandList& commands);
 void add_mcp_command(CommandList& commands);
-||||||| parent of 112196c (Rank the commits that may have broken trunk)
 void add_suspects_command(CommandList& commands);
 void add_recluster_command(CommandList& commands);
 void add_quarantine_commands(CommandList& commands);
