@@ -266,7 +266,7 @@ paths:
                     type: array
                     items:
                       type: object
-                      required: [name, example, has_toolchains, branches, jobs, platforms]
+                      required: [name, example, has_toolchains, branches, jobs, platforms, owners]
                       properties:
                         name: {type: string}
                         example: {type: boolean}
@@ -274,6 +274,7 @@ paths:
                         branches: {type: array, items: {type: string}}
                         jobs: {type: array, items: {type: string}}
                         platforms: {type: array, items: {type: string}}
+                        owners: {description: Those in its CODEOWNERS and its assignees, type: array, items: {type: string}}
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/overview:
     get:
@@ -285,6 +286,7 @@ paths:
       - {$ref: '#/components/parameters/branch'}
       - {$ref: '#/components/parameters/platform'}
       - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/owner'}
       - {$ref: '#/components/parameters/since'}
       - {$ref: '#/components/parameters/until'}
       - {$ref: '#/components/parameters/limit'}
@@ -327,6 +329,7 @@ paths:
       - {$ref: '#/components/parameters/branch'}
       - {$ref: '#/components/parameters/platform'}
       - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/owner'}
       - {$ref: '#/components/parameters/since'}
       - {$ref: '#/components/parameters/until'}
       - {$ref: '#/components/parameters/limit'}
@@ -353,6 +356,7 @@ paths:
       - {$ref: '#/components/parameters/branch'}
       - {$ref: '#/components/parameters/platform'}
       - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/owner'}
       - {$ref: '#/components/parameters/since'}
       - {$ref: '#/components/parameters/until'}
       - {$ref: '#/components/parameters/limit'}
@@ -379,6 +383,7 @@ paths:
       - {$ref: '#/components/parameters/branch'}
       - {$ref: '#/components/parameters/platform'}
       - {$ref: '#/components/parameters/label'}
+      - {$ref: '#/components/parameters/owner'}
       - {$ref: '#/components/parameters/since'}
       - {$ref: '#/components/parameters/until'}
       - {$ref: '#/components/parameters/limit'}
@@ -605,7 +610,7 @@ paths:
                 - {$ref: '#/components/schemas/Cluster'}
                 - type: object
                   required: [first_seen, last_seen, last_good, first_bad, failing_since, commits_between, still_failing,
-                    came_back, signatures, shared]
+                    came_back, ownership, signatures, shared]
                   properties:
                     first_seen: {type: [string, 'null'], format: date-time}
                     last_seen: {type: [string, 'null'], format: date-time}
@@ -621,6 +626,7 @@ paths:
                       description: Trunk commits after `last_good` and before `first_bad`. Any may be the cause.
                     still_failing: {type: boolean}
                     came_back: {type: boolean}
+                    ownership: {$ref: '#/components/schemas/Ownership'}
                     signatures:
                       type: array
                       items:
@@ -675,7 +681,7 @@ paths:
       - name: action
         in: query
         required: true
-        schema: {type: string, enum: [title, note, link, resolve, merge, split]}
+        schema: {type: string, enum: [title, note, link, resolve, merge, split, assign]}
       - {$ref: '#/components/parameters/value'}
       - {$ref: '#/components/parameters/by'}
       responses:
@@ -864,8 +870,9 @@ paths:
                 - {$ref: '#/components/schemas/Test'}
                 - {$ref: '#/components/schemas/Figures'}
                 - type: object
-                  required: [oldest, has_older, undetermined, trunk, clusters, jobs]
+                  required: [oldest, has_older, undetermined, trunk, clusters, jobs, ownership]
                   properties:
+                    ownership: {$ref: '#/components/schemas/Ownership'}
                     oldest: {type: [string, 'null'], format: date-time, description: The oldest result counted.}
                     has_older: {type: boolean}
                     undetermined: {type: integer, description: Runs left out because they may not have run the test.}
@@ -886,6 +893,7 @@ paths:
       security: [{token: [read]}]
       parameters:
       - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/owner'}
       - {$ref: '#/components/parameters/limit'}
       - {$ref: '#/components/parameters/cursor'}
       responses:
@@ -902,8 +910,9 @@ paths:
                     type: array
                     items:
                       type: object
-                      required: [name, flakes, last_at, run, cluster, title]
+                      required: [name, flakes, last_at, run, cluster, title, ownership]
                       properties:
+                        ownership: {$ref: '#/components/schemas/Ownership'}
                         name: {type: string}
                         flakes: {type: integer}
                         last_at: {type: string, format: date-time}
@@ -1000,8 +1009,9 @@ paths:
                       allOf:
                       - {$ref: '#/components/schemas/ProblemCount'}
                       - type: object
-                        required: [verdict, verdicts, group_count, next]
+                        required: [verdict, verdicts, group_count, next, ownership]
                         properties:
+                          ownership: {$ref: '#/components/schemas/Ownership'}
                           group_count: {description: Over all pages, type: integer}
                           next:
                             description: The cursor of its other groups, to send with `problem`
@@ -1239,6 +1249,63 @@ paths:
           description: OK
           content: {application/json: {schema: {$ref: '#/components/schemas/Quarantine'}}}
         default: {$ref: '#/components/responses/Problem'}
+  /api/v1/owners:
+    get:
+      summary: The project's CODEOWNERS
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      responses:
+        '200':
+          description: OK
+          content: {application/json: {schema: {$ref: '#/components/schemas/CodeOwners'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    post:
+      summary: Replace the project's CODEOWNERS and its list of files
+      security: [{token: [admin]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/by'}
+      requestBody:
+        required: true
+        description: 'The file itself, or {"codeowners": TEXT, "files": [PATH, ...]} with paths from the root.'
+        content: {'*/*': {}}
+      responses:
+        '200':
+          description: It has taken effect
+          content: {application/json: {schema: {$ref: '#/components/schemas/CodeOwners'}}}
+        default: {$ref: '#/components/responses/Problem'}
+    delete:
+      summary: Remove the project's CODEOWNERS
+      security: [{token: [admin]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      responses:
+        '200':
+          description: What was removed
+          content: {application/json: {schema: {$ref: '#/components/schemas/CodeOwners'}}}
+        default: {$ref: '#/components/responses/Problem'}
+
+  /api/v1/owners/lookup:
+    get:
+      summary: Who owns a file or a test
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {name: path, in: query, description: A path as a log prints it., schema: {type: string}}
+      - {name: test, in: query, description: A test's whole name., schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [ownership]
+                properties:
+                  ownership: {$ref: '#/components/schemas/Ownership'}
+        default: {$ref: '#/components/responses/Problem'}
+
   /api/v1/access:
     get:
       summary: What the caller may do
@@ -1489,6 +1556,11 @@ paths:
 components:
   securitySchemes: {token: {type: http, scheme: bearer}}
   parameters:
+    owner:
+      name: owner
+      in: query
+      description: Only what this user, team or email address owns, or with `none` what has no owner.
+      schema: {type: string}
     id: {name: id, in: path, required: true, schema: {type: string}}
     project:
       name: project
@@ -1968,6 +2040,10 @@ components:
       allOf:
       - {$ref: '#/components/schemas/Cluster'}
       - {$ref: '#/components/schemas/Reach'}
+      - type: object
+        required: [ownership]
+        properties:
+          ownership: {$ref: '#/components/schemas/Ownership'}
     BrokenCluster:
       description: >-
         A cluster with failures on trunk that have not passed since. Its tests, jobs and last_seen are those of
@@ -1988,9 +2064,38 @@ components:
       allOf:
       - {$ref: '#/components/schemas/ProblemCount'}
       - type: object
-        required: [first_clusters]
+        required: [first_clusters, ownership]
         properties:
+          ownership: {$ref: '#/components/schemas/Ownership'}
           first_clusters: {type: array, minItems: 1, items: {$ref: '#/components/schemas/BrokenCluster'}}
+    Ownership:
+      description: Null if the project has no CODEOWNERS and nobody is assigned
+      type: [object, 'null']
+      required: [owners, assigned, evidence]
+      properties:
+        owners: {description: Empty if the evidence is weak, type: array, items: {type: string}}
+        assigned: {description: Whether a person named the owner, type: boolean}
+        evidence: {description: The grounds or why there is no owner, type: string}
+
+    CodeOwners:
+      type: object
+      required: [project, made, fetched, rule_count, file_count, owners, skipped_count, skipped]
+      properties:
+        project: {type: string}
+        made: {$ref: '#/components/schemas/Stamp'}
+        fetched: {description: Whether it came from GitHub, type: boolean}
+        rule_count: {type: integer}
+        file_count: {type: integer}
+        owners: {type: array, items: {type: string}}
+        skipped_count: {type: integer}
+        skipped:
+          description: The first 100 lines with invalid syntax
+          type: array
+          items:
+            type: object
+            required: [line, reason]
+            properties: {line: {type: integer}, reason: {type: string}}
+
     Decision:
       type: object
       required: [id, project, cluster, other_cluster, overridden, action, value, made, undone]
@@ -2003,7 +2108,7 @@ components:
         id: {type: integer}
         project: {type: string}
         cluster: {type: string, pattern: '^[0-9a-f]{16}$'}
-        action: {type: string, enum: [title, note, link, resolve, merge, split]}
+        action: {type: string, enum: [title, note, link, resolve, merge, split, assign]}
         value: {type: [string, 'null']}
         made: {$ref: '#/components/schemas/Stamp'}
         undone: {oneOf: [{$ref: '#/components/schemas/Stamp'}, {type: 'null'}]}

@@ -28,6 +28,10 @@ faultline_module(quarantine LIBRARY_HEADERS
   PUBLIC faultline::model
   PRIVATE fmt::fmt simdjson::simdjson)
 
+faultline_module(owners
+  PUBLIC faultline::model
+  PRIVATE fmt::fmt)
+
 # The public library of include/faultline. It needs no SQLite, curl or CUDA.
 faultline_module(triage
   PUBLIC faultline::cluster faultline::parsers
@@ -52,8 +56,8 @@ faultline_module(github LIBRARY_HEADERS
   PRIVATE Boost::json fmt::fmt PkgConfig::libcrypto)
 
 faultline_module(service LIBRARY_HEADERS
-  PUBLIC faultline::quarantine faultline::store faultline::suspects faultline::triage
-    faultline::verdict
+  PUBLIC faultline::owners faultline::quarantine faultline::store faultline::suspects
+    faultline::triage faultline::verdict
   PRIVATE faultline::gpu spdlog::spdlog Threads::Threads)
 target_compile_definitions(faultline_service PUBLIC FAULTLINE_VERSION="${PROJECT_VERSION}")
 

@@ -2,6 +2,7 @@
 // Stores the example project, unless the database has it or has been given tokens.
 
 import { exampleDiffs } from "./diffs";
+import { ownerFiles } from "./owners";
 import { serve } from "./server";
 import { monthOfUploads } from "./shop";
 
@@ -14,6 +15,7 @@ try {
     console.error("Generating a month of example history");
     for (const upload of monthOfUploads()) await server.post(upload);
     for (const diffs of exampleDiffs()) await server.postDiffs(diffs);
+    await server.setOwners("example", ownerFiles);
   }
 } finally {
   await server.stop();

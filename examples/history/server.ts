@@ -12,6 +12,7 @@ export interface Server {
   /** Uploads a log and returns its run's id. */
   post: (upload: Upload) => Promise<number>;
   postDiffs: (diffs: Diffs) => Promise<void>;
+  setOwners: (project: string, files: { codeowners: string; files: string[] }) => Promise<void>;
   stop: () => Promise<void>;
 }
 
@@ -48,6 +49,11 @@ export async function serve(faultline: string, database: string): Promise<Server
           body: JSON.stringify({ commits }),
         },
       );
+      if (!response.ok) throw new Error(await response.text());
+    },
+    async setOwners(project, files) {
+      const target = `${url}/api/v1/owners?${new URLSearchParams({ project }).toString()}`;
+      const response = await fetch(target, { method: "POST", body: JSON.stringify(files) });
       if (!response.ok) throw new Error(await response.text());
     },
     async stop() {

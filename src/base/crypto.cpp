@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 #include <openssl/crypto.h>
+#include <openssl/evp.h>
 #include <openssl/hmac.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 #include <span>
 
+#include "base/text.h"
 #include "faultline/error.h"
 
 namespace faultline {
@@ -44,6 +46,18 @@ std::string random_bytes(std::size_t count) {
 
 std::string to_hex(std::string_view bytes) {
   return fmt::format("{:02x}", fmt::join(std::span(bytes_of(bytes), bytes.size()), ""));
+}
+
+std::string from_base64(std::string_view text) {
+  const std::string digits = replace_all(text, "\n", "");
+  std::string bytes(digits.size(), '\0');
+  const int size =
+      EVP_DecodeBlock(room_in(bytes), bytes_of(digits), static_cast<int>(digits.size()));
+  // OpenSSL counts a zero byte for each "=" of padding.
+  const auto padding = std::ranges::count(digits, '=');
+  if (size < padding) throw Error(Error::Code::invalid, "the text is not Base64");
+  bytes.resize(static_cast<std::size_t>(size - padding));
+  return bytes;
 }
 
 bool equal_secrets(std::string_view a, std::string_view b) {

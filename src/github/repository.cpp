@@ -4,6 +4,7 @@
 #include <boost/json/object.hpp>
 #include <boost/json/serialize.hpp>
 
+#include "base/crypto.h"
 #include "base/pattern.h"
 #include "faultline/error.h"
 
@@ -227,6 +228,31 @@ bool Repository::can_write(std::string_view user) {
   const auto json =
       api_.get_if_there(fmt::format("{}/collaborators/{}/permission", path_, escape_in_url(user)));
   return json && is_any_of(text_at(*json, "/permission"), {"admin", "maintain", "write"});
+}
+
+std::optional<std::string> Repository::read_file(std::string_view path, std::size_t max_bytes) {
+  std::optional<Json> file = api_.get_if_there(concat({path_, "/contents/", path}));
+  if (!file || text_at(*file, "/type") != "file") return std::nullopt;
+  if (std::cmp_greater_equal(number_at(*file, "/size").value_or(0), max_bytes)) {
+    throw Error(Error::Code::too_large,
+                concat({path, " must be under ", with_commas(max_bytes), " bytes"}));
+  }
+  // A file of over 1 MB comes without its content.
+  if (text_at(*file, "/encoding") != "base64") {
+    file = api_.get(concat({path_, "/git/blobs/", escape_in_url(text_at(*file, "/sha"))}));
+  }
+  return from_base64(text_at(*file, "/content"));
+}
+
+std::vector<std::string> Repository::list_files() {
+  const Json tree = api_.get(path_ + "/git/trees/HEAD?recursive=1");
+  std::vector<std::string> paths;
+  if (bool is_cut = false; tree["truncated"].get(is_cut) == simdjson::SUCCESS && is_cut)
+    return paths;
+  for (const Json entry : items_at(tree, "/tree")) {
+    if (text_at(entry, "/type") == "blob") paths.emplace_back(text_at(entry, "/path"));
+  }
+  return paths;
 }
 
 }  // namespace faultline::github

@@ -78,6 +78,12 @@ class Repository {
   /// Whether the user has write access to the repository.
   bool can_write(std::string_view user);
 
+  /// Returns a file on the default branch, or nothing if there is none. `path` must be safe in a
+  /// URL. Throws Error unless the file is smaller than `max_bytes`.
+  std::optional<std::string> read_file(std::string_view path, std::size_t max_bytes);
+  /// Returns the paths of the files on the default branch, or none if GitHub cuts the list short.
+  std::vector<std::string> list_files();
+
  private:
   /// A run's jobs, as they were listed during or after an attempt.
   struct JobList {

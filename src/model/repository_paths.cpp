@@ -15,14 +15,6 @@ bool precedes_when_reversed(std::string_view left, std::string_view right) {
                                               std::views::reverse(right));
 }
 
-/// Whether a normalised path is in a folder that a system or a package manager fills.
-bool is_third_party_path(std::string_view path) {
-  return starts_with_any(path, {"node_modules/", "/usr/include/", "/usr/lib", "/usr/share/",
-                                "/usr/local/", "/opt/hostedtoolcache/", "/rustc/"}) ||
-         contains_any(path, {"/node_modules/", "/lib/python3", "/gems/", "/.cargo/registry/",
-                             "/pkg/mod/", "/_deps/"});
-}
-
 }  // namespace
 
 std::string_view path_in_location(std::string_view location) {
@@ -42,6 +34,13 @@ std::string normalised_path(std::string_view path) {
     if (!is_any_of(name, {"", ".", ".."})) names.push_back(name);
   }
   return concat({path.starts_with('/') ? "/" : "", joined(names, "/")});
+}
+
+bool is_third_party_path(std::string_view path) {
+  return starts_with_any(path, {"node_modules/", "/usr/include/", "/usr/lib", "/usr/share/",
+                                "/usr/local/", "/opt/hostedtoolcache/", "/rustc/"}) ||
+         contains_any(path, {"/node_modules/", "/lib/python3", "/site-packages/", "/gems/",
+                             "/.cargo/registry/", "/pkg/mod/", "/_deps/"});
 }
 
 std::optional<std::string_view> path_in_workspace(std::string_view path) {

@@ -16,6 +16,9 @@ std::string_view path_in_location(std::string_view location);
 /// a slash if it is absolute.
 std::string normalised_path(std::string_view path);
 
+/// Whether a normalised path is in a folder that a system or a package manager fills.
+bool is_third_party_path(std::string_view path);
+
 /// The rest of a normalised path that is in the folder where GitHub Actions, Azure Pipelines or
 /// Travis CI checks a repository out. Empty for any other path.
 std::optional<std::string_view> path_in_workspace(std::string_view path);

@@ -26,6 +26,8 @@ constexpr std::string_view comment_delivery = "github-comment";
 constexpr std::string_view diffs_delivery = "github-diffs";
 /// Applies the issue with this number, which may disable tests.
 constexpr std::string_view issue_delivery = "github-issue";
+/// Fetches the repository's owners. The subject ends in "CODEOWNERS".
+constexpr std::string_view owners_delivery = "github-owners";
 
 inline Delivery delivery_about(std::string_view kind, std::string_view repository,
                                std::string_view key, std::string payload = "") {

@@ -9,6 +9,7 @@
 #include "outbox/github_deliveries.h"
 #include "outbox/github_diffs.h"
 #include "outbox/github_jobs.h"
+#include "outbox/github_owners.h"
 #include "outbox/github_report.h"
 #include "outbox/github_reruns.h"
 #include "outbox/github_session.h"
@@ -40,6 +41,7 @@ std::string process_job(GithubSession& session, const std::string& payload) {
   const github::Job job = github::Job::from(parser.parse(payload));
   github::WorkflowRun run = session.repository.run_as_of(job.run_id, job.attempt);
   session.repository.complete(run);
+  queue_owners_fetch(session, run);
   // The report is queued first, so that it is made even if storing the log fails. It cannot run
   // too early, since deliveries are carried out one at a time.
   if (queue_report(session, run)) session.active_runs.put(run.id, true);
@@ -70,6 +72,7 @@ DeliveryResult carry_out(GithubSession& session, const Delivery& delivery) try {
   const std::string key(after(delivery.subject, "#"));
   if (delivery.kind == job_delivery) return process_job(session, delivery.payload);
   if (delivery.kind == workflow_delivery) return process_workflow_run(session, delivery.payload);
+  if (delivery.kind == owners_delivery) return fetch_owners(session);
   if (delivery.kind == report_delivery) {
     if (delivery.payload == asked_for) session.check_runs.erase(key);
     return report_on_commit(session, key);
@@ -170,7 +173,7 @@ DeliveryHandlers github_handlers(const GithubWork& work) {
   };
   return {{job_delivery, handler},   {workflow_delivery, handler}, {report_delivery, handler},
           {rerun_delivery, handler}, {comment_delivery, handler},  {issue_delivery, handler},
-          {diffs_delivery, handler}};
+          {diffs_delivery, handler}, {owners_delivery, handler}};
 }
 
 }  // namespace faultline

@@ -17,6 +17,9 @@ struct GithubOptions {
   std::string webhook_secret;
   /// Whether to comment on pull requests.
   bool comments = false;
+  /// Whether a comment notifies the owners of the problems that block, rather than only naming
+  /// them.
+  bool mentions_owners = false;
   /// Whether to post the gate as a check run, which only an app can do.
   bool checks = false;
   /// Whether to run a pull request's jobs again when they met only outages and known flakes.

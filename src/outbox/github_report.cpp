@@ -15,6 +15,7 @@
 #include "report/check_markdown.h"
 #include "service/history/stored_suspects.h"
 #include "service/history/verdicts.h"
+#include "service/owners/owner_finder.h"
 
 namespace faultline {
 namespace {
@@ -85,15 +86,18 @@ CommitReport judge_commit(const GithubWork& work, const RunFilter& filter,
   const Check check =
       has_runs ? check_runs(*snapshot, request, rules) : Check{.gate = Gate(rules.policy)};
 
-  const CommentParts parts{.headline = headline_for(check.gate, survey),
-                           .preamble = preamble_for(filter.commit, survey),
-                           .link_to =
-                               [&](RunId run, LineNumber line) {
-                                 return work.public_url.empty()
-                                            ? load_heading(*snapshot, run).fields.url
-                                            : link_to_line(work.public_url, run, line);
-                               },
-                           .changed_files = find_changed_files(*snapshot, check.gate)};
+  OwnerFinder owners(*snapshot, work.service.owners());
+  const CommentParts parts{
+      .headline = headline_for(check.gate, survey),
+      .preamble = preamble_for(filter.commit, survey),
+      .link_to =
+          [&](RunId run, LineNumber line) {
+            return work.public_url.empty() ? load_heading(*snapshot, run).fields.url
+                                           : link_to_line(work.public_url, run, line);
+          },
+      .changed_files = find_changed_files(*snapshot, check.gate),
+      .owners_of = [&](const Problem& problem) { return owners.of_problem(problem.clusters); },
+      .mentions = work.options.mentions_owners ? Mentions::on : Mentions::off};
   // A cancellation alone is no news to whoever caused it.
   CommitReport report{
       .check = {.commit = filter.commit,

@@ -38,6 +38,8 @@ struct GithubSession {
   github::ExpiringMap<std::string, std::string> check_runs;
   /// The ids of the workflow runs in which a job has ended since the last report on their commit.
   github::ExpiringMap<std::int64_t, bool> active_runs;
+  /// CODEOWNERS is not fetched again before this time.
+  Time next_owners_fetch;
 };
 
 }  // namespace faultline

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "outbox/delivery_worker.h"
+#include "outbox/notice_routes.h"
 #include "service/service.h"
 
 namespace faultline {
@@ -12,8 +13,8 @@ namespace faultline {
 /// for notices. Call this in the transaction that stores the run.
 void queue_notice_check(Connection& database, RowId run, const Policy& policy);
 
-/// Returns the handlers that check runs and send notices. `webhook_url` must accept Slack's JSON.
+/// Returns the handlers that check runs and send notices. The webhooks must accept Slack's JSON.
 /// `public_url` is the dashboard's address; if it is empty, notices have no links.
-DeliveryHandlers notice_handlers(Service& service, std::string webhook_url, std::string public_url);
+DeliveryHandlers notice_handlers(Service& service, NoticeRoutes routes, std::string public_url);
 
 }  // namespace faultline

@@ -79,6 +79,15 @@ std::string describe_problem(const JudgedProblem& judged, const CommentParts& pa
   return text + fmt::format("  - and {}\n", counted(groups.size() - max_groups, "more cluster"));
 }
 
+/// The last item in a problem's list, or nothing if the problem has no owners.
+std::string describe_problem_owners(const JudgedProblem& judged, const CommentParts& parts) {
+  if (!parts.owners_of) return "";
+  const std::string line =
+      owners_in_markdown(parts.owners_of(judged.problem),
+                         is_excused(judged.verdict()) ? Mentions::off : parts.mentions);
+  return line.empty() ? "" : concat({"  - ", line, "\n"});
+}
+
 }  // namespace
 
 std::span<const std::string> CommentParts::changed_files_of(const Gate::Group& group) const {
@@ -126,7 +135,8 @@ std::string to_markdown(const Gate& gate, std::span<const Problem> problems,
   };
   // A problem that cannot fit is only counted, since there may be 200,000.
   const auto add_problem = [&](const JudgedProblem& problem) {
-    add(left_out == 0 ? describe_problem(problem, parts) : "");
+    add(left_out == 0 ? describe_problem(problem, parts) + describe_problem_owners(problem, parts)
+                      : "");
   };
   const std::vector<JudgedProblem> judged = arrange_by_problem(gate, problems);
   const auto excused = std::ranges::find_if(judged, is_excused, &JudgedProblem::verdict);

@@ -8,6 +8,7 @@
 
 #include "base/markdown.h"
 #include "faultline/triage.h"
+#include "report/ownership_text.h"
 #include "verdict/gate.h"
 
 namespace faultline {
@@ -22,6 +23,9 @@ struct CommentParts {
   std::function<std::string(RunId, LineNumber)> link_to;
   /// For a group of the gate, the files of the change that its stack passes through.
   std::map<const Gate::Group*, std::vector<std::string>> changed_files;
+  std::function<Ownership(const Problem&)> owners_of;
+  /// Even if this is on, the owners of an excused problem are not notified.
+  Mentions mentions = Mentions::off;
 
   std::span<const std::string> changed_files_of(const Gate::Group& group) const;
 };

@@ -5,6 +5,7 @@
 #include <boost/json/value.hpp>
 
 #include "faultline/triage.h"
+#include "model/ownership.h"
 #include "model/quarantine.h"
 #include "triage/explanation.h"
 #include "verdict/verdict.h"
@@ -50,6 +51,8 @@ object failure_json(const Failure& failure);
 object signature_json(const Explanation& explanation);
 object cluster_json(const Cluster& cluster);
 object problem_json(const Problem& problem);
+/// Null if the ownership has no evidence.
+value ownership_json(const Ownership& ownership);
 /// A log's object, without its list of failures. `cause` may be null.
 object log_json(const LogReport& log, const Failure* cause);
 /// An object with the members `verdict` and `evidence`.

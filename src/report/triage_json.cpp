@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "model/alternatives.h"
 #include "report/json_values.h"
+#include "report/ownership_text.h"
 
 namespace faultline {
 
@@ -50,6 +51,13 @@ object problem_json(const Problem& problem) {
   return {{"id", id_or_null(problem.id)},    {"title", problem.title},
           {"failures", problem.failures},    {"clusters", list_of(problem.clusters, format_id)},
           {"place", or_null(problem.place)}, {"reasons", list_of(problem.reasons)}};
+}
+
+value ownership_json(const Ownership& ownership) {
+  if (ownership.evidence.empty()) return {};
+  return object{{"owners", list_of(ownership.owners)},
+                {"assigned", ownership.is_assigned},
+                {"evidence", ownership.evidence}};
 }
 
 object log_json(const LogReport& log, const Failure* cause) {
@@ -100,7 +108,12 @@ value stamp_json(const std::optional<Stamp>& stamp) {
 }
 
 std::string to_json(std::span<const LogReport> logs, std::span<const Cluster> clusters,
-                    std::span<const Problem> problems) {
+                    std::span<const Problem> problems, const ProblemOwners& owners) {
+  const auto owned_problem_json = [&](const Problem& problem) {
+    object json = problem_json(problem);
+    json["ownership"] = ownership_json(owners_of(owners, problem.id));
+    return json;
+  };
   // One failure at a time, since a tree of them all would be many times the size of the text.
   std::string text = R"({"logs":[)";
   for (const LogReport& log : logs) {
@@ -119,7 +132,7 @@ std::string to_json(std::span<const LogReport> logs, std::span<const Cluster> cl
     text += "]}";
   }
   return text + R"(],"clusters":)" + boost::json::serialize(list_of(clusters, cluster_json)) +
-         R"(,"problems":)" + boost::json::serialize(list_of(problems, problem_json)) + "}\n";
+         R"(,"problems":)" + boost::json::serialize(list_of(problems, owned_problem_json)) + "}\n";
 }
 
 std::string to_json(const Explanation& explanation) {

@@ -5,13 +5,14 @@
 #include <string>
 
 #include "faultline/triage.h"
+#include "model/ownership.h"
 #include "triage/explanation.h"
 #include "verdict/comparison.h"
 
 namespace faultline {
 
 std::string to_json(std::span<const LogReport> logs, std::span<const Cluster> clusters,
-                    std::span<const Problem> problems);
+                    std::span<const Problem> problems, const ProblemOwners& owners = {});
 std::string to_json(const Explanation& explanation);
 std::string to_json(const Comparison& comparison);
 

@@ -6,6 +6,7 @@
 #include "base/markdown.h"
 #include "base/text.h"
 #include "model/alternatives.h"
+#include "report/ownership_text.h"
 
 namespace faultline {
 namespace {
@@ -63,8 +64,8 @@ std::string as_command_property(std::string_view text) {
 
 }  // namespace
 
-std::string summary_in_markdown(std::span<const LogReport> logs,
-                                std::span<const Problem> problems) {
+std::string summary_in_markdown(std::span<const LogReport> logs, std::span<const Problem> problems,
+                                const ProblemOwners& owners) {
   constexpr std::size_t max_problems = 50;
   Members members = members_of_problems(logs);
   std::size_t failures = 0;
@@ -87,6 +88,8 @@ std::string summary_in_markdown(std::span<const LogReport> logs,
     text += fmt::format("\n**{}**{}\n\n{}{}", counted(problem.failures, "failure"), heading,
                         code_block(message.text, ""), list_of_tests(members[problem.id]));
     text += describe_doubt(*members[problem.id].front(), logs);
+    const std::string owned_by = owners_in_markdown(owners_of(owners, problem.id));
+    if (!owned_by.empty()) text += concat({"\n", owned_by, "\n"});
   }
   if (problems.size() > max_problems) {
     text += fmt::format("\n{} not shown.\n",

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "model/alternatives.h"
 #include "model/scope.h"
+#include "report/ownership_text.h"
 #include "report/terminal.h"
 
 namespace faultline {
@@ -256,13 +257,16 @@ struct Listing {
 };
 
 Listing list_problems(std::span<const Problem> problems, const MembersByCluster& by_cluster,
-                      const Limits& limits, bool names_log, std::ptrdiff_t room) {
+                      const Limits& limits, bool names_log, std::ptrdiff_t room,
+                      const ProblemOwners& owners = {}) {
   const std::string unclustered =
       by_cluster.contains(0) ? describe_unclustered(by_cluster.at(0), limits) : "";
   room -= std::ranges::count(unclustered, '\n');
   std::string text;
   for (std::size_t shown = 0; shown < problems.size(); ++shown) {
-    const std::string next = describe_problem(problems[shown], by_cluster, limits, names_log);
+    std::string next = describe_problem(problems[shown], by_cluster, limits, names_log);
+    const std::string owned_by = describe_owners(owners_of(owners, problems[shown].id));
+    if (!owned_by.empty()) next += indented(fit(owned_by, indent));
     room -= std::ranges::count(next, '\n');
     if (shown > 0 && room < (shown + 1 == problems.size() ? 0 : 2)) {
       const std::string more =
@@ -286,7 +290,7 @@ std::string describe_totals(const Totals& totals) {
 }
 
 std::string format_triage(std::span<const LogReport> logs, std::span<const Problem> problems,
-                          Detail detail) {
+                          Detail detail, const ProblemOwners& owners) {
   constexpr std::size_t logs_on_screen = 6;
   MembersByCluster by_cluster;
   std::size_t failure_count = 0;
@@ -304,13 +308,14 @@ std::string format_triage(std::span<const LogReport> logs, std::span<const Probl
 
   const bool names_log = logs.size() > 1;
   if (detail == Detail::everything) {
-    return text + list_problems(problems, by_cluster, {npos, npos}, names_log, PTRDIFF_MAX).text;
+    return text +
+           list_problems(problems, by_cluster, {npos, npos}, names_log, PTRDIFF_MAX, owners).text;
   }
   // The most detail at which every problem fits.
   Listing listing;
   for (const Limits limits : {Limits{5, 3, 4}, Limits{3, 2, 2}, Limits{1, 1, 0}}) {
     listing = list_problems(problems, by_cluster, limits, names_log,
-                            screen_lines - std::ranges::count(text, '\n'));
+                            screen_lines - std::ranges::count(text, '\n'), owners);
     if (listing.is_whole) break;
   }
   return text + listing.text;

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "faultline/triage.h"
+#include "model/ownership.h"
 #include "triage/explanation.h"
 #include "verdict/comparison.h"
 
@@ -18,7 +19,7 @@ std::string describe_totals(const Totals& totals);
 
 /// The report of logs that were triaged together. `problems` must have been found in those logs.
 std::string format_triage(std::span<const LogReport> logs, std::span<const Problem> problems,
-                          Detail detail);
+                          Detail detail, const ProblemOwners& owners = {});
 std::string format_explanation(const LogReport& log, const Explanation& explanation);
 
 std::string format_comparison(std::span<const LogReport> logs, const Comparison& comparison,

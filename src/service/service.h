@@ -18,6 +18,7 @@
 #include "service/ingest/incremental_clusterer.h"
 #include "service/ingest/rereader.h"
 #include "service/ingest/upload_noise.h"
+#include "service/owners/owner_registry.h"
 #include "service/recluster/recluster_job.h"
 #include "service/search/wording_index.h"
 #include "store/admin/deliveries.h"
@@ -143,6 +144,10 @@ class Service {
   /// Hands in what a worker made of a task. Throws Error if the worker has another seal.
   void accept_worker_result(std::string_view result);
 
+  // Owners. OwnerRegistry has the contracts, and OwnerFinder reads from it.
+
+  OwnerRegistry& owners() { return owners_; }
+
   // Quarantines.
 
   /// Throws Error if no stored test has the name, or the expiry has passed.
@@ -191,6 +196,7 @@ class Service {
   BackgroundTasks background_;
   UploadNoise upload_noise_{store_, policy(), background_};
   TokenRegistry tokens_{store_};
+  OwnerRegistry owners_{store_};
   WordingIndex wording_index_{store_};
   IncrementalClusterer clusterer_{store_, rules_};
   Rereader rereader_{store_, rules_, limits_, clusterer_};

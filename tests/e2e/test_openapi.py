@@ -90,6 +90,8 @@ def test_every_route_answers_as_described(server, monkeypatch, request):
     call("POST", "/runs", "job=zlib&label=toolchain:new", body=flake)
     assert call("GET", "/toolchains")["items"][0]["passes_with"]
 
+    owners = {"codeowners": "* @shop/all\n!x @shop/all", "files": ["t.py"]}
+    assert call("POST", "/owners", body=json.dumps(owners).encode())["skipped"]
     first, second, *_ = (cluster["id"] for cluster in call("GET", "/clusters")["items"])
     good, bad = "a" * 40, "b" * 40
     trunk = "project=two&job=unit&branch=main&commit="
@@ -131,6 +133,8 @@ def test_every_route_answers_as_described(server, monkeypatch, request):
         "/overview/new": "",
         "/overview/largest": "",
         "/similar": "q=rate",
+        "/owners": "",
+        "/owners/lookup": "path=t.py",
         "/tests/history": "name=test_a[1]",
         "/tests/summary": "name=test_a[1]",
         "/tests/family": "name=t.py::test_a",
@@ -145,6 +149,7 @@ def test_every_route_answers_as_described(server, monkeypatch, request):
     }.items():
         call("GET", route, query)
     call("DELETE", "/quarantines/{id}", subject=quarantine["id"])
+    call("DELETE", "/owners")
     call("DELETE", "/runs/{id}", subject=run)
     call("POST", "/prune", "keep_days=1")
 

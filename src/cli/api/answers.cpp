@@ -1,6 +1,7 @@
 #include "cli/api/answers.h"
 
 #include "base/json.h"
+#include "cli/api/owner_answers.h"
 
 namespace faultline::cli::api {
 namespace {
@@ -147,7 +148,8 @@ Check::Problem from_json(Json json) {
                          .id = string_at(json, "/id"),
                          .place = string_at(json, "/place"),
                          .reasons = list_at<std::string>(json, "reasons"),
-                         .group_count = optional_count_at(json, "group_count")};
+                         .group_count = optional_count_at(json, "group_count"),
+                         .ownership = ownership_in(json)};
   const simdjson::dom::object verdicts = json["verdicts"];
   problem.verdicts.reserve(verdicts.size());
   for (const auto [verdict, count] : verdicts) {
@@ -206,7 +208,8 @@ ClusterHistory from_json(Json json) {
           .link = string_at(json, "/link"),
           .came_back = bool_at(json, "came_back"),
           .signatures = list_at<ClusterHistory::Signature>(json, "signatures"),
-          .shared = list_at<ClusterHistory::SharedTrait>(json, "shared")};
+          .shared = list_at<ClusterHistory::SharedTrait>(json, "shared"),
+          .ownership = ownership_in(json)};
 }
 
 template <>
@@ -329,7 +332,8 @@ TestSummary from_json(Json json) {
           .has_older = optional_bool_at(json, "has_older"),
           .undetermined = optional_count_at(json, "undetermined").value_or(0),
           .jobs = list_at<TestSummary::Job>(json, "jobs"),
-          .clusters = list_at<Cluster>(json, "clusters")};
+          .clusters = list_at<Cluster>(json, "clusters"),
+          .ownership = ownership_in(json)};
 }
 
 template <>

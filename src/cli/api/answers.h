@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/commit_diff.h"
+#include "model/ownership.h"
 #include "model/skipped_file.h"
 
 namespace faultline::cli::api {
@@ -119,6 +120,7 @@ struct Check {
     std::vector<std::string> reasons;
     /// Counts the groups that the answer leaves out too. Not set by a server that lists them all.
     std::optional<std::uint64_t> group_count;
+    Ownership ownership;
   };
 
   /// "passed", "failed" or "unknown".
@@ -172,6 +174,7 @@ struct ClusterHistory {
   bool came_back = false;
   std::vector<Signature> signatures;
   std::vector<SharedTrait> shared;
+  Ownership ownership;
 };
 
 struct ClusterFailures {
@@ -285,6 +288,7 @@ struct TestSummary {
   std::uint64_t undetermined = 0;
   std::vector<Job> jobs;
   std::vector<Cluster> clusters;
+  Ownership ownership;
 };
 
 struct TestName {

@@ -9,6 +9,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/printing.h"
 #include "faultline/error.h"
+#include "report/ownership_text.h"
 
 namespace faultline::cli {
 namespace {
@@ -108,6 +109,8 @@ std::vector<std::string> describe_problems(const api::Check& check) {
   for (const auto& group : check.groups) groups_by_problem[group.problem_id].push_back(&group);
   for (const auto& problem : *check.problems) {
     paragraphs.push_back(describe_problem(problem, groups_by_problem[problem.id]));
+    const std::string owned_by = describe_owners(problem.ownership);
+    if (!owned_by.empty()) paragraphs.back() += indented_line(count_width, owned_by);
   }
   return paragraphs;
 }

@@ -31,9 +31,10 @@ struct DecideOptions : ApiOptions {
 Flags decide_flags(DecideOptions& options) {
   return project_flags(options) + author_flag(options.author) +
          Flags{{"CLUSTER", "", "Its id", &options.cluster, Flag::Count::one},
-               {"ACTION", "", "title, note, link, resolve, merge or split", &options.action,
+               {"ACTION", "", "title, note, link, assign, resolve, merge or split", &options.action,
                 Flag::Count::one},
-               {"VALUE", "", "The text; the cluster to merge into; the signature to split off",
+               {"VALUE", "",
+                "The text; the owner; the cluster to merge into; the signature to split off",
                 &options.value}};
 }
 
@@ -79,6 +80,10 @@ std::string describe_cluster_history(const api::ClusterHistory& history) {
   text += labelled("First seen", history.first_seen);
   text += labelled("Last seen", history.last_seen);
   text += describe_breakage(history);
+  if (const Ownership& ownership = history.ownership; !ownership.evidence.empty()) {
+    const std::string names = ownership.owners.empty() ? "None" : joined(ownership.owners, ", ");
+    text += labelled("Owner", concat({names, ". ", ownership.evidence}));
+  }
   text += labelled("Resolved", history.resolved_at);
   text += labelled("Note", history.note);
   text += labelled("Link", history.link);
@@ -167,7 +172,7 @@ void add_cluster_commands(CommandList& commands) {
   commands.add(
       {"cluster", "Show a cluster's history, or list the largest", "--db ci.db c41d09be4d24f2a9"},
       cluster_flags, run_cluster);
-  commands.add({"decide", "Title, note, link, resolve, merge or split a cluster",
+  commands.add({"decide", "Title, note, link, assign, resolve, merge or split a cluster",
                 "c41d09be4d24f2a9 title 'The rates table is empty'"},
                decide_flags, run_decide);
   commands.add({"undo", "Undo a decision", "12"}, undo_flags, run_undo);

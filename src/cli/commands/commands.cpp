@@ -14,6 +14,7 @@ CommandList all_commands() {
   add_suspects_command(commands);
   add_recluster_command(commands);
   add_quarantine_commands(commands);
+  add_owners_commands(commands);
   add_github_commands(commands);
   add_delivery_commands(commands);
   add_worker_commands(commands);

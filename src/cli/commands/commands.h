@@ -18,6 +18,7 @@ void add_mcp_command(CommandList& commands);
 void add_suspects_command(CommandList& commands);
 void add_recluster_command(CommandList& commands);
 void add_quarantine_commands(CommandList& commands);
+void add_owners_commands(CommandList& commands);
 void add_github_commands(CommandList& commands);
 void add_delivery_commands(CommandList& commands);
 void add_worker_commands(CommandList& commands);

@@ -6,6 +6,7 @@
 #include "cli/commands/printing.h"
 #include "faultline/error.h"
 #include "faultline/report.h"
+#include "report/ownership_text.h"
 
 namespace faultline::cli {
 namespace {
@@ -92,6 +93,8 @@ std::string describe_summary(const api::TestSummary& summary) {
                                  describe_statistics(summary.statistics));
   if (summary.trunk.results > 0) text += "on trunk: " + describe_statistics(summary.trunk) + '\n';
   text += describe_failure_days(summary.statistics, 0);
+  if (!summary.ownership.owners.empty())
+    text += indented_line(0, describe_owners(summary.ownership));
   // A single job's statistics would only repeat the totals.
   if (summary.jobs.size() > 1) {
     for (const auto& job : summary.jobs) {

@@ -25,6 +25,7 @@ struct ServeOptions : DatabaseOptions {
   GithubOptions github{.account = github_account_in_environment()};
   GithubAppOptions github_app;
   std::string notify_url;
+  std::string notify_owners;
   std::string public_url;
   RetentionOptions retention;
 };
@@ -61,9 +62,13 @@ Flags integration_flags(ServeOptions& options) {
                 &options.github.webhook_secret) +
          secret("--notify-url", "A Slack-compatible webhook, for what is new on trunk",
                 AsLink{&options.notify_url}) +
+         secret("--notify-owners", "OWNER=URL entries: the webhooks for those owners' problems",
+                &options.notify_owners) +
          settings({
              {"--github-comments", "", "Keep one comment on each pull request that fails",
               &options.github.comments},
+             {"--github-mention-owners", "", "Have the comment notify the owners of what blocks",
+              &options.github.mentions_owners},
              {"--github-checks", "", "Post the gate as a check run; this needs a GitHub App",
               &options.github.checks},
              {"--github-reruns", "", "Run jobs again, once, that met only outages and known flakes",
@@ -131,7 +136,7 @@ GithubOptions load_github_options(const ServeOptions& options) {
 /// GitHub and chat each get their own schedule, and so their own thread. Waiting for GitHub's rate
 /// limit then does not delay chat notices.
 void start_integrations(Service& service, const ServeOptions& options, const GithubOptions& github,
-                        std::vector<Schedule>& schedules) {
+                        const NoticeRoutes& chat, std::vector<Schedule>& schedules) {
   if (!github.webhook_secret.empty()) {
     if (github.account.token.empty() && !github.app) {
       spdlog::warn("GitHub gives no logs without FAULTLINE_GITHUB_TOKEN");
@@ -140,9 +145,9 @@ void start_integrations(Service& service, const ServeOptions& options, const Git
         service,
         github_handlers({service, github, options.public_url, options.serving.max_body_bytes})));
   }
-  if (!options.notify_url.empty()) {
-    schedules.push_back(schedule_deliveries(
-        service, notice_handlers(service, options.notify_url, options.public_url)));
+  if (!chat.empty()) {
+    schedules.push_back(
+        schedule_deliveries(service, notice_handlers(service, chat, options.public_url)));
   }
 }
 
@@ -153,6 +158,7 @@ void run_serve(const ServeOptions& options) {
                                ? std::nullopt
                                : std::optional(parse_time_of_day(options.recluster_at));
   const GithubOptions github = load_github_options(options);
+  const NoticeRoutes chat(options.notify_url, options.notify_owners);
   Service service(options.database_file(), Store::Access::write, options.load_rules(),
                   options.reading);
   if (!options.admin_token.empty()) {
@@ -161,7 +167,7 @@ void run_serve(const ServeOptions& options) {
       spdlog::warn("FAULTLINE_ADMIN_TOKEN has been revoked; set a new one");
     }
   }
-  if (!options.notify_url.empty()) {
+  if (!chat.empty()) {
     service.watch_runs([&](Connection& database, RowId run) {
       queue_notice_check(database, run, service.policy());
     });
@@ -175,7 +181,7 @@ void run_serve(const ServeOptions& options) {
     std::vector<Schedule> schedules;
     schedules.push_back(schedule_retention(service, options.retention));
     if (time_of_day) schedules.push_back(schedule_reclustering(service, *time_of_day));
-    start_integrations(service, options, github, schedules);
+    start_integrations(service, options, github, chat, schedules);
     print(concat({"Serving ", options.database_file(), " at ", server.url(), "\n"}));
     server.run();
   }

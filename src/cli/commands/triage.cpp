@@ -3,8 +3,10 @@
 #include "faultline/triage.h"
 #include "base/escaping.h"
 #include "cli/commands/commands.h"
+#include "cli/inputs/checkout_owners.h"
 #include "cli/inputs/parse_logs.h"
 #include "faultline/error.h"
+#include "owners/owner_map.h"
 #include "report/terminal.h"
 #include "report/triage_json.h"
 #include "report/triage_markdown.h"
@@ -40,6 +42,7 @@ struct TriageOptions : LocalOptions {
   bool all = false;
   bool markdown = false;
   bool annotations = false;
+  bool hides_owners = false;
   bool brief = false;
   /// 0 if it is not given.
   std::uint64_t max_bytes = 0;
@@ -53,7 +56,9 @@ Flags triage_flags(TriageOptions& options) {
              {"--brief", "", "Print a digest for a coding agent, within --max-bytes",
               &options.brief},
              {"--max-bytes", "SIZE", "The size of --brief, from 1KB to 256KB [8KB]",
-              AsSize{&options.max_bytes}}} +
+              AsSize{&options.max_bytes}},
+             {"--no-owners", "", "Ignore the CODEOWNERS of the checkout that this runs in",
+              &options.hides_owners}} +
          json_and_input_flags(options);
 }
 
@@ -81,6 +86,15 @@ Flags compare_flags(CompareOptions& options) {
 
 Detail detail_for(bool all) { return all ? Detail::everything : Detail::one_screen; }
 
+/// The report is what was asked for, so a fault in the checkout is only printed.
+ProblemOwners owners_in_checkout(std::span<const LogReport> logs) try {
+  std::optional<OwnerFiles> files = read_checkout_owners(".");
+  return files ? find_problem_owners(logs, OwnerMap(*std::move(files))) : ProblemOwners{};
+} catch (const std::runtime_error& error) {
+  print_error(concat({"owners are left out: ", error.what()}));
+  return {};
+}
+
 void print_brief(const TriageOptions& options) {
   const Rules rules = options.load_rules();
   Brief brief(options.max_bytes != 0 ? options.max_bytes : Brief::default_size, rules);
@@ -96,10 +110,14 @@ void run_triage(const TriageOptions& options) {
   std::vector<LogReport> logs = parse_logs(options.input, rules);
   const std::vector<Cluster> clusters = triage(logs, rules);
   const std::vector<Problem> problems = find_problems(logs);
-  if (options.markdown) return print(summary_in_markdown(logs, problems));
-  if (options.annotations) return print_data(escape_controls(annotations_for(logs, problems)));
-  if (options.json) return print_json(to_json(logs, clusters, problems));
-  print(format_triage(logs, problems, detail_for(options.all)));
+  if (options.annotations && !options.markdown) {
+    return print_data(escape_controls(annotations_for(logs, problems)));
+  }
+  const ProblemOwners owners =
+      options.hides_owners || problems.empty() ? ProblemOwners{} : owners_in_checkout(logs);
+  if (options.markdown) return print(summary_in_markdown(logs, problems, owners));
+  if (options.json) return print_json(to_json(logs, clusters, problems, owners));
+  print(format_triage(logs, problems, detail_for(options.all), owners));
 }
 
 void run_explain(const ExplainOptions& options) {

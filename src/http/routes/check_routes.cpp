@@ -13,6 +13,7 @@
 #include "service/history/run_detail.h"
 #include "service/history/stored_suspects.h"
 #include "service/ingest/field_secrets.h"
+#include "service/owners/owner_finder.h"
 #include "store/runs/failures.h"
 
 namespace faultline::http {
@@ -103,9 +104,19 @@ CheckRequest check_request_of(const Call& call) {
 Response get_check(const Call& call) {
   const CheckRequest request = check_request_of(call);
   call.service.update_evidence(request);
-  const auto [subject, gate, problems] = call.service.check(*call.read(), request);
-  auto notes = load_cluster_notes(*call.read());
-  const CommentParts parts{.changed_files = find_changed_files(*call.read(), gate)};
+  const Store::Snapshot snapshot = call.read();
+  const auto [subject, gate, problems] = call.service.check(*snapshot, request);
+  auto notes = load_cluster_notes(*snapshot);
+  OwnerFinder owners(*snapshot, call.service.owners());
+  const auto ownership_of = [&](const Problem& problem) {
+    return owners.of_problem(problem.clusters);
+  };
+  const auto owned_problem_json = [&](const ListedProblem& listed) {
+    return merged(judged_problem_json(listed),
+                  {{"ownership", ownership_json(ownership_of(listed.judged->problem))}});
+  };
+  const CommentParts parts{.changed_files = find_changed_files(*snapshot, gate),
+                           .owners_of = ownership_of};
   const ProblemIds ids(problems);
   const auto placed_group_json = [&](const Gate::Group* group) {
     const std::uint64_t cluster = group->examples.front().failure.cluster;
@@ -129,7 +140,7 @@ Response get_check(const Call& call) {
        {"failure_count", failure_count},
        {"problem_count", judged.size()},
        {"next", or_null(page.next)}});
-  answer.add_list("problems", page.items, judged_problem_json);
+  answer.add_list("problems", page.items, owned_problem_json);
   answer.add_list("groups", groups_of(page.items, gate), placed_group_json);
   return ok(std::move(answer).finish());
 }

@@ -6,6 +6,7 @@
 #include "service/history/cluster_detail.h"
 #include "service/history/cluster_history.h"
 #include "service/history/overview.h"
+#include "service/owners/owner_finder.h"
 #include "service/search/message_search.h"
 
 namespace faultline::http {
@@ -114,6 +115,8 @@ Response get_cluster_history(const Call& call) {
   const ClusterHistory history =
       trace_cluster(*snapshot, found, notes.resolved_at, call.service.policy());
   const Breakage breakage = history.breakage.value_or(Breakage{});
+  const Ownership ownership =
+      OwnerFinder(*snapshot, call.service.owners()).of_cluster(found.cluster.id);
   return ok(document(
       merged(noted_cluster_json(found, notes),
              {{"first_seen", or_null(history.first_seen)},
@@ -124,6 +127,7 @@ Response get_cluster_history(const Call& call) {
               {"commits_between", breakage.commits_between},
               {"still_failing", breakage.is_ongoing},
               {"came_back", history.came_back},
+              {"ownership", ownership_json(ownership)},
               {"signatures", list_of(load_signatures(*snapshot, found.row, call.query.page().limit),
                                      signature_example_json)},
               {"shared", list_of(history.traits, trait_json)}})));
@@ -156,12 +160,14 @@ Response get_similar_clusters(const Call& call) {
 /// Encodes the rows of the overview's lists.
 class OverviewJson {
  public:
-  explicit OverviewJson(Connection& database) : notes_(load_cluster_notes(database)) {}
+  OverviewJson(Connection& database, OwnerFinder& owners)
+      : notes_(load_cluster_notes(database)), owners_(&owners) {}
 
   object operator()(const ClusterWithReach& row) const {
     constexpr std::size_t names_listed = 3;
     object json = noted_cluster_json(row.cluster, notes_on(row.cluster, notes_));
     json["inferred"] = row.reach.inferred;
+    json["ownership"] = ownership_json(owners_->of_cluster(row.cluster.cluster.id));
     return merged(std::move(json), reach_json(row.reach, names_listed));
   }
 
@@ -175,20 +181,33 @@ class OverviewJson {
 
   object operator()(const BrokenProblem& row) const {
     object json = problem_json(row.problem);
+    json["ownership"] = ownership_json(owners_->of_problem(row.problem.clusters));
     json["first_clusters"] = list_of(row.first_clusters, std::cref(*this));
     return json;
   }
 
  private:
   AllNotes notes_;
+  OwnerFinder* owners_;
 };
+
+/// The overview that the request's filters select. It must not outlive `owners`.
+Overview overview_for(const Call& call, Connection& database, OwnerFinder& owners,
+                      Overview::Counting counting) {
+  const OwnerFilter filter(call.query.text("owner"));
+  return {database, call.run_filter(), counting,
+          [&owners, filter](std::span<const std::uint64_t> clusters) {
+            return filter.selects_all() || filter.selects(owners.of_problem(clusters));
+          }};
+}
 
 Response get_overview(const Call& call) {
   constexpr std::size_t default_limit = 10;
   const PageRequest request = call.query.page(default_limit);
   const Store::Snapshot snapshot = call.read();
-  const OverviewJson row_json(*snapshot);
-  Overview overview(*snapshot, call.run_filter(), Overview::Counting::bounded);
+  OwnerFinder owners(*snapshot, call.service.owners());
+  const OverviewJson row_json(*snapshot, owners);
+  Overview overview = overview_for(call, *snapshot, owners, Overview::Counting::bounded);
   const TrunkOverview trunk = overview.trunk(call.service.policy(), request.limit);
   return ok(document({{"trunk_runs", trunk.runs},
                       {"trunk_runs_failed", trunk.runs_failed},
@@ -205,21 +224,24 @@ Response get_overview(const Call& call) {
 Response get_trunk_problems(const Call& call) {
   const PageRequest request = call.query.page();
   const Store::Snapshot snapshot = call.read();
-  TrunkOverview trunk = Overview(*snapshot, call.run_filter(), Overview::Counting::exact)
+  OwnerFinder owners(*snapshot, call.service.owners());
+  TrunkOverview trunk = overview_for(call, *snapshot, owners, Overview::Counting::exact)
                             .trunk(call.service.policy(), items_needed(request));
-  return ok(document(
-      page_json(page_by_position(std::move(trunk.problems), request), OverviewJson(*snapshot))));
+  return ok(document(page_json(page_by_position(std::move(trunk.problems), request),
+                               OverviewJson(*snapshot, owners))));
 }
 
 template <Page<ClusterWithReach> (Overview::*List)(const PageRequest&)>
 Response get_overview_list(const Call& call) {
   const Store::Snapshot snapshot = call.read();
-  Overview overview(*snapshot, call.run_filter(), Overview::Counting::exact);
-  return ok(document(page_json((overview.*List)(call.query.page()), OverviewJson(*snapshot))));
+  OwnerFinder owners(*snapshot, call.service.owners());
+  Overview overview = overview_for(call, *snapshot, owners, Overview::Counting::exact);
+  return ok(
+      document(page_json((overview.*List)(call.query.page()), OverviewJson(*snapshot, owners))));
 }
 
 constexpr std::string_view overview_list_filters =
-    "project job branch platform label since until limit cursor";
+    "project job branch platform label owner since until limit cursor";
 
 }  // namespace
 
@@ -235,7 +257,7 @@ std::span<const Route> cluster_routes() {
       {"GET", "/api/v1/similar", Permission::read, by_project, "project q limit cursor",
        get_similar_clusters},
       {"GET", "/api/v1/overview", Permission::read, by_project,
-       "project job branch platform label since until limit", get_overview},
+       "project job branch platform label owner since until limit", get_overview},
       {"GET", "/api/v1/overview/problems", Permission::read, by_project, overview_list_filters,
        get_trunk_problems},
       {"GET", "/api/v1/overview/new", Permission::read, by_project, overview_list_filters,

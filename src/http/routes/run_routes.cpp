@@ -9,6 +9,7 @@
 #include "report/triage_json.h"
 #include "service/history/run_detail.h"
 #include "service/ingest/upload_policy.h"
+#include "service/owners/owner_finder.h"
 #include "store/runs/facets.h"
 
 namespace faultline::http {
@@ -152,6 +153,7 @@ Response get_projects(const Call& call) {
     std::erase_if(projects, [&](const Project& project) { return project.name != only; });
   }
   const Page<Project> page = page_by_position(std::move(projects), call.query.page(whole_list));
+  const auto notes = load_cluster_notes(*snapshot);
   return ok(document(page_json(page, [&](const Project& project) {
     const Facets facets = load_facets(*snapshot, project.id);
     return object{{"name", project.name},
@@ -159,7 +161,8 @@ Response get_projects(const Call& call) {
                   {"has_toolchains", facets.has_toolchains},
                   {"branches", list_of(facets.branches)},
                   {"jobs", list_of(facets.jobs)},
-                  {"platforms", list_of(facets.platforms)}};
+                  {"platforms", list_of(facets.platforms)},
+                  {"owners", list_of(list_owners(*snapshot, project.name, notes))}};
   })));
 }
 

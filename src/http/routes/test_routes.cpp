@@ -9,6 +9,7 @@
 #include "model/test_names.h"
 #include "service/history/suggestions.h"
 #include "service/history/test_summary.h"
+#include "service/owners/owner_finder.h"
 #include "store/history/test_history.h"
 #include "store/history/trunk.h"
 
@@ -114,6 +115,8 @@ Response get_summary(const Call& call) {
                   figures_json(job));
   });
   json["clusters"] = list_of(summary.clusters, cluster_json);
+  json["ownership"] = ownership_json(OwnerFinder(*snapshot, call.service.owners())
+                                         .of_test(tests.front().project, tests.front().name));
   return ok(document(json));
 }
 
@@ -143,13 +146,21 @@ Response get_family(const Call& call) {
 }
 
 Response get_flaky(const Call& call) {
-  const Page<FlakyTest> tests = page_by_position(
-      list_flaky_tests(*call.read(), call.project(), call.service.policy()), call.query.page());
-  auto notes = load_cluster_notes(*call.read());
+  const Store::Snapshot snapshot = call.read();
+  const std::string project = call.project();
+  const OwnerFilter filter(call.query.text("owner"));
+  OwnerFinder owners(*snapshot, call.service.owners());
+  std::vector<FlakyTest> flaky = list_flaky_tests(*snapshot, project, call.service.policy());
+  std::erase_if(flaky, [&](const FlakyTest& test) {
+    return !filter.selects_all() && !filter.selects(owners.of_test(project, test.latest.test));
+  });
+  const Page<FlakyTest> tests = page_by_position(std::move(flaky), call.query.page());
+  auto notes = load_cluster_notes(*snapshot);
   return ok(document(page_json(tests, [&](const FlakyTest& test) {
     const std::string& given_title = notes[test.latest.cluster].title;
     return object{{"name", test.latest.test},
                   {"flakes", test.flakes},
+                  {"ownership", ownership_json(owners.of_test(project, test.latest.test))},
                   {"last_at", format_time(test.latest.at)},
                   {"run", test.latest.run},
                   {"cluster", id_or_null(test.latest.cluster)},
@@ -179,7 +190,7 @@ std::span<const Route> test_routes() {
       {"GET", "/api/v1/tests/family", Permission::read, by_project,
        "project name job branch platform origin since until limit cursor variant_limit variant_cursor",
        get_family},
-      {"GET", "/api/v1/tests/flaky", Permission::read, by_project, "project limit cursor",
+      {"GET", "/api/v1/tests/flaky", Permission::read, by_project, "project owner limit cursor",
        get_flaky},
       {"GET", "/api/v1/tests/ranking", Permission::read, by_project, list_filters, get_ranking},
   });

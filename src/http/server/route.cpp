@@ -74,10 +74,11 @@ std::string Call::document() const {
 std::span<const Route> all_routes() {
   static const std::vector<Route> routes = [] {
     std::vector<Route> all;
-    for (const auto some : {run_routes(), log_routes(), suspect_routes(), cluster_routes(),
-                            decision_routes(), recluster_routes(), test_routes(), check_routes(),
-                            quarantine_routes(), token_routes(), delivery_routes(), worker_routes(),
-                            maintenance_routes(), toolchain_routes(), file_routes()}) {
+    for (const auto some :
+         {run_routes(), log_routes(), suspect_routes(), cluster_routes(), decision_routes(),
+          recluster_routes(), test_routes(), check_routes(), quarantine_routes(), owner_routes(),
+          token_routes(), delivery_routes(), worker_routes(), maintenance_routes(),
+          toolchain_routes(), file_routes()}) {
       all.insert(all.end(), some.begin(), some.end());
     }
     return all;

@@ -143,6 +143,7 @@ std::span<const Route> recluster_routes();
 std::span<const Route> test_routes();
 std::span<const Route> check_routes();
 std::span<const Route> quarantine_routes();
+std::span<const Route> owner_routes();
 std::span<const Route> token_routes();
 std::span<const Route> toolchain_routes();
 std::span<const Route> delivery_routes();

@@ -86,8 +86,11 @@ void keep_largest(std::vector<Item>& items, std::size_t limit, Size size_of) {
 
 }  // namespace
 
-Overview::Overview(Connection& database, RunFilter filter, Counting counting)
-    : database_(database), filter_(std::move(filter)), counting_(counting) {}
+Overview::Overview(Connection& database, RunFilter filter, Counting counting, Selection selects)
+    : database_(database),
+      filter_(std::move(filter)),
+      counting_(counting),
+      selects_(std::move(selects)) {}
 
 TrunkOverview Overview::trunk(Policy policy, std::size_t limit) {
   constexpr std::size_t clusters_per_problem = 5;
@@ -103,7 +106,13 @@ TrunkOverview Overview::trunk(Policy policy, std::size_t limit) {
     trunk.runs_behind += state.runs_behind;
     trunk.unclustered_failures += std::ranges::count(state.breaks, 0U, &TrunkState::Break::cluster);
     StandingFailures standing(database_, state.breaks);
-    for (Problem& problem : standing.problems()) trunk.problems.push_back({std::move(problem)});
+    for (Problem& problem : standing.problems()) {
+      if (!selects_ || selects_(problem.clusters)) {
+        trunk.problems.push_back({std::move(problem)});
+        continue;
+      }
+      for (const std::uint64_t cluster : problem.clusters) standing.clusters().erase(cluster);
+    }
     clusters.merge(standing.clusters());
   }
 
@@ -141,16 +150,19 @@ Page<ClusterWithReach> Overview::recent(const PageRequest& request) {
     if (newest.empty()) return {};
     period.since = load_heading(database_, newest.front()).at - week;
   }
-  return with_reaches(list_new_clusters(database_, period, request));
+  return with_reaches(list_new_clusters(database_, period, request, cluster_test()));
 }
 
 Page<ClusterWithReach> Overview::largest(const PageRequest& request) {
-  if (!uses_latest_runs()) return with_reaches(list_clusters(database_, filter_, request));
+  const ClusterTest is_wanted = cluster_test();
+  if (!uses_latest_runs()) {
+    return with_reaches(list_clusters(database_, filter_, request, is_wanted));
+  }
   // Ties are broken as `list_clusters` breaks them, by the id as SQLite sees it.
   std::vector<std::pair<std::uint64_t, std::int64_t>> sizes_and_ids;
   sizes_and_ids.reserve(latest_reaches().by_cluster.size());
   for (const auto& [id, reach] : latest_reaches().by_cluster) {
-    sizes_and_ids.emplace_back(reach.failures, id);
+    if (is_wanted(id)) sizes_and_ids.emplace_back(reach.failures, id);
   }
   keep_largest(sizes_and_ids, request.limit, std::identity{});
   Page<ClusterWithReach> page;
@@ -167,6 +179,10 @@ bool Overview::ranks_a_sample() { return uses_latest_runs() && latest_reaches().
 /// Totals are stored for whole projects only. With any other filter, failures must be counted.
 bool Overview::uses_latest_runs() const {
   return counting_ == Counting::bounded && !filter_.filters_only_project();
+}
+
+ClusterTest Overview::cluster_test() const {
+  return [this](std::uint64_t cluster) { return !selects_ || selects_({&cluster, 1}); };
 }
 
 const LatestReaches& Overview::latest_reaches() {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -56,7 +58,11 @@ class Overview {
     exact,
   };
 
-  Overview(Connection& database, RunFilter filter, Counting counting);
+  /// Says by the ids of its clusters whether to list a problem, or a cluster on its own. An empty
+  /// one lists them all.
+  using Selection = std::function<bool(std::span<const std::uint64_t>)>;
+
+  Overview(Connection& database, RunFilter filter, Counting counting, Selection selects = {});
 
   /// Returns up to `limit` clusters and problems. If the filter names a branch, that is trunk.
   TrunkOverview trunk(Policy policy, std::size_t limit);
@@ -70,6 +76,7 @@ class Overview {
 
  private:
   bool uses_latest_runs() const;
+  ClusterTest cluster_test() const;
   const LatestReaches& latest_reaches();
   Reach reach_in_latest_runs(const StoredCluster& cluster);
   Reach reach_of(const StoredCluster& cluster);
@@ -78,6 +85,7 @@ class Overview {
   Connection& database_;
   RunFilter filter_;
   Counting counting_;
+  Selection selects_;
   /// Absent until it is first needed.
   std::optional<LatestReaches> latest_reaches_;
 };

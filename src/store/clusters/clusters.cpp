@@ -19,10 +19,12 @@ StoredCluster read_cluster(Rows& row) {
           {row.unsigned_integer(), row.text(), row.unsigned_integer(), row.unsigned_integer()}};
 }
 
-Page<StoredCluster> read_cluster_page(Rows rows, const PageRequest& request) {
+Page<StoredCluster> read_cluster_page(Rows rows, const PageRequest& request,
+                                      const ClusterTest& is_wanted) {
   PageBuilder<StoredCluster> page(request);
   while (rows.next()) {
     const StoredCluster item = read_cluster(rows);
+    if (is_wanted && !is_wanted(item.cluster.id)) continue;
     const Cursor position{static_cast<std::int64_t>(item.cluster.failures),
                           static_cast<std::int64_t>(item.cluster.id)};
     if (!page.offer(item, position)) break;
@@ -79,7 +81,7 @@ StoredCluster load_cluster_in(Connection& database, const std::string& project, 
 }
 
 Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,
-                                  const PageRequest& request) {
+                                  const PageRequest& request, const ClusterTest& is_wanted) {
   const Cursor after = request.after.value_or(Cursor{INT64_MAX, 0});
   if (filter.filters_only_project()) {
     Conditions conditions;
@@ -91,7 +93,8 @@ Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,
       FROM clusters c
       CROSS JOIN projects p ON p.id = c.project_id)";
     return read_cluster_page(
-        conditions.query(database, sql, "ORDER BY c.failures DESC, c.public_id DESC"), request);
+        conditions.query(database, sql, "ORDER BY c.failures DESC, c.public_id DESC"), request,
+        is_wanted);
   }
   Conditions conditions = filter.conditions();
   // The two values are not for this condition: they bind to the HAVING clause that follows it.
@@ -108,7 +111,7 @@ Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,
       CROSS JOIN clusters c ON c.id = s.cluster_id
       CROSS JOIN projects p ON p.id = c.project_id)",
           "GROUP BY c.id HAVING (size, c.public_id) < (?, ?) ORDER BY size DESC, c.public_id DESC"),
-      request);
+      request, is_wanted);
 }
 
 Message load_title_message(Connection& database, RowId cluster) {

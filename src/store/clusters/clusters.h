@@ -32,9 +32,12 @@ StoredCluster load_cluster(Connection& database, std::uint64_t id);
 /// exist, so that a token for one project learns nothing about the others.
 StoredCluster load_cluster_in(Connection& database, const std::string& project, std::uint64_t id);
 
+/// Says by a cluster's public id whether to list it. An empty one lists every cluster.
+using ClusterTest = std::function<bool(std::uint64_t)>;
+
 /// Returns clusters, largest first. Their sizes count only the runs that match the filter.
 Page<StoredCluster> list_clusters(Connection& database, const RunFilter& filter,
-                                  const PageRequest& request);
+                                  const PageRequest& request, const ClusterTest& is_wanted = {});
 
 /// Returns the message that gives the cluster its title.
 Message load_title_message(Connection& database, RowId cluster);

@@ -5,14 +5,15 @@
 #include "base/pattern.h"
 #include "faultline/error.h"
 #include "model/id_prefix.h"
+#include "model/owner_names.h"
 #include "store/clusters/inheritance.h"
 #include "store/history/quarantines.h"
 
 namespace faultline {
 namespace {
 
-constexpr std::array<std::string_view, 6> action_names{"title",   "note",  "link",
-                                                       "resolve", "merge", "split"};
+constexpr std::array<std::string_view, 7> action_names{"title", "note",  "link",  "resolve",
+                                                       "merge", "split", "assign"};
 
 constexpr std::string_view select_decisions = R"(
       SELECT d.id, d.action, d.value, c.public_id, p.name, d.author, d.at, d.undone_by, d.undone_at,
@@ -97,13 +98,15 @@ RowId insert_decision(Connection& database, const Decision& decision) {
                     ? "'value' is missing"
                     : concat({"a ", name_of(decision.action), " cannot be blank"}));
   }
+  const std::string value = decision.action == assign ? typed_owner_name(decision.value)
+                                                      : std::string(trim_space(decision.value));
   const StoredCluster cluster = load_cluster(database, decision.cluster);
   const RowId message = decision.action == split ? message_to_split_off(database, cluster, decision)
                                                  : founder_of(database, cluster.row);
   std::optional<RowId> other;
   if (decision.action == merge) other = message_to_merge_with(database, cluster, decision);
   if (decision.action == split) other = prepare_split(database, cluster.row, message);
-  return database.insert(sql, {name_of(decision.action), trim_space(decision.value), message, other,
+  return database.insert(sql, {name_of(decision.action), value, message, other,
                                decision.made.author, decision.made.at, cluster.row});
 }
 
@@ -151,6 +154,7 @@ std::map<std::uint64_t, ClusterNotes> load_cluster_notes(Connection& database) {
     if (decision.action == note) notes.note = decision.value;
     if (decision.action == link) notes.link = decision.value;
     if (decision.action == resolve) notes.resolved_at = decision.made.at;
+    if (decision.action == assign) notes.assignment = decision;
   }
   return all;
 }

@@ -15,12 +15,12 @@
 namespace faultline {
 
 struct Decision {
-  enum class Action : std::uint8_t { title, note, link, resolve, merge, split };
+  enum class Action : std::uint8_t { title, note, link, resolve, merge, split, assign };
 
   RowId id = 0;
   Action action = Action::note;
   /// The text of a title, note or link; for a merge, the other cluster's id; for a split, the id of
-  /// the signature that leaves. It may be empty only for `resolve`.
+  /// the signature that leaves; for `assign`, an owner's name. It may be empty only for `resolve`.
   std::string value;
   /// The public id of the cluster that the decision's example message is in now.
   std::uint64_t cluster = 0;
@@ -60,6 +60,7 @@ struct ClusterNotes {
   std::string note;
   std::string link;
   std::optional<Time> resolved_at;
+  std::optional<Decision> assignment;
 };
 /// Returns the notes of every cluster that has a decision in force, by its public id.
 std::map<std::uint64_t, ClusterNotes> load_cluster_notes(Connection& database);

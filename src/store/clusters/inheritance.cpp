@@ -15,7 +15,7 @@ namespace {
 /// One of the clusters that are about to become one.
 struct MergedPart {
   RowId cluster = 0;
-  /// Its titles, notes, links and resolutions that count, by action.
+  /// Its decisions that count, other than merges and splits, by action.
   std::map<std::string, std::vector<RowId>> decisions;
   /// When it was resolved. Absent if it never was, or has failed since.
   std::optional<Time> resolved_at;

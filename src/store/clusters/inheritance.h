@@ -1,4 +1,5 @@
-// Which cluster keeps a title, note, link or resolution when clusters are merged or split.
+// Which cluster keeps a title, note, link, assignee or resolution when clusters are merged or
+// split.
 #pragma once
 
 #include "store/clusters/regrouping.h"
@@ -7,9 +8,9 @@
 namespace faultline {
 
 /// Overrides the decisions that must not speak for the clusters which `changes` is about to merge.
-/// A merged cluster is resolved only if all its parts were. Where several parts have a title, note
-/// or link, an unresolved part's is kept, then that of the part which a person merged the other
-/// into, and then the largest part's.
+/// A merged cluster is resolved only if all its parts were. Where several parts have a title, note,
+/// link or assignee, an unresolved part's is kept, then that of the part which a person merged the
+/// other into, and then the largest part's.
 void override_merged_decisions(Connection& database, const Regrouping& changes);
 
 /// Makes overridden decisions count again once their clusters are apart. Call it after regrouping.

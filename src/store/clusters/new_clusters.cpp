@@ -17,9 +17,11 @@ using CountKey = std::pair<std::int64_t, RowId>;
 
 class NewClusterLister {
  public:
-  NewClusterLister(Connection& database, const RunFilter& filter, const PageRequest& request)
+  NewClusterLister(Connection& database, const RunFilter& filter, const PageRequest& request,
+                   const ClusterTest& is_wanted)
       : database_(database),
         filter_(filter),
+        is_wanted_(is_wanted),
         first_day_(
             std::chrono::floor<std::chrono::days>(filter.since.value()).time_since_epoch().count()),
         after_(request.after.value_or(Cursor{INT64_MAX, INT64_MAX})),
@@ -47,7 +49,7 @@ class NewClusterLister {
       if (!earlier || *earlier >= key) earlier = find_count_before(cluster, key);
       if (earlier || !select_failures("1", cluster, filter_).next()) continue;
       const StoredCluster stored = load_cluster(database_, row.unsigned_integer());
-      if (began_in_period(stored) && !page_.offer(stored, {key.first, key.second})) break;
+      if (is_listed(stored) && !page_.offer(stored, {key.first, key.second})) break;
     }
     return page_.take();
   }
@@ -62,12 +64,16 @@ class NewClusterLister {
     std::ranges::sort(clusters, std::greater{}, &StoredCluster::row);
     for (const StoredCluster& stored : clusters) {
       if (stored.row >= after_.minor || find_count_before(stored.row, {first_day_, 0})) continue;
-      if (began_in_period(stored) && !page_.offer(stored, {0, stored.row})) break;
+      if (is_listed(stored) && !page_.offer(stored, {0, stored.row})) break;
     }
     return page_.take();
   }
 
  private:
+  bool is_listed(const StoredCluster& stored) {
+    return began_in_period(stored) && (!is_wanted_ || is_wanted_(stored.cluster.id));
+  }
+
   /// Returns any of the cluster's daily counts that is before `key`.
   std::optional<CountKey> find_count_before(RowId cluster, CountKey key) {
     constexpr std::string_view sql = R"(
@@ -102,6 +108,7 @@ class NewClusterLister {
 
   Connection& database_;
   const RunFilter& filter_;
+  const ClusterTest& is_wanted_;
   std::int64_t first_day_;
   Cursor after_;
   PageBuilder<StoredCluster> page_;
@@ -110,8 +117,8 @@ class NewClusterLister {
 }  // namespace
 
 Page<StoredCluster> list_new_clusters(Connection& database, const RunFilter& filter,
-                                      const PageRequest& request) {
-  NewClusterLister lister(database, filter, request);
+                                      const PageRequest& request, const ClusterTest& is_wanted) {
+  NewClusterLister lister(database, filter, request, is_wanted);
   // A filter that few runs match would turn down nearly all of the period's new clusters.
   const bool selects_runs =
       !concat({filter.job, filter.branch, filter.platform, filter.label}).empty();

@@ -8,6 +8,7 @@ namespace faultline {
 /// filter's `since`, which must be set. The newest come first. Nothing older than `since` is read,
 /// apart from one count for each cluster that proves to be old.
 Page<StoredCluster> list_new_clusters(Connection& database, const RunFilter& filter,
-                                      const PageRequest& request);
+                                      const PageRequest& request,
+                                      const ClusterTest& is_wanted = {});
 
 }  // namespace faultline

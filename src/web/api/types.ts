@@ -55,6 +55,7 @@ export type Trait = ClusterHistory["shared"][number];
 export type Day = Schemas["Day"];
 export type Count = Schemas["Count"];
 export type Decision = Schemas["Decision"];
+export type Ownership = Schemas["Ownership"];
 export type Reclustering = Schemas["Reclustering"];
 
 export type Test = Schemas["Test"];

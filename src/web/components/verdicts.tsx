@@ -8,6 +8,7 @@ import { ActionButton } from "./forms";
 import { CheckedSubject, GroupFailures, type Subject } from "./group_failures";
 import { Card } from "./layout";
 import { Badge, ClusterLink, TestLink } from "./inline";
+import { ownerColumns } from "./owners";
 import { JoinedProblem } from "./problem";
 import { type Column, Table } from "./table";
 import { UncertainCause } from "./uncertain_cause";
@@ -141,6 +142,7 @@ export function Verdicts({ subject, check }: { subject: Subject; check: Check })
       cell: null,
     },
     { title: "Failures", class: "number minor", value: (problem) => problem.failures },
+    ...ownerColumns<ProblemRow>(problems.rows, false),
   ];
   if (check.failure_count === 0) return null;
   return (

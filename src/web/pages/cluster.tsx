@@ -18,6 +18,7 @@ import { Chart } from "../components/charts";
 import { ActionButton } from "../components/forms";
 import { Card, Facts, Heading } from "../components/layout";
 import { Badge, LineLink, ExternalLink, TestLink, RelativeTime } from "../components/inline";
+import { Owners } from "../components/owners";
 import { Loaded } from "../components/placeholders";
 import { type Column, PagedTable, Table } from "../components/table";
 import { breakageFacts } from "./cluster_breakage";
@@ -261,6 +262,7 @@ export function ClusterPage({ id }: { id: string }) {
               Project: cluster.project,
             }}
           />
+          <Owners ownership={cluster.ownership} />
           <Loaded query={explanation}>
             {(explained) => (
               <div class="columns">

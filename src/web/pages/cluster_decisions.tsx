@@ -7,6 +7,7 @@ import { counted } from "../lib/format";
 import { ForAdmins } from "../components/access";
 import { ActionButton, DialogButton, Field } from "../components/forms";
 import { ClusterLink, RelativeTime } from "../components/inline";
+import { AssignButton } from "../components/owners";
 import { Empty, Loaded } from "../components/placeholders";
 import { type Column, Table } from "../components/table";
 
@@ -64,6 +65,7 @@ export function DecisionButtons({ cluster }: { cluster: ClusterHistory }) {
       {(cluster.resolved_at === null || cluster.came_back) && (
         <ActionButton label="Resolve" work={() => decide(cluster, "resolve")} />
       )}
+      <AssignButton project={cluster.project} id={cluster.id} />
       <DialogButton label="Title" title="Give this cluster a title" submit={submitAs("title")}>
         <Field label="Title" name="value" defaultValue={cluster.title} required />
       </DialogButton>

@@ -1,7 +1,9 @@
 import { maxPageSize, useApi } from "../api/hooks";
 import type { FlakyTest, List, Quarantine, Suggestion, Suggestions } from "../api/types";
+import { useRoute } from "../lib/route";
 import { Heading } from "../components/layout";
 import { ClusterLink, TestLink, RelativeTime } from "../components/inline";
+import { ownerColumns, OwnerFilter } from "../components/owners";
 import { useChosenProjects } from "../components/projects";
 import { QuarantineButton, quarantineColumns, ReleaseButton } from "../components/quarantine";
 import { Loaded } from "../components/placeholders";
@@ -32,6 +34,7 @@ const suggestionColumns: Column<Suggestion | Quarantine>[] = [
 ];
 
 function ProjectFlakes({ project, titleSuffix }: { project: string; titleSuffix: string }) {
+  const { owner } = useRoute().params;
   const flakyColumns: Column<FlakyTest>[] = [
     {
       title: "Test",
@@ -68,15 +71,22 @@ function ProjectFlakes({ project, titleSuffix }: { project: string; titleSuffix:
           />
         )}
       </Loaded>
-      <Loaded query={useApi<List<FlakyTest>>("/tests/flaky", { project, limit: maxPageSize })}>
+      <Loaded
+        query={useApi<List<FlakyTest>>("/tests/flaky", { project, owner, limit: maxPageSize })}
+      >
         {({ items }) => (
           <Table
             title={`Flaky tests${titleSuffix}`}
             note="failed and passed at one commit"
-            columns={flakyColumns}
+            actions={<OwnerFilter project={project} />}
+            columns={[...flakyColumns, ...ownerColumns(items)]}
             rows={items}
             initialRows={10}
-            empty="None lately. Post each attempt with its job and commit, so that flakes can be seen."
+            empty={
+              owner
+                ? "None lately that matches this filter."
+                : "None lately. Post each attempt with its job and commit, so that flakes can be seen."
+            }
           />
         )}
       </Loaded>

@@ -14,6 +14,7 @@ import { Sparkline } from "../components/charts";
 import { Filters, useFilter } from "../components/filters";
 import { Heading } from "../components/layout";
 import { Badge, ClusterLink, RelativeTime } from "../components/inline";
+import { AssignButton, ownerColumns, OwnerFilter } from "../components/owners";
 import { JoinedProblem } from "../components/problem";
 import { useChosenProjects } from "../components/projects";
 import { Loaded } from "../components/placeholders";
@@ -157,6 +158,15 @@ const problemColumns: Column<TrunkProblem>[] = [
   },
 ];
 
+const assignColumn: Column<TrunkProblem> = {
+  title: "Action",
+  class: "minor",
+  isForAdmins: true,
+  cell: ({ first_clusters: [{ project, id }] }) => (
+    <AssignButton key={id} project={project} id={id} />
+  ),
+};
+
 /** What the latest trunk runs leave unknown, as phrases. */
 function gapsIn(overview: Overview): string[] {
   const { trunk_runs_unfinished, trunk_runs_behind, unclustered_failures } = overview;
@@ -176,9 +186,11 @@ function trunkNote(overview: Overview): string {
 }
 
 /** What to say when no problem is listed. Only whole, passing runs earn "Nothing". */
-function whyNothingIsBroken(overview: Overview): string {
+function whyNothingIsBroken(overview: Overview, owner?: string): string {
   if (overview.trunk_runs === 0)
     return "No run on trunk matches. Post logs with branch=main and a commit to see its state here.";
+  if (owner === "none") return "No problem on trunk is without an owner.";
+  if (owner) return "No problem on trunk has this owner.";
   if (overview.trunk_runs_failed > 0 || overview.unclustered_failures > 0)
     return "The logs that failed show no error. See Runs.";
   if (gapsIn(overview).length > 0)
@@ -189,41 +201,51 @@ function whyNothingIsBroken(overview: Overview): string {
 export function OverviewPage() {
   const { params } = useRoute();
   const limit = Number(params.limit) || defaultLimit;
-  const filter = useFilter();
+  const filter = { ...useFilter(), owner: params.owner };
   const query = useApi<Overview>("/overview", { ...filter, limit });
   const showMoreLink = (rows: unknown[]) =>
     rows.length === limit && <a href={hrefWith({ limit: limit * showMoreFactor })}>Show more</a>;
   return (
     <>
-      <Heading title="Overview" actions={<Filters />} />
+      <Heading
+        title="Overview"
+        actions={
+          <>
+            <OwnerFilter />
+            <Filters />
+          </>
+        }
+      />
       <Loaded query={query}>
         {(overview) => (
           <>
             <Table
               title={`Broken on ${params.branch ?? "trunk"}`}
-              columns={problemColumns}
+              columns={[...problemColumns, ...ownerColumns(overview.problems), assignColumn]}
               rows={overview.problems}
               allRows={() => allRowsOf<TrunkProblem>("problems", filter)}
               actions={showMoreLink(overview.problems)}
               note={trunkNote(overview)}
-              empty={whyNothingIsBroken(overview)}
+              empty={whyNothingIsBroken(overview, params.owner)}
             />
             <Table
               title="New"
               note={params.days ? "first seen in this period" : "first seen in the latest week"}
-              columns={columns}
+              columns={[...columns, ...ownerColumns(overview.new)]}
               rows={overview.new}
               allRows={() => allRowsOf<ClusterWithReach>("new", filter)}
               actions={showMoreLink(overview.new)}
-              empty="No error has appeared for the first time."
+              empty={
+                params.owner ? "No new error matches." : "No error has appeared for the first time."
+              }
             />
             <Table
               title="Largest"
               note={overview.largest_sampled && "in the latest runs only; the CSV counts them all"}
-              columns={columns}
+              columns={[...columns, ...ownerColumns(overview.largest)]}
               rows={overview.largest}
               allRows={() => allRowsOf<ClusterWithReach>("largest", filter)}
-              actions={<a href={href("/clusters", params)}>All clusters</a>}
+              actions={<a href={href("/clusters", { ...params, owner: null })}>All clusters</a>}
               empty="No failure matches. Widen the filters, or upload a log that failed."
             />
           </>

@@ -7,6 +7,7 @@ import { links, type Params, useRoute } from "../lib/route";
 import { Filters, FilterSelect, useFilter } from "../components/filters";
 import { Card, Heading } from "../components/layout";
 import { ClusterLink, LineLink, TestLink, RelativeTime } from "../components/inline";
+import { Owners } from "../components/owners";
 import { QuarantineButton, quarantineColumns } from "../components/quarantine";
 import { Empty, Loaded } from "../components/placeholders";
 import { type Column, Table } from "../components/table";
@@ -152,6 +153,7 @@ export function TestPage() {
                 <a href={links.family(project, history.family)}>All its variants</a>
               )}
             </Heading>
+            <Owners ownership={summary.data?.ownership ?? null} />
             <div class="actions">
               {runFilter}
               <Filters />
