@@ -870,13 +870,14 @@ paths:
                 - {$ref: '#/components/schemas/Test'}
                 - {$ref: '#/components/schemas/Figures'}
                 - type: object
-                  required: [oldest, has_older, undetermined, trunk, clusters, jobs, ownership]
+                  required: [oldest, has_older, undetermined, trunk, clusters, changes, jobs, ownership]
                   properties:
                     ownership: {$ref: '#/components/schemas/Ownership'}
                     oldest: {type: [string, 'null'], format: date-time, description: The oldest result counted.}
                     has_older: {type: boolean}
                     undetermined: {type: integer, description: Runs left out because they may not have run the test.}
                     trunk: {$ref: '#/components/schemas/Figures'}
+                    changes: {type: array, items: {$ref: '#/components/schemas/TrendChange'}, description: The latest 100.}
                     clusters: {type: array, items: {$ref: '#/components/schemas/ClusterCount'}}
                     jobs:
                       type: array
@@ -919,6 +920,83 @@ paths:
                         run: {type: integer}
                         cluster: {type: [string, 'null'], pattern: '^[0-9a-f]{16}$'}
                         title: {type: string}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tests/changes:
+    get:
+      summary: Where durations and flake rates changed on trunk, the latest first
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/platform'}
+      - {name: name, in: query, description: 'Only this test, or its variants.', schema: {type: string}}
+      - {name: kind, in: query, schema: {type: string, enum: [duration, flakes, job]}}
+      - {name: worse, in: query, description: Only rises that have not been undone., schema: {type: boolean}}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                allOf:
+                - {$ref: '#/components/schemas/TrendList'}
+                - type: object
+                  required: [items]
+                  properties:
+                    items: {type: array, items: {$ref: '#/components/schemas/TrendChange'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tests/slowest:
+    get:
+      summary: Tests by their median duration at each job's latest 20 trunk commits
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {$ref: '#/components/parameters/job'}
+      - {$ref: '#/components/parameters/platform'}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/cursor'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                allOf:
+                - {$ref: '#/components/schemas/TrendList'}
+                - type: object
+                  required: [items]
+                  properties:
+                    items: {type: array, items: {$ref: '#/components/schemas/SlowTest'}}
+        default: {$ref: '#/components/responses/Problem'}
+  /api/v1/tests/durations:
+    get:
+      summary: A test's duration at each of one job's latest 1,000 trunk commits, oldest first
+      security: [{token: [read]}]
+      parameters:
+      - {$ref: '#/components/parameters/project'}
+      - {name: name, in: query, required: true, schema: {type: string}}
+      - {name: job, in: query, description: Absent for the runs that name no job., schema: {type: string}}
+      - {name: platform, in: query, description: Absent for the runs that name no platform., schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items:
+                    type: array
+                    items:
+                      allOf:
+                      - {$ref: '#/components/schemas/TestedCommit'}
+                      - type: object
+                        required: [duration_ms]
+                        properties:
+                          duration_ms: {type: [integer, 'null'], description: Null where no run gives one.}
         default: {$ref: '#/components/responses/Problem'}
   /api/v1/tests/ranking:
     get:
@@ -2151,6 +2229,63 @@ components:
                 oneOf: [{$ref: '#/components/schemas/NamedCluster'}, {type: 'null'}]
               failures: {type: integer}
               merged: {description: The cluster that they left is now part of another, type: boolean}
+    TestedCommit:
+      type: object
+      required: [commit, run, at]
+      properties:
+        commit: {type: string}
+        run: {type: integer, description: A run of the job at that commit.}
+        at: {type: string, format: date-time, description: "The run's time."}
+    TrendList:
+      type: object
+      required: [next, analysed_at, commits]
+      properties:
+        next: {type: [string, 'null']}
+        analysed_at:
+          type: [string, 'null']
+          format: date-time
+          description: When the nightly job made the list. Null if it has not run, or found no such runs on trunk.
+        commits: {type: integer, description: The most commits that it had of any one job.}
+    TrendSide:
+      type: object
+      description: The commits on one side of a change, as far as the next change.
+      required: [commits, median_ms, at_most, flaked, inferred]
+      properties:
+        commits: {type: integer}
+        median_ms: {type: [integer, 'null'], description: Null unless the kind is `duration`.}
+        at_most: {type: boolean, description: The median is only an upper bound.}
+        flaked: {type: [integer, 'null'], description: The commits with a flake. Null unless the kind is `flakes`.}
+        inferred: {type: integer, description: The commits at which the pass is inferred.}
+    TrendChange:
+      type: object
+      required: [kind, test, job, platform, rose, gradual, undone, before, after, job_percent, last_before,
+        first_after, commits_in_range, sentence]
+      properties:
+        kind: {type: string, enum: [duration, flakes, job]}
+        test: {type: [string, 'null'], description: Null if the kind is `job`.}
+        job: {type: [string, 'null']}
+        platform: {type: [string, 'null']}
+        rose: {type: boolean, description: Slower or flakier.}
+        gradual: {type: boolean}
+        undone: {type: boolean, description: Later changes have taken it back.}
+        before: {$ref: '#/components/schemas/TrendSide'}
+        after: {$ref: '#/components/schemas/TrendSide'}
+        job_percent:
+          type: [integer, 'null']
+          description: "The duration of the job's typical test afterwards, as a percentage of before."
+        last_before: {$ref: '#/components/schemas/TestedCommit'}
+        first_after: {$ref: '#/components/schemas/TestedCommit'}
+        commits_in_range: {type: integer, description: 'The tested trunk commits after `last_before`, up to and including `first_after`.'}
+        sentence: {type: string}
+    SlowTest:
+      type: object
+      required: [name, job, platform, median_ms, commits]
+      properties:
+        name: {type: string}
+        job: {type: [string, 'null']}
+        platform: {type: [string, 'null']}
+        median_ms: {type: integer}
+        commits: {type: integer, description: How many commits the median is of.}
     Test:
       type: object
       required: [id, project, name, family]

@@ -24,6 +24,10 @@ faultline_module(suspects
   PUBLIC faultline::model
   PRIVATE fmt::fmt)
 
+faultline_module(trend
+  PUBLIC faultline::model
+  PRIVATE fmt::fmt)
+
 faultline_module(quarantine LIBRARY_HEADERS
   PUBLIC faultline::model
   PRIVATE fmt::fmt simdjson::simdjson)
@@ -57,7 +61,7 @@ faultline_module(github LIBRARY_HEADERS
 
 faultline_module(service LIBRARY_HEADERS
   PUBLIC faultline::owners faultline::quarantine faultline::store faultline::suspects
-    faultline::triage faultline::verdict
+    faultline::trend faultline::triage faultline::verdict
   PRIVATE faultline::gpu spdlog::spdlog Threads::Threads)
 target_compile_definitions(faultline_service PUBLIC FAULTLINE_VERSION="${PROJECT_VERSION}")
 

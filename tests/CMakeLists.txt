@@ -25,6 +25,9 @@ endif()
 add_executable(faultline_bench bench/kernels.cpp)
 target_link_libraries(faultline_bench PRIVATE faultline::service)
 
+add_executable(faultline_change_simulation bench/change_simulation.cpp)
+target_link_libraries(faultline_change_simulation PRIVATE faultline::trend)
+
 add_executable(faultline_ranked_lines fit/ranked_lines.cpp)
 target_link_libraries(faultline_ranked_lines PRIVATE faultline::triage Boost::json)
 

@@ -16,6 +16,7 @@ try {
     for (const upload of monthOfUploads()) await server.post(upload);
     for (const diffs of exampleDiffs()) await server.postDiffs(diffs);
     await server.setOwners("example", ownerFiles);
+    await server.recluster();
   }
 } finally {
   await server.stop();

@@ -1,11 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 
 import type { Diffs } from "./diffs";
 import type { Upload } from "./shop";
 
 const maxStderrCharacters = 2000;
+const pollMilliseconds = 50;
 
 export interface Server {
   url: string;
@@ -13,6 +15,8 @@ export interface Server {
   post: (upload: Upload) => Promise<number>;
   postDiffs: (diffs: Diffs) => Promise<void>;
   setOwners: (project: string, files: { codeowners: string; files: string[] }) => Promise<void>;
+  /** Runs the nightly job to its end. */
+  recluster: () => Promise<void>;
   stop: () => Promise<void>;
 }
 
@@ -55,6 +59,15 @@ export async function serve(faultline: string, database: string): Promise<Server
       const target = `${url}/api/v1/owners?${new URLSearchParams({ project }).toString()}`;
       const response = await fetch(target, { method: "POST", body: JSON.stringify(files) });
       if (!response.ok) throw new Error(await response.text());
+    },
+    async recluster() {
+      for (let method = "POST"; ; method = "GET") {
+        const response = await fetch(`${url}/api/v1/recluster`, { method });
+        const { state, detail } = (await response.json()) as { state?: string; detail?: string };
+        if (state === "done") return;
+        if (state !== "running") throw new Error(detail);
+        await setTimeout(pollMilliseconds);
+      }
     },
     async stop() {
       child.kill();

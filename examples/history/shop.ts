@@ -1,5 +1,5 @@
-// Generates a month of CI logs for an imaginary shop, with bugs on trunk, flakes, an outage and
-// some pull requests.
+// Generates a month of CI logs for an imaginary shop, with bugs on trunk, flakes, an outage, a
+// test that gets slower and some pull requests.
 
 import { createHash } from "node:crypto";
 
@@ -86,6 +86,11 @@ function faultIn(test: string, build: Build): Fault | undefined {
       message: "TimeoutError: no mail arrived within 5.0 seconds",
       location: "tests/mailbox.py:19",
     };
+  if (test === "Index.SurvivesRestart" && daysAgo < 12 && luck < 0.5 && build.attempt === 1)
+    return {
+      message: "Value of: index.reopen()\n  Actual: false\nExpected: true",
+      location: "native/index_test.cpp:131",
+    };
   if (test === "Cache.Expires" && luck < 0.07)
     return {
       message: 'Value of: cache.contains("sku")\n  Actual: true\nExpected: false',
@@ -98,10 +103,14 @@ function stepsOf(build: Build): Step[] {
   const isNative = build.job === "native";
   const results = (isNative ? nativeTests : pythonTests).map((test): Result => {
     const slowdown = test.includes("concurrently") && build.daysAgo < 9 ? 2.5 : 1;
+    const machine = build.job.includes("windows") ? 1.6 : 1;
     return {
       test,
       seconds:
-        (0.05 + chance(test)) * (0.8 + 0.4 * chance(test, build.commit, build.job)) * slowdown,
+        (0.05 + chance(test)) *
+        (0.8 + 0.4 * chance(test, build.commit, build.job)) *
+        slowdown *
+        machine,
       fault: faultIn(test, build),
     };
   });

@@ -3,6 +3,7 @@ import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/components.css";
 import "./styles/log.css";
+import "./styles/plot.css";
 
 import { type ComponentChildren, render } from "preact";
 import { useEffect, useRef } from "preact/hooks";
@@ -19,6 +20,7 @@ import { LogPage } from "./pages/log";
 import { OverviewPage } from "./pages/overview";
 import { RunPage } from "./pages/run";
 import { SignInPage } from "./pages/sign_in";
+import { SlowPage } from "./pages/slow";
 import { TestPage } from "./pages/test";
 import { ToolchainsPage } from "./pages/toolchains";
 import { UploadPage } from "./pages/upload";
@@ -39,6 +41,7 @@ const pages: [path: RegExp, page: (id: string) => ComponentChildren][] = [
   [/^\/test$/, () => <TestPage />],
   [/^\/search$/, () => <SearchPage />],
   [/^\/flaky$/, () => <FlakyPage />],
+  [/^\/slow$/, () => <SlowPage />],
   [/^\/toolchains$/, () => <ToolchainsPage />],
   [/^\/upload$/, () => <UploadPage />],
   [/^\/sign-in$/, () => <SignInPage />],

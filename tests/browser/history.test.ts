@@ -101,6 +101,25 @@ test("a month of history", (suite) =>
       }),
     );
 
+    await suite.test(
+      "the test that got slower is plotted, and one that got flakier is listed",
+      () =>
+        visit("/slow", async (page) => {
+          const rows = card(page, "Got slower").getByRole("row");
+          await rows.nth(2).getByRole("button", { name: "Plot" }).click();
+          const plot = card(page, "Duration by commit");
+          await plot.getByText("test_reserve_concurrently in unit (windows)").waitFor();
+          await plot.getByRole("img", { name: /Slower: from/ }).waitFor();
+          assert.equal(await rows.count(), 3);
+          assert.ok((await plot.locator("circle").count()) > 80);
+          await card(page, "Slowest tests").getByRole("link").first().waitFor();
+          await rows.nth(1).getByRole("link", { name: "test_reserve_concurrently" }).click();
+          await card(page, "Changes on trunk").waitFor();
+          await page.getByRole("link", { name: "Flaky", exact: true }).click();
+          await card(page, "Flake rates that changed").getByText("Index.SurvivesRestart").waitFor();
+        }),
+    );
+
     await suite.test("two clusters are merged, and parted again", () =>
       visit("/clusters", async (page) => {
         await page.getByRole("link", { name: "TimeoutError" }).click();
@@ -124,6 +143,7 @@ test("a month of history", (suite) =>
       "/change?pr=214",
       "/search?q=total",
       "/flaky",
+      "/slow",
       "/upload",
       "/sign-in",
       "/test?name=tests/test_cart.py::test_total&variants=all",

@@ -97,6 +97,8 @@ def test_what_cannot_be_done_exits_2_with_the_cause(arguments, message):
         "serve",
         "ingest",
         "history",
+        "changes",
+        "slow",
         "recluster",
         "check",
         "compare",

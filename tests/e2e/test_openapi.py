@@ -137,6 +137,9 @@ def test_every_route_answers_as_described(server, monkeypatch, request):
         "/owners/lookup": "path=t.py",
         "/tests/history": "name=test_a[1]",
         "/tests/summary": "name=test_a[1]",
+        "/tests/changes": "",
+        "/tests/slowest": "",
+        "/tests/durations": "name=test_a[1]",
         "/tests/family": "name=t.py::test_a",
         "/check": "commit=c",
         "/check/failures": "commit=c&cluster={cluster}&verdict={verdict}".format(

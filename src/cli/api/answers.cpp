@@ -323,6 +323,34 @@ TestSummary::Job from_json(Json json) {
 }
 
 template <>
+TrendChange from_json(Json json) {
+  return {.test = string_at(json, "/test"),
+          .job = string_at(json, "/job"),
+          .platform = string_at(json, "/platform"),
+          .sentence = string_at(json, "/sentence"),
+          .last_before = string_at(json, "/last_before/commit"),
+          .first_after = string_at(json, "/first_after/commit"),
+          .at = string_at(json, "/first_after/at"),
+          .commits_in_range = count_at(json, "commits_in_range")};
+}
+
+template <>
+SlowTest from_json(Json json) {
+  return {string_at(json, "/name"), string_at(json, "/job"), string_at(json, "/platform"),
+          count_at(json, "median_ms")};
+}
+
+template <>
+Trends<TrendChange> from_json(Json json) {
+  return {page_of<TrendChange>(json), string_at(json, "/analysed_at"), count_at(json, "commits")};
+}
+
+template <>
+Trends<SlowTest> from_json(Json json) {
+  return {page_of<SlowTest>(json), string_at(json, "/analysed_at"), count_at(json, "commits")};
+}
+
+template <>
 TestSummary from_json(Json json) {
   return {.name = string_at(json, "/name"),
           .statistics = from_json<TestStatistics>(json),
@@ -333,7 +361,8 @@ TestSummary from_json(Json json) {
           .undetermined = optional_count_at(json, "undetermined").value_or(0),
           .jobs = list_at<TestSummary::Job>(json, "jobs"),
           .clusters = list_at<Cluster>(json, "clusters"),
-          .ownership = ownership_in(json)};
+          .ownership = ownership_in(json),
+          .changes = optional_list_at<TrendChange>(json, "changes")};
 }
 
 template <>
@@ -454,6 +483,8 @@ template Suspects decode(const std::string&);
 template TestFamily decode(const std::string&);
 template TestSummary decode(const std::string&);
 template Token decode(const std::string&);
+template Trends<SlowTest> decode(const std::string&);
+template Trends<TrendChange> decode(const std::string&);
 template Upload decode(const std::string&);
 template Page<Cluster> decode(const std::string&);
 template Page<Decision> decode(const std::string&);

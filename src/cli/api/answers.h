@@ -271,6 +271,36 @@ struct TestStatistics {
   std::optional<Durations> durations;
 };
 
+/// A change over time. `test` is empty for a change in a whole job.
+struct TrendChange {
+  std::string test;
+  std::string job;
+  std::string platform;
+  std::string sentence;
+  std::string last_before;
+  std::string first_after;
+  /// When `first_after` was tested.
+  std::string at;
+  std::uint64_t commits_in_range = 0;
+};
+
+struct SlowTest {
+  std::string name;
+  std::string job;
+  std::string platform;
+  std::uint64_t median_ms = 0;
+};
+
+/// A list from the nightly job.
+template <typename Item>
+struct Trends {
+  Page<Item> page;
+  /// Empty if the job has found no runs on trunk, or has not run.
+  std::string analysed_at;
+  /// The most commits that any job had.
+  std::uint64_t commits = 0;
+};
+
 struct TestSummary {
   struct Job {
     std::string name;
@@ -289,6 +319,7 @@ struct TestSummary {
   std::vector<Job> jobs;
   std::vector<Cluster> clusters;
   Ownership ownership;
+  std::vector<TrendChange> changes;
 };
 
 struct TestName {

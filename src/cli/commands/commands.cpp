@@ -9,6 +9,7 @@ CommandList all_commands() {
   add_ingest_command(commands);
   add_check_command(commands);
   add_history_command(commands);
+  add_trend_commands(commands);
   add_cluster_commands(commands);
   add_mcp_command(commands);
   add_suspects_command(commands);

@@ -13,6 +13,7 @@ void add_serve_command(CommandList& commands);
 void add_ingest_command(CommandList& commands);
 void add_check_command(CommandList& commands);
 void add_history_command(CommandList& commands);
+void add_trend_commands(CommandList& commands);
 void add_cluster_commands(CommandList& commands);
 void add_mcp_command(CommandList& commands);
 void add_suspects_command(CommandList& commands);

@@ -105,6 +105,7 @@ std::string describe_summary(const api::TestSummary& summary) {
     }
   }
   text += describe_sample(summary);
+  for (const api::TrendChange& change : summary.changes) text += describe_trend_change(change);
   for (const api::Cluster& cluster : summary.clusters) text += describe_cluster_row(cluster);
   return text + '\n';
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.h"
+#include "model/git_names.h"
 #include "report/terminal.h"
 
 namespace faultline::cli {
@@ -30,6 +31,20 @@ std::string describe_statistics(const api::TestStatistics& statistics) {
         fmt::format("; median {} ms, slowest {} ms", durations->median_ms, durations->slowest_ms);
   }
   return text;
+}
+
+std::string describe_trend_change(const api::TrendChange& change) {
+  const std::string job = concat({change.job, " ", change.platform});
+  const std::string_view place = trim(job).empty() ? "no job" : trim(job);
+  const std::string heading = change.test.empty() ? concat({"Most tests of ", place})
+                                                  : concat({change.test, " in ", place});
+  const std::string range =
+      change.commits_in_range == 1
+          ? concat({"at commit ", short_commit(change.first_after)})
+          : fmt::format("within the {} {}..{}", counted(change.commits_in_range, "commit"),
+                        short_commit(change.last_before), short_commit(change.first_after));
+  return fmt::format("{}\n  {}\n  {}, tested on {}\n", styled(Style::bold, fit(heading, 0)),
+                     change.sentence, fit(range, 0), date_part(change.at));
 }
 
 std::string_view date_part(std::string_view time) { return before(time, "T"); }

@@ -20,6 +20,9 @@ std::string describe_cluster_row(const api::Cluster& cluster);
 /// A test's rates and durations as a phrase, which holds only numbers from `statistics`.
 std::string describe_statistics(const api::TestStatistics& statistics);
 
+/// A change's test, job, evidence and commits, on a few lines.
+std::string describe_trend_change(const api::TrendChange& change);
+
 /// "2025-01-31" for "2025-01-31T08:15:00Z".
 std::string_view date_part(std::string_view time);
 

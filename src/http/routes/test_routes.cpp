@@ -3,6 +3,7 @@
 #include <map>
 
 #include "faultline/error.h"
+#include "http/routes/trend_json.h"
 #include "http/server/json_values.h"
 #include "http/server/long_lists.h"
 #include "http/server/route.h"
@@ -117,6 +118,7 @@ Response get_summary(const Call& call) {
   json["clusters"] = list_of(summary.clusters, cluster_json);
   json["ownership"] = ownership_json(OwnerFinder(*snapshot, call.service.owners())
                                          .of_test(tests.front().project, tests.front().name));
+  json["changes"] = changes_json(*snapshot, call, tests);
   return ok(document(json));
 }
 

@@ -78,7 +78,7 @@ std::span<const Route> all_routes() {
          {run_routes(), log_routes(), suspect_routes(), cluster_routes(), decision_routes(),
           recluster_routes(), test_routes(), check_routes(), quarantine_routes(), owner_routes(),
           token_routes(), delivery_routes(), worker_routes(), maintenance_routes(),
-          toolchain_routes(), file_routes()}) {
+          toolchain_routes(), trend_routes(), file_routes()}) {
       all.insert(all.end(), some.begin(), some.end());
     }
     return all;

@@ -141,6 +141,7 @@ std::span<const Route> suspect_routes();
 std::span<const Route> decision_routes();
 std::span<const Route> recluster_routes();
 std::span<const Route> test_routes();
+std::span<const Route> trend_routes();
 std::span<const Route> check_routes();
 std::span<const Route> quarantine_routes();
 std::span<const Route> owner_routes();

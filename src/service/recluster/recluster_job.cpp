@@ -10,6 +10,7 @@
 #include "service/ingest/known_noise.h"
 #include "service/recluster/regrouping_plan.h"
 #include "service/recluster/remote_executor.h"
+#include "service/recluster/trend_update.h"
 #include "store/admin/message_removal.h"
 #include "store/clusters/moves.h"
 #include "store/runs/failures.h"
@@ -47,6 +48,7 @@ class ReclusterJob::Pass {
       if (!status_.dry_run) job_.remove_orphans(project);
       regroup(project);
       if (!status_.dry_run) link_clusters(project);
+      if (!status_.dry_run) find_changes(project);
     }
   }
 
@@ -139,6 +141,11 @@ class ReclusterJob::Pass {
     const std::vector<HistoryLink> links =
         find_history_links(*store_.read(), project.id, job_.rules_.book().custom().policy);
     store_.write([&](Connection& database) { save_history_links(database, project.id, links); });
+  }
+
+  void find_changes(const Project& project) {
+    update_trends(store_, project.id, job_.rules_.book().custom().policy,
+                  [&] { report_progress(project.name + ": finding changes over time"); });
   }
 
   ReclusterJob& job_;

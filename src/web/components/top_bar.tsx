@@ -12,6 +12,7 @@ const sections = {
   "/clusters": "Clusters",
   "/runs": "Runs",
   "/flaky": "Flaky",
+  "/slow": "Slow",
   "/toolchains": "Toolchains",
   "/upload": "Upload",
 };

@@ -9,6 +9,7 @@ import { QuarantineButton, quarantineColumns, ReleaseButton } from "../component
 import { Loaded } from "../components/placeholders";
 import { type Column, Table } from "../components/table";
 import { ReclusteringCard } from "./reclustering";
+import { FlakeRateChanges } from "./trends";
 
 /** A `Suggestion` row proposes a new quarantine; a `Quarantine` row proposes releasing one. */
 const suggestionColumns: Column<Suggestion | Quarantine>[] = [
@@ -90,6 +91,7 @@ function ProjectFlakes({ project, titleSuffix }: { project: string; titleSuffix:
           />
         )}
       </Loaded>
+      <FlakeRateChanges project={project} title={`Flake rates that changed${titleSuffix}`} />
       <Loaded query={useApi<List<Quarantine>>("/quarantines", { project })}>
         {({ items }) => (
           <Table

@@ -1,8 +1,8 @@
 // The card that starts re-clustering, and says what the latest one changed.
 
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 
-import { ApiError, write } from "../api/client";
+import { ApiError, write, writeCount } from "../api/client";
 import { useApi } from "../api/hooks";
 import type { Reclustering } from "../api/types";
 import { counted } from "../lib/format";
@@ -74,7 +74,11 @@ function moveColumns(isDryRun: boolean): Column<Reclustering["moves"][number]>[]
 export function ReclusteringCard() {
   const query = useApi<Reclustering>("/recluster");
   const job = query.data;
+  const wasRunning = useRef(false);
   useEffect(() => {
+    // The job has written since the page's other lists were fetched.
+    if (wasRunning.current && job?.state === "done") writeCount.value++;
+    wasRunning.current = job?.state === "running";
     const timer = job?.state === "running" ? setTimeout(query.retry, pollMilliseconds) : undefined;
     return () => clearTimeout(timer);
   }, [job]);

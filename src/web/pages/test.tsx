@@ -14,6 +14,7 @@ import { type Column, Table } from "../components/table";
 import { TestCharts } from "./test_charts";
 import { JobRates, Rates } from "./test_rates";
 import { ResultGrid } from "./test_grid";
+import { ChangeTable } from "./trends";
 
 /** The page covers this many of the latest results, until the reader asks for more. */
 const defaultResults = 1000;
@@ -160,6 +161,14 @@ export function TestPage() {
             </div>
             <Loaded query={summary}>{(figures) => <Rates summary={figures} />}</Loaded>
             <Quarantines project={project} history={history} />
+            {summary.data && summary.data.changes.length > 0 && (
+              <ChangeTable
+                project={project}
+                changes={summary.data.changes}
+                title="Changes on trunk"
+                empty=""
+              />
+            )}
             {summary.data && <JobRates summary={summary.data} />}
             <Card title="Results" note="newest first">
               {results.length > 0 ? (

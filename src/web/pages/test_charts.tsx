@@ -49,7 +49,7 @@ export function TestCharts({ results }: { results: Result[] }) {
       </Card>
       <Card title="Durations" note="by day">
         {medianDuration(results) === null ? (
-          <Empty>The logs give none. Upload JUnit XML, or run pytest with --durations=0.</Empty>
+          <Empty>The logs give none. Upload JUnit XML, or run pytest with -v --durations=0.</Empty>
         ) : (
           <Chart
             label="Durations on each day"
