@@ -25,7 +25,8 @@ class Archive::Reader {
   using Source = std::function<std::string_view()>;
 
   Reader(Stage stage, int descriptor) : Reader(stage) {
-    constexpr std::size_t read_bytes = std::size_t{256} * 1024;
+    // The first block of a file is read several times, to find out what the file is.
+    constexpr std::size_t read_bytes = std::size_t{64} * 1024;
     if (archive_read_open_fd(handle_.get(), descriptor, read_bytes) != ARCHIVE_OK) fail();
   }
 

@@ -1,9 +1,8 @@
 #include "parsers/input/label.h"
 
-#include <functional>
-
 #include "base/pattern.h"
 #include "base/text.h"
+#include "parsers/input/byte_search.h"
 
 namespace faultline {
 namespace {
@@ -26,12 +25,10 @@ std::size_t group_size(std::string_view text) {
 /// The size of the field that starts `text`, which starts with no blank.
 std::size_t field_size(std::string_view text) {
   if (const std::size_t size = group_size(text); size != 0) return size;
-  std::size_t size = 0;
-  while (size < text.size() && !is_blank(text[size])) {
-    const char last = text[size++];
-    if (last == '|' || (last == '>' && is_digit(text.front()))) break;
-  }
-  return size;
+  const unsigned char closer = is_digit(text.front()) ? '>' : '|';
+  const std::size_t size = find_byte(
+      text, [closer](auto c) { return (c == ' ') | (c == '\t') | (c == '|') | (c == closer); });
+  return size < text.size() && !is_blank(text[size]) ? size + 1 : size;
 }
 
 /// The field without the brackets, padding and punctuation around it.
@@ -68,16 +65,19 @@ bool is_varying(std::string_view body) {
 
 }  // namespace
 
-std::optional<Label> Label::read(std::string_view text, std::size_t count) {
+[[gnu::flatten]] std::optional<Label> Label::read(std::string_view text, std::size_t count) {
+  static_assert(max_label_bytes <= UINT8_MAX);
   Label label;
+  label.line_ = std::to_address(text.begin());
   std::string_view rest = text.substr(0, max_label_bytes);
   const std::size_t size = rest.size();
   for (; label.count_ < count; ++label.count_) {
     rest = trim_left(rest);
     if (rest.empty()) return std::nullopt;
-    const std::string_view field = rest.substr(0, field_size(rest));
-    label.fields_.at(label.count_) = field;
-    rest.remove_prefix(field.size());
+    const Place place{static_cast<std::uint8_t>(size - rest.size()),
+                      static_cast<std::uint8_t>(field_size(rest))};
+    label.places_.at(label.count_) = place;
+    rest.remove_prefix(place.size);
   }
   label.end_ = size - rest.size();
   if (label.end_ == max_label_bytes) return std::nullopt;
@@ -136,7 +136,7 @@ bool Label::is_content() const {
 
 std::string Label::shape() const { return shape_of_fields() + (ends_at_tab_ ? "\t" : ""); }
 
-std::string Label::shape_of_fields() const {
+[[gnu::flatten]] std::string Label::shape_of_fields() const {
   std::string shape;
   for (const std::string_view field : fields()) {
     const std::string_view body = body_of(field);
@@ -152,12 +152,12 @@ std::string Label::shape_of_fields() const {
   return shape;
 }
 
-std::string Label::key() const {
+[[gnu::flatten]] std::string Label::key() const {
   std::string key;
   for (const std::string_view field : fields()) {
     std::string_view body = body_of(field);
     while (!body.empty() && !is_varying(body)) {
-      key += consume_while(body, std::not_fn(is_digit));
+      key += consume_while(body, [](char c) { return !is_digit(c); });
       consume_while(body, is_digit);
     }
     key += ' ';

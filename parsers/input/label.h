@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <string>
 #include <string_view>
@@ -60,11 +61,23 @@ class Label {
   std::string name(Numbers numbers) const;
 
  private:
-  std::span<const std::string_view> fields() const { return {fields_.data(), count_}; }
+  /// Where a field is in the line. Labels are short, and many are read and copied.
+  struct Place {
+    std::uint8_t start;
+    std::uint8_t size;
+  };
+
+  auto fields() const {
+    const auto field_at = [line = line_](Place place) {
+      return std::string_view(line + place.start, place.size);
+    };
+    return std::span(places_).first(count_) | std::views::transform(field_at);
+  }
 
   std::string shape_of_fields() const;
 
-  std::array<std::string_view, max_fields> fields_;
+  const char* line_ = nullptr;
+  std::array<Place, max_fields> places_{};
   std::size_t count_ = 0;
   std::size_t end_ = 0;
   bool ends_at_tab_ = false;

@@ -19,10 +19,17 @@ class LineCleaner {
   /// last as long as the block, or until the next call.
   template <typename Visit>
   void clean(std::string_view block, Visit visit) {
+    clean(block, all_rendered_, visit);
+  }
+
+  /// The same, but the views last as long as the block and `all_rendered`, which is given the text
+  /// of the lines that had to be rendered.
+  template <typename Visit>
+  void clean(std::string_view block, std::string& all_rendered, Visit visit) {
     RenderingFinder finder(block);
     // Rendering never lengthens a line, so the text does not move as it grows.
-    all_rendered_.clear();
-    all_rendered_.reserve(block.size());
+    all_rendered.clear();
+    all_rendered.reserve(block.size());
     for (std::size_t start = 0; start < block.size();) {
       const std::size_t line_feed = block.find('\n', start);
       std::string_view raw = block.substr(start, line_feed - start);
@@ -33,8 +40,8 @@ class LineCleaner {
       was_redrawn_ = false;
       if (was_rendered_) {
         was_redrawn_ = render(is_record ? record_ : raw, rendered_);
-        all_rendered_ += rendered_;
-        line.text = std::string_view(all_rendered_).substr(all_rendered_.size() - rendered_.size());
+        all_rendered += rendered_;
+        line.text = std::string_view(all_rendered).substr(all_rendered.size() - rendered_.size());
       }
       prefixes_.strip(line);
       visit(line);

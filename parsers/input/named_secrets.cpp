@@ -53,7 +53,7 @@ bool ends_with_one_of(std::string_view text, std::initializer_list<std::string_v
 }
 
 /// Removes what joins a name to its value from `assignment.rest`. Returns false if nothing does.
-bool consume_binding(Assignment& assignment) {
+[[gnu::flatten]] bool consume_binding(Assignment& assignment) {
   std::string_view& rest = assignment.rest;
   if (assignment.before.ends_with('<') && consume(rest, ">")) {
     assignment.binding = Binding::element;

@@ -1,6 +1,7 @@
 #include "parsers/input/prefilter.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -9,140 +10,178 @@
 namespace faultline {
 namespace {
 
-constexpr std::size_t gram_bytes = 4;
-constexpr std::size_t window_bytes = 7;
-constexpr unsigned filter_bits = 18;
-constexpr unsigned window_bits = 16;
-constexpr unsigned bucket_bits = 14;
+static_assert(std::endian::native == std::endian::little);
 
-template <unsigned bits>
-std::uint32_t hash_gram(std::uint32_t gram) {
-  return (gram * 0x9E3779B1U) >> (32 - bits);
+constexpr std::size_t trigram_bytes = 3;
+constexpr std::size_t max_sample_bytes = 7;
+/// A literal that is shorter than a full sample is in the group for its length. The others are
+/// spread over the remaining groups.
+constexpr std::array<std::size_t, 8> sample_bytes_of_group{3, 4, 5, 6, 7, 7, 7, 7};
+constexpr unsigned trigram_hash_bits = 13;
+constexpr unsigned sample_hash_bits = 12;
+constexpr std::uint32_t no_literal = ~0U;
+constexpr std::uint64_t case_bit = 0x20;
+
+template <typename Word>
+Word load_word(const char* bytes, std::size_t size = sizeof(Word)) {
+  Word word = 0;
+  std::memcpy(&word, bytes, size);
+  return word;
 }
 
-std::uint32_t gram_at(const char* bytes, std::size_t available = gram_bytes) {
-  std::uint32_t gram = 0;
-  std::memcpy(&gram, bytes, available);
-  return gram;
+/// The `size` bytes of `text` before `end`. There are at most eight.
+std::uint64_t bytes_before(std::string_view text, std::size_t end, std::size_t size) {
+  if (end < 8) return load_word<std::uint64_t>(&text[end - size], size);
+  return load_word<std::uint64_t>(&text[end - 8]) >> (8 * (8 - size));
 }
 
-/// Hashes the first `size` bytes, at most eight, ignoring case. Eight bytes must be readable.
-std::uint32_t hash_window(const char* bytes, std::size_t size) {
-  static_assert(std::endian::native == std::endian::little);
-  std::uint64_t window = 0;
-  std::memcpy(&window, bytes, sizeof window);
-  window = (window | 0x2020202020202020U) << (8 * (sizeof window - size));
-  return static_cast<std::uint32_t>((window * 0x9E3779B97F4A7C15U) >> (64 - window_bits));
+/// Hashes the low three bytes. The multiplier's zero byte shifts the fourth out.
+std::size_t hash_trigram(std::uint32_t bytes) {
+  return (bytes * 0x9E377900U) >> (32 - trigram_hash_bits);
 }
 
-constexpr std::size_t window_size_for(std::size_t literal_bytes) {
-  if (literal_bytes >= window_bytes) return window_bytes;
-  return literal_bytes > gram_bytes ? gram_bytes + 1 : Prefilter::min_literal_bytes;
+/// Ignores letter case.
+std::size_t hash_sample(std::uint64_t bytes) {
+  return ((bytes | 0x2020202020202020U) * 0x9E3779B97F4A7C15U) >> (64 - sample_hash_bits);
 }
 
-/// A guess at how seldom logs hold these bytes. Lower-case words are what they are full of.
-int rarity(std::string_view gram) {
-  int sum = 0;
-  for (const char c : gram) {
-    const std::size_t rank = std::string_view("etsoinra /.-_lcdpumhgfb=").find(c);
-    sum += rank == npos ? 12 : 2 + static_cast<int>(rank) / 4;
-  }
-  // Four equal bytes would hit at every offset of a line such as "=======".
-  const bool is_run = gram.find_first_not_of(gram.front()) == npos;
-  return is_run ? 0 : sum;
+constexpr std::uint64_t mismatch_bit(std::size_t group, std::size_t bytes_before_last) {
+  return std::uint64_t{1} << (8 * bytes_before_last + group);
 }
 
-/// `gram` in every mix of upper and lower case.
-std::vector<std::string> case_variants(std::string_view gram) {
-  std::vector<std::string> variants{to_lower(gram)};
-  for (std::size_t i = 0; i < gram.size(); ++i) {
-    if (!is_letter(gram[i])) continue;
-    for (std::string variant : std::vector(variants)) {
-      variant[i] = static_cast<char>(variant[i] - 'a' + 'A');
-      variants.push_back(std::move(variant));
+/// The entry of a trigram that no sample has.
+constexpr std::uint64_t all_mismatches = [] {
+  std::uint64_t bits = 0;
+  for (std::size_t group = 0; group < sample_bytes_of_group.size(); ++group) {
+    for (std::size_t i = 0; i + trigram_bytes <= sample_bytes_of_group[group]; ++i) {
+      bits |= mismatch_bit(group, i);
     }
   }
-  return variants;
+  return bits;
+}();
+
+/// A guess at how seldom logs hold these bytes. Lower-case words are what they are full of.
+int rarity(std::string_view bytes) {
+  static constexpr auto of_byte = [] {
+    constexpr std::string_view commonest_first = "etsoinra /.-_lcdpumhgfb=";
+    std::array<int, 256> table{};
+    table.fill(12);
+    for (std::size_t rank = 0; rank < commonest_first.size(); ++rank) {
+      table[commonest_first[rank]] = 2 + static_cast<int>(rank) / 4;
+    }
+    return table;
+  }();
+  int sum = 0;
+  for (const char c : bytes) sum += of_byte[static_cast<unsigned char>(c)];
+  // Equal bytes would hit at every offset of a line such as "=======".
+  return bytes.find_first_not_of(bytes.front()) == npos ? 0 : sum;
+}
+
+/// The offset of the rarest `size` bytes of `text`.
+std::size_t rarest_part(std::string_view text, std::size_t size) {
+  std::size_t best = 0;
+  int highest = 0;
+  for (std::size_t start = 0; start + size <= text.size(); ++start) {
+    if (const int own = rarity(text.substr(start, size)); own > highest) {
+      best = start;
+      highest = own;
+    }
+  }
+  return best;
+}
+
+/// The mismatches of the trigrams at four offsets, each shifted up by its offset. Reading an entry
+/// a few bytes early shifts it at no cost, since the entry before it ends in zeros.
+std::uint64_t mismatches_of_four(const std::uint64_t* table, const char* bytes) {
+  const auto shifted = [&](std::size_t i) {
+    const std::uint64_t* entry = table + hash_trigram(load_word<std::uint32_t>(bytes + i));
+    return load_word<std::uint64_t>(reinterpret_cast<const char*>(entry) - i);
+  };
+  return shifted(0) | shifted(1) | shifted(2) | shifted(3);
 }
 
 }  // namespace
 
 Prefilter::Prefilter(std::vector<Literal> literals)
     : literals_(std::move(literals)),
-      is_filed_(1U << filter_bits),
-      is_window_(1U << window_bits),
-      buckets_(1U << bucket_bits) {
-  for (std::uint32_t index = 0; index < literals_.size(); ++index) {
-    const std::string_view text = literals_[index].text;
-    std::uint32_t lead = 0;
-    for (std::uint32_t at = 1; at + window_bytes <= text.size(); ++at) {
-      if (rarity(text.substr(at, gram_bytes)) > rarity(text.substr(lead, gram_bytes))) lead = at;
-    }
-    const std::string padded = concat({text.substr(lead), "        "});
-    is_window_[hash_window(padded.data(), window_size_for(text.size()))] = 1;
-    const std::string gram(text.substr(lead, gram_bytes));
-    for (const std::string& variant :
-         literals_[index].any_case ? case_variants(gram) : std::vector{gram}) {
-      file_under(variant, index, lead);
+      mismatches_(1 + (1U << trigram_hash_bits), all_mismatches),
+      buckets_(1U << sample_hash_bits, no_literal) {
+  samples_.reserve(literals_.size());
+  for (const Literal& literal : literals_) add_sample(literal);
+}
+
+void Prefilter::add_sample(const Literal& literal) {
+  const std::string_view text = literal.text;
+  const std::size_t size = std::min(text.size(), max_sample_bytes);
+  const std::size_t start = rarest_part(text, size);
+  Sample sample{.end = static_cast<std::uint32_t>(start + size),
+                .group = static_cast<std::uint32_t>(size - trigram_bytes)};
+  // Samples with like middles share a group, which then allows fewer trigrams.
+  if (size == max_sample_bytes) sample.group += text[start + size / 2] & 3;
+  for (std::size_t i = 0; literal.any_case && i < size; ++i) {
+    if (is_letter(text[start + i])) sample.ignored_bits |= case_bit << (8 * i);
+  }
+  sample.bytes = bytes_before(text, sample.end, size) | sample.ignored_bits;
+  const auto index = static_cast<std::uint32_t>(samples_.size());
+  sample.next = std::exchange(buckets_[hash_sample(sample.bytes)], index);
+  samples_.push_back(sample);
+  allow_trigrams(sample);
+}
+
+void Prefilter::allow_trigrams(const Sample& sample) {
+  const std::size_t last = sample_bytes_of_group[sample.group] - trigram_bytes;
+  for (std::size_t start = 0; start <= last; ++start) {
+    const auto trigram = static_cast<std::uint32_t>(sample.bytes >> (8 * start));
+    const auto ignored = static_cast<std::uint32_t>(sample.ignored_bits >> (8 * start)) & 0xFFFFFFU;
+    // Each subset of the ignored bits gives one mix of upper and lower case.
+    for (std::uint32_t flipped = ignored;; flipped = (flipped - 1) & ignored) {
+      mismatches_[1 + hash_trigram(trigram ^ flipped)] &= ~mismatch_bit(sample.group, last - start);
+      if (flipped == 0) break;
     }
   }
 }
 
-void Prefilter::file_under(std::string gram, std::uint32_t literal, std::uint32_t lead) {
-  const int endings = gram.size() < gram_bytes ? 256 : 1;  // anything may follow a short literal
-  gram.resize(gram_bytes);
-  for (int i = 0; i < endings; ++i, ++gram.back()) {
-    const std::uint32_t value = gram_at(gram.data());
-    std::uint32_t& bucket = buckets_[hash_gram<bucket_bits>(value)];
-    is_filed_[hash_gram<filter_bits>(value)] = 1;
-    entries_.push_back({value, literal, lead, bucket});
-    bucket = static_cast<std::uint32_t>(entries_.size() - 1);
-  }
-}
-
-inline bool Prefilter::starts_window(const char* bytes) const {
-  return (is_window_[hash_window(bytes, min_literal_bytes)] |
-          is_window_[hash_window(bytes, gram_bytes + 1)] |
-          is_window_[hash_window(bytes, window_bytes)]) != 0;
-}
-
-void Prefilter::scan(std::string_view text, std::vector<Hit>& hits) const {
-  constexpr std::size_t stride = 32;
-  constexpr std::size_t overread = 8;
+[[gnu::flatten]] void Prefilter::scan(std::string_view text, std::vector<Hit>& hits) const {
+  constexpr std::size_t stride = 8;
   hits.clear();
-  const std::uint8_t* const is_filed = is_filed_.data();
-  std::size_t start = 0;
-  for (; start + stride + overread <= text.size(); start += stride) {
-    // Gathered without a branch, since no predictor can guess which offsets pass.
-    const char* const bytes = &text[start];
-    std::uint32_t suspects = 0;
-#pragma GCC unroll 32
-    for (std::size_t i = 1; i <= stride; ++i) {
-      suspects = 2 * suspects + is_filed[hash_gram<filter_bits>(gram_at(bytes + stride - i))];
-    }
-    for (; suspects != 0; suspects &= suspects - 1) {
-      const int i = std::countr_zero(suspects);
-      if (starts_window(bytes + i)) confirm(text, start + i, gram_at(bytes + i), hits);
+  const std::uint64_t* const table = &mismatches_[1];
+  std::uint64_t carry = 0;  // what earlier trigrams say of the next offsets
+  std::size_t offset = 0;
+  for (; offset + stride + trigram_bytes <= text.size(); offset += stride) {
+    const std::uint64_t first = mismatches_of_four(table, &text[offset]);
+    const std::uint64_t second = mismatches_of_four(table, &text[offset + 4]);
+    const std::uint64_t candidates = ~(carry | first | second << 32U);
+    carry = second >> 32U;
+    if (candidates != 0) [[unlikely]] {
+      confirm(text, offset, candidates, hits);
     }
   }
-  for (std::size_t i = start; i + min_literal_bytes <= text.size(); ++i) {
-    const std::uint32_t gram =
-        i + gram_bytes <= text.size() ? gram_at(&text[i]) : gram_at(&text[i], min_literal_bytes);
-    if (is_filed[hash_gram<filter_bits>(gram)] != 0) confirm(text, i, gram, hits);
+  for (; offset + trigram_bytes <= text.size(); ++offset, carry >>= 8U) {
+    carry |= table[hash_trigram(load_word<std::uint32_t>(&text[offset], trigram_bytes))];
+    if (const std::uint64_t candidates = ~carry & 0xFFU) confirm(text, offset, candidates, hits);
   }
 }
 
-void Prefilter::confirm(std::string_view text, std::size_t offset, std::uint32_t gram,
-                        std::vector<Hit>& hits) const {
-  for (std::uint32_t at = buckets_[hash_gram<bucket_bits>(gram)]; at != 0; at = entries_[at].next) {
-    const Entry& entry = entries_[at];
-    if (entry.gram != gram || entry.lead > offset) continue;
-    const auto& [literal, any_case] = literals_[entry.literal];
-    const std::string_view found = text.substr(offset - entry.lead, literal.size());
-    if (lower_case(found.back()) != lower_case(literal.back())) continue;
-    if (any_case ? std::ranges::equal(found, literal, {}, lower_case, lower_case)
-                 : found == literal) {
-      hits.push_back({static_cast<std::uint32_t>(offset), entry.literal});
+[[gnu::noinline]] void Prefilter::confirm(std::string_view text, std::size_t offset,
+                                          std::uint64_t candidates, std::vector<Hit>& hits) const {
+  for (; candidates != 0; candidates &= candidates - 1) {
+    const auto bit = static_cast<std::uint32_t>(std::countr_zero(candidates));
+    const std::uint32_t group = bit % 8;
+    const std::size_t size = sample_bytes_of_group[group];
+    const std::size_t end = offset + bit / 8 + trigram_bytes;
+    if (end < size) continue;
+    const std::uint64_t bytes = bytes_before(text, end, size);
+    for (std::uint32_t i = buckets_[hash_sample(bytes)]; i != no_literal; i = samples_[i].next) {
+      const Sample& sample = samples_[i];
+      if ((bytes | sample.ignored_bits) != sample.bytes) continue;
+      if (sample.group != group || sample.end > end) continue;
+      const auto& [literal, any_case] = literals_[i];
+      const std::string_view found = text.substr(end - sample.end, literal.size());
+      if (lower_case(found.back()) != lower_case(literal.back())) continue;
+      if (literal.size() == size || found == literal ||
+          (any_case && std::ranges::equal(found, literal, {}, lower_case, lower_case))) {
+        hits.push_back({static_cast<std::uint32_t>(end - 1), i});
+      }
     }
   }
 }

@@ -1,11 +1,14 @@
 // Finds hundreds of literals in one pass. Formats, rules and secrets all name the literals that
 // they need, so a line with none costs them nothing.
 //
-// Each literal is filed under the hash of its rarest four bytes. The scan hashes the four bytes at
-// every offset, sieves the offsets where something is filed by a few more bytes, and compares
-// literals only at those that are left. Unlike an automaton this takes no time to build: Vectorscan
-// spent 90 ms compiling these literals, longer than most logs take. Hashing every other offset is
-// no faster, since short literals then need wildcards that let too much through.
+// This is shift-or matching on hashed trigrams. Each literal is known by a sample, its rarest seven
+// bytes, and belongs to one of eight groups. A table says, for each trigram, which groups lack it
+// at which place in their samples. The scan combines the entries of neighbouring offsets, at three
+// instructions a byte, and compares literals only where one group has every trigram in its place.
+//
+// Vectorscan's FDR does the same with pairs of bytes, which rule out less of a log. It also takes
+// longer to compile these literals than most logs take to read, and cannot add a user's to a
+// database that was compiled beforehand. docs/performance.md has the figures.
 #pragma once
 
 #include <cstdint>
@@ -36,29 +39,36 @@ class Prefilter {
   /// Replaces `hits` with every occurrence in `text`, ordered by offset.
   void scan(std::string_view text, std::vector<Hit>& hits) const;
 
+  std::span<const Literal> literals() const { return literals_; }
+
  private:
-  /// One literal in a bucket's linked list, with the four bytes (the gram) that it is filed under.
-  struct Entry {
-    std::uint32_t gram;
-    std::uint32_t literal;
-    std::uint32_t lead;  // bytes of the literal before the gram
-    std::uint32_t next;  // in the same bucket; 0 at the end
+  /// The bytes by which one literal is looked up.
+  struct Sample {
+    /// The bytes, with `ignored_bits` set.
+    std::uint64_t bytes;
+    /// The bit that tells a letter's case, for each letter that may have either.
+    std::uint64_t ignored_bits;
+    /// The offset in the literal at which the bytes end.
+    std::uint32_t end;
+    std::uint32_t group;
+    /// The next literal in the same bucket.
+    std::uint32_t next;
   };
 
-  void file_under(std::string gram, std::uint32_t literal, std::uint32_t lead);
-  bool starts_window(const char* bytes) const;
-  void confirm(std::string_view text, std::size_t offset, std::uint32_t gram,
+  void add_sample(const Literal& literal);
+  void allow_trigrams(const Sample& sample);
+  /// Bit g of byte i of `candidates` says that a sample of group g may have its last trigram at
+  /// `offset + i`.
+  void confirm(std::string_view text, std::size_t offset, std::uint64_t candidates,
                std::vector<Hit>& hits) const;
 
   std::vector<Literal> literals_;
-  /// The first sieve: by the hash of four bytes, whether any literal is filed under them.
-  std::vector<std::uint8_t> is_filed_;
-  /// The second sieve: by the hash of up to seven bytes, whether any literal may have them there.
-  std::vector<std::uint8_t> is_window_;
-  /// By a shorter hash of the four bytes, the index in `entries_` of the list's head, or 0.
+  std::vector<Sample> samples_;  // by literal
+  /// By the hash of a trigram, plus one. Bit g of byte i is set if no sample of group g has the
+  /// trigram i bytes before its last. The top three bytes of every entry are 0.
+  std::vector<std::uint64_t> mismatches_;
+  /// By the hash of a sample, the first literal of a linked list.
   std::vector<std::uint32_t> buckets_;
-  /// Entry 0 is unused, so that index 0 can end a list.
-  std::vector<Entry> entries_{1};
 };
 
 }  // namespace faultline

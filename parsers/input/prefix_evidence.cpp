@@ -140,8 +140,8 @@ std::optional<Label> label_of_all(MarkedLines lines, std::span<const std::size_t
 bool starts_run(const Label& label, MarkedLines lines) {
   const std::string_view text = lines.front().line.text;
   const std::string_view rest = text.substr(label.end());
-  // Programs indent their own tags, and the rows of a table have further columns.
-  if (is_blank(text.front()) || !rest.starts_with(' ') || contains(rest, " | ")) return false;
+  // The rows of a table have further columns.
+  if (!rest.starts_with(' ') || contains(rest, " | ")) return false;
   if (!label.has_text()) return false;
   // A number before a bar is that of a line of source code.
   const bool has_bar = text[label.end() - 1] == '|';
@@ -201,6 +201,8 @@ std::optional<Sighting> prefix_of_all(MarkedLines lines) {
 
 std::optional<Sighting> prefix_of_run(MarkedLines lines, std::size_t index) {
   constexpr std::size_t max_fields = 2;
+  // Programs indent their own tags.
+  if (indent_of(lines[index].line.text) > 0) return std::nullopt;
   const MarkedLines run = lines.subspan(index, std::min(search_radius, lines.size() - index));
   for (std::size_t count = 1; count <= max_fields; ++count) {
     const std::optional<Label> label = Label::read(run.front().line.text, count);

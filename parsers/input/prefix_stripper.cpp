@@ -136,7 +136,8 @@ void strip_table_bars(std::string_view& text) {
 
 }  // namespace
 
-void PrefixStripper::strip(Line& line) {
+// Every line passes through here, and inlined, each prefix that it lacks costs one comparison.
+[[gnu::flatten]] void PrefixStripper::strip(Line& line) {
   std::string_view& text = line.text;
   text = trim_right(text);
   strip_bom(text);

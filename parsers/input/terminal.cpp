@@ -1,25 +1,22 @@
 #include "parsers/input/terminal.h"
 
 #include "base/text.h"
+#include "parsers/input/byte_search.h"
 
 namespace faultline {
 namespace {
 
-bool is_plain_byte(char c) {
-  static constexpr auto table = [] {
-    std::array<bool, 256> plain{};
-    for (std::size_t byte = 0; byte < plain.size(); ++byte) {
-      plain[byte] = (byte >= ' ' && byte != '^' && byte != 0xC2) || byte == '\t';
-    }
-    return plain;
-  }();
-  return table[static_cast<unsigned char>(c)];
+/// Removes and returns the leading bytes that a terminal shows as they are.
+std::string_view consume_plain(std::string_view& text) {
+  const std::size_t size =
+      find_byte(text, [](auto c) { return ((c < ' ') & (c != '\t')) | (c == '^') | (c == 0xC2); });
+  return std::exchange(text, text.substr(size)).substr(0, size);
 }
 
 /// Removes what follows an escape character. Returns its final letter if it is a CSI sequence.
 char skip_escape(std::string_view& rest) {
   if (consume(rest, "[8mha:")) {  // a hidden console note of Jenkins
-    consume_while(rest, is_plain_byte);
+    consume_plain(rest);
     return 0;
   }
   if (consume(rest, "]") || consume(rest, "_")) {  // a link, title or timestamp
@@ -44,26 +41,27 @@ std::size_t RenderingFinder::search(std::size_t start) {
   return nearest_ = std::ranges::min(next_);
 }
 
-bool render(std::string_view raw, std::string& shown) {
-  shown.clear();
+// Some programs colour each character apart, so an escape must cost no call.
+[[gnu::flatten]] bool render(std::string_view raw, std::string& shown) {
+  shown.resize(raw.size());  // rendering never lengthens a line
+  auto end = shown.begin();
   bool at_margin = false;
   bool has_erased = false;
   const auto erase = [&] {
-    has_erased = has_erased || !shown.empty();
-    shown.clear();
+    has_erased = has_erased || end != shown.begin();
+    end = shown.begin();
   };
   const auto show = [&](std::string_view text) {
     if (std::exchange(at_margin, false)) erase();
-    shown += text;
+    end = std::copy(text.begin(), text.end(), end);
   };
   while (!raw.empty()) {
-    if (const auto text = consume_while(raw, [](char c) { return is_plain_byte(c); });
-        !text.empty()) {
-      show(text);
-    } else if (consume(raw, "\x1b") || (raw.starts_with("^[[") && consume(raw, "^["))) {
+    if (consume(raw, "\x1b") || (raw.starts_with("^[[") && consume(raw, "^["))) {
       const char letter = skip_escape(raw);
       if (letter == 'K' && at_margin) erase();
       at_margin = at_margin || letter == 'G';
+    } else if (const std::string_view text = consume_plain(raw); !text.empty()) {
+      show(text);
     } else if (consume(raw, "\u00A0")) {
       show(" ");
     } else {
@@ -72,6 +70,7 @@ bool render(std::string_view raw, std::string& shown) {
       raw.remove_prefix(1);
     }
   }
+  shown.erase(end, shown.end());
   return has_erased;
 }
 

@@ -1,6 +1,7 @@
 #include "parsers/rules/rule_book.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "base/text.h"
 #include "parsers/core/parser.h"
@@ -28,25 +29,28 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom,
                    std::vector<SecretRule> secret_rules)
     : rules_(std::move(rules)), custom_(std::move(custom)), secret_rules_(std::move(secret_rules)) {
   std::vector<Prefilter::Literal> literals;
-  const auto meaning_of = [&](Prefilter::Literal literal) -> Meaning& {
-    const auto index = std::size_t(std::ranges::find(literals, literal) - literals.begin());
-    if (index == literals.size()) {
-      literals.push_back(std::move(literal));
+  std::unordered_map<std::string_view, std::size_t> exact_indices;
+  std::unordered_map<std::string_view, std::size_t> any_case_indices;
+  const auto meaning_of = [&](std::string_view text, bool any_case = false) -> Meaning& {
+    const auto [known, is_new] =
+        (any_case ? any_case_indices : exact_indices).try_emplace(text, literals.size());
+    if (is_new) {
+      literals.push_back({std::string(text), any_case});
       meanings_.emplace_back();
     }
-    return meanings_[index];
+    return meanings_[known->second];
   };
 
   for (std::size_t index = 0; index < all_formats().size(); ++index) {
     for (const std::string_view trigger : all_formats()[index].triggers) {
-      meaning_of({std::string(trigger)}).formats |= std::uint64_t{1} << index;
+      meaning_of(trigger).formats |= std::uint64_t{1} << index;
     }
   }
   for (const SecretMasker::Trigger& trigger : SecretMasker::triggers(secret_rules_)) {
-    meaning_of({std::string(trigger.text), trigger.matches_any_case()}).secrets |= trigger.type;
+    meaning_of(trigger.text, trigger.matches_any_case()).secrets |= trigger.type;
   }
   for (const Landmark& landmark : all_landmarks()) {
-    meaning_of({std::string(landmark.literal)}).landmark = &landmark;
+    meaning_of(landmark.literal).landmark = &landmark;
   }
   std::string any_discounting;
   for (std::uint32_t index = 0; index < rules_.size(); ++index) {
@@ -62,7 +66,7 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom,
     } else {
       const bool any_case = rule.pattern->source().starts_with("(?i)");
       for (const std::string& text : rule.literals) {
-        meaning_of({text, any_case}).rules.push_back(index);
+        meaning_of(text, any_case).rules.push_back(index);
       }
     }
   }

@@ -9,6 +9,7 @@
 #include "faultline/triage.h"
 #include "parsers/core/parser.h"
 #include "parsers/input/line_reader.h"
+#include "tests/support/reference_parsing.h"
 
 namespace faultline {
 namespace {
@@ -61,6 +62,16 @@ bool fuzz_line_prefixes(std::string_view input) {
   return report.has_value();
 }
 
+bool fuzz_scanning(std::string_view input) {
+  const auto parse = [&](Scanning scanning) {
+    const auto read = [&](const auto& /*chunks*/) { return parse_with(scanning, input); };
+    return unless_refused(read, input, input.size());
+  };
+  const auto parsed = parse(Scanning::by_window);
+  require(parsed == parse(Scanning::by_line), "the fast scan agrees with the reference");
+  return parsed.has_value();
+}
+
 bool fuzz_rules_file(std::string_view input) {
   std::optional<Rules> rules;
   try {
@@ -96,6 +107,7 @@ bool fuzz_format(const Format& format, std::string_view input) {
 std::vector<FuzzTarget> fuzz_targets() {
   std::vector<FuzzTarget> targets{{"line-reader", fuzz_line_reader},
                                   {"line-prefixes", fuzz_line_prefixes},
+                                  {"scanning", fuzz_scanning},
                                   {"rules-file", fuzz_rules_file}};
   for (const Format& format : all_formats()) {
     targets.push_back({format.name, std::bind_front(fuzz_format, std::cref(format))});

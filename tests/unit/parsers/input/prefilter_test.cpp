@@ -13,9 +13,11 @@ TEST(Prefilter, FindsWhatAPlainSearchFinds) {
     };
     std::vector<Prefilter::Literal> literals(5);
     for (auto& literal : literals) {
-      literal = {text_of(*rc::gen::inRange(3, 7)), *rc::gen::arbitrary<bool>()};
+      literal = {text_of(*rc::gen::inRange(3, 12)), *rc::gen::arbitrary<bool>()};
     }
-    const std::string text = text_of(*rc::gen::inRange(0, 600));
+    // Chance alone would seldom make a long literal, or put one at either end.
+    const std::string text = concat({literals[0].text, text_of(*rc::gen::inRange(0, 600)),
+                                     to_lower(literals[1].text), literals[2].text});
 
     std::vector<Prefilter::Hit> hits;
     Prefilter(literals).scan(text, hits);

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "parsers/input/line_cleaner.h"
+#include "parsers/input/prefix_evidence.h"
+#include "parsers/input/secrets.h"
+#include "parsers/rules/rule_book.h"
+
+namespace faultline {
+
+/// How the literals of a RuleBook are found. Every way gives the same report.
+enum class Scanning : std::uint8_t {
+  /// One pass of the prefilter over each window. Secrets are looked for only at its hits.
+  by_window,
+  /// As `by_window`, but in a long log another thread does it, ahead of the parsers.
+  ahead,
+  /// The reference, for tests: a plain search for each literal in each line.
+  by_line,
+};
+
+using Hits = std::span<const Prefilter::Hit>;
+
+/// A window that is ready for the parsers. Its views are of the window's bytes or of its own
+/// strings, so it must not be moved.
+struct ScannedWindow {
+  /// The window with its secrets masked.
+  std::string_view text;
+  std::vector<MarkedLine> lines;
+  /// Line i has the hits from `hit_starts[i]` up to the next line's start.
+  std::vector<Prefilter::Hit> hits;
+  std::vector<std::uint32_t> hit_starts;
+  /// Holds `text`, if there was a secret.
+  std::string masked;
+  /// Holds the lines that had colour or redraws, without them.
+  std::string rendered;
+
+  Hits hits_of(std::size_t line) const {
+    return Hits(hits).subspan(hit_starts[line], hit_starts[line + 1] - hit_starts[line]);
+  }
+};
+
+/// Masks the secrets in each window of one log, splits it into clean lines and finds their
+/// literals. It depends on nothing that a parser finds.
+class WindowScanner {
+ public:
+  /// `rules` must outlive the scanner.
+  WindowScanner(const RuleBook& rules, Scanning scanning) : rules_(rules), scanning_(scanning) {}
+
+  /// Replaces `scanned` with the next window, which ends in LF.
+  void scan(std::string_view window, ScannedWindow& scanned);
+
+  /// How many lines all windows have had.
+  LineNumber line_count() const { return cleaner_.count(); }
+
+ private:
+  void scan_by_window(std::string_view window, ScannedWindow& scanned);
+  void scan_by_line(std::string_view window, ScannedWindow& scanned);
+  bool mask_at_hits(std::string_view window, std::string& masked);
+  unsigned secret_types_among(Hits hits) const;
+  void add_line(const Line& line, Hits hits, ScannedWindow& scanned) const;
+
+  const RuleBook& rules_;
+  Scanning scanning_;
+  SecretMasker secrets_{rules_.secret_rules()};
+  LineCleaner cleaner_;
+  /// The hits in the window as it came, in its masked copy, and in one line.
+  std::vector<Prefilter::Hit> window_hits_;
+  std::vector<Prefilter::Hit> masked_hits_;
+  std::vector<Prefilter::Hit> line_hits_;
+};
+
+}  // namespace faultline
