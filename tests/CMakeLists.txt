@@ -28,8 +28,6 @@ target_link_libraries(faultline_bench PRIVATE faultline::service)
 add_executable(faultline_change_simulation bench/change_simulation.cpp)
 target_link_libraries(faultline_change_simulation PRIVATE faultline::trend)
 
-||||||| parent of 32a9d1d (Scan logs faster, and check the scan against a plain reference)
-
 add_executable(faultline_compare_scanning fuzz/compare_scanning.cpp)
 target_link_libraries(faultline_compare_scanning PRIVATE faultline::parsers)
 target_compile_options(faultline_compare_scanning PRIVATE -O0)
