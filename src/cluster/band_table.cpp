@@ -1,37 +1,35 @@
 #include "cluster/band_table.h"
 
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <memory>
 #include <utility>
 
 namespace faultline {
+namespace {
+
+/// Asks for huge pages where they fit, since nearly every look-up in a large table would otherwise
+/// miss the TLB too. The memory is as good without them.
+void prefer_huge_pages(void* memory, std::size_t bytes) {
+  constexpr std::size_t huge_page = std::size_t{2} << 20U;
+  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) {
+    ::madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+  }
+}
+
+}  // namespace
 
 void BandTable::reserve(std::size_t entries) {
-  const std::size_t wanted = entries + entries / 2;
-  if (wanted <= slots_.size()) return;
-  const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(wanted));
+  if (entries <= blocks_.size() * entries_per_block) return;
+  const std::size_t wanted = std::max(entries / entries_per_block + 1, 2 * blocks_.size());
+  std::vector<Block> larger;
+  larger.reserve(wanted);
+  prefer_huge_pages(larger.data(), wanted * sizeof(Block));
+  larger.resize(wanted);
   size_ = 0;
-  for (const Slot slot : old) {
-    if (slot.value != vacant) put(slot);
-  }
-}
-
-void BandTable::insert(std::uint32_t key, std::uint32_t value) {
-  if (size_ + size_ / 2 >= slots_.size()) reserve(2 * size_);
-  put({key, value});
-}
-
-void BandTable::put(Slot entry) {
-  int taken = 0;
-  std::size_t slot = home(entry.key);
-  for (; slots_[slot].value != vacant; slot = next(slot)) {
-    if (slots_[slot].key == entry.key && ++taken == bucket_size) return;
-  }
-  slots_[slot] = entry;
-  ++size_;
-}
-
-void BandTable::find(std::uint32_t key, std::vector<std::uint32_t>& values) const {
-  for (std::size_t slot = home(key); slots_[slot].value != vacant; slot = next(slot)) {
-    if (slots_[slot].key == key) values.push_back(slots_[slot].value);
+  for (const Block& block : std::exchange(blocks_, std::move(larger))) {
+    for (unsigned slot = 0; slot < block.size(); ++slot) put(block.keys[slot], block.values[slot]);
   }
 }
 

@@ -1,5 +1,8 @@
 #include "cluster/similarity.h"
 
+#include <algorithm>
+#include <array>
+
 #include "base/text.h"
 #include "normalise/hashing.h"
 
@@ -89,6 +92,26 @@ void append_compared_form(std::string_view token, std::string& form) {
   form += ' ';
 }
 
+void write_compared_form(std::string_view text, std::string& form) {
+  // Most tokens are their own form, so those between the others are copied together.
+  static constexpr auto may_differ = [] {
+    std::array<bool, 256> table{};
+    for (char c = '0'; c <= '9'; ++c) table[c] = true;
+    table[Signature::quoted_mark] = table[Signature::code_mark] =
+        table[Signature::value_mask.front()] = true;
+    return table;
+  }();
+  form.clear();
+  while (!text.empty()) {
+    const auto* const odd =
+        std::ranges::find_if(text, [](unsigned char c) { return may_differ[c]; });
+    const std::size_t start = text.rfind(' ', odd - text.begin()) + 1;
+    form += text.substr(0, start);
+    text.remove_prefix(start);
+    if (!text.empty()) append_compared_form(consume_until(text, " "), form);
+  }
+}
+
 Outline::Outline(const Signature& signature) {
   for (std::string_view rest = signature.text; !rest.empty();
        rest.remove_prefix(rest.empty() ? 0 : 1)) {
@@ -104,14 +127,17 @@ Outline::Outline(const Signature& signature) {
     parameters_ += token == Signature::parameter_mask ? 1 : 0;
     const bool is_rigid =
         token.starts_with(Signature::code_mark) || (!has_digit && !token.starts_with('<'));
-    if (is_rigid) words_ |= std::uint64_t{1} << (avalanche(hash) % 64);
+    if (!is_rigid) continue;
+    hash = avalanche(hash);
+    words_[0] |= std::uint64_t{1} << (hash % 64);
+    words_[1] |= std::uint64_t{1} << (hash / 64 % 64);
   }
 }
 
 bool same_cause(const Signature& a, const Signature& b) {
   if (a.site != b.site || a.needs_site != b.needs_site) return false;
-  if (is_all_of(a) || is_all_of(b)) return each_line_agrees(a.text, b.text);
   if (contains(a.text, "\n") || contains(b.text, "\n")) {
+    if (is_all_of(a) || is_all_of(b)) return each_line_agrees(a.text, b.text);
     return has_all_lines(a.text, b.text) || has_all_lines(b.text, a.text);
   }
   return extends(a.text, b.text) || extends(b.text, a.text);

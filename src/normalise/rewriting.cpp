@@ -5,6 +5,7 @@
 
 #include "base/pattern.h"
 #include "base/text.h"
+#include "normalise/literal_set.h"
 
 namespace faultline {
 namespace {
@@ -15,6 +16,8 @@ struct Rewrite {
   std::vector<std::string_view> literals;
   Pattern pattern;
   std::string_view replacement;
+  /// Every match holds one of these, if there are any. They are for when `literals` are common.
+  std::vector<std::string_view> in_match{};
 };
 
 /// Docker names a container with one of these, an underscore and a surname.
@@ -56,7 +59,7 @@ const auto& rewrites() {
        Pattern(concat({R"(\b(?:)", docker_adjectives, R"()_[a-z]+\d?\b)"})),
        any_value},
       {"a temporary name",
-       {"tmp"},
+       {"tmp.", ".tmp"},
        Pattern(R"(\btmp\.[[:alnum:]]{10}\b|\.tmp[[:alnum:]]{6}\b)"),
        any_value},
       {"a temporary file",
@@ -68,7 +71,8 @@ const auto& rewrites() {
        Pattern(
            R"(((?:returned|replied|answered|responded)(?: with)? |(?:failed|occurred) \(|[Rr]esponse[ a-z]*: ))"
            R"((40\d|41[03]|42[29]|50[0-4])($|[\n,;:)]))"),
-       R"(\1status \2\3)"},
+       R"(\1status \2\3)",
+       {"returned", "replied", "answered", "respon", "Respon", "failed (", "occurred ("}},
       {"an IPv6 address",
        {"::"},
        Pattern(R"(\b[0-9a-f]{4}(?::[0-9a-f]{1,4})*::[0-9a-f]{1,4}(?::[0-9a-f]{1,4})*\b)"),
@@ -81,7 +85,8 @@ const auto& rewrites() {
       {"an error's code",
        {"rror", "xception"},
        Pattern(R"(\b([A-Z]{2,5})-(\d{3,5}):|([Ee]rror:? [A-Z]{2,5})-(\d{3,5})\b)"),
-       R"(\1\2\3\4)"},
+       R"(\1\2\3\4)",
+       {"-0", "-1", "-2", "-3", "-4", "-5", "-6", "-7", "-8", "-9"}},
       {"an exception with no message",
        {": null"},
        Pattern(R"((?m)(Exception|Error): null$)"),
@@ -95,6 +100,24 @@ const auto& rewrites() {
   }};
   return all;
 }
+
+/// The literals of all the rewrites, so that one pass over a gist shows which may apply.
+struct RewriteTriggers {
+  struct Trigger {
+    const Rewrite& rewrite;
+    LiteralSet::Members literals;
+    LiteralSet::Members in_match;
+  };
+
+  RewriteTriggers() {
+    for (const Rewrite& rewrite : rewrites()) {
+      triggers.push_back({rewrite, set.add(rewrite.literals), set.add(rewrite.in_match)});
+    }
+  }
+
+  LiteralSet set;
+  std::vector<Trigger> triggers;
+};
 
 /// Takes text from `rest` up to a bracket that closes an outer one, or a comma if it is `in_list`.
 std::string take_with_items_sorted(std::string_view& rest, bool in_list, int depth) {
@@ -121,12 +144,13 @@ std::string take_with_items_sorted(std::string_view& rest, bool in_list, int dep
 
 std::vector<std::string_view> rewrite_varying_parts(std::string& gist) {
   std::vector<std::string_view> notes;
-  for (const Rewrite& rewrite : rewrites()) {
-    const auto is_in_gist = [&](std::string_view literal) { return contains(gist, literal); };
-    if (std::ranges::any_of(rewrite.literals, is_in_gist) &&
-        rewrite.pattern.replace(gist, rewrite.replacement)) {
-      notes.push_back(rewrite.note);
-    }
+  static const RewriteTriggers all;
+  LiteralSet::Members found = all.set.find_in(gist);
+  for (const auto& [rewrite, literals, in_match] : all.triggers) {
+    if ((found & literals) == 0 || (in_match != 0 && (found & in_match) == 0)) continue;
+    if (!rewrite.pattern.replace(gist, rewrite.replacement)) continue;
+    notes.push_back(rewrite.note);
+    found = all.set.find_in(gist);
   }
   if (contains(gist, ",") && contains_any(gist, {"[", "{"})) {
     std::string_view rest = gist;

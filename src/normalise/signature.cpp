@@ -30,7 +30,8 @@ bool is_quoted(std::string_view line, const Token& token) {
 /// Whether the word is a hash of letters only, which the tokeniser misses for want of a digit.
 bool is_short_hash(std::string_view word) {
   constexpr std::size_t shortest = 7;
-  return word.size() >= shortest && word.find_first_not_of("abcdef") == npos;
+  return word.size() >= shortest &&
+         std::ranges::all_of(word, [](char c) { return c >= 'a' && c <= 'f'; });
 }
 
 /// Turns the lines of one gist into tokens.
@@ -46,6 +47,7 @@ class Masker {
     line_ = line;
     type_end_ = exception_type_of(line).size();
     tokens_.clear();
+    tokens_.reserve(std::min(line.size(), usual_line_bytes) + room_for_marks);
     count_ = 0;
     traced_to_ = 0;
     previous_ = {};
@@ -55,16 +57,19 @@ class Masker {
     };
     for_each_token(std::to_address(line.begin()), static_cast<std::uint32_t>(line.size()),
                    host_traits, take);
-    trace_until(line.size(), "");
-    return tokens_;
+    if (trace_ != nullptr) trace_until(line.size(), "");
+    return std::move(tokens_);
   }
 
   bool says_enough() const { return telling_words_ >= words_needed_; }
 
  private:
+  static constexpr std::size_t usual_line_bytes = 256;
+  static constexpr std::size_t room_for_marks = 8;
+
   void add(const Token& token) {
     const std::string_view text = line_.substr(token.begin, token.end - token.begin);
-    trace_until(token.begin, "");
+    if (trace_ != nullptr) trace_until(token.begin, "");
     const std::string_view mask = mask_for(token, text);
     if (!tokens_.empty()) tokens_ += ' ';
     if (!mask.empty()) {
@@ -78,7 +83,7 @@ class Masker {
       const bool is_own_word = token.type == Token::Type::word && token.begin >= type_end_;
       if (is_own_word && !says_enough() && !is_commonplace(text)) ++telling_words_;
     }
-    trace_until(token.end, mask);
+    if (trace_ != nullptr) trace_until(token.end, mask);
     previous_ = text;
   }
 
@@ -103,7 +108,7 @@ class Masker {
   }
 
   void trace_until(std::size_t end, std::string_view mask) {
-    if (trace_ == nullptr || end <= traced_to_) return;
+    if (end <= traced_to_) return;
     const std::string_view original = line_.substr(traced_to_, end - traced_to_);
     traced_to_ = end;
     auto& parts = trace_->parts;
@@ -189,14 +194,14 @@ Signature make_signature(const Message& message, const CustomRules& rules, Signa
 
   Masker masker(message, trace);
   std::vector<std::string> lines;
-  for (const std::string_view line : split(gist, "\n")) {
+  for (std::string_view rest = gist; !rest.empty();) {
     if (trace != nullptr && !trace->parts.empty()) trace->parts.push_back({"\n", ""});
-    std::string tokens = masker.mask(line) + separation;
+    std::string tokens = masker.mask(consume_until(rest, "\n")) + separation;
     if (std::ranges::find(lines, tokens) == lines.end()) lines.push_back(std::move(tokens));
   }
   Signature signature{.needs_site = !masker.says_enough() || is_stock_error(before(gist, "\n")),
                       .cut = message.cut};
-  for (const std::string& line : lines) extend(signature.text, "\n", line);
+  signature.text = lines.size() == 1 ? std::move(lines.front()) : joined(lines, "\n");
   if (signature.needs_site) {
     signature.site = message.site;
     note(trace, {message.site.empty()

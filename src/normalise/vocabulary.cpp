@@ -1,8 +1,10 @@
 #include "normalise/vocabulary.h"
 
+#include <array>
 #include <unordered_set>
 
 #include "base/text.h"
+#include "normalise/literal_set.h"
 
 namespace faultline {
 
@@ -33,12 +35,16 @@ bool is_commonplace(std::string_view word) {
 }
 
 std::string_view exception_type_of(std::string_view line) {
-  const std::string_view name =
-      consume_while(line, [](char c) { return is_word_char(c) || c == '.' || c == '$'; });
+  static constexpr auto is_in_name = [] {
+    std::array<bool, 256> table{};
+    for (char c = ' '; c <= '~'; ++c) table[c] = is_word_char(c) || c == '.' || c == '$';
+    return table;
+  }();
+  const std::string_view name = consume_while(line, [](unsigned char c) { return is_in_name[c]; });
   const std::string_view last = name.substr(name.rfind('.') + 1);
-  const bool is_class = !last.empty() && is_upper(last.front()) &&
-                        std::ranges::any_of(last, is_lower) &&
-                        std::ranges::count_if(last, is_upper) + (name != last ? 1 : 0) > 1;
+  const bool is_class =
+      !last.empty() && is_upper(last.front()) && std::ranges::any_of(last, is_lower) &&
+      (last.size() < name.size() || std::ranges::any_of(last.substr(1), is_upper));
   const bool is_type = is_class || is_any_of(name, {"Error", "Exception"});
   return is_type && (line.empty() || starts_with_any(line, {":", " ["})) ? name : "";
 }
@@ -52,12 +58,17 @@ bool is_assertion(std::string_view line) {
 }
 
 bool is_stock_error(std::string_view line) {
-  return contains_any(
-      line, {"NullPointerException", "NullReferenceException", "ClassCastException",
-             "OutOfBoundsException", "Option::unwrap()", "nil pointer dereference", "for nil",
-             "Cannot read propert", "Cannot set propert", "'NoneType'", "unsupported operand type",
-             "values to unpack", "unhashable type", "not supported between instances",
-             "invalid literal for", "recursion depth", "call stack size"});
+  static const LiteralSet wordings = [] {
+    LiteralSet set;
+    set.add(std::to_array<std::string_view>(
+        {"NullPointerException", "NullReferenceException", "ClassCastException",
+         "OutOfBoundsException", "Option::unwrap()", "nil pointer dereference", "for nil",
+         "Cannot read propert", "Cannot set propert", "'NoneType'", "unsupported operand type",
+         "values to unpack", "unhashable type", "not supported between instances",
+         "invalid literal for", "recursion depth", "call stack size"}));
+    return set;
+  }();
+  return wordings.find_in(line) != 0;
 }
 
 bool is_http_error(std::string_view number) {
