@@ -6,7 +6,7 @@
 //  3. Line by line, each lane computes one band: the shingles are a broadcast, the minima stay in
 //     registers, and the 32 keys leave in one coalesced write.
 // If only distinct shapes are wanted, a ballot between 2 and 3 drops the lines whose shape another
-// lane has claimed, and one atomic addition per warp makes room for the rest.
+// line of their group has claimed, and one atomic addition per warp makes room for the rest.
 //
 // A `Warp` provides:
 //   each_lane(f)               calls f(lane) in every lane, then waits for all
@@ -16,6 +16,7 @@
 //   count_bits(bits)
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "sketch/minhash.h"
@@ -31,6 +32,9 @@ namespace faultline::gpu {
 
 constexpr std::uint32_t warp_size = 32;
 constexpr std::uint32_t warps_per_block = 4;
+constexpr std::uint32_t threads_per_block = warps_per_block * warp_size;
+/// How many blocks are meant to share one multiprocessor of an H100.
+constexpr std::uint32_t blocks_per_multiprocessor = 5;
 static_assert(band_count == warp_size, "a lane owns a band");
 
 /// The unit of a coalesced read.
@@ -41,16 +45,22 @@ constexpr std::uint32_t word_bytes = sizeof(Word);
 
 /// A chunk of lines and room for its results, all in device memory.
 struct KernelArguments {
-  const Word* text;
-  /// Line i is [offsets[i], offsets[i + 1]), counted from offsets[0].
-  const std::uint32_t* offsets;
-  std::uint32_t line_count;
-  Sketch* sketches;
-  /// A zeroed hash set with `shape_slots(line_count)` slots, for keeping one line of each shape.
-  /// Null to keep every line.
-  std::uint64_t* shapes;
-  /// Counts the sketches written, from 0. Used only with `shapes`.
-  std::uint32_t* kept;
+  /// The lines, as in a LineBatch.
+  const Word* text = nullptr;
+  const std::uint32_t* offsets = nullptr;
+  std::uint32_t line_count = 0;
+  Sketch* sketches = nullptr;
+
+  /// A zeroed hash set with `shape_slots(line_count)` slots, for keeping one line of each shape in
+  /// each group. Null to keep every line, and then the members below are unused.
+  std::uint64_t* shapes = nullptr;
+  /// Counts the sketches written, from 0.
+  std::uint32_t* kept = nullptr;
+  /// As in a Chunk.
+  const std::uint32_t* group_ends = nullptr;
+  std::uint32_t group_end_count = 0;
+  /// Receives the group of each sketch.
+  std::uint32_t* groups = nullptr;
 };
 
 FAULTLINE_SHARED constexpr std::uint32_t divide_up(std::uint32_t a, std::uint32_t b) {
@@ -58,7 +68,7 @@ FAULTLINE_SHARED constexpr std::uint32_t divide_up(std::uint32_t a, std::uint32_
 }
 FAULTLINE_SHARED constexpr std::uint32_t shape_slots(std::uint32_t lines) { return 2 * lines; }
 constexpr std::uint32_t blocks_for(std::uint32_t lines) {
-  return divide_up(lines, warp_size * warps_per_block);
+  return divide_up(lines, threads_per_block);
 }
 
 /// One warp's shared memory.
@@ -70,8 +80,31 @@ struct Tile {
   /// Shingle s of line l is at s * warp_size + l, so that each lane writes to its own bank.
   std::uint32_t shingles[max_shingles * warp_size];
   Shingled lines[warp_size];
+  std::uint32_t groups[warp_size];
   TraitTable traits;
 };
+
+// Shared memory is what limits the blocks on a multiprocessor. An H100's has 228 KB, of which the
+// driver takes 1 KB for each block.
+constexpr std::size_t shared_bytes_per_block = warps_per_block * sizeof(Tile);
+static_assert(shared_bytes_per_block <= std::size_t{48} * 1024, "too much for a static array");
+static_assert(blocks_per_multiprocessor * (shared_bytes_per_block + 1024) <=
+                  std::size_t{228} * 1024,
+              "fewer blocks fit on a multiprocessor than the launch bounds say");
+
+/// The number of groups that end at or before the line.
+FAULTLINE_DEVICE inline std::uint32_t group_of(const KernelArguments& chunk, std::uint32_t line) {
+  std::uint32_t low = 0;
+  for (std::uint32_t high = chunk.group_end_count; low < high;) {
+    const std::uint32_t middle = (low + high) / 2;
+    if (chunk.group_ends[middle] <= line) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
 
 /// Adds the shape to the chunk's set. Returns true if no lane of any warp had added it before.
 template <typename Warp>
@@ -90,9 +123,8 @@ FAULTLINE_DEVICE std::uint32_t shingle_tile(const Warp& warp, const KernelArgume
   const std::uint32_t lines_left = chunk.line_count - first_line;
   const std::uint32_t line_count = lines_left < warp_size ? lines_left : warp_size;
   const std::uint32_t* const offsets = chunk.offsets + first_line;
-  const std::uint32_t origin = chunk.offsets[0];
-  const std::uint32_t first_word = (offsets[0] - origin) / word_bytes;
-  const std::uint32_t word_count = divide_up(offsets[line_count] - origin, word_bytes) - first_word;
+  const std::uint32_t first_word = offsets[0] / word_bytes;
+  const std::uint32_t word_count = divide_up(offsets[line_count], word_bytes) - first_word;
 
   warp.each_lane([&](std::uint32_t lane) {
     for (std::uint32_t i = lane; i < word_count && i < Tile::staged_words; i += warp_size) {
@@ -105,13 +137,16 @@ FAULTLINE_DEVICE std::uint32_t shingle_tile(const Warp& warp, const KernelArgume
 
   return warp.ballot([&](std::uint32_t lane) {
     if (lane >= line_count) return false;
-    const std::uint32_t begin = offsets[lane] - origin - first_word * word_bytes;
-    const std::uint32_t size = offsets[lane + 1] - offsets[lane];
+    const std::uint32_t begin = offsets[lane] - first_word * word_bytes;
+    const std::uint32_t size = offsets[lane + 1] - offsets[lane] - 1;
     const Word* const text = begin + size <= sizeof tile.text ? tile.text : chunk.text + first_word;
     const Shingled line = shingle(reinterpret_cast<const char*>(text) + begin, size, tile.traits,
                                   &tile.shingles[lane], warp_size);
     tile.lines[lane] = line;
-    return chunk.shapes == nullptr || (line.shape != 0 && claims_shape<Warp>(chunk, line.shape));
+    if (chunk.shapes == nullptr) return true;
+    tile.groups[lane] = group_of(chunk, first_line + lane);
+    return line.shape != 0 &&
+           claims_shape<Warp>(chunk, shape_in_group(line.shape, tile.groups[lane]));
   });
 }
 
@@ -152,8 +187,11 @@ FAULTLINE_DEVICE void sketch_tile(const Warp& warp, const KernelArguments& chunk
   if (wanted == 0) return;
   const std::uint32_t first_sketch =
       chunk.shapes == nullptr ? first_line : warp.reserve(chunk.kept, Warp::count_bits(wanted));
-  warp.each_lane(
-      [&](std::uint32_t lane) { write_band(lane, tile, wanted, chunk.sketches + first_sketch); });
+  warp.each_lane([&](std::uint32_t lane) {
+    write_band(lane, tile, wanted, chunk.sketches + first_sketch);
+    if (chunk.shapes == nullptr || (wanted >> lane & 1U) == 0) return;
+    chunk.groups[first_sketch + Warp::count_bits(wanted & ((1U << lane) - 1))] = tile.groups[lane];
+  });
 }
 
 }  // namespace faultline::gpu

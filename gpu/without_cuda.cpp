@@ -1,7 +1,7 @@
-// Stands in for cuda_sketcher.cu where there is no nvcc.
+// Stands in for cuda_queue.cu where there is no nvcc.
 
 #include "faultline/error.h"
-#include "gpu/cuda_sketcher.h"
+#include "gpu/queue.h"
 
 namespace faultline::gpu {
 namespace {
@@ -13,8 +13,8 @@ namespace {
 }  // namespace
 
 bool is_built_in() { return false; }
-void require_device() { refuse(); }
-std::unique_ptr<Sketcher> make_cuda_sketcher() { refuse(); }
-double seconds_to_copy(std::size_t /*bytes*/) { refuse(); }
+std::string device_name() { refuse(); }
+std::string describe_kernel() { refuse(); }
+std::unique_ptr<Queue> make_cuda_queue() { refuse(); }
 
 }  // namespace faultline::gpu

@@ -16,6 +16,8 @@ endif()
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 
+add_test(NAME gpu_check COMMAND faultline_gpu_check --emulated)
+
 if(FAULTLINE_SANITIZE MATCHES "fuzzer")
   add_executable(faultline_fuzz fuzz/main.cpp fuzz/targets.cpp)
   target_link_libraries(faultline_fuzz PRIVATE faultline::service simdjson::simdjson)
@@ -23,7 +25,7 @@ if(FAULTLINE_SANITIZE MATCHES "fuzzer")
 endif()
 
 add_executable(faultline_bench bench/kernels.cpp)
-target_link_libraries(faultline_bench PRIVATE faultline::service)
+target_link_libraries(faultline_bench PRIVATE faultline::gpu faultline::service)
 
 add_executable(faultline_change_simulation bench/change_simulation.cpp)
 target_link_libraries(faultline_change_simulation PRIVATE faultline::trend)

@@ -36,10 +36,13 @@ class Clustering {
  private:
   template <typename Visit>
   void sketch_each(std::span<const Signature* const> signatures, Visit visit);
-  void compute_keys(const Signature& signature, const Sketch& sketch);
-  std::optional<std::uint32_t> find_similar(const Signature& signature);
+  void compute_keys(const Signature& signature, const Sketch& sketch,
+                    std::vector<std::uint32_t>& keys) const;
+  std::optional<std::uint32_t> find_similar(const Signature& signature, const Outline& outline);
   std::optional<std::uint32_t> find_completion(const Signature& signature);
-  void represent(const Signature& signature);
+  void list_starting_with(std::string_view text);
+  void list_with_text(std::string_view text);
+  void represent(const Signature& signature, const Outline& outline);
 
   Sketcher& sketcher_;
   std::deque<Signature> representatives_;
@@ -47,11 +50,15 @@ class Clustering {
   BandTable buckets_;
   ParameterIndex by_parameters_{representatives_};
   /// The representatives' indices by text. Built when first needed, since only a signature that is
-  /// cut or needs its site is looked up here.
-  std::multimap<std::string_view, std::uint32_t> by_text_;
+  /// cut is looked up here.
+  std::multimap<std::string_view, std::uint32_t> in_text_order_;
+  /// The first representative with each hash of its text, and for each the next with that hash, or
+  /// 0. Built when first needed, since only a signature that needs its site is looked up here.
+  BandTable first_by_text_;
+  std::vector<std::uint32_t> next_by_text_;
   /// The bucket keys of the signature that is being visited.
   std::vector<std::uint32_t> keys_;
-  /// Scratch space for `find_similar`.
+  /// Scratch space for `find_similar` and `find_completion`.
   std::vector<std::uint32_t> candidates_;
 };
 

@@ -12,10 +12,11 @@
 namespace faultline {
 
 constexpr std::uint32_t word_hash_seed = 0x811C9DC5U;
+constexpr std::uint32_t word_hash_prime = 0x01000193U;
 
 /// One step of FNV-1a, blind to the case of ASCII letters.
 FAULTLINE_SHARED constexpr std::uint32_t word_hash_step(std::uint32_t hash, char c) {
-  return (hash ^ (static_cast<unsigned char>(c) | 0x20U)) * 0x01000193U;
+  return (hash ^ (static_cast<unsigned char>(c) | 0x20U)) * word_hash_prime;
 }
 
 FAULTLINE_SHARED constexpr std::uint32_t word_hash(const char* word) {
@@ -24,10 +25,13 @@ FAULTLINE_SHARED constexpr std::uint32_t word_hash(const char* word) {
   return hash;
 }
 
+constexpr std::uint32_t first_avalanche_mixer = 0x85EBCA6BU;
+constexpr std::uint32_t second_avalanche_mixer = 0xC2B2AE35U;
+
 /// A bijection in which every bit of the input moves every bit of the output.
 FAULTLINE_SHARED constexpr std::uint32_t avalanche(std::uint32_t x) {
-  x = (x ^ (x >> 16U)) * 0x85EBCA6BU;
-  x = (x ^ (x >> 13U)) * 0xC2B2AE35U;
+  x = (x ^ (x >> 16U)) * first_avalanche_mixer;
+  x = (x ^ (x >> 13U)) * second_avalanche_mixer;
   return x ^ (x >> 16U);
 }
 

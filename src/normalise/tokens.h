@@ -49,6 +49,9 @@ enum Trait : std::uint8_t {
   in_run = in_piece | joiner | slash,
 };
 
+/// The first of the three bytes of a typographic quote, a dash or a box-drawing character.
+constexpr unsigned punctuation_lead = 0xE2U;
+
 FAULTLINE_SHARED constexpr std::uint8_t compute_trait(unsigned c) {
   if (c >= '0' && c <= '9') return digit;
   if ((c | 0x20U) >= 'a' && (c | 0x20U) <= 'z') {
@@ -58,8 +61,7 @@ FAULTLINE_SHARED constexpr std::uint8_t compute_trait(unsigned c) {
   if (c == '.' || c == '-' || c == '+' || c == '~' || c == '@' || c == '%') return joiner;
   if (c == '/' || c == '\\') return slash;
   if (c == '=' || c == '!' || c == '<' || c == '>') return comparing;
-  // 0xE2 starts the typographic quotes, dashes and box drawing, which are punctuation.
-  return c >= 0x80U && c != 0xE2U ? other_letter : 0;
+  return c >= 0x80U && c != punctuation_lead ? other_letter : 0;
 }
 
 }  // namespace token_detail
@@ -77,202 +79,117 @@ struct TraitTable {
 
 inline constexpr TraitTable host_traits = TraitTable::make();
 
-/// Calls `emit(Token)` for each token of a line, until it returns false.
-template <typename Emit>
-class Tokeniser {
- public:
-  FAULTLINE_SHARED Tokeniser(const char* text, std::uint32_t size, const TraitTable& traits,
-                             Emit& emit)
-      : text_(text), size_(size), traits_(traits), emit_(emit) {}
+namespace token_detail {
 
-  FAULTLINE_SHARED void run() {
-    using namespace token_detail;
-    for (std::uint32_t at = 0; at < size_ && wanted_;) {
-      const std::uint8_t first = trait(at);
-      if ((first & in_run) != 0) {
-        at = read_run(at);
-      } else if (first == comparing) {
-        at = read_comparison(at);
-      } else {
-        at += static_cast<unsigned char>(text_[at]) == 0xE2U ? 3 : 1;
-      }
-    }
+/// A set of words, by their hashes.
+template <std::uint32_t... hashes>
+struct Words {
+  static FAULTLINE_SHARED constexpr bool has(std::uint32_t hash) {
+    return ((hash == hashes) || ...);
   }
+};
 
- private:
-  static constexpr std::uint32_t tmp_hash = word_hash("tmp");
-  static constexpr std::uint32_t http_hash = word_hash("http");
+/// After a value, these are part of it.
+using Units =
+    Words<word_hash("ns"), word_hash("us"), word_hash("ms"), word_hash("s"), word_hash("sec"),
+          word_hash("secs"), word_hash("second"), word_hash("seconds"), word_hash("min"),
+          word_hash("mins"), word_hash("minute"), word_hash("minutes"), word_hash("b"),
+          word_hash("byte"), word_hash("bytes"), word_hash("kb"), word_hash("mb"), word_hash("gb"),
+          word_hash("tb"), word_hash("kib"), word_hash("mib"), word_hash("gib"), word_hash("tib")>;
+/// A short number after one of these identifies the error, as in "errno 2".
+using CodeWords =
+    Words<word_hash("errno"), word_hash("winerror"), word_hash("code"), word_hash("exit"),
+          word_hash("exitcode"), word_hash("returncode"), word_hash("signal"), word_hash("status"),
+          word_hash("status_code"), word_hash("statuscode")>;
+/// So does an HTTP status after one of these.
+using StatusWords =
+    Words<word_hash("error"), word_hash("httperror"), word_hash("http"), word_hash("response")>;
 
-  struct Piece {
-    std::uint32_t begin;
-    std::uint32_t end;
-    std::uint32_t hash;
-    std::uint8_t traits;
-  };
+struct Piece {
+  std::uint32_t begin;
+  std::uint32_t end;
+  std::uint32_t hash;
+  /// The union of its bytes' traits.
+  std::uint8_t traits;
+};
 
+struct Run {
+  std::uint32_t begin;
+  std::uint32_t end;
+  /// Where the last component starts: after the last slash, or at `begin` if there is none.
+  std::uint32_t name;
+  bool has_two_slashes;
+};
+
+/// The rules that depend only on the text, and not on the tokens before.
+class Scanner {
+ public:
+  static constexpr std::uint32_t uuid_size = 36;
+
+  FAULTLINE_SHARED Scanner(const char* text, std::uint32_t size, const TraitTable& traits)
+      : text_(text), size_(size), traits_(traits) {}
+
+  FAULTLINE_SHARED std::uint32_t size() const { return size_; }
+  FAULTLINE_SHARED char operator[](std::uint32_t at) const { return text_[at]; }
   FAULTLINE_SHARED std::uint8_t trait(std::uint32_t at) const {
     return at < size_ ? traits_.of[static_cast<unsigned char>(text_[at])] : 0;
   }
 
-  FAULTLINE_SHARED Piece scan_piece(std::uint32_t at) const {
+  /// Reads the bytes from `at` on that have one of the `wanted` traits.
+  FAULTLINE_SHARED Piece scan_piece(std::uint32_t at, std::uint8_t wanted = in_piece) const {
     Piece piece{at, at, word_hash_seed, 0};
-    for (std::uint8_t next = 0; ((next = trait(piece.end)) & token_detail::in_piece) != 0;
-         ++piece.end) {
+    for (std::uint8_t next = 0; ((next = trait(piece.end)) & wanted) != 0; ++piece.end) {
       piece.hash = word_hash_step(piece.hash, text_[piece.end]);
       piece.traits |= next;
     }
     return piece;
   }
 
-  /// Returns the end of the run.
-  FAULTLINE_SHARED std::uint32_t read_run(std::uint32_t begin) {
-    using namespace token_detail;
-    const Piece first = scan_piece(begin);
-    if ((trait(first.end) & in_run) == 0) {  // by far the most common: one word
-      classify(first, true);
-      return first.end;
-    }
-    std::uint32_t end = first.end;
-    std::uint32_t name = begin;  // where the last component starts
-    std::uint32_t slashes = 0;
-    for (std::uint8_t next = 0; ((next = trait(end)) & in_run) != 0; ++end) {
-      if (next == slash) {
-        ++slashes;
-        name = end + 1;
-      }
-    }
-    if (slashes >= 2 && text_[begin] == '/' && text_[begin + 1] == '/') {
-      return read_url(begin + 2, end);
-    }
-    if (slashes >= 2 || (slashes == 1 && is_short_path(begin, name, end))) {
-      const bool is_temporary = name >= begin + 4 && scan_piece(name - 4).hash == tmp_hash;
-      emit_masked(Token::Type::directory, begin, is_temporary ? end : name);
-      begin = is_temporary ? end : name;
-    }
-    read_pieces(begin, end);
-    return end;
+  FAULTLINE_SHARED bool is_url(const Run& run) const {
+    return run.has_two_slashes && text_[run.begin] == '/' && text_[run.begin + 1] == '/';
   }
 
-  /// `/etc`, `./run` and `src/main.c` are paths; `read/write` and `HTTP/1.1` are not.
-  FAULTLINE_SHARED bool is_short_path(std::uint32_t begin, std::uint32_t name,
-                                      std::uint32_t end) const {
-    if (text_[name - 1] != '/' || name == end) return false;
-    if (name == begin + 1 || text_[begin] == '.') return true;
-    for (std::uint32_t at = name; at + 1 < end; ++at) {
-      if (text_[at] == '.' && (trait(at + 1) & token_detail::letter) != 0) return true;
-    }
-    return false;
+  FAULTLINE_SHARED std::uint32_t host_end(const Run& url) const {
+    std::uint32_t at = url.begin + 2;
+    while (at < url.end && text_[at] != '/') ++at;
+    return at;
   }
 
-  FAULTLINE_SHARED std::uint32_t read_url(std::uint32_t host, std::uint32_t end) {
-    std::uint32_t path = host;
-    while (path < end && text_[path] != '/') ++path;
-    read_pieces(host, path);
-    while (end < size_ && text_[end] != ' ' && text_[end] != '\'' && text_[end] != '"') ++end;
-    if (path < end) emit_masked(Token::Type::directory, path, end);
-    return end;
+  /// A URL goes on past its run, to a space, a quote or the end of its line.
+  FAULTLINE_SHARED std::uint32_t url_end(const Run& url, std::uint32_t line_end) const {
+    std::uint32_t at = url.end;
+    while (at < line_end && text_[at] != ' ' && text_[at] != '\'' && text_[at] != '"') ++at;
+    return at;
   }
 
-  FAULTLINE_SHARED void read_pieces(std::uint32_t at, std::uint32_t end) {
-    constexpr std::uint32_t uuid_size = 36;
-    const std::uint32_t begin = at;
-    while (at < end && wanted_) {
-      const Piece piece = scan_piece(at);
-      if (piece.end == at + 8 && at + uuid_size <= end && text_[at + 13] == '-' &&
-          text_[at + 18] == '-' && text_[at + 23] == '-') {
-        emit_masked(Token::Type::value, at, at + uuid_size);
-        at += uuid_size;
-        continue;
-      }
-      // A sign before it and a full stop after it leave a number whole.
-      if (piece.end > at) classify(piece, at <= begin + 1 && piece.end + 1 >= end);
-      at = piece.end + 1;
-    }
+  /// The end of the part of a run that is masked as directories, or its `begin` if it is no path.
+  /// That part includes the name of a file that is directly in `tmp`.
+  FAULTLINE_SHARED std::uint32_t directories_end(const Run& run) const {
+    constexpr std::uint32_t tmp_hash = word_hash("tmp");
+    if (run.name == run.begin) return run.begin;
+    if (!run.has_two_slashes && !is_short_path(run.begin, run.name, run.end)) return run.begin;
+    const bool is_temporary =
+        run.name >= run.begin + 4 && scan_piece(run.name - 4).hash == tmp_hash;
+    return is_temporary ? run.end : run.name;
   }
 
-  FAULTLINE_SHARED std::uint32_t read_comparison(std::uint32_t begin) {
-    std::uint32_t end = begin;
-    std::uint32_t hash = word_hash_seed;
-    for (; trait(end) == token_detail::comparing; ++end) hash = word_hash_step(hash, text_[end]);
-    const bool is_spaced = begin > 0 && text_[begin - 1] == ' ' && end < size_ && text_[end] == ' ';
-    if (is_spaced && end - begin <= 3 && (end - begin > 1 || text_[begin] != '=')) {
-      emit_token({Token::Type::comparison, begin, end, hash});
-    }
-    return end;
+  /// Whether the piece is the first of a UUID that ends by `end`.
+  FAULTLINE_SHARED bool starts_uuid(const Piece& piece, std::uint32_t end) const {
+    const std::uint32_t at = piece.begin;
+    return piece.end == at + 8 && at + uuid_size <= end && text_[at + 13] == '-' &&
+           text_[at + 18] == '-' && text_[at + 23] == '-';
   }
 
-  FAULTLINE_SHARED void classify(const Piece& piece, bool stands_alone) {
-    if (piece.traits == token_detail::digit && stands_alone && is_code(piece)) {
-      emit_token({Token::Type::code, piece.begin, piece.end, piece.hash});
-      last_word_ = 0;
-    } else if (varies(piece) || (last_type_ == Token::Type::value && is_unit(piece.hash))) {
-      emit_masked(Token::Type::value, piece.begin, piece.end);
-      if (last_word_ != http_hash) last_word_ = 0;
-    } else {
-      emit_token({Token::Type::word, piece.begin, piece.end, piece.hash});
-      last_word_ = piece.hash;
-    }
-  }
-
-  /// Whether the word before a number makes it identify the error, as in "errno 2" or "HTTP 404".
-  FAULTLINE_SHARED bool is_code(const Piece& number) const {
-    const std::uint32_t digits = number.end - number.begin;
-    switch (last_word_) {
-      case word_hash("errno"):
-      case word_hash("winerror"):
-      case word_hash("code"):
-      case word_hash("exit"):
-      case word_hash("exitcode"):
-      case word_hash("returncode"):
-      case word_hash("signal"):
-      case word_hash("status"):
-      case word_hash("status_code"):
-      case word_hash("statuscode"):
-        return digits <= 5;
-      case word_hash("error"):
-      case word_hash("httperror"):
-      case word_hash("http"):
-      case word_hash("response"):
-        return digits == 3 && text_[number.begin] >= '2' && text_[number.begin] <= '5';
-      default:
-        return false;
-    }
-  }
-
-  static FAULTLINE_SHARED bool is_unit(std::uint32_t word) {
-    switch (word) {
-      case word_hash("ns"):
-      case word_hash("us"):
-      case word_hash("ms"):
-      case word_hash("s"):
-      case word_hash("sec"):
-      case word_hash("secs"):
-      case word_hash("second"):
-      case word_hash("seconds"):
-      case word_hash("min"):
-      case word_hash("mins"):
-      case word_hash("minute"):
-      case word_hash("minutes"):
-      case word_hash("b"):
-      case word_hash("byte"):
-      case word_hash("bytes"):
-      case word_hash("kb"):
-      case word_hash("mb"):
-      case word_hash("gb"):
-      case word_hash("tb"):
-      case word_hash("kib"):
-      case word_hash("mib"):
-      case word_hash("gib"):
-      case word_hash("tib"):
-        return true;
-      default:
-        return false;
-    }
+  /// Whether some comparing characters are an operator, and not an assignment or a ruled line.
+  FAULTLINE_SHARED bool is_comparison(const Piece& signs) const {
+    const std::uint32_t size = signs.end - signs.begin;
+    const bool is_spaced = signs.begin > 0 && text_[signs.begin - 1] == ' ' && signs.end < size_ &&
+                           text_[signs.end] == ' ';
+    return is_spaced && size <= 3 && (size > 1 || text_[signs.begin] != '=');
   }
 
   /// Numbers, hashes and generated names vary. `float16`, `x86_64` and `E0308` do not.
   FAULTLINE_SHARED bool varies(const Piece& piece) const {
-    using namespace token_detail;
     const std::uint32_t size = piece.end - piece.begin;
     const char* const text = text_ + piece.begin;
     const bool has_digit = (piece.traits & digit) != 0;
@@ -294,29 +211,151 @@ class Tokeniser {
     return size >= 6 && changes >= 3 && (piece.traits & underscore) == 0;
   }
 
-  FAULTLINE_SHARED void emit_masked(Token::Type type, std::uint32_t begin, std::uint32_t end) {
-    if (type != last_type_) emit_token({type, begin, end, static_cast<std::uint32_t>(type)});
-  }
-
-  FAULTLINE_SHARED void emit_token(const Token& token) {
-    last_type_ = token.type;
-    wanted_ = wanted_ && emit_(token);
+ private:
+  /// `/etc`, `./run` and `src/main.c` are paths; `read/write` and `HTTP/1.1` are not.
+  FAULTLINE_SHARED bool is_short_path(std::uint32_t begin, std::uint32_t name,
+                                      std::uint32_t end) const {
+    if (text_[name - 1] != '/' || name == end) return false;
+    if (name == begin + 1 || text_[begin] == '.') return true;
+    for (std::uint32_t at = name; at + 1 < end; ++at) {
+      if (text_[at] == '.' && (trait(at + 1) & letter) != 0) return true;
+    }
+    return false;
   }
 
   const char* text_;
   std::uint32_t size_;
   const TraitTable& traits_;
+};
+
+/// The rules that depend on the tokens before, and what they need to know of those.
+struct Context {
+  /// Returns the piece's type, and updates `last_word`. The caller updates `last_type`.
+  FAULTLINE_SHARED Token::Type classify(const Scanner& text, const Piece& piece,
+                                        bool stands_alone) {
+    constexpr std::uint32_t http_hash = word_hash("http");
+    if (piece.traits == digit && stands_alone && is_code(text, piece)) {
+      last_word = 0;
+      return Token::Type::code;
+    }
+    if (text.varies(piece) || (last_type == Token::Type::value && Units::has(piece.hash))) {
+      if (last_word != http_hash) last_word = 0;
+      return Token::Type::value;
+    }
+    last_word = piece.hash;
+    return Token::Type::word;
+  }
+
+  /// Whether the word before a number makes it identify the error, as in "errno 2" or "HTTP 404".
+  FAULTLINE_SHARED bool is_code(const Scanner& text, const Piece& number) const {
+    const std::uint32_t digits = number.end - number.begin;
+    if (digits <= 5 && CodeWords::has(last_word)) return true;
+    return digits == 3 && text[number.begin] >= '2' && text[number.begin] <= '5' &&
+           StatusWords::has(last_word);
+  }
+
+  Token::Type last_type = Token::Type::word;
+  /// The hash of the word that may make the next number a code.
+  std::uint32_t last_word = 0;
+};
+
+/// Calls `emit(Token)` for each token of a line, until it returns false.
+template <typename Emit>
+class Tokeniser {
+ public:
+  FAULTLINE_SHARED Tokeniser(const Scanner& text, Emit& emit) : text_(text), emit_(emit) {}
+
+  FAULTLINE_SHARED void run() {
+    for (std::uint32_t at = 0; at < text_.size() && wanted_;) {
+      const std::uint8_t first = text_.trait(at);
+      if ((first & in_run) != 0) {
+        at = read_run(at);
+      } else if (first == comparing) {
+        const Piece signs = text_.scan_piece(at, comparing);
+        if (text_.is_comparison(signs))
+          emit_token({Token::Type::comparison, at, signs.end, signs.hash});
+        at = signs.end;
+      } else {
+        at += static_cast<unsigned char>(text_[at]) == punctuation_lead ? 3 : 1;
+      }
+    }
+  }
+
+ private:
+  /// Returns the end of the run.
+  FAULTLINE_SHARED std::uint32_t read_run(std::uint32_t begin) {
+    const Piece first = text_.scan_piece(begin);
+    if ((text_.trait(first.end) & in_run) == 0) {  // by far the most common: one word
+      emit_piece(first, true);
+      return first.end;
+    }
+    Run run{begin, first.end, begin, false};
+    for (std::uint8_t next = 0; ((next = text_.trait(run.end)) & in_run) != 0; ++run.end) {
+      if (next == slash) {
+        run.has_two_slashes = run.name != begin;
+        run.name = run.end + 1;
+      }
+    }
+    if (text_.is_url(run)) return read_url(run);
+    const std::uint32_t rest = text_.directories_end(run);
+    if (rest > begin) emit_masked(Token::Type::directory, begin, rest);
+    read_pieces(rest, run.end);
+    return run.end;
+  }
+
+  FAULTLINE_SHARED std::uint32_t read_url(const Run& url) {
+    const std::uint32_t path = text_.host_end(url);
+    const std::uint32_t end = text_.url_end(url, text_.size());
+    read_pieces(url.begin + 2, path);
+    if (path < end) emit_masked(Token::Type::directory, path, end);
+    return end;
+  }
+
+  FAULTLINE_SHARED void read_pieces(std::uint32_t at, std::uint32_t end) {
+    const std::uint32_t begin = at;
+    while (at < end && wanted_) {
+      const Piece piece = text_.scan_piece(at);
+      if (text_.starts_uuid(piece, end)) {
+        emit_masked(Token::Type::value, at, at + Scanner::uuid_size);
+        at += Scanner::uuid_size;
+        continue;
+      }
+      // A sign before it and a full stop after it leave a number whole.
+      if (piece.end > at) emit_piece(piece, at <= begin + 1 && piece.end + 1 >= end);
+      at = piece.end + 1;
+    }
+  }
+
+  FAULTLINE_SHARED void emit_piece(const Piece& piece, bool stands_alone) {
+    const Token::Type type = context_.classify(text_, piece, stands_alone);
+    if (type == Token::Type::value) return emit_masked(type, piece.begin, piece.end);
+    emit_token({type, piece.begin, piece.end, piece.hash});
+  }
+
+  FAULTLINE_SHARED void emit_masked(Token::Type type, std::uint32_t begin, std::uint32_t end) {
+    if (type != context_.last_type)
+      emit_token({type, begin, end, static_cast<std::uint32_t>(type)});
+  }
+
+  FAULTLINE_SHARED void emit_token(const Token& token) {
+    context_.last_type = token.type;
+    wanted_ = wanted_ && emit_(token);
+  }
+
+  Scanner text_;
   Emit& emit_;
-  Token::Type last_type_ = Token::Type::word;
-  std::uint32_t last_word_ = 0;  // the hash of the word that may make the next number a code
+  Context context_;
   /// False once `emit_` has asked for no more tokens.
   bool wanted_ = true;
 };
 
+}  // namespace token_detail
+
+/// Calls `emit(Token)` for each token of a line, until it returns false.
 template <typename Emit>
 FAULTLINE_SHARED void for_each_token(const char* text, std::uint32_t size, const TraitTable& traits,
                                      Emit emit) {
-  Tokeniser<Emit>(text, size, traits, emit).run();
+  token_detail::Tokeniser<Emit>({text, size, traits}, emit).run();
 }
 
 }  // namespace faultline

@@ -39,6 +39,28 @@ FAULTLINE_SHARED constexpr std::uint32_t band_step(std::uint32_t key, std::uint3
   return (key ^ least ^ (key >> 15U)) * band_mixer;
 }
 
+/// What tells a line from the others of a Chunk: its shape, and the number of its group.
+FAULTLINE_SHARED constexpr std::uint64_t shape_in_group(std::uint64_t shape, std::uint32_t group) {
+  return shape_step(shape, group);
+}
+
+/// Hashes a token with the one before it, which is 0 at the start of a line.
+FAULTLINE_SHARED constexpr std::uint32_t shingle_of(std::uint32_t previous, std::uint32_t token) {
+  return avalanche(previous * band_mixer + token);
+}
+
+/// Writes the hashes of the tokens that make a line's shingles, and returns how many there are.
+FAULTLINE_SHARED inline std::uint32_t hash_tokens(const char* line, std::uint32_t size,
+                                                  const TraitTable& traits, std::uint32_t* hashes) {
+  std::uint32_t count = 0;
+  for_each_token(line, size < max_sketched_bytes ? size : max_sketched_bytes, traits,
+                 [&](const Token& token) {
+                   hashes[count] = token.hash;
+                   return ++count < max_shingles;
+                 });
+  return count;
+}
+
 /// How many shingles a line has, and its Sketch::shape.
 struct Shingled {
   std::uint32_t count;
@@ -53,7 +75,7 @@ FAULTLINE_SHARED inline Shingled shingle(const char* line, std::uint32_t size,
   std::uint32_t previous = 0;
   for_each_token(line, size < max_sketched_bytes ? size : max_sketched_bytes, traits,
                  [&](const Token& token) {
-                   *shingles = avalanche(previous * band_mixer + token.hash);
+                   *shingles = shingle_of(previous, token.hash);
                    shingles += stride;
                    previous = token.hash;
                    result.shape = shape_step(result.shape, token.hash);

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "sketch/line_batch.h"
 #include "sketch/minhash.h"
 
 namespace faultline {
@@ -15,56 +15,35 @@ inline bool operator==(const Sketch& a, const Sketch& b) {
   return a.shape == b.shape && std::equal(a.bands, a.bands + band_count, b.bands);
 }
 
-/// Lines packed end to end, each cut to what a sketch looks at. At most 4 GB.
-class LineBatch {
+/// A view of some sketches, with the number in its Chunk of the group that each is from.
+struct GroupedSketches {
+  const Sketch* sketches = nullptr;
+  const std::uint32_t* groups = nullptr;
+  std::size_t size = 0;
+};
+
+/// Sketches one chunk at a time, on a device while the caller goes on. Logs repeat themselves, so
+/// it drops repeats, which leaves far less to compute and to copy. For one thread at a time.
+/// `start` and `finish` throw Error on a device's fault, after which the stream must not be used.
+class SketchStream {
  public:
-  void add(std::string_view line) {
-    bytes_ += line.substr(0, max_sketched_bytes);
-    offsets_.push_back(static_cast<std::uint32_t>(bytes_.size()));
-  }
+  SketchStream() = default;
+  virtual ~SketchStream() = default;
+  SketchStream(const SketchStream&) = delete;
+  SketchStream& operator=(const SketchStream&) = delete;
 
-  void clear() {
-    bytes_.clear();
-    offsets_.resize(1);
-  }
-
-  std::size_t size() const { return offsets_.size() - 1; }
-  std::string_view operator[](std::size_t i) const {
-    return {bytes_.data() + offsets_[i], offsets_[i + 1] - offsets_[i]};
-  }
-
-  const std::string& bytes() const { return bytes_; }
-  /// Line i is [offsets()[i], offsets()[i + 1]).
-  const std::vector<std::uint32_t>& offsets() const { return offsets_; }
-
- private:
-  std::string bytes_;
-  std::vector<std::uint32_t> offsets_{0};
+  /// Returns the stream's own chunk, cleared. It has the size and the kind of memory that suit the
+  /// kernel. Do not call this between `start` and `finish`.
+  virtual Chunk& empty_chunk() = 0;
+  /// Starts on a chunk, which must not change until `finish` returns. It may be another stream's,
+  /// but a device takes none that is larger than its own.
+  virtual void start(const Chunk& chunk) = 0;
+  /// Waits for the chunk. Returns, in any order, a sketch for each Sketch::shape other than 0 that
+  /// each group has. A few repeats may be left. The view lasts until the next `start`.
+  virtual GroupedSketches finish() = 0;
 };
 
-/// Which sketches a caller needs.
-enum class Keep : std::uint8_t {
-  /// One for each line, in order.
-  every_line,
-  /// One for each distinct Sketch::shape other than 0, sorted by shape. Logs repeat themselves, so
-  /// this is far less to compute and to copy.
-  distinct_shapes,
-};
-
-/// Turns the sketches of every line into those that Keep::distinct_shapes asks for.
-inline void keep_distinct(std::vector<Sketch>& sketches) {
-  // NOLINTBEGIN(modernize-use-ranges): nvcc reads this header as C++17
-  std::sort(sketches.begin(), sketches.end(),
-            [](const Sketch& a, const Sketch& b) { return a.shape < b.shape; });
-  const auto end = std::unique(sketches.begin(), sketches.end(),
-                               [](const Sketch& a, const Sketch& b) { return a.shape == b.shape; });
-  // NOLINTEND(modernize-use-ranges)
-  sketches.erase(end, sketches.end());
-  if (!sketches.empty() && sketches.front().shape == 0) sketches.erase(sketches.begin());
-}
-
-/// A kernel that masks and sketches lines. All kernels give the same bits. For one thread at a
-/// time.
+/// A kernel that masks and sketches lines. All kernels give the same bits.
 class Sketcher {
  public:
   Sketcher() = default;
@@ -74,10 +53,13 @@ class Sketcher {
 
   /// The kernel's name, such as "simd (AVX2)".
   virtual std::string name() const = 0;
-  /// How many lines the kernel is best given at once.
+  /// How many lines `sketch` is best given at once.
   virtual std::size_t batch_lines() const { return std::size_t{1} << 13U; }
-  /// Replaces the contents of `sketches` with the sketches of `lines` that `keep` asks for.
-  virtual void sketch(const LineBatch& lines, Keep keep, std::vector<Sketch>& sketches) = 0;
+  /// Replaces the contents of `sketches` with the sketch of each line. For one thread at a time.
+  virtual void sketch(const LineBatch& lines, std::vector<Sketch>& sketches) = 0;
+  /// Returns a stream that must not outlive the sketcher. Any thread may call this, and streams may
+  /// run side by side, unless the sketcher's maker says otherwise.
+  virtual std::unique_ptr<SketchStream> open_stream() = 0;
 };
 
 /// The plain kernel, which is the reference that the others are tested against.

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import generate
 import large_check
+import nightly
 import peers
 import scaling
 import writes
@@ -133,15 +134,25 @@ def bench_post(logs: list[Path], scratch: Path) -> None:
     row("The database after those", f"{share * 1000:.0f} MB per GB of logs", 1 / share, "smaller")
 
 
-def bench_recluster(logs: list[Path], scratch: Path) -> None:
+def store_nightly_work(logs: list[Path], binary: Path, database: Path) -> None:
     """Each real log is the passing run of a job of its own, beside 5,000 generated runs."""
-    database = scratch / "lines.db"
     files = logs_up_to(620 * MEGABYTE, logs)
     archive = generate.write_tar(
-        scratch / "logs.tar", ((f"job{i}", f.read_bytes()) for i, f in enumerate(files))
+        database.with_name("logs.tar"), ((f"job{i}", f.read_bytes()) for i, f in enumerate(files))
     )
-    run(FAULTLINE, "ingest", "--db", database, "--outcome", "passed", archive)
-    add_runs(database, range(5000), scratch)
+    run(binary, "ingest", "--db", database, "--outcome", "passed", archive)
+    archive.unlink()
+    add_runs(database, range(5000), database.parent, binary)
+
+
+def bench_nightly(logs: list[Path], scratch: Path) -> None:
+    for fields in nightly.rows(partial(store_nightly_work, logs), scratch):
+        row(*fields)
+
+
+def bench_recluster(logs: list[Path], scratch: Path) -> None:
+    database = scratch / "lines.db"
+    store_nightly_work(logs, FAULTLINE, database)
 
     def clusters(client: Client) -> object:
         return client.call("/clusters?limit=10000")["items"]
@@ -224,11 +235,11 @@ def bench_large_check(_: list[Path], scratch: Path) -> None:
         row(*measured)
 
 
-def add_runs(database: Path, runs: range, scratch: Path) -> None:
+def add_runs(database: Path, runs: range, scratch: Path, binary: Path = FAULTLINE) -> None:
     for first in runs[::1000]:
         logs = ((f"{i}.log", generate.pytest_log(i)) for i in range(first, first + 1000))
         archive = generate.write_tar(scratch / "runs.tar", logs)
-        run(FAULTLINE, "ingest", "--db", database, "--job", "unit", archive)
+        run(binary, "ingest", "--db", database, "--job", "unit", archive)
 
 
 def bench_growth(_: list[Path], scratch: Path) -> None:
@@ -310,6 +321,7 @@ BENCHES: dict[str, Callable[[list[Path], Path], None]] = {
     "problems": bench_problems,
     "post": bench_post,
     "recluster": bench_recluster,
+    "nightly": bench_nightly,
     "verdicts": bench_verdicts,
     "shards": bench_shards,
     "large-check": bench_large_check,

@@ -4,9 +4,15 @@
 //   cluster          prints seconds, the number of clusters, and peak megabytes
 //   problems         takes each line for a test's failure and a cluster of its own, and prints
 //                    seconds and the number of problems
+// One reads a database instead.
+//   feed DATABASE    feeds its passing logs to a kernel that costs nothing, as `recluster` would
+//   feed
+//                    a GPU, and prints seconds, the lines read, and the lines and chunks fed
 
 #include <sys/resource.h>
 
+#include <atomic>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <chrono>
 #include <iostream>
 #include <span>
@@ -15,7 +21,11 @@
 #include "cluster/clustering.h"
 #include "faultline/log_parser.h"
 #include "faultline/triage.h"
+#include "gpu/device_sketcher.h"
 #include "service/recluster/backend.h"
+#include "service/recluster/executor.h"
+#include "store/clusters/placement.h"
+#include "store/runs/jobs.h"
 
 namespace faultline {
 namespace {
@@ -43,7 +53,7 @@ void sketch(Backend backend) {
     for (std::string line; batch.size() < batch_size && std::getline(std::cin, line);) {
       batch.add(line);
     }
-    seconds += seconds_of([&] { sketcher->sketch(batch, Keep::every_line, sketches); });
+    seconds += seconds_of([&] { sketcher->sketch(batch, sketches); });
     for (const Sketch& line : sketches) {
       for (const std::uint32_t band : line.bands) {
         checksum = shape_step(checksum + line.shape, band);
@@ -59,7 +69,7 @@ void cluster() {
   std::vector<std::uint64_t> placed;
   const double seconds = seconds_of([&] {
     std::vector<Signature> signatures;
-    std::unordered_set<std::uint64_t> seen(messages.size());
+    boost::unordered_flat_set<std::uint64_t> seen;
     for (const Message& message : messages) {
       Signature signature = make_signature(message, {});
       if (seen.insert(signature.id).second) signatures.push_back(std::move(signature));
@@ -87,6 +97,51 @@ void problems() {
   std::cout << seconds << ' ' << count << '\n';
 }
 
+/// Takes chunks of a GPU's size, counts them, and returns no sketch.
+struct FreeSketcher final : Sketcher {
+  struct Stream final : SketchStream {
+    explicit Stream(FreeSketcher& sketcher) : owner(sketcher) {}
+
+    Chunk& empty_chunk() override {
+      own.clear();
+      return own;
+    }
+    void start(const Chunk& chunk) override {
+      owner.lines += chunk.lines().size();
+      ++owner.chunks;
+    }
+    GroupedSketches finish() override { return {}; }
+
+    FreeSketcher& owner;
+    Chunk own{gpu::device_chunk, *std::pmr::new_delete_resource()};
+  };
+
+  std::string name() const override { return "free"; }
+  void sketch(const LineBatch& batch, std::vector<Sketch>& sketches) override {
+    sketches.resize(batch.size());
+  }
+  std::unique_ptr<SketchStream> open_stream() override { return std::make_unique<Stream>(*this); }
+
+  std::atomic<std::size_t> lines = 0;
+  std::atomic<std::size_t> chunks = 0;
+};
+
+void feed(const std::string& database) {
+  Store store(database, Store::Access::read);
+  auto owned = std::make_unique<FreeSketcher>();
+  const FreeSketcher& sketcher = *owned;
+  const std::unique_ptr<Executor> executor = make_local_executor({}, std::move(owned));
+  const RowId project = list_projects(*store.read()).at(0).id;
+  const std::vector<RowId> jobs = list_jobs(*store.read(), project);
+  std::uint64_t lines = 0;
+  const double seconds = seconds_of([&] {
+    executor->learn_noise(store, jobs, [&](std::span<const JobNoise> batch) {
+      for (const JobNoise& learnt : batch) lines += learnt.lines_read;
+    });
+  });
+  std::cout << seconds << ' ' << lines << ' ' << sketcher.lines << ' ' << sketcher.chunks << '\n';
+}
+
 }  // namespace
 }  // namespace faultline
 
@@ -99,6 +154,7 @@ int main(int argc, char** argv) {
     if (arguments.at(0) == "sketch") faultline::sketch(faultline::backend_named(arguments.at(1)));
     if (arguments.at(0) == "cluster") faultline::cluster();
     if (arguments.at(0) == "problems") faultline::problems();
+    if (arguments.at(0) == "feed") faultline::feed(arguments.at(1));
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 2;

@@ -101,16 +101,14 @@ std::vector<Input> inputs_named(const std::vector<std::string>& arguments,
 }
 
 Noise learn_baselines(const LogOptions& options, const Rules& rules) {
-  Noise noise;
   const auto sketcher = make_simd_sketcher();
-  Noise::Learner learner(noise, *sketcher);
+  NoiseLearner learner(*sketcher);
   for (const Input& input : inputs_named(options.baselines, options)) {
     read_input(input,
                {.rules = rules, .on_line = [&](std::string_view line) { learner.add(line); }},
                options.limits);
   }
-  learner.flush();
-  return noise;
+  return learner.finish();
 }
 
 std::vector<LogReport> read_named_logs(const LogOptions& options, const Rules& rules,

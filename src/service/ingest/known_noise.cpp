@@ -3,6 +3,7 @@
 #include "faultline/log_parser.h"
 #include "store/runs/jobs.h"
 #include "store/runs/log_text.h"
+#include "store/runs/runs.h"
 
 namespace faultline {
 
@@ -11,7 +12,7 @@ std::vector<RowId> runs_to_learn_from(Connection& database, RowId job, const Pol
   return recent_passing_runs(database, job, count, policy);
 }
 
-std::uint64_t learn_log(Noise::Learner& learner,
+std::uint64_t learn_log(NoiseLearner& learner,
                         const std::function<std::string_view()>& next_lines) {
   std::string_view lines = next_lines();
   if (lines.empty()) return 0;
@@ -22,29 +23,48 @@ std::uint64_t learn_log(Noise::Learner& learner,
   return parser.finish().lines;
 }
 
-JobNoise learn_noise(Store& store, RowId job, const Policy& policy, Sketcher& sketcher,
-                     const std::stop_token& stop) {
-  JobNoise learnt{.job = job};
-  Noise::Learner learner(learnt.noise, sketcher);
+void feed_job(Store& store, RowId job, const Policy& policy, NoiseLearner& learner,
+              const std::stop_token& stop, std::function<void(JobNoise)> take) {
   const std::vector<RowId> runs = runs_to_learn_from(*store.read(), job, policy);
+  std::uint64_t lines = 0;
   for (const RowId run : runs) {
-    if (learnt.newest_run == 0) learnt.newest_run = run;
     LogText text(run, 1, INT64_MAX);
     // Each piece takes its own snapshot, so that a long log does not hold checkpoints back.
-    learnt.lines_read += learn_log(learner, [&] {
+    lines += learn_log(learner, [&] {
       return stop.stop_requested() ? std::string_view() : text.read(*store.read());
     });
   }
-  learner.flush();
-  return learnt;
+  const RowId newest_run = runs.empty() ? 0 : runs.front();
+  learner.end_job([=, take_job = std::move(take)](Noise noise) {
+    take_job({job, newest_run, std::move(noise), lines});
+  });
 }
 
-void remember_noise(Store& store, const JobNoise& learnt) {
-  if (learnt.newest_run == 0) return;
-  const std::string sketches = learnt.noise.serialise();
-  if (load_noise(*store.read(), learnt.job, learnt.newest_run) == sketches) return;
-  store.write(
-      [&](Connection& database) { save_noise(database, learnt.job, learnt.newest_run, sketches); });
+JobNoise learn_noise(Store& store, RowId job, const Policy& policy, Sketcher& sketcher,
+                     const std::stop_token& stop) {
+  JobNoise result;
+  NoiseLearner learner(sketcher);
+  feed_job(store, job, policy, learner, stop, [&](JobNoise learnt) { result = std::move(learnt); });
+  learner.flush();
+  return result;
+}
+
+void remember_noise(Store& store, std::span<const JobNoise> jobs) {
+  std::vector<const JobNoise*> changed;
+  for (const JobNoise& learnt : jobs) {
+    if (learnt.newest_run != 0 &&
+        load_noise(*store.read(), learnt.job, learnt.newest_run) != learnt.noise.bytes()) {
+      changed.push_back(&learnt);
+    }
+  }
+  if (changed.empty()) return;
+  store.write([&](Connection& database) {
+    for (const JobNoise* learnt : changed) {
+      // The run may have been deleted while its lines waited in a chunk.
+      if (!has_run(database, learnt->newest_run)) continue;
+      save_noise(database, learnt->job, learnt->newest_run, learnt->noise.bytes());
+    }
+  });
 }
 
 Noise known_noise(Store& store, RowId job, const Policy& policy) {

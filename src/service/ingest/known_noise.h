@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <stop_token>
 #include <vector>
 
@@ -28,15 +29,22 @@ std::vector<RowId> runs_to_learn_from(Connection& database, RowId job, const Pol
 
 /// Feeds one log to the learner, and returns its number of lines. Each call of `next_lines` must
 /// return more whole lines, or an empty view at the end.
-std::uint64_t learn_log(Noise::Learner& learner,
-                        const std::function<std::string_view()>& next_lines);
+std::uint64_t learn_log(NoiseLearner& learner, const std::function<std::string_view()>& next_lines);
+
+/// Feeds the job's stored logs to the learner, and ends the job there. `take` is called as
+/// NoiseLearner::end_job says. If a stop is requested, the result is incomplete.
+void feed_job(Store& store, RowId job, const Policy& policy, NoiseLearner& learner,
+              const std::stop_token& stop, std::function<void(JobNoise)> take);
 
 /// Learns the job's noise from its stored logs, without using or changing the cache. If a stop is
 /// requested, the result is incomplete.
 JobNoise learn_noise(Store& store, RowId job, const Policy& policy, Sketcher& sketcher,
                      const std::stop_token& stop = {});
-/// Saves the noise in the cache, unless the cache already has it.
-void remember_noise(Store& store, const JobNoise& learnt);
+/// Saves in the cache, in one transaction, the noise that it does not already have.
+void remember_noise(Store& store, std::span<const JobNoise> jobs);
+inline void remember_noise(Store& store, const JobNoise& job) {
+  remember_noise(store, std::span(&job, 1));
+}
 
 /// Returns the job's cached noise. If the cache is missing or out of date, learns and saves it
 /// first.

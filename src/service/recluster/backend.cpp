@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "faultline/error.h"
-#include "gpu/cuda_sketcher.h"
+#include "gpu/device_sketcher.h"
 #include "sketch/offloading.h"
 
 namespace faultline {
@@ -27,8 +27,7 @@ std::unique_ptr<Sketcher> make_sketcher(Backend backend) {
     case Backend::automatic:
       return make_offloading_sketcher(gpu::make_cuda_sketcher, lines_worth_a_launch);
     case Backend::cuda:
-      gpu::require_device();
-      return make_offloading_sketcher(gpu::make_cuda_sketcher, 0);
+      return gpu::make_cuda_sketcher();
     case Backend::scalar:
       return make_scalar_sketcher();
     case Backend::simd:

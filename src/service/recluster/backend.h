@@ -9,7 +9,7 @@
 namespace faultline {
 
 /// The implementation that computes sketches. `automatic` uses a GPU for large batches if there is
-/// one, and SIMD otherwise.
+/// one, and SIMD otherwise. `cuda` uses nothing but the GPU, so a fault there fails the job.
 enum class Backend : std::uint8_t { automatic, cuda, simd, scalar };
 
 /// Throws Error unless the name is auto, cuda, simd or scalar.

@@ -1,6 +1,10 @@
 #include "service/recluster/executor.h"
 
+#include <algorithm>
+
+#include "base/cores.h"
 #include "parsers/rules/rule_book.h"
+#include "service/recluster/parallel_noise.h"
 
 namespace faultline {
 namespace {
@@ -11,9 +15,8 @@ class LocalExecutor final : public Executor {
       : rules_(std::move(rules)), sketcher_(std::move(sketcher)) {}
 
   void learn_noise(Store& store, std::span<const RowId> jobs,
-                   const std::function<void(const JobNoise&)>& take) override {
-    const Policy& policy = rules_.book().custom().policy;
-    for (const RowId job : jobs) take(faultline::learn_noise(store, job, policy, *sketcher_));
+                   const std::function<void(std::span<const JobNoise>)>& take) override {
+    noise_learner_.learn(store, jobs, rules_.book().custom().policy, take);
   }
 
   std::vector<Signature> make_signatures(std::span<const Message> messages) override {
@@ -28,8 +31,12 @@ class LocalExecutor final : public Executor {
   Sketcher& sketcher() override { return *sketcher_; }
 
  private:
+  /// More would wait for the one thread that saves their noise, and each pins memory for a GPU.
+  static constexpr std::size_t max_threads = 8;
+
   Rules rules_;
   std::unique_ptr<Sketcher> sketcher_;
+  ParallelNoiseLearner noise_learner_{*sketcher_, std::min(usable_cores(), max_threads)};
 };
 
 }  // namespace

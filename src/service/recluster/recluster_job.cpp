@@ -41,9 +41,12 @@ class ReclusterJob::Pass {
                                     done++, jobs.size()));
       };
       report();
-      executor_.learn_noise(store_, jobs, [&](const JobNoise& learnt) {
-        rank_again(learnt);
-        report();
+      executor_.learn_noise(store_, jobs, [&](std::span<const JobNoise> batch) {
+        if (!status_.dry_run) remember_noise(store_, batch);
+        for (const JobNoise& learnt : batch) {
+          rank_again(learnt);
+          report();
+        }
       });
       if (!status_.dry_run) job_.remove_orphans(project);
       regroup(project);
@@ -81,7 +84,6 @@ class ReclusterJob::Pass {
     constexpr std::size_t runs_per_batch = 256;
     status_.lines_sketched += learnt.lines_read;
     if (learnt.noise.size() == 0) return;
-    if (!status_.dry_run) remember_noise(store_, learnt);
     for (RowId last = 0; !stop_.stop_requested();) {
       const std::vector<RowId> runs =
           runs_with_other_errors(*store_.read(), learnt.job, last, runs_per_batch);

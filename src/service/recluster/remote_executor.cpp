@@ -43,28 +43,30 @@ std::vector<NoiseInput> load_noise_inputs(Connection& database, std::span<const 
   return inputs;
 }
 
-NoiseOutput learn_from_frames(const NoiseInput& input, Sketcher& sketcher) {
-  Noise noise;
-  Noise::Learner learner(noise, sketcher);
-  NoiseOutput output{input.job, input.newest_run};
+/// Feeds a job's logs to the learner, and returns their number of lines.
+std::uint64_t feed_frames(const NoiseInput& input, NoiseLearner& learner) {
+  std::uint64_t count = 0;
   std::string lines;
   for (const std::vector<std::string>& frames : input.logs) {
-    output.lines_read += learn_log(learner, [&, next = frames.begin()]() mutable {
+    count += learn_log(learner, [&, next = frames.begin()]() mutable {
       if (next == frames.end()) return std::string_view();
       unpack_frame(*next++, lines);
       return std::string_view(lines);
     });
   }
-  learner.flush();
-  output.noise = noise.serialise();
-  return output;
+  return count;
 }
 
 std::vector<NoiseOutput> learn_from_frames(const std::vector<NoiseInput>& inputs,
                                            Sketcher& sketcher) {
   std::vector<NoiseOutput> outputs;
-  outputs.reserve(inputs.size());
-  for (const NoiseInput& input : inputs) outputs.push_back(learn_from_frames(input, sketcher));
+  NoiseLearner learner(sketcher);
+  for (const NoiseInput& input : inputs) {
+    learner.end_job([&outputs, &input, lines = feed_frames(input, learner)](const Noise& noise) {
+      outputs.push_back({input.job, input.newest_run, std::string(noise.bytes()), lines});
+    });
+  }
+  learner.flush();
   return outputs;
 }
 
@@ -72,7 +74,7 @@ std::vector<Sketch> sketch_lines(const std::vector<std::string>& lines, Sketcher
   LineBatch batch;
   for (const std::string& line : lines) batch.add(line);
   std::vector<Sketch> sketches;
-  sketcher.sketch(batch, Keep::every_line, sketches);
+  sketcher.sketch(batch, sketches);
   return sketches;
 }
 
@@ -88,7 +90,7 @@ class RemoteExecutor final : public Executor, public Sketcher {
   RemoteExecutor& operator=(const RemoteExecutor&) = delete;
 
   void learn_noise(Store& store, std::span<const RowId> jobs,
-                   const std::function<void(const JobNoise&)>& take) override {
+                   const std::function<void(std::span<const JobNoise>)>& take) override {
     struct Sent {
       std::size_t bytes = 0;
       TaskQueue::TaskId id = 0;
@@ -104,7 +106,9 @@ class RemoteExecutor final : public Executor, public Sketcher {
         bytes_in_flight += sent.bytes;
       }
       for (const NoiseOutput& output : receive<std::vector<NoiseOutput>>(in_flight.front().id)) {
-        take({output.job, output.newest_run, Noise(output.noise), output.lines_read});
+        const JobNoise learnt{output.job, output.newest_run, Noise(output.noise),
+                              output.lines_read};
+        take({&learnt, 1});
       }
       bytes_in_flight -= in_flight.front().bytes;
     }
@@ -122,13 +126,15 @@ class RemoteExecutor final : public Executor, public Sketcher {
   }
   std::size_t batch_lines() const override { return tasks_per_batch * lines_per_task; }
 
-  void sketch(const LineBatch& lines, Keep keep, std::vector<Sketch>& sketches) override {
+  void sketch(const LineBatch& lines, std::vector<Sketch>& sketches) override {
     std::vector<std::string_view> texts(lines.size());
     for (std::size_t i = 0; i < lines.size(); ++i) texts[i] = lines[i];
     sketches = run_as_tasks<Sketch>(TaskKind::sketches, std::span<const std::string_view>(texts),
                                     lines_per_task);
-    if (keep == Keep::distinct_shapes) keep_distinct(sketches);
   }
+
+  /// Workers learn noise from whole logs, so no line is streamed to them.
+  std::unique_ptr<SketchStream> open_stream() override { return local_->open_stream(); }
 
  private:
   static constexpr std::size_t lines_per_task = 32'768;
@@ -176,6 +182,7 @@ class RemoteExecutor final : public Executor, public Sketcher {
   TaskQueue& task_queue_;
   std::stop_token stop_;
   std::set<std::string> backends_;
+  std::unique_ptr<Sketcher> local_ = make_simd_sketcher();
 };
 
 }  // namespace

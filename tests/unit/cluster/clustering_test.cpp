@@ -143,12 +143,10 @@ TEST(Inference, ACutMessageThatBeginsTwoJoinsNeither) {
 }
 
 TEST(Noise, KnowsALineByItsShapeAndSurvivesStorage) {
-  Noise learnt;
   const auto sketcher = make_simd_sketcher();
-  Noise::Learner learner(learnt, *sketcher);
+  NoiseLearner learner(*sketcher);
   learner.add("error: telemetry to 10.0.0.7 took 30 ms");
-  learner.flush();
-  const Noise noise(learnt.serialise());
+  const Noise noise(learner.finish().bytes());
   EXPECT_TRUE(noise.contains("error: telemetry to 10.1.2.3 took 4.5 s"));
   EXPECT_FALSE(noise.contains("error: upload to 10.0.0.7 took 30 ms"));
 }
