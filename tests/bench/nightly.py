@@ -54,7 +54,7 @@ def rows(make_database: Callable[[Path, Path], None], scratch: Path) -> Iterator
         print("nightly has no release to compare with: set BENCH_BASELINE", file=sys.stderr)
 
     turns = [[first_recluster(*setup) for setup in setups] for _ in range(3)]
-    (two, lines), (one, _), *released = map(min, zip(*turns, strict=True))
+    (two, lines), (one, _), *released = [min(times) for times in zip(*turns, strict=True)]
     assert all(count == lines for turn in turns for _, count in turn)
     work = f"The nightly job, {lines:,} lines"
     for seconds, _ in released:
