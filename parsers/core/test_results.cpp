@@ -123,13 +123,15 @@ std::vector<TestResults::Entry> TestResults::merge_attempts() {
   };
   ByName<Known> by_test_and_scope;
   std::vector<Entry> merged;
+  merged.reserve(entries_.size());
+  const bool has_repeated_name = entries_by_name_.size() < entries_.size();
   const Span* scoped = nullptr;  // its scope is in `scope`
   std::string scope;
   for (Entry& entry : entries_) {
     if (std::exchange(scoped, entry.span.get()) != entry.span.get()) scope = scoped->scope();
     entry.failure.scope = scope;
     entry.failure.step = entry.span->step().name;
-    if (entries_by_name_.at(entry.failure.test).size() > 1) {
+    if (has_repeated_name && entries_by_name_.at(entry.failure.test).size() > 1) {
       const auto [known, is_new] = by_test_and_scope.try_emplace(
           concat({entry.failure.test, "\n", scope}), Known{merged.size()});
       if (!is_new && is_same_failure(merged[known->second.index], entry)) {
@@ -153,8 +155,12 @@ std::vector<TestResults::Entry> TestResults::merge_attempts() {
 
 std::vector<SpanPtr> TestResults::move_into(LogReport& report) {
   std::vector<Entry> merged = merge_attempts();
-  std::ranges::stable_sort(merged, {}, [](const Entry& entry) { return entry.failure.line; });
+  // An entry is large, so even a sort that changes nothing would take long.
+  const auto line_of = [](const Entry& entry) { return entry.failure.line; };
+  if (!std::ranges::is_sorted(merged, {}, line_of)) std::ranges::stable_sort(merged, {}, line_of);
   std::vector<SpanPtr> spans;
+  spans.reserve(merged.size());
+  report.failures.reserve(report.failures.size() + merged.size());
   for (Entry& entry : merged) {
     if (!entry.failure.flaky) {
       std::ranges::move(entry.further_errors, std::back_inserter(report.unlisted_errors));

@@ -24,6 +24,8 @@ class Reconciler {
   explicit Reconciler(Evidence evidence) : evidence_(std::move(evidence)) {}
 
   std::vector<Failure> run() && {
+    tests_.reserve(evidence_.shown());
+    by_id_.reserve(evidence_.shown());
     for (const Section& section : evidence_.sections) titles_.insert(section.title);
     for (const Mention& mention : evidence_.progress) {
       name(mention.text, mention).is_in_progress = true;
@@ -40,6 +42,7 @@ class Reconciler {
     drop_impostors(Status::error, evidence_.totals ? evidence_.totals->errors : npos);
 
     std::vector<Failure> failures;
+    failures.reserve(tests_.size() + further_.size());
     for (Named& test : tests_) {
       if (test.status == Status::other) continue;
       test.failure.flaky = test.status == Status::rerun;
@@ -56,7 +59,7 @@ class Reconciler {
   Named& name(std::string_view id, const Mention& mention) {
     const auto [entry, is_new] = by_id_.emplace(id, tests_.size());
     if (is_new) {
-      by_title_[title_of(id)].push_back(tests_.size());
+      if (!titles_.empty()) by_title_[title_of(id)].push_back(tests_.size());
       tests_.push_back({{.test = std::string(id), .line = mention.line}, mention.status});
     }
     Named& test = tests_[entry->second];
@@ -67,7 +70,8 @@ class Reconciler {
 
   void read_summary(const Mention& mention) {
     auto [id, text] = split_summary(mention.text, [this](std::string_view candidate) {
-      return by_id_.contains(candidate) || titles_.contains(title_of(candidate));
+      return by_id_.contains(candidate) ||
+             (!titles_.empty() && titles_.contains(title_of(candidate)));
     });
     Failure& failure = name(id, mention).failure;
     if (!failure.message.text.empty()) return;

@@ -175,7 +175,9 @@ void ClusterSummary::add(const Failure& failure) {
   if (const std::string_view suite = suite_of(failure); !suite.empty()) {
     ++suites[std::string(suite)];
   }
-  tests.emplace(test_family(failure.test));
+  const std::string_view family = test_family(failure.test);
+  if (tests.size() == max_tests && family >= *tests.rbegin()) return;
+  tests.emplace(family);
   if (tests.size() > max_tests) tests.erase(std::prev(tests.end()));
 }
 
