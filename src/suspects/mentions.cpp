@@ -50,7 +50,7 @@ NameKeys phrases_in(std::string_view name) {
   return keys;
 }
 
-/// The keys of the words that are written as code, and so are not merely English.
+/// The words that are written as code, and so are not merely English.
 NameKeys identifiers_in(std::string_view text) {
   NameKeys keys;
   while (!text.empty()) {
@@ -58,9 +58,22 @@ NameKeys identifiers_in(std::string_view text) {
     const std::string_view word = consume_while(text, is_word_char);
     const bool is_marked = starts_with_any(text, {"(", "."}) ||
                            (!gap.empty() && contains(".'`<:", gap.substr(gap.size() - 1)));
-    if (is_marked || parts_of_name(word).size() > 1) keys.insert(name_key(word));
+    if (is_marked || parts_of_name(word).size() > 1) keys.emplace(word);
   }
   return keys;
+}
+
+/// The functions and classes that source code calls, and the members that it uses.
+NameKeys names_used_in(std::string_view source) {
+  NameKeys names;
+  for (std::string_view previous; !source.empty();) {
+    const std::string_view gap = consume_while(source, [](char c) { return !is_word_char(c); });
+    const std::string_view word = consume_while(source, is_word_char);
+    const bool is_call = source.starts_with('(') && !is_any_of(previous, {"def", "class"});
+    if (is_call || gap.ends_with('.')) names.emplace(word);
+    previous = word;
+  }
+  return names;
 }
 
 /// Where a test's own name starts, after its file, class or suite.
@@ -85,15 +98,26 @@ Mentions::Mentions(std::span<const TracedFailure> failures) {
     add(Place::suite, phrases_in(file_name_of(test.substr(0, own_name))));
     const std::string_view failed_check = after(after(message.site, "\n"), "\n");
     add(Place::error, identifiers_in(concat({message.text, "\n", failed_check})));
+    add(Place::source, names_used_in(traced.source));
   }
 }
 
 std::size_t Mentions::count(Place place, std::string_view name) const {
   constexpr std::size_t shortest_name = 3;
-  std::string key = name_key(name);
+  const bool is_code = place == Place::error || place == Place::source;
+  std::string key = is_code ? std::string(name) : name_key(name);
   if (key.size() < shortest_name || key == "test") return 0;
   const auto found = counts_.find({place, std::move(key)});
   return found == counts_.end() ? 0 : found->second;
+}
+
+std::size_t Mentions::count_by_word(std::string_view name) const {
+  constexpr std::size_t shortest_telling_word = 4;
+  std::size_t most = 0;
+  for (const std::string_view word : parts_of_name(name)) {
+    if (word.size() >= shortest_telling_word) most = std::max(most, count(Place::test, word));
+  }
+  return most;
 }
 
 }  // namespace faultline

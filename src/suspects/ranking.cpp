@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <set>
@@ -22,14 +23,18 @@ struct OverlapKind {
 };
 
 constexpr OverlapKind raising_line{10, "where the error was raised"};
-constexpr OverlapKind raising_function{8, "in which the error was raised"};
+constexpr OverlapKind raising_function{7, "in which the error was raised"};
 constexpr OverlapKind calling_function{6, "which is on the stack"};
 constexpr OverlapKind failing_test{4, "which is a test that fails"};
 constexpr OverlapKind file_on_stack{2, "which the stack passes through"};
 constexpr OverlapKind file_of_test{0.5, "which holds a test that fails"};
 constexpr OverlapKind function_in_test{5, "which a failing test is named after"};
+constexpr OverlapKind function_in_suite{2, "which a failing suite is named after"};
+constexpr OverlapKind word_in_test{2, "whose name shares a word with a failing test's"};
 constexpr OverlapKind function_in_error{4, "which the error names"};
-constexpr OverlapKind class_in_test{2, "which a failing test is named after"};
+constexpr OverlapKind function_in_source{4, "which the code on the stack uses"};
+constexpr OverlapKind class_in_source{1, "which the code on the stack uses"};
+constexpr OverlapKind class_in_test{1.5, "which a failing test is named after"};
 constexpr OverlapKind class_in_error{1.5, "which the error names"};
 constexpr OverlapKind file_in_test{2, "which a failing test is named after"};
 constexpr OverlapKind file_in_error{3, "which the error names"};
@@ -138,11 +143,20 @@ class OverlapFinder {
       std::vector<std::string_view> names = split(definition, ".");
       if (names.empty()) continue;
       const std::string subject = concat({definition, " in ", file.path});
-      add(function_in_test, subject, in_test(names.back()));
+      const std::size_t named_after = mentions_.count(test, names.back());
+      add(function_in_test, subject, named_after);
+      if (named_after == 0) {
+        add(function_in_suite, subject, mentions_.count(suite, names.back()));
+        add(word_in_test, subject, mentions_.count_by_word(names.back()));
+      }
       add(function_in_error, subject, mentions_.count(error, names.back()));
+      const bool is_constructor = names.size() > 1 && names.back() == "__init__";
+      add(function_in_source, subject,
+          mentions_.count(source, names.end()[is_constructor ? -2 : -1]));
       names.pop_back();
       for (const std::string_view outer : names) {
         add(class_in_test, concat({outer, " in ", file.path}), in_test(outer));
+        add(class_in_source, concat({outer, " in ", file.path}), mentions_.count(source, outer));
         add(class_in_error, concat({outer, " in ", file.path}), mentions_.count(error, outer));
       }
     }
@@ -172,7 +186,7 @@ Suspect score_commit(const CommitDiff& commit, const Overlaps& overlaps, const O
   std::vector<Valued> valued;
   valued.reserve(overlaps.size());
   for (const auto& [overlap, failures] : overlaps) {
-    const double reach = (1 + double(failures) / double(failure_count)) / 2;
+    const double reach = std::sqrt(double(failures) / double(failure_count));
     valued.push_back({overlap.kind->weight * reach / double(sharers.at(overlap)),
                       fmt::format("It changed {}, {}.", overlap.subject, overlap.kind->clause),
                       overlap.kind});

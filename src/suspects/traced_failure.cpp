@@ -58,6 +58,21 @@ RepositoryFiles files_changed_by(std::span<const CommitDiff> diffs) {
   return RepositoryFiles(std::move(paths));
 }
 
+std::string quoted_source(std::string_view log) {
+  static const Pattern start(R"(^(?:_+ [^_ ].* _+|Traceback \(most recent call last\):)$)");
+  std::string source;
+  bool has_started = false;
+  for (const std::string_view line : split(log, "\n")) {
+    if (start.matches(line)) {
+      source.clear();
+      has_started = true;
+    } else if (has_started && starts_with_any(line, {"    ", ">   "})) {
+      extend(source, "\n", line);
+    }
+  }
+  return source;
+}
+
 TracedFailure::TracedFailure(Failure traced, std::string_view nearby_log,
                              const RepositoryFiles& changed)
     : failure(std::move(traced)) {

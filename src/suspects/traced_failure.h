@@ -40,6 +40,12 @@ struct TracedFailure {
   std::vector<Frame> frames;
   /// The files whose paths the message has.
   Paths named_files;
+  /// The source code that its traceback quotes; see `quoted_source`. May be empty.
+  std::string source;
 };
+
+/// Returns the source lines of the Python traceback that `log` ends in. pytest quotes each function
+/// up to the line that failed, which shows what was called before the error.
+std::string quoted_source(std::string_view log);
 
 }  // namespace faultline

@@ -23,16 +23,21 @@ TracedFailure trace_failure(Connection& database, RowId run, Failure failure,
   constexpr LineNumber lines_after = 60;
   constexpr std::size_t max_line_bytes = 1000;
   std::string nearby;
+  std::string source;
   if (!failure.message.frames.empty() && !changed.empty()) {
-    LogText text(run, std::max<LineNumber>(remainder_of(failure.line, lines_before), 1),
-                 failure.line + lines_after);
+    LineNumber number = std::max<LineNumber>(remainder_of(failure.line, lines_before), 1);
+    LogText text(run, number, failure.line + lines_after);
     LineCleaner cleaner;
     for (std::string_view lines; !(lines = text.read(database)).empty();) {
-      cleaner.clean(
-          lines, [&](const Line& line) { extend(nearby, "\n", clip(line.text, max_line_bytes)); });
+      cleaner.clean(lines, [&](const Line& line) {
+        if (number++ == failure.line) source = quoted_source(nearby);
+        extend(nearby, "\n", clip(line.text, max_line_bytes));
+      });
     }
   }
-  return {std::move(failure), nearby, changed};
+  TracedFailure traced(std::move(failure), nearby, changed);
+  traced.source = std::move(source);
+  return traced;
 }
 
 std::optional<CommitRange> range_of_breakage(const std::optional<Breakage>& breakage) {

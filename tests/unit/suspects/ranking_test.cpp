@@ -64,6 +64,17 @@ TEST(Suspects, AreFoundByNameWhenTheStackHasOnlyTheTest) {
               ElementsAre("0 It changed Cart.net_total in a.py, which the error names."));
 }
 
+TEST(Suspects, AreFoundByWhatTheQuotedSourceCalls) {
+  const std::vector<CommitDiff> range{{.commit = "other", .files = {{"a.py", {"discount"}}}},
+                                      {.commit = "called", .files = {{"b.py", {"Cart.add"}}}}};
+  TracedFailure traced(missing_rate(), "", files_changed_by(range));
+  traced.source = quoted_source(
+      "___ test_other ___\n    discount(3)\n___ test_a ___\n    def discount():\n        cart.add(3)\n"
+      "_ _ _ _\n>       assert cart.size == 1\n");
+  EXPECT_THAT(rank_suspects(range, {&traced, 1}),
+              ElementsAre(testing::Field(&Suspect::commit, "called")));
+}
+
 TEST(Suspects, IncludeFilesThatNoStackHas) {
   const std::vector<FileDiff> files{{"data/rates.json"}, {"requirements-dev.txt"}};
   EXPECT_THAT(suspects_among(files, {.message = {.text = "cannot parse data/rates.json."}}),
