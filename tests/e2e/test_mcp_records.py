@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import EXAMPLES, failing_log, faultline
+from harness import EXAMPLES, failing_log, faultline, pytest_output
 from mcp_session import PLANTED, Session, left_out, problem_ids, quoted_lines
+from planted_bugs import git
 
 JOB = f"job=unit-{PLANTED}"
 PASSING = b"t.py::test_0 PASSED\nt.py::test_1 PASSED\n==== 2 passed in 1.00s ====\n"
@@ -134,3 +135,23 @@ def test_a_server_that_refuses_is_reported(server, monkeypatch):
     monkeypatch.setenv("FAULTLINE_TOKEN", created.strip())
     with Session("--server", server.url) as session:
         assert "Outcome: passed." in session.call("triage", run=1)
+
+
+def test_a_problem_names_its_suspect(session, server):
+    def commit(subject, text):
+        Path("prices.py").write_text(text)
+        git(Path(), "add", "prices.py")
+        git(Path(), "commit", "--quiet", "--message", subject)
+        return git(Path(), "rev-parse", "HEAD")
+
+    git(Path(), "init", "--quiet")
+    ingest = ["ingest", "--server", server.url, "--job", "unit", "--branch", "main", "--commit"]
+    Path("test_cart.py").write_text("import prices\ndef test_total():\n    prices.rate()\n")
+    good = commit("Start", "def rate():\n    return 1\n")
+    faultline(*ingest, good, "-", stdin=pytest_output("-v"))
+    bad = commit(f"Look it up {PLANTED}", "def rate():\n    return {}['rate']\n")
+    faultline(*ingest, bad, "--checkout", ".", "-", stdin=pytest_output("-v"))
+    text = session.call("problem", id=problem_ids(session.call("triage", run=2))[0])
+    assert f"| suspect: {bad}, Look it up {PLANTED}" in text
+    assert "why: It changed line 2 of prices.py" in text
+    assert "| bisect: git bisect " in text

@@ -41,7 +41,8 @@ void add_group(Brief& brief, const api::Check::Group& group, std::string_view pr
       .say(fmt::format("Verdict on {}: {}.{}", counted(group.heading.failures, "failure"),
                        group.heading.verdict, runs.empty() ? "" : " Evidence runs: " + runs + "."))
       .quote("error", group.heading.title == problem_title ? "" : group.heading.title)
-      .quote("evidence", group.evidence);
+      .quote("evidence", group.evidence)
+      .quote("changed files in its stack", joined(group.changed_files, ", "));
   for (const api::Check::Example& example : group.examples) {
     const std::string place = fmt::format("run {}, line {}", example.run, example.line);
     const std::string name = listed({example.test, example.scope.value_or("")});
@@ -105,6 +106,19 @@ void add_cluster_history(Brief& brief, const api::ClusterHistory& history) {
         .quote("shared",
                fmt::format("{} {}: {} of {} failures, {} of {} passes", trait.kind, trait.value,
                            trait.failures_with, trait.failures, trait.passes_with, trait.passes));
+  }
+}
+
+void add_suspects(Brief& brief, const api::Suspects& answer) {
+  Rank rank = 3;
+  brief.add(rank).quote("no suspect", answer.why_none);
+  brief.add_command(rank + detail_ranks, "compare", answer.compare_url);
+  brief.add_command(rank + detail_ranks, "bisect", answer.bisect);
+  for (const api::Suspects::Suspect& suspect : answer.suspects) {
+    brief.add(rank, "suspect")
+        .quote("suspect", listed({suspect.commit, suspect.subject, suspect.author}));
+    for (const std::string& sentence : at_most(2, suspect.evidence)) brief.quote("  why", sentence);
+    rank += detail_ranks;
   }
 }
 
@@ -236,6 +250,9 @@ void add_stored_problem(Brief& brief, const Records& records, const std::string&
   brief.add(0).say(fmt::format("In run {}:", *run));
   add_problem(brief, opened, problem != nullptr ? *problem : alone);
   add_cluster_history(brief, history);
+  if (history.first_bad.empty()) return;
+  add_suspects(brief,
+               api::decode<api::Suspects>(records.get("/clusters/" + present_id + "/suspects")));
 }
 
 void add_test_history(Brief& brief, const Records& records, const Parameters& selection) {
