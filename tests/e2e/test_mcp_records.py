@@ -1,6 +1,7 @@
 """`faultline mcp` with a database and with a server."""
 
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -155,3 +156,30 @@ def test_a_problem_names_its_suspect(session, server):
     assert f"| suspect: {bad}, Look it up {PLANTED}" in text
     assert "why: It changed line 2 of prices.py" in text
     assert "| bisect: git bisect " in text
+
+
+def test_owners_come_with_a_problem_a_test_and_a_check(session, server, change):
+    Path("CODEOWNERS").write_text(f"*.py @octo/{PLANTED}\n")
+    Path("t.py").touch()
+    subprocess.run("git init -q && git add CODEOWNERS t.py", shell=True, check=True)
+    faultline("owners", "upload", "--server", server.url)
+    owners = f"| owners: @octo/{PLANTED}\n| ownership: "
+    assert owners in session.call("problem", id=change["cause"]["cluster"])
+    assert owners in session.call("test_history", name="test_0")
+    assert owners in session.call("check", pr=7)
+
+
+def test_a_history_says_when_the_test_got_slower(server):
+    report = '<testsuite><testcase classname="shop" name="test_export" time="{}"/></testsuite>'
+    for commit in range(70):
+        log = report.format(0.05 if commit < 40 else 0.73).encode()
+        assert (
+            server.request("POST", f"/api/v1/runs?{JOB}&branch=main&commit=c{commit}", log).status
+            == 201
+        )
+    faultline("recluster", "--server", server.url)
+    with Session("--server", server.url) as session:
+        text = session.call("test_history", name="test_export")
+    assert "It changed on trunk within 1 commit" in text
+    assert "| change: Slower: " in text
+    assert "| commits: c39..c40" in text

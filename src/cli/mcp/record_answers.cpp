@@ -33,6 +33,13 @@ std::string listed(std::initializer_list<std::string_view> parts) {
   return list;
 }
 
+/// If there are no owners, the evidence says why.
+void add_ownership(Brief& brief, const Ownership& ownership, Rank rank) {
+  brief.add(rank)
+      .quote("owners", joined(ownership.owners, ", "))
+      .quote("ownership", ownership.evidence);
+}
+
 void add_group(Brief& brief, const api::Check::Group& group, std::string_view problem_title,
                Rank rank) {
   std::string runs;
@@ -62,6 +69,7 @@ void add_judged_problem(Brief& brief, const api::Check& check, const api::Check:
           {problem.id.empty() ? "\nIn no problem" : "\nProblem ", problem.id, ": ", verdicts, "."}))
       .quote("error", problem.heading.title);
   brief.add(rank + 1).quote("start at", problem.place);
+  add_ownership(brief, problem.ownership, rank + detail_ranks);
   std::uint64_t groups = 0;
   std::uint64_t examples = 0;
   for (const api::Check::Group& group : check.groups) {
@@ -98,6 +106,7 @@ void add_cluster_history(Brief& brief, const api::ClusterHistory& history) {
     brief.say(concat({"It was marked resolved at ", history.resolved_at,
                       history.came_back ? ", and came back." : "."}));
   }
+  add_ownership(brief, history.ownership, rank);
   add_breakage(brief, history, rank);
   brief.add(rank + 1).quote("note", replace_all(history.note, "\n", " "));
   brief.add(rank + 1).quote("link", history.link);
@@ -141,6 +150,16 @@ void add_cluster_row(Brief& brief, const api::Cluster& cluster, Rank rank) {
       .quote("error", cluster.title);
 }
 
+void add_trend_change(Brief& brief, const api::TrendChange& change, Rank rank) {
+  brief.add(rank, "change")
+      .say(
+          concat({change.test.empty() ? "Most tests of its job" : "It", " changed on trunk within ",
+                  counted(change.commits_in_range, "commit"), ", tested at ", change.at, "."}))
+      .quote("change", change.sentence)
+      .quote("commits", concat({change.last_before, "..", change.first_after}))
+      .quote("job", listed({change.job, change.platform}));
+}
+
 void add_test_summary(Brief& brief, const api::TestSummary& summary) {
   const api::TestStatistics& overall = summary.statistics;
   brief.add(0).quote("test", summary.name).say("Overall: " + describe_statistics(overall) + '.');
@@ -157,6 +176,7 @@ void add_test_summary(Brief& brief, const api::TestSummary& summary) {
     brief.add(1).say(
         concat({"First failed at ", overall.first_failed, ", last at ", overall.last_failed, "."}));
   }
+  add_ownership(brief, summary.ownership, 1);
   Rank rank = detail_ranks;
   // A single job's rates would only repeat the totals.
   for (const auto& job : at_most(summary.jobs.size() > 1 ? npos : 0, summary.jobs)) {
@@ -164,6 +184,8 @@ void add_test_summary(Brief& brief, const api::TestSummary& summary) {
         .quote("job", concat({listed({job.name, job.platform}), ": ",
                               describe_statistics(job.statistics)}));
   }
+  rank = 2;
+  for (const api::TrendChange& change : summary.changes) add_trend_change(brief, change, rank++);
   rank = 2;
   for (const api::Cluster& cluster : summary.clusters) add_cluster_row(brief, cluster, rank++);
 }
