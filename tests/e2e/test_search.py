@@ -96,3 +96,20 @@ def test_a_file_with_a_colon_finds_its_tests(server):
     server.post(pay("", "-v"))
     for text in ("test_pay.py", "test_pay.py:", "test_pay.py::", "test_pay.py:27: ValueError"):
         assert len(server.get(f"/tests?q={quote(text)}")["items"]) == 4, text
+
+
+def test_a_pasted_line_finds_the_test_or_file_that_it_names(server):
+    names = ["tests/test_pay.py::test_sum", "tests/test_pay.py::test_run[a b.py]", "t.py::test_tax"]
+    server.post("".join(f"FAILED {name} - assert 3 == 4\n" for name in names).encode())
+    for text, expected in {
+        f"FAILED {names[0]} - assert 3 == 4": names[:1],
+        f"{names[1]} FAILED [ 80%]": names[1:2],
+        f"pytest '{names[0]}'": names[:1],
+        " test_sum ": names[:1],
+        "test_run[a b.py]": names[1:2],
+        "./tests/test_pay.py": names[:2],
+        "tests\\test_pay.py:7: in test_sum": names[:2],
+        'File "/home/ci/shop/tests/test_pay.py", line 7': names[:2],
+    }.items():
+        tests = server.get(f"/tests?q={quote(text)}")["items"]
+        assert sorted(test["name"] for test in tests) == sorted(expected), text

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <set>
 
+#include "base/pattern.h"
 #include "faultline/error.h"
 #include "model/test_names.h"
 
@@ -24,12 +25,23 @@ std::string key_fragment(std::string_view part) {
       .append(part.substr(head.size()));
 }
 
-/// Reads "test_pay.py:" and the location "test_pay.py:12" as the file, and "TestPay:" as the class.
-std::string_view without_trailing_colon(std::string_view part) {
-  const std::string_view line = after(part, ".py:");
-  if (!line.empty() && is_digit(line.front())) return part.substr(0, part.size() - line.size() - 1);
-  if (!part.ends_with("::")) consume_suffix(part, ":");
-  return part;
+/// Returns the part of a test's name in what was typed or pasted. A line that mentions a Python
+/// file stands for the file or the test that it names, and "TestPay:" for the class.
+std::string name_in_query(std::string_view query) {
+  static const Pattern python_name(R"(([^\s'"(]+\.py)\b(::[^\s'"\[]*(?:\[.*?\]\]*)?)?)");
+  query = trim_space(query);
+  // What is inside brackets is a parameter, even if it is a file's name.
+  const auto match = contains(before(query, "["), ".py") ? python_name.find(query) : std::nullopt;
+  if (!match) {
+    if (!query.ends_with("::")) consume_suffix(query, ":");
+    return std::string(query);
+  }
+  const std::string with_slashes = replace_all((*match)[1], "\\", "/");
+  std::string_view path = with_slashes;
+  // An absolute path starts with the checkout's folder, which is no part of a test's name.
+  if (path.starts_with('/') || contains(path, ":/")) path = file_name_of(path);
+  consume(path, "./");
+  return concat({path, (*match)[2]});
 }
 
 std::string as_phrase(std::string_view text) {
@@ -107,7 +119,7 @@ Page<StoredTest> search_tests(Connection& database, const std::string& project,
                               std::string_view part, const PageRequest& request) {
   // The search index holds trigrams.
   constexpr std::ptrdiff_t shortest_indexed_text = 3;
-  const std::string fragment = key_fragment(without_trailing_colon(part));
+  const std::string fragment = key_fragment(name_in_query(part));
   const bool is_indexed =
       std::ssize(fragment) - std::ranges::count_if(fragment, is_utf8_continuation) >=
       shortest_indexed_text;
