@@ -870,12 +870,11 @@ paths:
                 - {$ref: '#/components/schemas/Test'}
                 - {$ref: '#/components/schemas/Figures'}
                 - type: object
-                  required: [oldest, has_older, undetermined, trunk, clusters, changes, jobs, ownership]
+                  required: [oldest, has_older, trunk, clusters, changes, jobs, ownership]
                   properties:
                     ownership: {$ref: '#/components/schemas/Ownership'}
                     oldest: {type: [string, 'null'], format: date-time, description: The oldest result counted.}
                     has_older: {type: boolean}
-                    undetermined: {type: integer, description: Runs left out because they may not have run the test.}
                     trunk: {$ref: '#/components/schemas/Figures'}
                     changes: {type: array, items: {$ref: '#/components/schemas/TrendChange'}, description: The latest 100.}
                     clusters: {type: array, items: {$ref: '#/components/schemas/ClusterCount'}}
@@ -2313,8 +2312,8 @@ components:
             items: {$ref: '#/components/schemas/Failure'}
     Figures:
       type: object
-      required: [results, passed, inferred_passes, failed, flakes, skipped, failure_rate, flake_rate, median_ms,
-        slowest_ms, first_failed, last_failed]
+      required: [results, passed, inferred_passes, failed, flakes, skipped, undetermined, failure_rate, flake_rate,
+        median_ms, slowest_ms, first_failed, last_failed]
       properties:
         results: {type: integer}
         passed: {type: integer}
@@ -2322,6 +2321,7 @@ components:
         failed: {type: integer}
         flakes: {type: integer}
         skipped: {type: integer}
+        undetermined: {type: integer, description: Runs left out because they may not have run the test.}
         failure_rate: {type: [number, 'null']}
         flake_rate: {type: [number, 'null']}
         median_ms: {type: [integer, 'null']}

@@ -59,7 +59,7 @@ def test_a_run_that_stopped_early_is_no_pass(server) -> None:
     server.post(run_suite("total", "-x"), on_trunk(2))
     server.post(run_suite("pay", "-x"), on_trunk(3))
     text = faultline("history", "--server", server.url, "test_total")
-    assert "of 1 result\n" in text
+    assert "failed 50.0% to 100.0% and flaked 0.0% of 1 result\n" in text
     assert "leave out 1 run that stopped early" in text
 
 

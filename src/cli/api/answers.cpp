@@ -305,7 +305,8 @@ TestStatistics from_json(Json json) {
       .first_failed = string_at(json, "/first_failed"),
       .last_failed = string_at(json, "/last_failed"),
       .results = count_at(json, "results"),
-      .inferred_passes = optional_count_at(json, "inferred_passes").value_or(0)};
+      .inferred_passes = optional_count_at(json, "inferred_passes").value_or(0),
+      .undetermined = optional_count_at(json, "undetermined").value_or(0)};
   if (statistics.results == 0) return statistics;
   statistics.failure_rate = json["failure_rate"];
   statistics.flake_rate = json["flake_rate"];
@@ -358,7 +359,6 @@ TestSummary from_json(Json json) {
                                              : TestStatistics{},
           .oldest = string_at(json, "/oldest"),
           .has_older = optional_bool_at(json, "has_older"),
-          .undetermined = optional_count_at(json, "undetermined").value_or(0),
           .jobs = list_at<TestSummary::Job>(json, "jobs"),
           .clusters = list_at<Cluster>(json, "clusters"),
           .ownership = ownership_in(json),

@@ -266,6 +266,8 @@ struct TestStatistics {
   /// Skips are not counted. If this is 0, the fields below are not set.
   std::uint64_t results = 0;
   std::uint64_t inferred_passes = 0;
+  /// Runs that are left out because they may not have run the test.
+  std::uint64_t undetermined = 0;
   double failure_rate = 0;
   double flake_rate = 0;
   std::optional<Durations> durations;
@@ -314,8 +316,6 @@ struct TestSummary {
   /// The time of the oldest result that is counted, and whether there are older ones.
   std::string oldest;
   bool has_older = false;
-  /// How many runs may not have run the test.
-  std::uint64_t undetermined = 0;
   std::vector<Job> jobs;
   std::vector<Cluster> clusters;
   Ownership ownership;

@@ -78,11 +78,13 @@ std::string describe_sample(const api::TestSummary& summary) {
   }
   const bool has_inferred = summary.statistics.inferred_passes + summary.trunk.inferred_passes > 0;
   if (has_inferred) note("Passes are inferred from whole runs that name only their failures.");
-  if (summary.undetermined > 0) {
-    note(concat({"The rates leave out ", counted(summary.undetermined, "run"),
+  const std::uint64_t undetermined = summary.statistics.undetermined;
+  if (undetermined > 0) {
+    note(concat({"The results leave out ", counted(undetermined, "run"),
                  " that stopped early or may not have had this test."}));
+    note("The lower rate counts those as passes.");
   }
-  if (has_inferred || summary.undetermined > 0) {
+  if (has_inferred || undetermined > 0) {
     note("For exact figures, upload JUnit XML or have the runner name every test (pytest -v).");
   }
   return text;

@@ -7,6 +7,18 @@
 #include "report/terminal.h"
 
 namespace faultline::cli {
+namespace {
+
+/// The failure rate. It is a range if runs were left out, since the test may have passed in those.
+std::string describe_failure_rate(const api::TestStatistics& statistics) {
+  const double highest = 100 * statistics.failure_rate;
+  if (statistics.undetermined == 0 || highest == 0) return fmt::format("{:.1f}%", highest);
+  const double counted_share = static_cast<double>(statistics.results) /
+                               static_cast<double>(statistics.results + statistics.undetermined);
+  return fmt::format("{:.1f}% to {:.1f}%", highest * counted_share, highest);
+}
+
+}  // namespace
 
 std::string indented_line(std::size_t indent, std::string_view text) {
   return std::string(indent, ' ') + fit(text, indent) + '\n';
@@ -21,7 +33,7 @@ std::string describe_cluster_row(const api::Cluster& cluster) {
 std::string describe_statistics(const api::TestStatistics& statistics) {
   if (statistics.results == 0) return "no passes or failures";
   std::string text =
-      fmt::format("failed {:.1f}% and flaked {:.1f}% of {}", 100 * statistics.failure_rate,
+      fmt::format("failed {} and flaked {:.1f}% of {}", describe_failure_rate(statistics),
                   100 * statistics.flake_rate, counted(statistics.results, "result"));
   if (statistics.inferred_passes > 0) {
     text += fmt::format(", {} inferred", with_commas(statistics.inferred_passes));

@@ -165,8 +165,8 @@ void add_test_summary(Brief& brief, const api::TestSummary& summary) {
   brief.add(0).quote("test", summary.name).say("Overall: " + describe_statistics(overall) + '.');
   // These qualify the rates, so they are never dropped without them.
   if (summary.has_older) brief.say("The rates leave out results before " + summary.oldest + '.');
-  if (summary.undetermined > 0) {
-    brief.say(concat({"The rates leave out ", counted(summary.undetermined, "run"),
+  if (summary.statistics.undetermined > 0) {
+    brief.say(concat({"The results leave out ", counted(summary.statistics.undetermined, "run"),
                       " that stopped early or may not have had this test."}));
   }
   if (summary.trunk.results > 0) {

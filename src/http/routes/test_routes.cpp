@@ -52,6 +52,7 @@ object figures_json(const TestFigures& figures) {
           {"failed", figures.failed},
           {"flakes", figures.flakes},
           {"skipped", figures.skipped},
+          {"undetermined", figures.undetermined},
           {"failure_rate", rate(figures.failed)},
           {"flake_rate", rate(figures.flakes)},
           {"median_ms", or_null(figures.median)},
@@ -109,7 +110,6 @@ Response get_summary(const Call& call) {
                        figures_json(summary.overall));
   json["oldest"] = or_null(summary.oldest);
   json["has_older"] = summary.has_older_results;
-  json["undetermined"] = summary.undetermined;
   json["trunk"] = figures_json(summary.trunk);
   json["jobs"] = list_of(summary.jobs, [](const TestFigures& job) {
     return merged({{"job", or_null(job.job)}, {"platform", or_null(job.platform)}},

@@ -7,6 +7,7 @@
 
 #include "store/history/cluster_commits.h"
 #include "store/history/evidence.h"
+#include "verdict/job_extent.h"
 
 namespace faultline {
 
@@ -36,7 +37,7 @@ class BreakageFinder::Search {
       first = earlier;
     }
     const auto has_next_result = [&](const auto& job) {
-      return next_result(*last, job.first).has_value();
+      return next_result(*last, job.first, *last).has_value();
     };
     Breakage breakage{.failing_since = first->sha,
                       .bad_commits = static_cast<std::uint64_t>(first - last) + 1,
@@ -66,12 +67,29 @@ class BreakageFinder::Search {
     return standing_of({test, cluster_}, file, finder_.results_at(job, commit)).state;
   }
 
-  std::optional<NextResult> next_result(const FailedCommit& failed, RowId job) {
+  /// For a commit at which `state_at` finds a pass: whether the failed test ran there at all.
+  PassEvidence evidence_at(RowId commit, const FailedCommit& failed, RowId job) {
+    const JobExtent extent = extent_of(finder_.results_at(job, failed.position.commit));
+    return evidence_of_pass(failed.jobs.at(job).test, finder_.results_at(job, commit), extent);
+  }
+
+  /// `later` is the next bad commit, or `failed` itself if there is none. A commit between the two
+  /// shows a pass if it ran as much as either, since the suite may have shrunk meanwhile.
+  std::optional<NextResult> next_result(const FailedCommit& failed, RowId job,
+                                        const FailedCommit& later) {
+    const auto shows_pass = [&](RowId commit, const FailedCommit& bad) {
+      return bad.jobs.contains(job) && evidence_at(commit, bad, job) == PassEvidence::shown;
+    };
     for (const RowId commit :
          trunk_commits_after(database_, job, failed.position, policy_.search_commits, policy_)) {
       const TrunkPosition position = position_of_commit(database_, commit);
       if (has_cluster(job, position)) return NextResult{position, true};
-      if (state_at(commit, failed, job) != Standing::State::no_result) {
+      const Standing::State state = state_at(commit, failed, job);
+      if (state == Standing::State::no_result) continue;
+      // As on the overview, a test that is missing for this long is taken to be removed.
+      const bool is_retired = position.time > failed.position.time + Policy::retirement;
+      if (state != Standing::State::passes || is_retired || shows_pass(commit, failed) ||
+          shows_pass(commit, later)) {
         return NextResult{position, false};
       }
     }
@@ -88,7 +106,7 @@ class BreakageFinder::Search {
     }
     bool still_fails = false;
     for (const auto& [job, example] : earlier.jobs) {
-      const std::optional<NextResult> next = next_result(earlier, job);
+      const std::optional<NextResult> next = next_result(earlier, job, later);
       if (!next) continue;
       if (is_earlier(next->position, later.position)) return false;
       still_fails = still_fails || next->has_cluster;
@@ -96,21 +114,44 @@ class BreakageFinder::Search {
     return still_fails;
   }
 
+  /// What one job's commits before a breakage show.
+  struct EarlierResults {
+    bool lacks_cluster = false;
+    std::optional<TrunkPosition> last_good;
+  };
+
+  /// Searches the commits after `floor` and before `first`. A commit that ran fewer tests is good
+  /// if the suite has simply grown since. If one shortly before it ran them all, it left some out.
+  EarlierResults search_before(const FailedCommit& first, RowId job, TrunkPosition floor) {
+    constexpr int max_doubtful_commits = 10;
+    const TrunkPosition before_first{first.position.time, first.position.commit - 1};
+    EarlierResults found;
+    int doubtful_commits = 0;
+    for (const RowId commit :
+         trunk_commits(database_, job, before_first, policy_.search_commits, policy_)) {
+      const TrunkPosition position = position_of_commit(database_, commit);
+      if (!is_earlier(floor, position) || doubtful_commits == max_doubtful_commits) break;
+      const Standing::State state = state_at(commit, first, job);
+      if (state != Standing::State::passes) {
+        // A commit that fails with another error lacks the cluster, but is not good.
+        if (state != Standing::State::no_result) found.lacks_cluster = true;
+        continue;
+      }
+      const PassEvidence evidence = evidence_at(commit, first, job);
+      if (evidence == PassEvidence::shown) return {true, position};
+      if (evidence == PassEvidence::doubtful && doubtful_commits++ == 0) found = {true, position};
+    }
+    return found;
+  }
+
   /// Sets what the commits after `floor` and before `first` show of the breakage's start.
   void find_start(const FailedCommit& first, TrunkPosition floor, Breakage& breakage) {
-    const TrunkPosition before_first{first.position.time, first.position.commit - 1};
     for (const auto& [job, example] : first.jobs) {
-      for (const RowId commit :
-           trunk_commits(database_, job, before_first, policy_.search_commits, policy_)) {
-        const TrunkPosition position = position_of_commit(database_, commit);
-        if (!is_earlier(floor, position)) break;
-        const Standing::State state = state_at(commit, first, job);
-        // A commit that fails with another error lacks the cluster, but is not good.
-        if (state != Standing::State::no_result) breakage.has_known_start = true;
-        if (state != Standing::State::passes) continue;
-        breakage.last_good = finder_.results_at(job, commit).commit;
-        floor = position;  // other jobs can only improve on it
-      }
+      const auto [lacks_cluster, last_good] = search_before(first, job, floor);
+      if (lacks_cluster) breakage.has_known_start = true;
+      if (!last_good) continue;
+      breakage.last_good = finder_.results_at(job, last_good->commit).commit;
+      floor = *last_good;  // other jobs can only improve on it
     }
     if (breakage.last_good.empty()) return;
     breakage.commits_between =

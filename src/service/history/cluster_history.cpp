@@ -5,6 +5,8 @@
 #include <span>
 
 #include "service/history/shared_traits.h"
+#include "store/history/cluster_commits.h"
+#include "store/history/evidence.h"
 
 namespace faultline {
 namespace {
@@ -18,14 +20,24 @@ std::optional<Time> first_seen_or_counted(Connection& database, RowId cluster) {
   return was_pruned ? days.front().day : stored;
 }
 
+/// Whether a trunk run is of a commit from before `time` that its job has since moved on from.
+bool is_of_old_commit(Connection& database, const RunHeading& run, Time time,
+                      const Policy& policy) {
+  if (!run.commit_row) return false;
+  const TrunkPosition position = position_of_commit(database, *run.commit_row);
+  return position.time <= time &&
+         !trunk_commits_after(database, run.job_row, position, 1, policy).empty();
+}
+
 bool has_come_back(Connection& database, std::span<const Sighting> sightings, Time resolved_at,
                    const Policy& policy) {
   std::set<RowId> runs;
   return std::ranges::any_of(sightings, [&](const Sighting& sighting) {
     if (sighting.at <= resolved_at || !runs.insert(sighting.run).second) return false;
-    const RunFields fields = load_heading(database, sighting.run).fields;
+    const RunHeading run = load_heading(database, sighting.run);
+    if (policy.is_trunk(run.fields)) return !is_of_old_commit(database, run, resolved_at, policy);
     // A run that names no branch may be trunk's.
-    return policy.is_trunk(fields) || (fields.branch.empty() && !fields.pr);
+    return run.fields.branch.empty() && !run.fields.pr;
   });
 }
 

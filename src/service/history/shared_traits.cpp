@@ -28,7 +28,7 @@ class RunComparison {
       failed_runs_.insert(run);
       if (!fields.commit.empty()) latest_run_at_[fields.commit] = run;
     }
-    suite_size_ = load_run_totals(database, sightings.front().run).fewest_tests;
+    latest_failed_ = load_run_totals(database, sightings.front().run);
   }
 
   /// Adds the passes at the commits that have the cluster. They differ from its failures only in
@@ -72,7 +72,7 @@ class RunComparison {
   }
 
   /// How many of the cluster's tests the run passed. A whole run that names no passes is taken to
-  /// have passed those that it does not name, if its suite is about as large as the failed one.
+  /// have passed those that it does not name, if it seems to be of the same suite.
   std::uint64_t count_passes(const StoredRun& run) const {
     std::uint64_t passed = 0;
     std::uint64_t unnamed = tests_.size();
@@ -86,8 +86,16 @@ class RunComparison {
       passed += result.status == TestStatus::passed ? 1 : 0;
     }
     const RunTotals totals = load_run_totals(database_, run.heading.id);
-    const bool is_like_suite = totals.is_whole && 10 * totals.most_tests >= 9 * suite_size_;
-    return is_like_suite && !names_its_passes(database_, totals) ? passed + unnamed : passed;
+    const bool passed_unnamed = is_of_same_suite(totals) && !names_its_passes(database_, totals);
+    return passed_unnamed ? passed + unnamed : passed;
+  }
+
+  /// The failed job itself may run more tests than it did when it failed. A job of another name
+  /// must run about as many, as the jobs of a matrix do; otherwise it has other tests.
+  bool is_of_same_suite(const RunTotals& run) const {
+    if (!run.is_whole || 10 * run.most_tests < 9 * latest_failed_.fewest_tests) return false;
+    return run.shard == latest_failed_.shard ||
+           9 * run.fewest_tests <= 10 * latest_failed_.most_tests;
   }
 
   Connection& database_;
@@ -98,8 +106,7 @@ class RunComparison {
   std::set<RowId> failed_runs_;
   /// For each commit that has the cluster, the last run stored with it.
   std::map<std::string, RowId> latest_run_at_;
-  /// How many tests the latest failed run ran.
-  std::uint64_t suite_size_ = 0;
+  RunTotals latest_failed_;
 };
 
 /// Compares the parameters of the cluster's tests with those of their other variants that passed in

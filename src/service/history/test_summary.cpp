@@ -26,6 +26,8 @@ class FigureCounter {
     figures_.last_failed = std::max(figures_.last_failed.value_or(period.last), period.last);
   }
 
+  void add_undetermined(std::uint64_t runs) { figures_.undetermined += runs; }
+
   TestFigures finish() {
     std::ranges::sort(durations_);
     if (!durations_.empty()) {
@@ -47,6 +49,7 @@ TestFigures figures_on_trunk(Connection& database, std::span<const StoredTest> t
   const TestHistory history = load_test_history(database, tests, filter, {.limit = limit});
   FigureCounter counter;
   for (const HistoryItem& item : history.results.items) counter.add(item);
+  counter.add_undetermined(history.undetermined.size());
   for (const FailurePeriod& period : load_failure_periods(database, tests, filter)) {
     counter.add(period);
   }
@@ -67,6 +70,11 @@ TestSummary summarise_test(Connection& database, std::span<const StoredTest> tes
     by_job[{policy.key_of_job(item.run.fields.job), item.run.fields.platform}].add(item);
     std::ranges::copy(item.failures, std::back_inserter(failures.failures));
   }
+  overall.add_undetermined(history.undetermined.size());
+  for (const RowId run : history.undetermined) {
+    const RunFields fields = load_heading(database, run).fields;
+    by_job[{policy.key_of_job(fields.job), fields.platform}].add_undetermined(1);
+  }
   for (const FailurePeriod& period : load_failure_periods(database, tests, filter)) {
     overall.add(period);
     by_job[{policy.key_of_job(period.job), period.platform}].add(period);
@@ -75,8 +83,7 @@ TestSummary summarise_test(Connection& database, std::span<const StoredTest> tes
   TestSummary summary{.overall = overall.finish(),
                       .trunk = figures_on_trunk(database, tests, filter, limit),
                       .clusters = count_clusters({&failures, 1}),
-                      .has_older_results = history.results.next.has_value(),
-                      .undetermined = history.undetermined};
+                      .has_older_results = history.results.next.has_value()};
   if (!items.empty()) summary.oldest = items.back().run.at;
   for (auto& [job, counter] : by_job) {
     TestFigures& figures = summary.jobs.emplace_back(counter.finish());

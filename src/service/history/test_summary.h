@@ -24,6 +24,8 @@ struct TestFigures {
   std::uint64_t failed = 0;
   std::uint64_t flakes = 0;
   std::uint64_t skipped = 0;
+  /// How many runs are left out because they may not have run the test. It failed in none of them.
+  std::uint64_t undetermined = 0;
   /// Both durations are absent if no result has one.
   Duration median;
   Duration slowest;
@@ -47,8 +49,6 @@ struct TestSummary {
   /// The time of the oldest result that is counted. Absent if there is none.
   std::optional<Time> oldest;
   bool has_older_results = false;
-  /// How many runs are left out because they may not have run the test.
-  std::uint64_t undetermined = 0;
 };
 
 /// Summarises the latest `limit` results that match the filter.

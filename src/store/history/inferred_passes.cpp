@@ -6,15 +6,23 @@
 #include <bit>
 #include <iterator>
 
+#include "base/pattern.h"
 #include "model/policy.h"
 #include "store/history/evidence.h"
 
 namespace faultline {
 namespace {
 
-/// "unit ()" for the job "Unit (Linux)" on the platform "linux".
+/// "unit (*)" for the job "Unit (Linux)" on the platform "linux", and for "unit (windows-latest)"
+/// on any.
 std::string name_without_platform(std::string_view job, std::string_view platform) {
-  return platform.empty() ? to_lower(job) : replace_all(to_lower(job), to_lower(platform), "");
+  // A version has two digits or more, which tells it from a shard's number.
+  static const Pattern system(
+      R"((?:\*|\b(?:ubuntu|linux|windows|macos)\b)(?:-latest|-\d\d[\d.]*)?)");
+  std::string name = to_lower(job);
+  if (!platform.empty()) name = replace_all(name, to_lower(platform), "*");
+  system.replace(name, "*");
+  return name;
 }
 
 /// The condition on the runs `r` that `RunTotals::is_whole` stands for.
@@ -117,7 +125,7 @@ void PassInference::add_other_platforms() {
   constexpr std::string_view sql = R"(
       SELECT own.key, own.platform, other.key, other.platform, other.id
       FROM jobs own CROSS JOIN jobs other ON other.project_id = own.project_id
-      WHERE own.id = ? AND other.platform != own.platform)";
+      WHERE own.id = ? AND other.id != own.id)";
   for (const auto& [job, failed] : failures_by_job_) {
     for (Rows row = database_.query(sql, {job}); row.next();) {
       const std::string own_key = row.text();

@@ -264,9 +264,9 @@ TestHistory load_test_history(Connection& database, std::span<const StoredTest> 
     }
   }
   history.results = page.take();
-  history.undetermined = std::ranges::count_if(latest.undetermined(), [&](const RunPosition& run) {
-    return !history.results.next || run > oldest;
-  });
+  for (const RunPosition& run : latest.undetermined()) {
+    if (!history.results.next || run > oldest) history.undetermined.push_back(run.second);
+  }
   return history;
 }
 

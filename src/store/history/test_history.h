@@ -71,8 +71,8 @@ struct TestHistory {
   Page<HistoryItem> results;
   /// For each test, the results that this page's runs name.
   std::map<RowId, Counts> named;
-  /// How many runs in this page's period are left out because they may not have run the test.
-  std::uint64_t undetermined = 0;
+  /// The runs in this page's period that are left out because they may not have run the test.
+  std::vector<RowId> undetermined;
 };
 
 /// `tests` must be in order of id.

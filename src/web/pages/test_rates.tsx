@@ -8,8 +8,11 @@ import { jobOf } from "./test_grid";
 
 type Figures = TestSummary["trunk"];
 
-function failureRate({ failed, results, inferred_passes }: Figures): string {
-  return percent(failed, results) + (inferred_passes > 0 ? " (inferred)" : "");
+/** The failure rate. It is a range if runs were left out, since the test may have passed in those. */
+function failureRate({ failed, results, inferred_passes, undetermined }: Figures): string {
+  const lowest =
+    failed > 0 && undetermined > 0 ? `${percent(failed, results + undetermined)} to ` : "";
+  return lowest + percent(failed, results) + (inferred_passes > 0 ? " (inferred)" : "");
 }
 
 /** Says which passes are inferred and which runs are left out, if any. */
@@ -20,7 +23,7 @@ function InferenceNotice({ summary: { inferred_passes, undetermined } }: { summa
       {inferred_passes > 0 &&
         `A pass is inferred from ${counted(inferred_passes, "whole run")} whose log names only failures. `}
       {undetermined > 0 &&
-        `The rates leave out ${counted(undetermined, "run")} that stopped early or may not have had this test. `}
+        `The results leave out ${counted(undetermined, "run")} that stopped early or may not have had this test. The lower rate counts those as passes. `}
       For exact figures, upload JUnit XML or have the runner name every test (
       <span class="code">pytest -v</span>).
     </p>

@@ -12,7 +12,8 @@ class Breakages : public Verdicts {
  protected:
   /// Runs a job at commits 1, 2 and so on, one for each character of `results`: '.' passes, 'a' and
   /// 'b' fail that test with one error and '2' both, 'x' fails test_a with another, 'o' is an
-  /// outage, and ' ' is no run.
+  /// outage, 's' skips a test, 'f' passes a suite of one test fewer and 'F' fails test_a in it, and
+  /// ' ' is no run.
   void run_job(std::string_view results, const std::string& fields = "job=unit") {
     const std::string a(stuck);
     const std::string b = replace_all(stuck, "test_a", "test_b");
@@ -21,6 +22,9 @@ class Breakages : public Verdicts {
                                            {'b', default_pytest_log(5, {b})},
                                            {'2', default_pytest_log(5, {a, b})},
                                            {'x', default_pytest_log(5, {std::string(cracked)})},
+                                           {'s', default_pytest_log(5, {}, /*skipped=*/1)},
+                                           {'f', default_pytest_log(4)},
+                                           {'F', default_pytest_log(4, {a})},
                                            {'o', std::string(no_network)}};
     int commit = 0;
     for (const char result : results) {
@@ -68,6 +72,12 @@ INSTANTIATE_TEST_SUITE_P(
                     BreakageCase{{".oaa"}, "good c1, bad c3, since c3"},
                     BreakageCase{{".xaa.."}, "good c1, bad c3, since c3"},
                     BreakageCase{{".axxaa"}, "good null, bad c5, since c5"},
+                    BreakageCase{{".aassa"}, "good c1, bad c2, since c2"},
+                    BreakageCase{{".affa"}, "good c1, bad c2, since c2"},
+                    BreakageCase{{".affF"}, "good c4, bad c5, since c5"},
+                    BreakageCase{{".ssa"}, "good c1, bad c4, since c4"},
+                    BreakageCase{{"fffa"}, "good c3, bad c4, since c4"},
+                    BreakageCase{{".afffffffffa"}, "good c11, bad c12, since c12"},
                     BreakageCase{{"aaa"}, "good null, bad null, since c1"},
                     BreakageCase{{"..aaaaa", "a     a"}, "good null, bad null, since c1"},
                     BreakageCase{{".....aa", "  aaaaa"}, "good null, bad null, since c3"}));
@@ -85,6 +95,33 @@ TEST_F(Breakages, CommitsThatTheJobMissedAreCounted) {
   run_job(".     a.", "job=nightly");
   EXPECT_EQ(history()["/commits_between"], "5");
   EXPECT_EQ(history()["/still_failing"], "false");
+}
+
+TEST_F(Breakages, AnotherShardsPassIsNoResult) {
+  run_job(". aa a ", "job=unit+shard+1");
+  run_job(".......", "job=unit+shard+2");
+  EXPECT_EQ(range(), "good c1, bad c3, since c3");
+  EXPECT_EQ(history()["/still_failing"], "true");
+}
+
+TEST_F(Breakages, AnOldCommitThatFailsAgainHasNotComeBack) {
+  run_job(".a.");
+  call("POST", "/clusters/" + history()["/id"] + "/decisions?action=resolve");
+  const std::string log = default_pytest_log(5, {std::string(stuck)});
+  const std::string later =
+      "job=unit&branch=main&attempt=2&started_at=" + format_time(now() + std::chrono::minutes(1));
+  post_log(log, later + "&commit=c2");
+  EXPECT_EQ(history()["/came_back"], "false");
+  post_log(log, later + "&commit=c4");
+  EXPECT_EQ(history()["/came_back"], "true");
+}
+
+TEST_F(Breakages, AJobWithOtherTestsShowsNoTrait) {
+  run_job(".aa", "job=unit&platform=linux");
+  for (int commit = 1; commit <= 3; ++commit) {
+    trunk(commit, default_pytest_log(20), "job=docs&platform=macos");
+  }
+  EXPECT_EQ(history()["/shared"], "[]");
 }
 
 TEST_F(Breakages, AFlakeIsNone) {

@@ -70,6 +70,25 @@ TEST_F(TestRates, OnlyTheShardThatHasTheTestPassesIt) {
   EXPECT_EQ(rate("job=unit"), "2/4, 2 inferred, 0 undetermined");
 }
 
+TEST_F(TestRates, AJobIsKnownOnAnotherSystemByItsName) {
+  trunk(1, failing(), "job=test+(windows-2022)&platform=windows");
+  trunk(1, passing(), "job=test+(ubuntu-latest)&platform=linux");
+  trunk(1, passing(), "job=test+(macos-14)");
+  trunk(1, passing(), "job=docs+(ubuntu-latest)&platform=linux");
+  EXPECT_EQ(rate(), "1/3, 2 inferred, 0 undetermined");
+}
+
+TEST_F(TestRates, EachRateCountsTheRunsThatItLeavesOut) {
+  trunk(1, passing(9));
+  trunk(2, failing());
+  pull(1, passing(9), "branch=fix");
+  trunk(2, failing(), "job=slow");
+  const Answer summary = get("/tests/summary?name=test_a");
+  EXPECT_EQ(summary["/undetermined"], "2");
+  EXPECT_EQ(summary["/trunk/undetermined"], "1");
+  EXPECT_THAT(summary.each("/undetermined", "/jobs"), ElementsAre("0", "2"));
+}
+
 TEST_F(TestRates, AnInferredPassExcusesNothing) {
   trunk(1, failing());
   trunk(2, passing());
