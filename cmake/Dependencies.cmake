@@ -15,3 +15,7 @@ find_package(tomlplusplus REQUIRED)
 foreach(library expat icu-uc libarchive libcrypto libcurl libxxhash libzstd re2 sqlite3)
   pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})
 endforeach()
+
+# The program loads libcurl when it first needs it, so packaging cannot find it in the binary.
+set(libcurl_soname libcurl.so.4)
+pkg_get_variable(libcurl_folder libcurl libdir)

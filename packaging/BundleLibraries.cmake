@@ -1,10 +1,12 @@
-# Installs each library that `binary` loads, with the copyright file of its Debian package.
+# Installs `libcurl` and each library that it or `binary` loads, with the copyright file of its
+# Debian package.
 
 set(root $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX})
 set(notices ${root}/share/doc/faultline/libraries)
 file(MAKE_DIRECTORY ${notices})
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${binary} RESOLVED_DEPENDENCIES_VAR libraries)
-foreach(library IN LISTS libraries)
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${binary} LIBRARIES ${libcurl}
+  RESOLVED_DEPENDENCIES_VAR libraries)
+foreach(library IN LISTS libraries libcurl)
   cmake_path(GET library FILENAME name)
   file(REAL_PATH ${library} file)
   string(REGEX REPLACE "^ld-linux.*" "loader" name ${name})

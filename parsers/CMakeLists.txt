@@ -26,5 +26,16 @@ faultline_module(parsers LIBRARY_HEADERS
     simdjson::simdjson tomlplusplus::tomlplusplus)
 target_include_directories(faultline_parsers PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-file(GLOB catalogue CONFIGURE_DEPENDS rules/*.toml)
+# Parsing the catalogue's TOML would take a fifth of a short run, so it is embedded as JSON.
+add_executable(toml_to_json ${PROJECT_SOURCE_DIR}/cmake/toml_to_json.cpp)
+target_link_libraries(toml_to_json PRIVATE tomlplusplus::tomlplusplus)
+target_compile_options(toml_to_json PRIVATE -O0)
+file(GLOB rule_files CONFIGURE_DEPENDS rules/*.toml)
+foreach(rule_file IN LISTS rule_files)
+  cmake_path(GET rule_file STEM name)
+  set(json ${CMAKE_CURRENT_BINARY_DIR}/${name}.json)
+  add_custom_command(OUTPUT ${json}
+    COMMAND toml_to_json ${rule_file} ${json} DEPENDS toml_to_json ${rule_file} VERBATIM)
+  list(APPEND catalogue ${json})
+endforeach()
 faultline_embed(parsers catalogue_files ${catalogue})

@@ -53,7 +53,10 @@ faultline_embed(store migration_files ${migrations})
 
 faultline_module(client
   PUBLIC faultline::model
-  PRIVATE PkgConfig::libcurl)
+  PRIVATE ${CMAKE_DL_LIBS})
+target_include_directories(faultline_client SYSTEM PRIVATE ${libcurl_INCLUDE_DIRS})
+set_source_files_properties(client/libcurl.cpp PROPERTIES
+  COMPILE_DEFINITIONS FAULTLINE_LIBCURL="${libcurl_soname}")
 
 faultline_module(github LIBRARY_HEADERS
   PUBLIC faultline::client simdjson::simdjson
@@ -81,7 +84,9 @@ add_dependencies(faultline_http faultline_web)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(faultline ${cli_sources})
 target_link_libraries(faultline PRIVATE
-  faultline::http Boost::json CLI11::CLI11 simdjson::simdjson spdlog::spdlog
+  faultline::http Boost::json CLI11::CLI11 hwy::hwy simdjson::simdjson spdlog::spdlog
   tomlplusplus::tomlplusplus)
+set_source_files_properties(cli/highway_targets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_options(faultline PRIVATE LINKER:--as-needed)
 set_target_properties(faultline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 faultline_use_headers(faultline library)

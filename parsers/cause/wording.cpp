@@ -1,8 +1,32 @@
 #include "parsers/cause/wording.h"
 
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
 #include "base/pattern.h"
 
 namespace faultline {
+namespace {
+
+/// `text` with `q` for each letter that is not ASCII, and `?` for any other such character. A
+/// pattern then needs no class of all letters, which takes RE2 several milliseconds to compile.
+std::string with_ascii_letters(std::string_view text) {
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  std::string ascii;
+  ascii.reserve(text.size());
+  for (std::size_t offset = 0; offset < text.size();) {
+    UChar32 character = 0;
+    U8_NEXT_OR_FFFD(bytes, offset, text.size(), character);
+    if (character < 0x80) {
+      ascii += static_cast<char>(character);
+    } else {
+      ascii += u_isalpha(character) != 0 ? 'q' : '?';
+    }
+  }
+  return ascii;
+}
+
+}  // namespace
 
 bool sounds_like_failed_check(std::string_view line) {
   static const Pattern words(
@@ -33,18 +57,18 @@ bool sounds_like_failed_command(std::string_view line) {
 
 bool has_only_stock_words(std::string_view line) {
   static const Pattern stock_line(
-      R"((?i)^\PL*(?:(?:a|aborted|aborting|above|an|and|are|below|builds?|commands?|completed)"
+      R"((?i)^[^a-z]*(?:(?:a|aborted|aborting|above|an|and|are|below|builds?|commands?|completed)"
       R"(|details|detected|due|during|encountered|err|errors?|execution|exiting|failed|failures?)"
       R"(|fatal|finished|for|found|halted|has|have|in|is|jobs?|logs?|more|multiple|occurred|of|one)"
       R"(|or|output|please|previous|problems?|process|run|script|see|several|some|something|steps?)"
       R"(|tasks?|tests?|the|there|this|to|unexpected|unknown|was|went|were|with|wrong))"
-      R"((?:\PL+|$))+$)");
-  return stock_line.matches(line);
+      R"((?:[^a-z]+|$))+$)");
+  return stock_line.matches(with_ascii_letters(line));
 }
 
 bool has_few_words(std::string_view text) {
-  static const Pattern four_words(R"(\pL{2}.*?\s.*?\pL{2}.*?\s.*?\pL{2}.*?\s.*?\pL{2})");
-  return !four_words.matches(text);
+  static const Pattern four_words(R"((?:[A-Za-z]{2}.*\s.*){3}[A-Za-z]{2})");
+  return !four_words.matches(with_ascii_letters(text));
 }
 
 bool says_error_in_capitals(std::string_view line) {

@@ -1,5 +1,6 @@
 // Reads the catalogue and users' rules from TOML.
 
+#include <simdjson.h>
 #include <toml++/toml.h>
 
 #include <fstream>
@@ -216,9 +217,41 @@ toml::table parse_toml(EmbeddedFile file) {
   }
 }
 
-void read_file(EmbeddedFile file, Author author, std::vector<Rule>& rules, CustomRules& custom,
-               std::vector<SecretRule>& secret_rules) {
-  const toml::table document = parse_toml(file);
+/// One `[[table]]` of the catalogue. Its values are strings, lists of them, flags and numbers.
+toml::table table_from_json(simdjson::dom::object object) {
+  toml::table table;
+  for (const auto [key, value] : object) {
+    if (value.is_array()) {
+      toml::array texts;
+      for (const std::string_view text : value.get_array()) texts.push_back(text);
+      table.insert(key, std::move(texts));
+    } else if (value.is_string()) {
+      table.insert(key, std::string_view(value));
+    } else if (value.is_bool()) {
+      table.insert(key, bool(value));
+    } else {
+      table.insert(key, std::int64_t(value));
+    }
+  }
+  return table;
+}
+
+/// The document of a catalogue file, which the build has converted to JSON.
+toml::table parse_converted(EmbeddedFile file, simdjson::dom::parser& parser) {
+  toml::table document;
+  const simdjson::dom::object json = parser.parse(file.content.data(), file.content.size());
+  for (const auto [name, objects] : json) {
+    toml::array tables;
+    for (const simdjson::dom::object object : objects.get_array()) {
+      tables.push_back(table_from_json(object));
+    }
+    document.insert(name, std::move(tables));
+  }
+  return document;
+}
+
+void read_document(const toml::table& document, Author author, std::vector<Rule>& rules,
+                   CustomRules& custom, std::vector<SecretRule>& secret_rules) {
   for (const auto& [key, value] : document) {
     if (is_any_of(key.str(), {"verdicts", "options"})) {  // the command line reads the latter
       if (!value.is_table()) refuse(key.source(), concat({"write it as [", key, "]"}));
@@ -258,9 +291,10 @@ std::shared_ptr<const RuleBook> compile_rules(EmbeddedFile users_file) {
   std::vector<Rule> rules;
   CustomRules custom;
   std::vector<SecretRule> secret_rules;
-  read_file(users_file, Author::user, rules, custom, secret_rules);
+  read_document(parse_toml(users_file), Author::user, rules, custom, secret_rules);
+  simdjson::dom::parser parser;
   for (const EmbeddedFile file : catalogue_files()) {
-    read_file(file, Author::catalogue, rules, custom, secret_rules);
+    read_document(parse_converted(file, parser), Author::catalogue, rules, custom, secret_rules);
   }
   return std::make_shared<RuleBook>(std::move(rules), std::move(custom), std::move(secret_rules));
 }
@@ -268,8 +302,9 @@ std::shared_ptr<const RuleBook> compile_rules(EmbeddedFile users_file) {
 }  // namespace
 
 Rules::Rules() {
-  static const auto built_in = compile_rules({"", ""});
-  book_ = built_in;
+  // It is never destroyed, which would only delay the program's exit.
+  static const auto* const built_in = new auto(compile_rules({"", ""}));
+  book_ = *built_in;
 }
 
 Rules Rules::parse(std::string_view toml, std::string_view file) {

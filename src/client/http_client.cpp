@@ -1,10 +1,10 @@
 #include "client/http_client.h"
 
-#include <curl/curl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
+#include "client/libcurl.h"
 #include "faultline/error.h"
 
 namespace faultline {
@@ -21,7 +21,7 @@ struct Transfer {
 
   unsigned status() const {
     long code = 0;
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &code);
+    libcurl().easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &code);
     return static_cast<unsigned>(code);
   }
 
@@ -55,13 +55,14 @@ struct Transfer {
   void attach_body() {
     struct stat file{};
     if (request.file >= 0 && ::fstat(request.file, &file) == 0) {
-      curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
-      curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, curl_off_t{file.st_size});
-      curl_easy_setopt(curl, CURLOPT_READFUNCTION, supply);
-      curl_easy_setopt(curl, CURLOPT_READDATA, this);
+      libcurl().easy_setopt(curl, CURLOPT_UPLOAD, 1L);
+      libcurl().easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, curl_off_t{file.st_size});
+      libcurl().easy_setopt(curl, CURLOPT_READFUNCTION, supply);
+      libcurl().easy_setopt(curl, CURLOPT_READDATA, this);
     } else if (request.method != "GET") {
-      curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, curl_off_t{std::ssize(request.text)});
-      curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.text.c_str());
+      libcurl().easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE,
+                            curl_off_t{std::ssize(request.text)});
+      libcurl().easy_setopt(curl, CURLOPT_POSTFIELDS, request.text.c_str());
     }
   }
 };
@@ -81,13 +82,13 @@ std::optional<std::chrono::seconds> HttpResponse::retry_after() const {
 std::string escape_in_url(std::string_view text) {
   if (text.empty()) return "";  // to libcurl, a length of 0 means a C string
   const std::unique_ptr<char, void (*)(void*)> escaped(
-      curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
+      libcurl().easy_escape(nullptr, text.data(), static_cast<int>(text.size())), libcurl().free);
   if (!escaped) throw std::bad_alloc();
   return escaped.get();
 }
 
 HttpClient::HttpClient(std::stop_token stop)
-    : curl_(curl_easy_init(), curl_easy_cleanup), stop_(std::move(stop)) {
+    : curl_(libcurl().easy_init(), libcurl().easy_cleanup), stop_(std::move(stop)) {
   if (!curl_) throw std::bad_alloc();
 }
 
@@ -95,39 +96,39 @@ HttpResponse HttpClient::send(const HttpRequest& request) {
   constexpr long connect_seconds = 15;
   CURL* const curl = curl_.get();
   Transfer transfer{curl, request, stop_};
-  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(nullptr, curl_slist_free_all);
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers(nullptr, libcurl().slist_free_all);
   for (const std::string& header : request.headers) {
-    headers.reset(curl_slist_append(headers.release(), header.c_str()));
+    headers.reset(libcurl().slist_append(headers.release(), header.c_str()));
   }
 
-  curl_easy_reset(curl);
-  curl_easy_setopt(curl, CURLOPT_URL, request.url.c_str());
-  curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-  curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method.c_str());
-  curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
-  curl_easy_setopt(curl, CURLOPT_USERAGENT, "faultline");
-  curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connect_seconds);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, long{request.stall_timeout.count()});
-  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, Transfer::receive);
-  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
-  curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
-  curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, Transfer::should_stop);
-  curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
+  libcurl().easy_reset(curl);
+  libcurl().easy_setopt(curl, CURLOPT_URL, request.url.c_str());
+  libcurl().easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+  libcurl().easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method.c_str());
+  libcurl().easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
+  libcurl().easy_setopt(curl, CURLOPT_USERAGENT, "faultline");
+  libcurl().easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+  libcurl().easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connect_seconds);
+  libcurl().easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+  libcurl().easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, long{request.stall_timeout.count()});
+  libcurl().easy_setopt(curl, CURLOPT_WRITEFUNCTION, Transfer::receive);
+  libcurl().easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
+  libcurl().easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+  libcurl().easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, Transfer::should_stop);
+  libcurl().easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
   // As the curl program does. A bundled libcurl looks where Debian keeps them, not where this
   // system does.
   if (const char* const authorities = ::secure_getenv("CURL_CA_BUNDLE")) {
-    curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
+    libcurl().easy_setopt(curl, CURLOPT_CAINFO, authorities);
   }
   transfer.attach_body();
 
-  const CURLcode code = curl_easy_perform(curl);
+  const CURLcode code = libcurl().easy_perform(curl);
   if (transfer.error) std::rethrow_exception(transfer.error);
-  if (code != CURLE_OK) throw Error(Error::Code::unavailable, curl_easy_strerror(code));
+  if (code != CURLE_OK) throw Error(Error::Code::unavailable, libcurl().easy_strerror(code));
   transfer.answer.status = transfer.status();
   for (curl_header* header = nullptr;
-       (header = curl_easy_nextheader(curl, CURLH_HEADER, -1, header)) != nullptr;) {
+       (header = libcurl().easy_nextheader(curl, CURLH_HEADER, -1, header)) != nullptr;) {
     transfer.answer.headers.emplace(to_lower(header->name), header->value);
   }
   return std::move(transfer.answer);

@@ -28,7 +28,7 @@ def test_install_puts_each_file_where_it_is_looked_for():
         assert output_of("bash", "-c", script).decode().strip() == expected
 
 
-def test_the_tarball_runs_wherever_it_is_unpacked_on_its_own_libraries():
+def test_the_tarball_runs_wherever_it_is_unpacked_on_its_own_libraries(server):
     subprocess.run(
         [ROOT / "scripts/package", "--build", BUILD, Path.cwd()], check=True, capture_output=True
     )
@@ -38,15 +38,15 @@ def test_the_tarball_runs_wherever_it_is_unpacked_on_its_own_libraries():
     os.symlink(Path("a folder/bin/faultline").resolve(), "link")
     log = EXAMPLES / "gtest.log"
     assert output_of("./link", "triage", log).decode() == faultline("triage", log)
-    loaded = [
-        line
-        for line in output_of("./link", "--version", LD_DEBUG="libs").decode().splitlines()
-        if "calling init" in line
-    ]
+    upload = output_of("./link", "ingest", "--server", server.url, log, LD_DEBUG="libs").decode()
+    assert "stored as run 1" in upload
+    loaded = [line for line in upload.splitlines() if "calling init" in line]
     assert sum("/a folder/" in line for line in loaded) > 20
+    assert any("/a folder/" in line and "libcurl" in line for line in loaded)
 
     (package,) = Path().glob("*.deb")
-    assert b"libsqlite3-0" in output_of("dpkg-deb", "--field", package, "Depends")
+    depends = output_of("dpkg-deb", "--field", package, "Depends")
+    assert b"libsqlite3-0" in depends and b"libcurl4" in depends
     subprocess.run(["dpkg-deb", "--extract", package, "root"], check=True)
     assert (
         "ExecStart=/usr/bin/faultline"

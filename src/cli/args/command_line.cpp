@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <iostream>
+#include <span>
 #include <sstream>
 
 #include "base/escaping.h"
@@ -37,13 +38,18 @@ void declare_flag(CLI::App& parser, const Flag& flag) {
   }
 }
 
-void declare_command(CLI::App& app, const Command& command) {
+/// Declaring every command's flags would slow each start, so only a command that is named in
+/// `words` gets them.
+void declare_command(CLI::App& app, const Command& command, std::span<const char* const> words) {
   CLI::App& parent =
       command.group().empty() ? app : *app.get_subcommand(std::string(command.group()));
   CLI::App& parser =
       *parent.add_subcommand(std::string(command.last_word()), std::string(command.summary));
   parser.footer(concat({"Example:\n  faultline ", command.name, " ", command.example}));
   if (command.is_group()) parser.require_subcommand(1);
+  if (std::ranges::none_of(words, [&](const char* word) { return word == command.last_word(); })) {
+    return;
+  }
   for (const Flag& flag : command.flags) {
     if (!flag.is_secret()) declare_flag(parser, flag);
   }
@@ -67,7 +73,7 @@ int run_command_line(int argc, const char* const* argv, const CommandList& comma
   app.set_version_flag("--version", version);
   app.require_subcommand(0, 1);
   app.footer("Start with: faultline triage job.log");
-  for (const Command& command : commands) declare_command(app, command);
+  for (const Command& command : commands) declare_command(app, command, {argv, argv + argc});
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

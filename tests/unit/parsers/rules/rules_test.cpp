@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <set>
 
 #include "base/text.h"
@@ -35,6 +36,28 @@ TEST(Catalogue, EveryRuleWinsItsExamplesAndRejectsItsCounterexamples) {
     for (const std::string& line : rule.rejects) EXPECT_FALSE(rule.pattern->matches(line)) << line;
   }
   EXPECT_GT(ids.size(), 50);
+}
+
+TEST(Catalogue, IsEmbeddedAsItsFilesHaveIt) {
+  const auto fields_of = [](const Rule& rule) {
+    return std::tie(rule.effect, rule.pattern->source(), rule.literals, rule.stands_alone,
+                    rule.details, rule.hint, rule.matches);
+  };
+  const std::span<const Rule> embedded = Rules().book().rules();
+  std::size_t count = 0;
+  for (const auto& file : std::filesystem::directory_iterator(FAULTLINE_SOURCE "/parsers/rules")) {
+    if (file.path().extension() != ".toml") continue;
+    // A user's rules come before the catalogue's.
+    const Rules both = Rules::load(file.path());
+    const std::span<const Rule> rules = both.book().rules();
+    for (const Rule& rule : rules.first(rules.size() - embedded.size())) {
+      const auto same = std::ranges::find(embedded, rule.id, &Rule::id);
+      ASSERT_NE(same, embedded.end()) << rule.id;
+      EXPECT_EQ(fields_of(*same), fields_of(rule));
+      ++count;
+    }
+  }
+  EXPECT_EQ(count, embedded.size());
 }
 
 ParseOptions with_rules(std::string_view toml) {
