@@ -30,9 +30,15 @@ Service::Upload Service::ingest(int descriptor, const RunFields& fields) {
   return ingest({&file, 1}, Grant::of_scopes("ingest"));
 }
 
-Service::Upload Service::ingest(std::span<const LogFile> files, const Grant& grant) {
-  Bundler bundler(rules_, limits_, store_.directory(),
-                  [this](const RunFields& run) { return upload_noise_.test_for(run); });
+Service::Upload Service::ingest(std::span<const LogFile> files, const Grant& grant,
+                                const std::function<void()>& wait_for_turn) {
+  const auto noise_of = [&](const RunFields& run) {
+    return [&, is_noise = upload_noise_.test_for(run)](std::string_view line) {
+      if (wait_for_turn) wait_for_turn();
+      return is_noise(line);
+    };
+  };
+  Bundler bundler(rules_, limits_, store_.directory(), noise_of);
   std::vector<SkippedFile> skipped;
   for (const auto& [descriptor, fields] : files) {
     const RunFields allowed = fields_allowed_by(grant, fields);
@@ -40,6 +46,7 @@ Service::Upload Service::ingest(std::span<const LogFile> files, const Grant& gra
     std::ranges::move(bundler.add(descriptor, allowed), std::back_inserter(skipped));
   }
   const Bundle bundle = std::move(bundler).finish();
+  if (wait_for_turn) wait_for_turn();
   Upload upload = store_bundle(bundle);
   upload_noise_.learn_from(bundle.runs);
   upload.skipped = std::move(skipped);

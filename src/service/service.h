@@ -82,7 +82,10 @@ class Service {
   Upload ingest(int descriptor, const RunFields& fields);
   /// The same for several files, from a caller with `grant`. If that is only for pull requests, the
   /// rules in upload_policy.h apply. The caller checks the grant's scope and project.
-  Upload ingest(std::span<const LogFile> files, const Grant& grant);
+  /// `wait_for_turn`, unless it is empty, is called before each step that depends on earlier
+  /// uploads. It blocks until those are stored, or throws to abandon this one.
+  Upload ingest(std::span<const LogFile> files, const Grant& grant,
+                const std::function<void()>& wait_for_turn = {});
   /// Stores logs that a worker has parsed. Throws Error if one is not of `project`.
   Upload ingest(const Bundle& bundle, const std::string& project);
   /// Has `watcher` called for each new run, in the transaction that stores it. Call this before

@@ -59,6 +59,8 @@ class RemoteEndpoint final : public Endpoint {
  private:
   http::Response exchange(const http::Request& request) override {
     constexpr std::chrono::minutes time_to_read_a_large_log(10);
+    // A server stores uploads in the order in which they end.
+    if (request.wait_for_turn) request.wait_for_turn();
     std::string_view server = options_.server;
     consume_suffix(server, "/");
     const std::optional<File> copy = request.body < 0 ? std::nullopt : copy_if_stream(request.body);

@@ -5,12 +5,29 @@
 #include "cli/api/answers.h"
 #include "cli/api/diff_upload.h"
 #include "cli/api/endpoint.h"
+#include "cli/api/in_turn.h"
 #include "cli/args/ci_environment.h"
 #include "cli/inputs/inputs.h"
 #include "cli/inputs/skipped_files.h"
+#include "faultline/error.h"
 #include "model/run_fields.h"
 
 namespace faultline::cli {
+namespace {
+
+/// Returns or throws only in its turn, so that skipped files are reported in order too.
+http::Response post_log(Endpoint& endpoint, const Parameters& parameters, int descriptor,
+                        const WaitForTurn& wait_for_turn) try {
+  return endpoint.call({.method = "POST",
+                        .target = api_target("/runs", parameters),
+                        .body = descriptor,
+                        .wait_for_turn = wait_for_turn});
+} catch (const Error&) {
+  wait_for_turn();
+  throw;
+}
+
+}  // namespace
 
 Flags upload_flags(UploadOptions& options) {
   const auto field = [&](std::string_view flag, std::string_view parameter, std::string_view help,
@@ -55,13 +72,18 @@ void upload_logs(const UploadOptions& options,
 
   std::optional<Progress> progress(std::in_place);
   const auto endpoint = Endpoint::open(options, Store::Access::write, *progress);
-  for (const Input& input : inputs) {
+  // A local database parses the next files while it stores one.
+  run_in_turn(inputs.size(), [&](std::size_t index, const WaitForTurn& wait_for_turn) {
+    const Input& input = inputs[index];
+    // Reading a pipe or a terminal could go on for ever after an earlier file has failed.
+    if (!std::filesystem::is_regular_file(input.path)) wait_for_turn();
     Parameters parameters = run_fields;
     parameters.insert(parameters.end(), {{"project", options.project}, {"file", input.path}});
-    progress->show("storing " + input.path);
     input.open([&](int descriptor) {
-      const http::Response response = endpoint->call(
-          {.method = "POST", .target = api_target("/runs", parameters), .body = descriptor});
+      const http::Response response = post_log(*endpoint, parameters, descriptor, [&] {
+        wait_for_turn();
+        progress->show("storing " + input.path);
+      });
       progress.emplace();  // erases the progress line before the caller prints
       const auto upload = api::decode<api::Upload>(response.body);
       print_skipped(input.path, upload.skipped);
@@ -71,7 +93,7 @@ void upload_logs(const UploadOptions& options,
         upload_missing_diffs(*endpoint, options.project, options.checkout, run.id);
       }
     });
-  }
+  });
 }
 
 }  // namespace faultline::cli

@@ -89,7 +89,7 @@ Service::Upload store_upload(const Call& call) {
     if (own.file.empty() || body.logs.size() > 1) own.set("file", name);
     if (own.job.empty() && body.logs.size() > 1) own.set("job", name);  // as in an archive
   }
-  return call.service.ingest(files, call.caller.grant);
+  return call.service.ingest(files, call.caller.grant, call.request.wait_for_turn);
 }
 
 object skipped_file_json(const SkippedFile& skipped) {

@@ -19,6 +19,8 @@ struct Request {
   int body = -1;
   std::vector<std::pair<std::string, std::string>> headers;
   bool is_http_1_0 = false;
+  /// Set by a caller in this process that sends several uploads at once. See Service::ingest.
+  std::function<void()> wait_for_turn;
 
   /// The value of the first header with this name, which must be given in lower case.
   std::optional<std::string_view> header(std::string_view name) const;

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace faultline::cli {
+
+/// Blocks until all earlier tasks have ended. It throws if one of them did, and may be called
+/// again.
+using WaitForTurn = std::function<void()>;
+
+/// Runs `task` for each index below `count`, a few at a time. What a task does before it waits for
+/// its turn overlaps with earlier tasks; the rest happens in order. The first exception, in order
+/// of index, is thrown again, and no later task gets its turn.
+void run_in_turn(std::size_t count,
+                 const std::function<void(std::size_t index, const WaitForTurn&)>& task);
+
+}  // namespace faultline::cli
