@@ -1,11 +1,13 @@
-// Checks that the prefilter and the line-by-line reference read the given logs alike.
+// Checks that the fast scan and the line-by-line reference read the given logs alike.
 // scripts/compare-scanning runs it on a folder.
 
-#include <fstream>
-#include <iostream>
-#include <sstream>
+#include <fcntl.h>
 
+#include <iostream>
+
+#include "base/file.h"
 #include "faultline/error.h"
+#include "parsers/input/archive.h"
 #include "tests/support/reference_parsing.h"
 
 int main(int argc, char** argv) {
@@ -13,17 +15,18 @@ int main(int argc, char** argv) {
   int same = 0;
   int different = 0;
   for (const char* path : std::span(argv, argc).subspan(1)) {
-    std::ostringstream log;
-    log << std::ifstream(path, std::ios::binary).rdbuf();
     try {
-      if (parse_with(Scanning::ahead, log.view()) == parse_with(Scanning::by_line, log.view())) {
-        ++same;
-      } else {
-        ++different;
-        std::cout << path << ": differs\n";
+      const File file = File::open(path, O_RDONLY);
+      Archive archive(file.descriptor());
+      while (const std::optional<std::string> entry = archive.next_entry()) {
+        std::string log;
+        for (std::string_view bytes; !(bytes = archive.read()).empty();) log += bytes;
+        const bool is_same = parse_with(Scanning::ahead, log) == parse_with(Scanning::by_line, log);
+        ++(is_same ? same : different);
+        if (!is_same) std::cout << "differs: " << path << ' ' << *entry << '\n';
       }
     } catch (const Error& error) {
-      std::cout << path << ": skipped: " << error.what() << '\n';
+      std::cout << "skipped: " << path << ": " << error.what() << '\n';
     }
   }
   std::cout << same << " logs are read alike, and " << different << " differently\n";
