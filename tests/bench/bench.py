@@ -1,6 +1,8 @@
 """The rows of docs/performance.md. Each checks that both sides did the work."""
 
 import json
+import math
+import os
 import shutil
 import sys
 import tempfile
@@ -9,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain, count, cycle, islice
 from pathlib import Path
+from statistics import mean
 
 import generate
 import large_check
@@ -16,7 +19,7 @@ import nightly
 import peers
 import scaling
 import writes
-from driving import FAULTLINE, KERNELS, ONE_CORE, Client, best_seconds, run, serving
+from driving import FAULTLINE, KERNELS, ONE_CORE, Client, best_seconds, one_core, run, serving
 
 MEGABYTE = 1_000_000
 
@@ -57,6 +60,29 @@ def bench_triage(logs: list[Path], _: Path) -> None:
     row("`triage`, 200 MB, one core", f"{one:.2f} s; ripgrep {peer:.2f} s", peer / one, "its speed")
     figures = f"{two:.2f} s; two separate processes gain {2 * one / pair:.2f}x here"
     row(f"The same {len(files)} files, two cores", figures, one / two, "one core's speed")
+
+
+def bench_small_log(logs: list[Path], _: Path) -> None:
+    """Up to twenty logs, spread evenly by size among those of at most 300 KB."""
+    small = sorted((log for log in logs if log.stat().st_size <= 300_000), key=os.path.getsize)
+    chosen = small[:: math.ceil(len(small) / 20)]
+    search = ("rg", "-j1", "-c", "-f", Path(__file__).with_name("patterns.txt"))
+    ours, peer = [], []
+    with one_core():
+        for log in chosen:
+            triage = partial(run, FAULTLINE, "triage", log)
+            count_matches = partial(run, *search, "--include-zero", log, statuses=(0, 1))
+            assert triage() and count_matches()
+            times = best_seconds(triage, count_matches, runs=10)
+            ours.append(times[0] * 1000)
+            peer.append(times[1] * 1000)
+    work = f"`triage`, one log of {mean(map(os.path.getsize, chosen)) / 1000:.0f} KB on average"
+    row(
+        work,
+        f"{mean(ours):.1f} ms; ripgrep {mean(peer):.1f} ms",
+        sum(peer) / sum(ours),
+        "its speed",
+    )
 
 
 def bench_sketch(logs: list[Path], scratch: Path) -> None:
@@ -132,6 +158,34 @@ def bench_post(logs: list[Path], scratch: Path) -> None:
     )
     share = database.stat().st_size / file.stat().st_size / (next(attempts) - 1)
     row("The database after those", f"{share * 1000:.0f} MB per GB of logs", 1 / share, "smaller")
+
+
+def bench_ingest(logs: list[Path], scratch: Path) -> None:
+    """The same 100 MB of logs, cut at line ends into files of two sizes."""
+    text = b"".join(log.read_bytes() for log in logs_up_to(100 * MEGABYTE, logs))
+
+    def ingest_as_files_of(size: int) -> Callable[[], None]:
+        folder, databases = scratch / str(size), count()
+        folder.mkdir()
+        start = 0
+        for number in count():
+            end = text.find(b"\n", start + size) + 1 or len(text)
+            (folder / f"{number:04}.log").write_bytes(text[start:end])
+            if end == len(text):
+                break
+            start = end
+
+        def ingest() -> None:
+            database = scratch / f"{size}-{next(databases)}.db"
+            options = ("--no-ci", "--job", "unit", "--outcome", "failed")
+            stored = run(FAULTLINE, "ingest", "--db", database, *options, folder)
+            assert stored.count(": stored as run ") == number + 1
+
+        return ingest
+
+    many, few = best_seconds(ingest_as_files_of(270_000), ingest_as_files_of(10 * MEGABYTE), runs=3)
+    figures = f"{many:.2f} s; as logs of 10 MB {few:.2f} s"
+    row("`ingest` of 100 MB as logs of 270 KB", figures, many / few, "the time")
 
 
 def store_nightly_work(logs: list[Path], binary: Path, database: Path) -> None:
@@ -316,10 +370,12 @@ def bench_dask(logs: list[Path], scratch: Path) -> None:
 
 BENCHES: dict[str, Callable[[list[Path], Path], None]] = {
     "triage": bench_triage,
+    "small-log": bench_small_log,
     "sketch": bench_sketch,
     "cluster": bench_cluster,
     "problems": bench_problems,
     "post": bench_post,
+    "ingest": bench_ingest,
     "recluster": bench_recluster,
     "nightly": bench_nightly,
     "verdicts": bench_verdicts,

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import subprocess
 import time
 from collections.abc import Callable, Iterator
@@ -15,9 +16,26 @@ KERNELS = BUILD / "tests/faultline_bench"
 ONE_CORE = ("taskset", "-c", "0")
 
 
-def run(*command: str | Path, stdin: Path = Path("/dev/null")) -> str:
+def run(
+    *command: str | Path, stdin: Path = Path("/dev/null"), statuses: tuple[int, ...] = (0,)
+) -> str:
     with stdin.open("rb") as file:
-        return subprocess.check_output(command, stdin=file, text=True, errors="replace")
+        done = subprocess.run(
+            command, stdin=file, stdout=subprocess.PIPE, text=True, errors="replace", check=False
+        )
+    assert done.returncode in statuses, done
+    return done.stdout
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """For programs so short that starting them through taskset would distort their time."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def best_seconds(*works: Callable[[], object], runs: int = 5) -> list[float]:
