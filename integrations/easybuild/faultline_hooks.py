@@ -120,17 +120,25 @@ class Build:
         self.log.seek(max(0, os.fstat(self.log.fileno()).st_size - BLOCK_BYTES))
         return self.has_succeeded() or b" Closing log for application name " in self.log.read()
 
-    def blocks(self, ending: bytes = b"") -> Iterator[bytes]:
+    def blocks(self) -> Iterator[bytes]:
         self.log.seek(0)
         yield from iter(lambda: self.log.read(BLOCK_BYTES), b"")
-        yield ending
+
+    def lines_of_crash(self, crash: str) -> Iterator[bytes]:
+        """The crash replaces version 5's summary, which would otherwise be read as the cause."""
+        self.log.seek(0)
+        for line in self.log:
+            if re.fullmatch(rb"== [\d :,-]+ build_log\.py:\d+ INFO Summary:\n", line):
+                break
+            yield line
+        yield failure_line(crash)
 
     def post(self, error: Optional[BaseException]) -> None:
         if not self.has_succeeded():
             # The exception of an easyblock that crashed is in no log. Version 4 passes it on as
             # the text of a traceback.
             crash = "" if self.has_ended() or error is None else describe_crash(error)
-            post(self.fields, "failed", self.blocks(failure_line(crash) if crash else b""))
+            post(self.fields, "failed", self.lines_of_crash(crash) if crash else self.blocks())
         # With --fetch, --stop or --skip, success does not show that the software builds.
         elif not self.easyblock.cfg["stop"] and not self.easyblock.skip:
             post(self.fields, "passed", self.blocks())

@@ -161,7 +161,7 @@ def test_a_partial_build_is_no_pass(site):
     assert site.posted() == []
     site.eb(site.package("kiln"))
     site.eb(site.package("kiln", "?"), "--skip", "--rebuild")
-    site.eb(site.package("glaze", checksums=["0" * 64]), "--fetch")
+    site.eb(site.package("glaze", checksums=["0" * 64]), "--stop=configure")
     assert [run[:2] for run in site.posted()] == [("kiln", "passed"), ("glaze", "failed")]
 
 
