@@ -3,6 +3,7 @@
 #include "base/pattern.h"
 #include "faultline/error.h"
 #include "model/pytorch_names.h"
+#include "model/run_labels.h"
 
 namespace faultline::github {
 
@@ -112,6 +113,14 @@ RunFields fields_of_job(std::string_view repository, const WorkflowRun& run, con
   if (const auto found =
           run.is_for_pull_request() ? merge.find(log_start) : queue.find(run.branch)) {
     fields.base = (*found)[1];
+  }
+  // These jobs do other work than their namesakes: `pull_request_target` checks out the base.
+  if (run.repeats_workflow_name) {
+    fields.labels.insert(
+        concat({separate_label_prefix, "workflow-", std::to_string(run.workflow_id)}));
+  }
+  if (run.is_for_pull_request() && run.event != "pull_request") {
+    fields.labels.insert(concat({separate_label_prefix, run.event}));
   }
   // A runner such as linux.rocm.gpu.2 is a platform that a DISABLED issue can name.
   const std::string runner = to_lower(job.labels);

@@ -58,6 +58,8 @@ struct WorkflowRun {
   std::int64_t workflow_id = 0;
   /// The workflow's `name:`. GitHub leaves it out; Repository::complete looks it up.
   std::string workflow;
+  /// Whether an older workflow file has the same `name:`. Repository::complete sets it.
+  bool repeats_workflow_name = false;
   /// The latest attempt, which `is_completed` and `conclusion` describe.
   std::int64_t attempt = 1;
   std::string event;
@@ -93,8 +95,9 @@ inline std::string job_in_workflow(std::string_view workflow, std::string_view j
 /// Returns "linux", "macos", "windows" or an empty string, from a runner's labels or its RUNNER_OS.
 std::string platform_of_runner(std::string_view labels);
 
-/// Returns the fields to store the job's log with, other than labels. `log_start` is the beginning
-/// of that log, whose checkout step shows which base commit a pull request was merged into.
+/// Returns the fields to store the job's log with, other than the labels that say how it ended.
+/// `log_start` is the beginning of that log, whose checkout step shows which base commit a pull
+/// request was merged into.
 RunFields fields_of_job(std::string_view repository, const WorkflowRun& run, const Job& job,
                         std::string_view log_start);
 

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <boost/json/object.hpp>
 #include <boost/json/serialize.hpp>
+#include <map>
+#include <set>
 
 #include "base/crypto.h"
 #include "base/pattern.h"
@@ -67,7 +69,9 @@ std::vector<WorkflowRun> Repository::runs_at(std::string_view commit) {
 }
 
 void Repository::complete(WorkflowRun& run) {
-  run.workflow = workflow_name(run.workflow_id);
+  const Workflow own = workflow(run.workflow_id);
+  run.workflow = own.name;
+  run.repeats_workflow_name = own.repeats_name;
   if (run.pr || !run.is_for_pull_request()) return;
   const std::string key = concat({run.fork_owner, ":", run.branch, "@", run.commit});
   const PullRequest* const known = pull_requests_.find(key);
@@ -77,17 +81,21 @@ void Repository::complete(WorkflowRun& run) {
   run.base = pull.base;
 }
 
-std::string Repository::workflow_name(std::int64_t id) {
-  if (workflow_names_.find(id) == nullptr) {
-    api_.for_each(path_ + "/actions/workflows", "/workflows", [&](Json workflow) {
-      workflow_names_.put(number_at(workflow, "/id").value_or(0),
-                          std::string(text_at(workflow, "/name")));
+Repository::Workflow Repository::workflow(std::int64_t id) {
+  if (workflows_.find(id) == nullptr) {
+    std::map<std::int64_t, std::string> names;
+    api_.for_each(path_ + "/actions/workflows", "/workflows", [&](Json listed) {
+      names[number_at(listed, "/id").value_or(0)] = text_at(listed, "/name");
     });
+    std::set<std::string_view> taken;
+    for (const auto& [number, name] : names) {
+      workflows_.put(number, {name, !taken.insert(name).second});
+    }
   }
-  if (const std::string* const name = workflow_names_.find(id)) return *name;
+  if (const Workflow* const known = workflows_.find(id)) return *known;
   // The list leaves out a workflow whose file has been deleted.
-  const auto workflow = api_.get_if_there(fmt::format("{}/actions/workflows/{}", path_, id));
-  return workflow_names_.put(id, std::string(workflow ? text_at(*workflow, "/name") : ""));
+  const auto deleted = api_.get_if_there(fmt::format("{}/actions/workflows/{}", path_, id));
+  return workflows_.put(id, {std::string(deleted ? text_at(*deleted, "/name") : "")});
 }
 
 Repository::PullRequest Repository::find_pull_request(const WorkflowRun& run) {
@@ -174,6 +182,11 @@ void Repository::download_log(const Job& job, const File& file, std::uint64_t ma
 
 std::string Repository::head_of_pull_request(std::int64_t number) {
   return std::string(text_at(api_.get(fmt::format("{}/pulls/{}", path_, number)), "/head/sha"));
+}
+
+bool Repository::is_open_at(std::int64_t number, std::string_view commit) {
+  const Json pull = api_.get(fmt::format("{}/pulls/{}", path_, number));
+  return text_at(pull, "/state") == "open" && text_at(pull, "/head/sha") == commit;
 }
 
 std::optional<Repository::Comment> Repository::find_comment(std::int64_t pr,

@@ -52,6 +52,8 @@ class Repository {
 
   /// Returns the hash of the pull request's latest commit.
   std::string head_of_pull_request(std::int64_t number);
+  /// Whether the pull request is open, and `commit` is its latest.
+  bool is_open_at(std::int64_t number, std::string_view commit);
 
   struct Comment {
     std::int64_t id;
@@ -92,6 +94,11 @@ class Repository {
     std::string conclusion;
     std::vector<Job> jobs;
   };
+  struct Workflow {
+    std::string name;
+    /// Whether an older workflow has the same name.
+    bool repeats_name = false;
+  };
   struct PullRequest {
     std::optional<std::int64_t> number;
     std::string base;
@@ -99,7 +106,7 @@ class Repository {
 
   std::vector<WorkflowRun> runs(const std::string& query);
   std::vector<Job> list_jobs(std::int64_t run);
-  std::string workflow_name(std::int64_t id);
+  Workflow workflow(std::int64_t id);
   PullRequest find_pull_request(const WorkflowRun& run);
 
   Api& api_;
@@ -107,7 +114,7 @@ class Repository {
   std::string path_;
   ExpiringMap<std::int64_t, WorkflowRun> runs_;
   ExpiringMap<std::int64_t, JobList> job_lists_;
-  ExpiringMap<std::int64_t, std::string> workflow_names_;
+  ExpiringMap<std::int64_t, Workflow> workflows_;
   /// By fork, branch and commit.
   ExpiringMap<std::string, PullRequest> pull_requests_;
 };

@@ -1,5 +1,5 @@
-// The labels that tell the gate what a run's log cannot show. With any of them, a run that did not
-// pass keeps the gate from passing, whatever the verdicts on its failures.
+// The labels that tell the gate what a run's log cannot show. With any of the first three, a run
+// that did not pass keeps the gate from passing, whatever the verdicts on its failures.
 #pragma once
 
 namespace faultline {
@@ -10,5 +10,9 @@ constexpr const char* cancelled_label = "cancelled";
 constexpr const char* timed_out_label = "timed-out";
 /// The job's own log could not be had, and the run's text only says why.
 constexpr const char* no_log_label = "no-log";
+
+/// Starts a label that sets a job apart from others of the same name. A run is a retry only of runs
+/// that have the same such labels.
+constexpr const char* separate_label_prefix = "separate:";
 
 }  // namespace faultline

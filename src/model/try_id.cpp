@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "base/text.h"
+#include "model/run_labels.h"
 
 namespace faultline {
 
@@ -26,6 +27,9 @@ TryId TryId::of(const RunFields& fields) {
   TryId id{std::string(url), BuildNumber::in_url(url), fields.attempt, fields.started_at};
   static const Pattern jenkins_axis(R"(/job/[^/]+/(?:\d+/)?([^/?]+(?:=|%3D)[^/?]+)(?:/|$))");
   if (const auto found = jenkins_axis.find(url)) id.axis = (*found)[1];
+  for (const std::string& label : fields.labels) {
+    if (label.starts_with(separate_label_prefix)) extend(id.axis, " ", label);
+  }
   // What follows the number names a page of the build, such as a job, an attempt or the console.
   if (id.number && id.number->grows_with_time) {
     id.build = id.number->prefix + std::to_string(id.number->number);

@@ -33,8 +33,8 @@ struct TryId {
   std::optional<BuildNumber> number;
   std::int64_t attempt = 1;
   std::optional<Time> started_at;
-  /// The configuration of a Jenkins matrix, such as "PY=3.9", or empty. Tries of different
-  /// configurations are never ordered.
+  /// The configuration of a Jenkins matrix, such as "PY=3.9", and the run's `separate:` labels.
+  /// Tries that differ in it are never ordered.
   std::string axis;
 
   /// The try that an upload belongs to. Runs that name no job may be of different jobs, so only

@@ -72,12 +72,33 @@ File file_with_line(const std::filesystem::path& folder, std::string_view line) 
   return file;
 }
 
+/// Whether the signals that cancel a job cannot have caused the failure.
+bool is_independent_of_cancellation(const Failure& failure) {
+  const Message& message = failure.message;
+  if (failure.flaky) return false;
+  switch (failure.kind) {
+    case Kind::timeout:
+      return true;
+    case Kind::test:
+      return !failure.test.empty();
+    case Kind::crash:
+      return contains_any(to_lower(message.text),
+                          {"segfault", "segmentation fault", "sigsegv", "sanitizer"});
+    case Kind::build:
+    case Kind::lint:
+      return failure.confidence == Confidence::high && !message.location.empty() &&
+             !contains(message.text, "***");  // as make reports an interrupted command
+    default:
+      return false;
+  }
+}
+
 bool shows_own_failure(const File& log) {
   bool shows = false;
   const auto look = [&](const std::string& /*entry*/, const std::optional<LogReport>& report) {
     shows = report && std::ranges::any_of(report->failures, [](const Failure& failure) {
-              return failure.kind == Kind::timeout || states_lost_runner(failure.message.text) ||
-                     (!failure.test.empty() && failure.kind == Kind::test && !failure.flaky);
+              return states_lost_runner(failure.message.text) ||
+                     is_independent_of_cancellation(failure);
             });
   };
   read_logs(log.descriptor(), {[](const std::string& /*entry*/) { return ParseOptions{}; }, look});

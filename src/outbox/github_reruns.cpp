@@ -88,6 +88,8 @@ void consider_reruns(GithubSession& session, std::span<const github::WorkflowRun
     const Delivery wanted = delivery_about(rerun_delivery, session.repository.name(), run.id);
     const auto known = find_delivery(*service.read(), wanted.kind, wanted.subject);
     if (!known) {
+      // Through a concurrency group, a re-run could cancel the run that took this one's place.
+      if (is_superseded(run, runs)) continue;
       if (survey.lacks_failed_job || !deserves_rerun(session, run)) continue;
       service.deliver_once({&wanted, 1});
       survey.is_running = true;
@@ -110,8 +112,8 @@ std::string request_rerun(GithubSession& session, const github::WorkflowRun& run
   if (!session.work.options.reruns) return "re-runs are off";
   if (!run.pr || !deserves_rerun(session, run)) return "it no longer calls for a re-run";
   // Through a concurrency group, a re-run at an older commit could cancel the latest one's jobs.
-  if (session.repository.head_of_pull_request(*run.pr) != run.commit) {
-    return "its pull request has moved on";
+  if (!session.repository.is_open_at(*run.pr, run.commit)) {
+    return "its pull request has moved on or is closed";
   }
   session.repository.rerun_failed_jobs(run.id);
   return std::string(rerun_note);

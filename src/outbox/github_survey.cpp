@@ -10,14 +10,6 @@
 namespace faultline {
 namespace {
 
-/// Whether a later run of the same workflow, as after a label was added, takes this one's place.
-bool is_superseded(const github::WorkflowRun& run, std::span<const github::WorkflowRun> runs) {
-  return std::ranges::any_of(runs, [&](const github::WorkflowRun& other) {
-    return other.id > run.id && other.workflow_id == run.workflow_id && other.event == run.event &&
-           other.conclusion != "skipped";
-  });
-}
-
 /// Returns a sentence on the work that a finished run left undone, or "" if it left none.
 std::string describe_undone_work(const github::WorkflowRun& run, std::span<const github::Job> jobs,
                                  const Policy& policy) {
@@ -47,6 +39,13 @@ bool await_job(GithubSession& session, const github::Job& job) {
 }
 
 }  // namespace
+
+bool is_superseded(const github::WorkflowRun& run, std::span<const github::WorkflowRun> runs) {
+  return std::ranges::any_of(runs, [&](const github::WorkflowRun& other) {
+    return other.id > run.id && other.workflow_id == run.workflow_id && other.event == run.event &&
+           other.conclusion != "skipped";
+  });
+}
 
 std::string describe_workflow(const github::WorkflowRun& run) {
   return run.workflow.empty() ? "a workflow" : "the workflow " + code_span(run.workflow);

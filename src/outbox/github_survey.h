@@ -28,6 +28,9 @@ struct CommitSurvey {
 CommitSurvey survey_commit(GithubSession& session, std::span<const github::WorkflowRun> runs,
                            std::optional<std::int64_t> pr);
 
+/// Whether a later run of the same workflow, as after a label was added, takes this one's place.
+bool is_superseded(const github::WorkflowRun& run, std::span<const github::WorkflowRun> runs);
+
 /// Returns "the workflow `CI`", in Markdown.
 std::string describe_workflow(const github::WorkflowRun& run);
 

@@ -1,13 +1,24 @@
 #include "verdict/retest.h"
 
 #include "base/text.h"
+#include "model/try_id.h"
 
 namespace faultline {
 namespace {
 
+/// Whether `other` is of another GitHub workflow run, and shows no trace of the test runner.
+/// Another event at the same commit, such as a new label, may start the job but skip its steps.
+bool is_other_run_without_tests(const JobRun& other, const JobRun& run) {
+  if (other.totals || !other.passed.empty() || other.formats == run.formats) return false;
+  const auto own = BuildNumber::in_url(run.fields.url);
+  const auto others = BuildNumber::in_url(other.fields.url);
+  return own && others && own->is_workflow_run() && own->number != others->number;
+}
+
 /// Whether `other`, which does not name the test as passed, shows signs of not having run it.
 bool leaves_out(const JobRun& other, const JobRun& run, TestId test) {
   if (other.skips(test)) return true;
+  if (test != 0 && is_other_run_without_tests(other, run)) return true;
   if (test == 0 || !other.totals || !run.totals) return false;
   // A driver names the tests inside its programs only when they fail.
   const bool lists_every_pass = other.passed.size() >= other.totals->passed &&

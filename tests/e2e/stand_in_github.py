@@ -97,6 +97,7 @@ class GitHub(StandIn):
         if pr:
             self.pulls[pr] = {
                 "number": pr,
+                "state": "open",
                 "head": {"sha": sha(commit), "label": f"{owner}:{branch}"},
                 "base": {"sha": sha("moved on"), "repo": REPOSITORY},
             }

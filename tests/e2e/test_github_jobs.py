@@ -139,6 +139,33 @@ def test_a_copy_of_a_failed_job_is_not_another_try(github: GitHub, server: Serve
     assert filed(server.get("/runs")) == [*once, ("fix-7", 7, "CI / unit", 4, "failed")]
 
 
+def test_a_namesake_that_did_other_work_is_no_retry(github: GitHub, server: Server) -> None:
+    add = github.add_job
+    # The errors differ, since a real retry makes its error a known flake.
+    errors = {1: BROKEN, 2: "OSError: busy", 3: "TypeError: no int", 4: "assert 80 == 90"}
+    failed = [add(pull(github, pr), "unit", "failure", failing_log(errors[pr])) for pr in errors]
+    other_file = pull(github, 1, age=50)
+    github.workflows.append("CI")
+    other_file["workflow_id"] = len(github.workflows)
+    on_the_base = pull(github, 2, age=50) | {"event": "pull_request_target"}
+    github.runs[on_the_base["id"]] = on_the_base
+    settle(
+        server,
+        *failed,
+        add(other_file, "unit", "success", PASSED),
+        add(on_the_base, "unit", "success", PASSED),
+        add(pull(github, 3, age=50), "unit", "success", b"No label asks for the tests.\n"),
+        add(pull(github, 4, age=50), "unit", "success", PASSED),
+    )
+    results = [gate_of(server, pr)[0] for pr in (1, 2, 3, 4)]
+    assert results == ["failed", "failed", "failed", "passed"]
+
+    # A later attempt at the same run may be silent about its tests.
+    for job in failed[:3]:
+        settle(server, add(github.runs[job["run_id"]], "unit", "success", b"done\n", attempt=2))
+    assert [gate_of(server, pr)[0] for pr in (1, 2, 3)] == ["passed"] * 3
+
+
 def test_a_list_of_jobs_that_is_too_slow_is_read_in_smaller_pages(
     github: GitHub, server: Server
 ) -> None:

@@ -10,6 +10,8 @@ from stand_in_github import FORBIDDEN, LOST_RUNNER, TIMED_OUT, GitHub, minutes_a
 FLAKE = "OSError: the port is busy"
 FLAKED = MERGED + failing_log(FLAKE) + b"t.py::test_1 PASSED\n"
 OUTAGE = MERGED + b"curl: (6) Could not resolve host: example.org\n"
+CRASHED = b"    Start 1: a\n1/2 Test #1: a ......***Exception: SegFault  0.01 sec\n    Start 2: b\n"
+INTERRUPTED = b"cc -c a.c\nmake: *** [Makefile:7: a.o] Interrupt\n"
 SAYS_SO = "faultline re-ran the failed jobs of the workflow `CI` once"
 
 
@@ -60,7 +62,7 @@ def test_only_outages_and_known_flakes_are_run_again(github: GitHub, server: Ser
     deserving = [
         add(flaked(github, 1), "fetch", "failure", OUTAGE),
         add(pull(github, 2), "unit", "failure", reason=LOST_RUNNER),
-        add(flaked(github, 3), "rest of the matrix", "cancelled", b"compiling\n" + CANCELLED),
+        add(flaked(github, 3), "rest of the matrix", "cancelled", INTERRUPTED + CANCELLED),
     ]
     add(pull(github, 10), "unit", "failure", MERGED + failing_log(FLAKE, "ValueError: new"))
     add(pull(github, 11), "unit", "failure", MERGED + failing_log("ValueError: in a flaky test"))
@@ -81,6 +83,12 @@ def test_only_outages_and_known_flakes_are_run_again(github: GitHub, server: Ser
     flaked(github, 21)
     unread = add(pull(github, 21, workflow="Lint"), "lint", "failure", failing_log(BROKEN))
     github.once(f"{unread['id']}/logs", FORBIDDEN)
+    flaked(github, 22)
+    github.pulls[22]["state"] = "closed"
+    flaked(github, 23)
+    add(pull(github, 23, age=50), "unit", None)
+    add(flaked(github, 24), "build", "cancelled", b"a.c:1:1: error: 'x' undeclared\n" + CANCELLED)
+    add(flaked(github, 25), "ctest", "cancelled", CRASHED + CANCELLED)
     end_all(github, server)
 
     assert sorted(github.reruns) == [job["run_id"] for job in deserving]

@@ -20,8 +20,10 @@ bool is_cancelled_without_result(Connection& database, const JobRun& run) {
 bool replaces_cancelled_job(const RunFields& other, const RunFields& cancelled) {
   if (other.project != cancelled.project || other.pr != cancelled.pr) return false;
   if (other.is_untrusted && !cancelled.is_untrusted) return false;
-  const auto order = TryId::of(cancelled).compare_in_time(TryId::of(other));
-  if (!order || !std::is_lt(*order)) return false;
+  const TryId cancelled_try = TryId::of(cancelled);
+  const TryId other_try = TryId::of(other);
+  const auto order = cancelled_try.compare_in_time(other_try);
+  if (!order || !std::is_lt(*order) || cancelled_try.axis != other_try.axis) return false;
 
   std::string_view rest = other.job;
   if (!consume(rest, before(cancelled.job, "${{"))) return false;
