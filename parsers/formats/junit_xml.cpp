@@ -11,6 +11,7 @@
 #include "parsers/errors/child_output.h"
 #include "parsers/errors/figures.h"
 #include "parsers/errors/report_text.h"
+#include "parsers/errors/rerun.h"
 #include "parsers/formats/program_output.h"
 #include "parsers/input/xml_repair.h"
 
@@ -143,6 +144,8 @@ class JunitXml final : public Parser {
     identity_ = concat(
         {test_.test, "\n", attribute(attributes, "file"), "\n", attribute(attributes, "line")});
     status_ = attribute(attributes, "status");
+    // Only CTest writes this status, and repeats the name as the class.
+    if (status_ == "fail" && owner == name) test_.rerun = ctest_command(name);
     result_ = is_any_of(status_, {"notrun", "disabled"}) ? Result::skipped : Result::passed;
     is_in_case_ = true;
     summary_.clear();

@@ -76,6 +76,8 @@ class Archive::Reader {
     if (stage == Stage::split) {
       archive_read_support_format_tar(handle_.get());
       archive_read_support_format_zip(handle_.get());
+      // Otherwise all but the first part of `cat a.tar b.tar` would be dropped without a word.
+      archive_read_set_format_option(handle_.get(), "tar", "read_concatenated_archives", "1");
       return;
     }
     for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_zstd,
@@ -191,7 +193,8 @@ std::optional<std::string> Archive::next_entry() {
       return std::nullopt;
     }
     if (!is_nested_ || !entries_->is_raw()) usage_->count_entry();
-    if (archive_entry_filetype(entry) != AE_IFREG) continue;
+    is_at_link_ = archive_entry_filetype(entry) == AE_IFLNK;
+    if (archive_entry_filetype(entry) != AE_IFREG && !is_at_link_) continue;
     has_entries_ = true;
     if (entries_->is_raw()) return "";
     const char* path = archive_entry_pathname_utf8(entry);

@@ -24,6 +24,9 @@ class Archive {
   /// Returns nullopt after the last. In a zip, it can move on from an entry that is damaged.
   std::optional<std::string> next_entry();
 
+  /// Whether the present entry is a symbolic link, which has no content of its own.
+  bool is_at_link() const { return is_at_link_; }
+
   /// The next bytes of the present log, empty at its end. They live until the next call.
   std::string_view read();
 
@@ -49,6 +52,7 @@ class Archive {
   std::unique_ptr<Reader> entries_;
   bool is_nested_ = false;
   bool has_entries_ = false;
+  bool is_at_link_ = false;
 };
 
 }  // namespace faultline

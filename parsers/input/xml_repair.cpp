@@ -28,6 +28,12 @@ bool starts_xml_tag(std::string_view text) {
           starts_with_any(text, {"/", "!", "?", "_"}));
 }
 
+/// Whether `text` starts with a comment that soon ends, unlike a `<!--` that a test printed.
+bool is_short_comment(std::string_view text) {
+  constexpr std::size_t longest = 200;
+  return text.starts_with("<!--") && contains(before(text.substr(0, longest), "</system-"), "-->");
+}
+
 /// Writes what stands for a character that XML forbids. `rest` is the text after it.
 void replace_forbidden(std::uint32_t code, std::string_view& rest, std::string& mended) {
   if (code == '\x1b' && consume_colour_code(rest)) return;
@@ -108,11 +114,13 @@ void XmlRepair::mend_markup(std::string_view& rest, std::string& mended) {
   if (consume(rest, "<![CDATA[")) {
     mended += "<![CDATA[";
     section_end_ = "]]>";
-  } else if (consume(rest, "<!--")) {
+  } else if ((!is_in_output_ || is_short_comment(rest)) && consume(rest, "<!--")) {
     mended += "<!--";
     section_end_ = "-->";
   } else if (consume(rest, "<")) {
-    mended += starts_xml_tag(rest) ? "<" : "&lt;";
+    if (starts_with_any(rest, {"/system-out", "/system-err"})) is_in_output_ = false;
+    mended += !is_in_output_ && starts_xml_tag(rest) ? "<" : "&lt;";
+    if (starts_with_any(rest, {"system-out>", "system-err>"})) is_in_output_ = true;
   } else if (consume(rest, "]]>")) {
     mended += "]]&gt;";
   } else {

@@ -27,6 +27,8 @@ class XmlRepair {
 
   /// What ends the CDATA section or comment that is open. Empty outside them.
   std::string_view section_end_;
+  /// Whether a <system-out> or <system-err> is open. Neither holds elements.
+  bool is_in_output_ = false;
 };
 
 }  // namespace faultline

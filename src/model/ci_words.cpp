@@ -11,7 +11,8 @@ std::optional<Outcome> outcome_of_status(std::string_view status) {
   if (is_any_of(word, {"success", "succeeded", "successful", "succeededwithissues"})) {
     return Outcome::passed;
   }
-  if (is_any_of(word, {"failure", "error", "errored", "unstable", "timed_out", "timedout"})) {
+  if (is_any_of(word, {"failure", "error", "errored", "unstable", "timed_out", "timedout",
+                       "startup_failure"})) {
     return Outcome::failed;
   }
   if (means_cancelled(word) ||

@@ -69,6 +69,7 @@ class LogWalk {
   /// Reads the present entry of an archive, which is the `depth`th from the outside.
   // NOLINTNEXTLINE(misc-no-recursion): max_archive_depth bounds it
   void read_entry(Archive& archive, const std::string& path, int depth) try {
+    if (archive.is_at_link()) return skip({path, "it is a symbolic link"});
     if (is_package(path)) return skip({path, "it is a package or a document"});
     Archive inner = archive.open_entry();
     while (const std::optional<std::string> entry = inner.next_entry()) {
@@ -149,7 +150,9 @@ void JobLogs::add(std::string_view path) {
 }
 
 bool JobLogs::is_repeated_by_one(std::string_view path) const {
-  return contains(path, "/") && folders_.contains(path.substr(0, path.rfind('/')));
+  static const Pattern step(R"(^(.*)/(?:-?\d+_[^/]*|system)\.txt$)");
+  const auto found = step.find(path);
+  return found && folders_.contains((*found)[1]);
 }
 
 }  // namespace faultline

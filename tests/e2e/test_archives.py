@@ -109,6 +109,30 @@ def test_what_a_build_makes_is_named_and_changes_no_result():
     assert all(name in complaint for name in others)
 
 
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_tars_that_were_joined_are_all_read(pack):
+    joined = pack(tar_of({"a.log": GREEN})) + pack(tar_of({"b.log": RED}))
+    assert read(joined) == ({"a.log": "passed", "b.log": "failed"}, "")
+
+
+def test_a_symbolic_link_is_named():
+    Path("a.log").write_bytes(GREEN)
+    Path("b.log").symlink_to("elsewhere.log")
+    outcomes, complaint = read(subprocess.check_output(["tar", "-cf-", "a.log", "b.log"]))
+    assert outcomes == {"a.log": "passed"}
+    assert "b.log" in complaint and "symbolic link" in complaint
+
+
+def test_only_the_steps_of_a_job_that_was_read_are_left_out():
+    steps = {"unit/1_Test.txt": GREEN, "unit/system.txt": b"Waiting for a runner\n"}
+    others = {"unit/pytest.log": RED, "1_lint.txt": b"", "lint/1_Lint.txt": RED}
+    assert read(zip_of({"0_unit.txt": GREEN} | steps | others))[0] == {
+        "0_unit.txt": "passed",
+        "unit/pytest.log": "failed",
+        "lint/1_Lint.txt": "failed",
+    }
+
+
 def test_limits_cover_the_archives_inside():
     Path("a.zip").write_bytes(zip_of({"b.zip": zip_of({"c.gz": gzip.compress(b"a\n" * 10**6)})}))
     assert "--max-expanded" in faultline("triage", "--max-expanded", "1MB", "a.zip", status=2)

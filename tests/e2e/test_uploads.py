@@ -57,6 +57,10 @@ def test_a_body_that_is_no_log_is_refused_with_the_cause(server):
     form = ("-H", "Content-Type: multipart/form-data; boundary=b")
     for options, cause in [
         (("-d", "@job.log"), "--data-binary"),
+        (
+            ("-d", "ok  \texample.org/kiln/clay\t0.012sFAILFAIL\texample.org/kiln/glaze\t0.012s"),
+            "line end",
+        ),
         (("-F", "job=linux"), "no 'log'"),
         (("-F", "log=@job.log", "-F", "brunch=main"), "'brunch'"),
         (("-d", r'{"text": "a\nb"}', *AS_JSON), "no 'log'"),

@@ -48,8 +48,9 @@ std::vector<LogReport> read_input(const Input& input, ParseOptions options,
   std::vector<Entry> entries;
   JobLogs job_logs;
   const auto take = [&](const std::string& entry, std::optional<LogReport> report) {
+    if (!report) return;
     job_logs.add(entry);
-    if (report) entries.push_back({entry, *std::move(report), take_lines()});
+    entries.push_back({entry, *std::move(report), take_lines()});
   };
   input.open([&](int descriptor) {
     print_skipped(input.path, read_logs(descriptor, {start, take}, limits));

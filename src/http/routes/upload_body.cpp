@@ -164,7 +164,7 @@ class BodyReader {
   }
 
   /// For a body with no LF. `--data-binary` sends the same content type as `-d`, so what may be a
-  /// whole log of one line is let through.
+  /// whole log of one line is let through. A pass is not, since it hides the lines joined to it.
   bool has_lost_line_ends(std::string_view head) const {
     constexpr std::size_t short_line = 64;
     constexpr std::size_t long_line = 1000;
@@ -176,7 +176,7 @@ class BodyReader {
     if (head.size() > long_line) return true;
     LogParser parser({.rules = call_.service.rules()});
     parser.feed(head);
-    return parser.finish().outcome == Outcome::unknown;
+    return parser.finish().outcome != Outcome::failed;
   }
 
   const Call& call_;

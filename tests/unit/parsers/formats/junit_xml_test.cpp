@@ -33,13 +33,22 @@ TEST(JunitXml, ExpandsNoDeclaredEntity) {
 TEST(JunitXml, ReadsOnAfterWhatXmlForbidsInATestsOutput) {
   for (const std::string output :
        {"&#27;[31mred&#x1b;[0m", "&#0;", "&#xFFFF; \xEF\xBF\xBF &#55357;", "salt & pepper &",
-        "&nbsp;&#;", "1 < 2 <= 3", "a[b[0]]>1", "<![CDATA[ & <!-- ]]> & <!-- <![CDATA[ --> &"}) {
+        "&nbsp;&#;", "1 < 2 <= 3", "a[b[0]]>1", "<![CDATA[ & <!-- ]]> & <!-- <![CDATA[ --> &",
+        "line 1, in <module>", "a<b </div>", "<!-- <?php", "<testcase name='c'>"}) {
     const LogReport report = triaged(
         "<testsuite>\n<testcase name='a'><system-out>" + output +
         "</system-out></testcase>\n<testcase name='b'><failure message='cold'/></testcase>\n</testsuite>\n");
     EXPECT_THAT(failures_of(report), ElementsAre("b | cold | ")) << output;
     EXPECT_FALSE(report.partial()) << output;
   }
+}
+
+TEST(JunitXml, ATestOfCtestHasItsCommand) {
+  const LogReport report = triaged(
+      "<testsuite><testcase name='a.b' classname='a.b' status='fail'><failure message=''/>"
+      "</testcase></testsuite>\n");
+  ASSERT_EQ(report.failures.size(), 1);
+  EXPECT_EQ(report.failures[0].rerun, R"(ctest --output-on-failure -R '^a\.b$')");
 }
 
 TEST(JunitXml, AMendedMessageIsTheCleanOne) {
