@@ -17,6 +17,7 @@ enum class Binding : std::uint8_t {
   colon,    // name: value
   flag,     // --name value
   element,  // <name>value</name>
+  loose,    // name value, name:value
 };
 
 /// How surely a name says that its value is secret.
@@ -52,11 +53,23 @@ bool ends_with_one_of(std::string_view text, std::initializer_list<std::string_v
   return std::ranges::any_of(endings, [&](auto ending) { return text.ends_with(ending); });
 }
 
+/// Prose joins words in the same way, so the value must look random.
+bool bind_loosely(Assignment& assignment) {
+  assignment.binding = Binding::loose;
+  std::string_view rest = assignment.rest;
+  consume_while(rest, is_quote_mark);
+  return looks_random(consume_while(rest, is_in_credential));
+}
+
 /// Removes what joins a name to its value from `assignment.rest`. Returns false if nothing does.
 [[gnu::flatten]] bool consume_binding(Assignment& assignment) {
   std::string_view& rest = assignment.rest;
   if (assignment.before.ends_with('<') && consume(rest, ">")) {
     assignment.binding = Binding::element;
+    return true;
+  }
+  if (assignment.before.ends_with('[') && consume(rest, "] => ")) {
+    assignment.binding = Binding::colon;  // as PHP prints an array
     return true;
   }
   if (rest.empty()) return false;
@@ -74,22 +87,33 @@ bool ends_with_one_of(std::string_view text, std::initializer_list<std::string_v
     return true;
   } else if (consume(rest, ":")) {
     assignment.binding = Binding::colon;
-    if (!is_quoted && !starts_with_any(rest, {" ", "\t", "\"", "'"})) return false;
+    if (!is_quoted && !starts_with_any(rest, {" ", "\t", "\"", "'"})) {
+      return !ends_with_one_of(assignment.before, {":", "/"}) && bind_loosely(assignment);
+    }
+  } else if (!assignment.name.starts_with("--")) {
+    return is_spaced && !is_quoted && bind_loosely(assignment);
   } else {
     // A list of arguments has `'--token', 'x'`.
     assignment.binding = Binding::flag;
-    if (!assignment.name.starts_with("--") || !(is_quoted ? consume(rest, ",") : is_spaced)) {
-      return false;
-    }
+    if (!(is_quoted ? consume(rest, ",") : is_spaced)) return false;
   }
   rest = trim_left(rest);
   return true;
 }
 
+/// Whether a variable's name says secret before it says which one, as `API_TOKEN_PROD` does.
+bool is_qualified_secret_name(std::string_view name) {
+  static const Pattern qualified(R"((?:^|_)(?:PASSWORD|PASSWD|SECRET|TOKEN|API_?KEY)_[A-Z])");
+  static const Pattern about_secret(
+      R"(_(?:FILE|PATH|DIR|URL|URI|HOST|ENDPOINT|NAME|ID|ARN|REF|TYPE|USER|USERNAME|VERSION|SHA\d*)$)");
+  return contains(name, "_") && qualified.matches(name) && !about_secret.matches(name);
+}
+
 Secrecy secrecy_of(const Assignment& assignment) {
   std::string name = to_lower(assignment.name);
+  name.erase(name.find_last_not_of("0123456789_") + 1);
   const bool is_variable = assignment.is_environment_variable();
-  const bool is_abbreviated = ends_with_one_of(name, {"_pass", "_pwd"});
+  const bool is_abbreviated = ends_with_one_of(name, {"_pass", "_pwd", "_psw", "storepass"});
   std::erase_if(name, [](char c) { return !is_letter(c) && !is_digit(c); });
   if (contains_any(name, {"public", "cache"}) && !name.ends_with("password")) return Secrecy::none;
   if (name == "secret" && assignment.binding == Binding::colon && !assignment.is_key()) {
@@ -111,7 +135,9 @@ Secrecy secrecy_of(const Assignment& assignment) {
   }
   if (name == "pwd" && assignment.before.ends_with(';')) return Secrecy::certain;
   const bool is_possible =
-      name == "auth" || (is_variable && assignment.name.ends_with("_KEY")) ||
+      name == "auth" || name == "clientkeydata" ||
+      (is_variable && (ends_with_one_of(assignment.name, {"_KEY", "_PAT", "CREDENTIALS"}) ||
+                       is_qualified_secret_name(assignment.name))) ||
       (assignment.is_in_query() && ends_with_one_of(name, {"sig", "signature"}));
   return is_possible ? Secrecy::possible : Secrecy::none;
 }
@@ -180,6 +206,7 @@ bool is_bare_secret(const Assignment& assignment, std::string_view value) {
   static const Pattern expression(R"(^[&*!]?[A-Za-z_][\w.]*(?:[(\[<]|::|->)|^(?:self|this)\.)");
   const bool is_variable = assignment.is_environment_variable();
   if (assignment.binding == Binding::element) return true;
+  if (assignment.binding == Binding::loose) return true;
   if (assignment.binding == Binding::equals && is_variable) return true;
   if (expression.matches(assignment.rest.substr(0, value.size() + 1))) return false;
 
@@ -216,9 +243,15 @@ std::string_view quote_around(const Assignment& assignment) {
 }
 
 /// Empty if the assignment gives no secret.
-std::string_view secret_of(const UnescapedLine& line, const Assignment& assignment) {
-  const Secrecy secrecy = secrecy_of(assignment);
+std::string_view secret_of(const UnescapedLine& line, const Assignment& assignment,
+                           Secrecy secrecy) {
   if (secrecy == Secrecy::none) return {};
+  // `secret NAME` and `Unexpected token NAME` give no secret.
+  if (assignment.binding == Binding::loose &&
+      (is_any_of(to_lower(assignment.name), {"secret", "token", "auth"}) ||
+       assignment.name.starts_with("test"))) {
+    return {};
+  }
   std::string_view rest = assignment.rest;
   if (starts_with_any(rest, {"b'", "b\"", "u'", "$'"})) rest.remove_prefix(1);
   std::string_view quote = quote_around(assignment);
@@ -241,26 +274,44 @@ std::string_view secret_of(const UnescapedLine& line, const Assignment& assignme
 std::span<const std::string_view> secret_name_triggers() {
   static const std::vector<std::string_view> triggers = split(
       "passw passphrase _pass _pwd ;pwd= secret token _key -key .key apikey accesskey accountkey "
-      "privatekey signingkey masterkey encryptionkey licensekey _auth= \"auth\" sig= signature=",
+      "privatekey signingkey masterkey encryptionkey licensekey _auth= \"auth\" sig= signature= "
+      "_psw _pat= _pat: credentials= credentials: storepass",
       " ");
   return triggers;
 }
 
-std::vector<std::string_view> find_named_secrets(const UnescapedLine& line, std::string_view text) {
+std::vector<std::string_view> find_named_secrets(const UnescapedLine& line, std::string_view text,
+                                                 bool is_announced) {
   std::vector<std::string_view> secrets;
   for (std::string_view rest = text; !rest.empty();) {
     consume_while(rest, [](char c) { return !is_in_name(c); });
     Assignment assignment{.before = text.substr(0, text.size() - rest.size())};
     assignment.name = consume_while(rest, [](char c) { return is_in_name(c); });
     assignment.rest = rest;
-    if (assignment.name.size() < 3 || !is_letter(assignment.name.back())) continue;
+    if (assignment.name.size() < 3 || !is_word_char(assignment.name.back())) continue;
     if (!consume_binding(assignment)) continue;
-    if (const std::string_view secret = secret_of(line, assignment); !secret.empty()) {
+    const Secrecy secrecy =
+        is_announced && assignment.name == "value" ? Secrecy::certain : secrecy_of(assignment);
+    if (const std::string_view secret = secret_of(line, assignment, secrecy); !secret.empty()) {
       secrets.push_back(secret);
       rest = {secret.end(), text.end()};
     }
   }
   return secrets;
+}
+
+bool announces_secret(std::string_view line) {
+  static const Pattern name_key(R"(\bname"?: *["']?([\w.-]+)["']?,?\s*$)");
+  const auto found = contains(line, "name") ? name_key.find(line) : std::nullopt;
+  return found && secrecy_of({.name = (*found)[1]}) == Secrecy::certain;
+}
+
+bool looks_random(std::string_view value) {
+  static const Pattern words(
+      R"(^(?:[A-Z]{0,4}[a-z]{3,}\d*|[A-Z][a-z]{2}\d*|[A-Z]{3,}\d+|[A-Z]+\d*$|\d*[_./=-])+$)");
+  if (!looks_like_credential(value) || !has_a_digit(value)) return false;
+  const bool is_mixed = std::ranges::any_of(value, is_lower) && to_lower(value) != value;
+  return (is_mixed || looks_generated(value)) && !words.matches(value);
 }
 
 bool looks_generated(std::string_view value) {

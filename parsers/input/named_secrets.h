@@ -17,10 +17,18 @@ namespace faultline {
 std::span<const std::string_view> secret_name_triggers();
 
 /// The secret values in `text`, which is one of the lines in `line.text()`. They view `text`.
-std::vector<std::string_view> find_named_secrets(const UnescapedLine& line, std::string_view text);
+/// With `is_announced`, the key `value` counts as a secret's name.
+std::vector<std::string_view> find_named_secrets(const UnescapedLine& line, std::string_view text,
+                                                 bool is_announced);
+
+/// Whether the line names a secret whose value may be on the next, as `- name: DB_PASSWORD` does.
+bool announces_secret(std::string_view line);
 
 /// Whether a machine seems to have made the value up, as it does a token or a hash.
 bool looks_generated(std::string_view value);
+
+/// Whether the value is generated, or mixes letter cases and digits as no name in code does.
+bool looks_random(std::string_view value);
 
 /// Whether the value only stands for a secret: a variable, a template's field or a mask.
 bool stands_for_secret(std::string_view value);

@@ -12,7 +12,7 @@ namespace faultline {
 namespace {
 
 constexpr std::string_view secret_mask = "***";
-constexpr unsigned every_secret_type = ~0U;
+constexpr unsigned every_secret_type = ~unsigned{SecretMasker::announced};
 
 struct FoundSecret {
   /// Views the unescaped line.
@@ -55,8 +55,11 @@ class SecretFinder {
     if ((types & SecretMasker::url) != 0) find_in_urls();
     if ((types & SecretMasker::header) != 0) find_in_headers();
     if ((types & SecretMasker::argument) != 0) find_in_arguments();
-    if ((types & SecretMasker::named) != 0) {
-      for (const std::string_view value : find_named_secrets(line_, text_)) add_value(value);
+    const bool is_announced = (types & SecretMasker::announced) != 0;
+    if ((types & SecretMasker::named) != 0 || is_announced) {
+      for (const std::string_view value : find_named_secrets(line_, text_, is_announced)) {
+        add_value(value);
+      }
     }
     if ((types & SecretMasker::custom) != 0) {
       for (const SecretRule& rule : rules) find_custom(*rule.pattern);
@@ -70,27 +73,38 @@ class SecretFinder {
         R"(|A[KS]IA[A-Z0-9]{16}\b|AIza[\w-]{35}|x(?:ox[bpase]|app)-[\w-]{20,}|flt_[0-9a-f]{32,})"
         R"(|npm_[A-Za-z0-9]{36}|pypi-A[\w-]{50,}|hf_[A-Za-z0-9]{30,}|[sr]k_live_\w{20,})"
         R"(|sk-(?:proj|ant)-[\w-]{30,}|dckr_pat_[\w-]{20,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)"
-        R"(|(?:hooks\.slack\.com/[a-z]+|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,}))");
+        R"(|(?:hooks\.slack\.com/[a-z]+|discord(?:app)?\.com/api/webhooks)/([\w/-]{20,}))"
+        R"(|/services/(T[A-Z\d]{6,}/B[A-Z\d]{6,}/\w{20,}))");
     for_each_secret_match(known_token, text_, [&](const Pattern::Groups& groups) {
       if (!groups[1].empty()) return add_credential(groups[1]);
+      if (!groups[2].empty()) return add_credential(groups[2]);
       if (!line_.continues_word(groups[0])) add_credential(groups[0]);
     });
   }
 
   void find_in_urls() {
     static const Pattern user_and_password(
-        R"(://([^\s/:'"<>]*):([^\s/'"<>]*)@|https?://([^\s/:@'"<>]+)@)");
+        R"((?:https?)?://([^\s/:'"<>]*):([^\s/'"<>]*)@|https?://([^\s/:@'"<>]+)@)");
     static const Pattern with_slash(
-        R"(://([\w.%+~-]{2,}):([^\s/@'"<>]*)(/[^\s@'"<>]*)@([\w-]+(\.[A-Za-z])?))");
+        R"(://([\w.%+~-]*):([^\s/@'"<>]*)(/[^\s@'"<>]*)@([\w-]+(\.[A-Za-z])?))");
+    // The path of a database's or a queue's URL has no `@`.
+    static const Pattern service_scheme(
+        R"((?:postgres|postgresql|mysql|mariadb|mongodb|rediss?|amqps?)(?:\+\w+)?$)");
     for_each_secret_match(user_and_password, text_, [&](const Pattern::Groups& groups) {
+      // `docker://image:tag@sha256:…` has no password.
+      if (std::string_view(groups[0].end(), text_.end()).starts_with("sha256:")) return;
       add_if_token(groups[1].empty() ? groups[3] : groups[1]);
       add_credential(groups[2]);
     });
     for_each_secret_match(with_slash, text_, [&](const Pattern::Groups& groups) {
-      // `host:8080/a@b` and `host.org:owner/repository@v1` have no password.
+      // `host:8080/a@b`, `C:/a@b` and `host.org:owner/repository@v1` have no password.
       const bool is_port = to_number<std::uint16_t>(groups[2]) || stands_for_secret(groups[2]);
-      const bool is_path = contains(groups[1], ".") && groups[5].empty();
-      if (!is_port && !is_path) add_credential({groups[2].begin(), groups[3].end()});
+      const bool is_drive = groups[1].size() == 1 && groups[2].empty();
+      const bool is_path = is_drive || (contains(groups[1], ".") && groups[5].empty());
+      const bool is_service =
+          !contains_any(groups[3], {"?", ";"}) && service_scheme.matches(text_before(groups[0]));
+      if (is_service || (!is_port && !is_path))
+        add_credential({groups[2].begin(), groups[3].end()});
     });
   }
 
@@ -102,6 +116,18 @@ class SecretFinder {
     for_each_secret_match(header, text_, [&](const Pattern::Groups& groups) {
       add_credential(groups[1].empty() ? groups[2] : groups[1]);
     });
+    static const Pattern cookies(R"((?i)\bcookie["']?: *["']?([^'"<]+))");
+    static const Pattern cookie_value(R"(=([\w.~+/=-]+))");
+    for_each_secret_match(cookies, text_, [&](const Pattern::Groups& line) {
+      for_each_secret_match(cookie_value, line[1], [&](const Pattern::Groups& groups) {
+        if (looks_random(groups[1])) add_credential(groups[1]);
+      });
+    });
+    // A runner hides this command's value, but a copy of the step's output still has it.
+    static const Pattern add_mask(R"(::add-mask::([^\s'"<]{6,}))");
+    for_each_secret_match(add_mask, text_, [&](const Pattern::Groups& groups) {
+      if (!stands_for_secret(groups[1])) add_credential(groups[1]);
+    });
   }
 
   /// An argument follows a blank, or `', '` in a list that a program prints.
@@ -110,7 +136,8 @@ class SecretFinder {
         R"(\bcurl\b[^|]*?[\s'"](?:-[a-zA-Z]*?[uU]|--(?:proxy-)?user)(?:['"],)?[\s=]*)"
         R"re((?:'([^\s:']*):([^']*)'|"([^\s:"]*):([^"<]*)"|([^\s:'"<]*):([^\s'"<]*)))re");
     static const Pattern short_password(
-        R"((?:\b(?:sshpass|(?:docker|podman) login(?: [^|;&]*?)?) -p *|\bmysql\w*(?: [^|;&]*?)? -p))"
+        R"((?:\b(?:sshpass|(?:docker|podman) login(?: [^|;&]*?)?) -p *|\bmysql\w*(?: [^|;&]*?)? -p)"
+        R"(| -pass(?:in|out|word)? pass:))"
         R"re((?:'([^']+)'|"([^"<]+)"|([^\s'"<]+)))re");
     for_each_secret_match(curl_user, text_, [&](const Pattern::Groups& groups) {
       for (const std::size_t user : {1, 3, 5}) {
@@ -137,7 +164,7 @@ class SecretFinder {
   void add_if_token(std::string_view user) {
     constexpr std::size_t longest_name = 19;
     const bool is_long = user.size() > longest_name && std::ranges::all_of(user, is_word_char);
-    if (is_long || looks_generated(user)) add_credential(user);
+    if (is_long || looks_generated(user) || looks_random(user)) add_credential(user);
   }
 
   /// Adds what is surely a credential. An error is the same whichever one it quotes, so it needs a
@@ -229,13 +256,13 @@ std::vector<SecretMasker::Trigger> SecretMasker::triggers(std::span<const Secret
   const auto add = [&](const auto& texts, Type type) {
     for (const std::string_view text : texts) all.push_back({text, type});
   };
-  add(split("authorization -token: api-key: secret_access_key", " "), header);
+  add(split("authorization -token: api-key: secret_access_key cookie ::add-mask::", " "), header);
   add(split("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glcbt- AKIA ASIA AIza xoxb- xoxp- xoxa- "
             "xoxs- xoxe- xapp- flt_ npm_ pypi-A hf_ sk_live_ rk_live_ sk-proj- sk-ant- dckr_pat "
-            ".eyJ hooks.slack.com discord.com discordapp.com",
+            ".eyJ hooks.slack.com discord.com discordapp.com /services/T",
             " "),
       token);
-  add(split("curl,sshpass,docker login,podman login,mysql", ","), argument);
+  add(split("curl,sshpass,docker login,podman login,mysql, pass:", ","), argument);
   add(secret_name_triggers(), named);
   for (const SecretRule& rule : rules) {
     if (has_usable_literals(rule)) add(rule.literals, custom);
@@ -248,7 +275,8 @@ SecretMasker::SecretMasker(std::span<const SecretRule> rules) : rules_(rules) {
 }
 
 std::optional<std::string> SecretMasker::mask(std::string_view text, unsigned types) {
-  types |= untriggered_;
+  types |= untriggered_ | (awaits_value_ ? unsigned{announced} : 0U);
+  awaits_value_ = (types & named) != 0 && announces_secret(text);
   // Most lines with these two triggers are ruled out at once.
   if ((types & url) != 0 && !contains(text, "@")) types &= ~unsigned{url};
   if ((types & argument) != 0 && !contains_any(text, {" -", "'-", "\"-", ";-"})) {

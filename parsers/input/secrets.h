@@ -39,6 +39,8 @@ class SecretMasker {
     named = 16,
     argument = 32,
     custom = 64,
+    /// The `value` of a secret name on the line before. It has no trigger.
+    announced = 128,
   };
   /// A literal that a line must hold for a secret of `type` to start in it.
   struct Trigger {
@@ -57,7 +59,7 @@ class SecretMasker {
   /// trigger in the line.
   std::optional<std::string> mask(std::string_view text, unsigned types);
   /// Whether the next line needs `mask` even if it has no trigger.
-  bool needs_next_line() const { return inside_key_ || untriggered_ != 0; }
+  bool needs_next_line() const { return inside_key_ || awaits_value_ || untriggered_ != 0; }
 
   /// Masks a text that is no line of a log, such as a link.
   std::string mask_field(std::string_view text) const;
@@ -71,6 +73,7 @@ class SecretMasker {
   /// The types that are looked for in every line.
   unsigned untriggered_ = 0;
   bool inside_key_ = false;
+  bool awaits_value_ = false;
 };
 
 }  // namespace faultline

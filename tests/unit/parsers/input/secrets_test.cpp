@@ -52,6 +52,11 @@ TEST(Secrets, AValueIsMaskedIfItsNameSaysSecret) {
                                        "login --password § --verbose",
                                        "['login', '--password', '§']",
                                        "<password>§</password>",
+                                       "DB_PASSWORD_2=§",
+                                       "NEXUS_PSW=§",
+                                       "    [password] => §",
+                                       "- name: DB_PASSWORD\n  value: §\n- name: A\n  value: b",
+                                       "  \"name\": \"API_TOKEN\",\n  \"value\": \"§\"",
                                        R"(<property name="db.password" value="§"/>)",
                                        "os.environ['CLIENT_SECRET'] = '§'"}) {
     for (const std::string& secret :
@@ -64,8 +69,12 @@ TEST(Secrets, AValueIsMaskedIfItsNameSaysSecret) {
 }
 
 TEST(Secrets, AVagueNameNeedsAValueLikeACredential) {
-  for (const std::string_view shape : {"token: §", "token = '§'", "deploy --token §", "NUGET_KEY=§",
-                                       R"("auth": "§")", "https://example.org/a?sv=1&sig=§"}) {
+  for (const std::string_view shape :
+       {"token: §", "token = '§'", "deploy --token §", "NUGET_KEY=§", "API_TOKEN_PROD=§",
+        "GITHUB_PAT=§", "client-key-data: §", "ENV API_TOKEN §",
+        "machine example.org login ci password §", "{User:ci Password:§}",
+        "CREATE USER ci PASSWORD '§';", "> Cookie: theme=dark; session=§", R"("auth": "§")",
+        "https://example.org/a?sv=1&sig=§"}) {
     expect_masked(shape, made_up_secret());
     const std::string plain = replace_all(shape, "§", "comma");
     EXPECT_EQ(masked_text(plain), plain);
@@ -77,13 +86,20 @@ TEST(Secrets, TokensAreMaskedByTheirShapeOrPlace) {
   expect_masked("using §.", concat({"xapp", "-1-", made_up_secret()}));
   expect_masked(concat({"POST https://hooks.", "slack.com/services/§ failed"}),
                 "T01/B01/" + made_up_secret());
+  expect_masked("Max retries exceeded with url: /services/§ (Caused by",
+                "T0123ABC/B0123ABC/" + made_up_secret());
+  expect_masked("::add-mask::§", "glaze-77");
+  expect_masked("https://ada@example.org:§@example.org/a", "glaze");
+  expect_masked("https://§:§@example.org/a", "QxGlZaeWrT7kpNb");
+  expect_masked("amqp://ci:§@queue", "123/glaze");
   expect_masked("git clone https://§@example.org/a.git", made_up_secret());
   expect_masked("git clone https://§:§@example.org/a.git", made_up_secret());
   expect_masked("curl -u §: https://example.org", made_up_secret());
   for (const std::string_view shape :
        {"postgres://ci:§@db:5432/shop", "https://ada.l:§@example.org/a", "curl -sSu ci:§ -o a",
         "+ curl --user 'ci:§' example.org", "Command '['curl', '-u', 'ci:§']' failed",
-        "docker login -u ci -p § example.org", "mysql -uroot -p§ shop"}) {
+        "docker login -u ci -p § example.org", "mysql -uroot -p§ shop", "redis://:§@cache",
+        "openssl rsa -passin pass:§"}) {
     for (const std::string_view secret : {"glaze", "gl/az/e", "/glaze"}) {
       expect_masked(shape, secret);
     }
@@ -140,6 +156,14 @@ TEST(Secrets, CodeAndErrorsStayReadable) {
                                  "http://localhost:4873/@kiln/glaze",
                                  "git+ssh://git@example.org:kiln/glaze.git@v1",
                                  "https://kiln@example.org/a",
+                                 "docker://kiln:3.18@sha256:0123abcd",
+                                 "file://C:/kiln/node_modules/@pots/glaze",
+                                 "jdbc:postgresql://db:5432/shop?user=ci@example.org",
+                                 "API_TOKEN_FILE=secrets/token2.txt",
+                                 "  password Sha256Digest",
+                                 "  password SHA256Digest",
+                                 "deleted secret kiln-token-x7k2p9",
+                                 "- name: LOG_LEVEL\n  value: debug",
                                  "curl example.org | docker run -u 1000:1000",
                                  "curl -u $USER:$PASSWORD example.org"}) {
     EXPECT_EQ(masked_text(line), line);
