@@ -30,7 +30,7 @@ constexpr OverlapKind file_on_stack{2, "which the stack passes through"};
 constexpr OverlapKind file_of_test{0.5, "which holds a test that fails"};
 constexpr OverlapKind function_in_test{5, "which a failing test is named after"};
 constexpr OverlapKind function_in_suite{2, "which a failing suite is named after"};
-constexpr OverlapKind word_in_test{2, "whose name shares a word with a failing test's"};
+constexpr OverlapKind word_in_test{1.5, "whose name shares a word with a failing test's"};
 constexpr OverlapKind function_in_error{4, "which the error names"};
 constexpr OverlapKind function_in_source{4, "which the code on the stack uses"};
 constexpr OverlapKind class_in_source{1, "which the code on the stack uses"};
@@ -150,9 +150,13 @@ class OverlapFinder {
         add(word_in_test, subject, mentions_.count_by_word(names.back()));
       }
       add(function_in_error, subject, mentions_.count(error, names.back()));
-      const bool is_constructor = names.size() > 1 && names.back() == "__init__";
-      add(function_in_source, subject,
-          mentions_.count(source, names.end()[is_constructor ? -2 : -1]));
+      // A function on the stack is always called by the frame before it, which tells nothing more.
+      if (!found_.contains({&raising_function, subject}) &&
+          !found_.contains({&calling_function, subject})) {
+        const bool is_constructor = names.size() > 1 && names.back() == "__init__";
+        add(function_in_source, subject,
+            mentions_.count(source, names.end()[is_constructor ? -2 : -1]));
+      }
       names.pop_back();
       for (const std::string_view outer : names) {
         add(class_in_test, concat({outer, " in ", file.path}), in_test(outer));
@@ -199,8 +203,9 @@ Suspect score_commit(const CommitDiff& commit, const Overlaps& overlaps, const O
   for (Valued& each : valued) {
     if (!counted_kinds.insert(each.kind).second) continue;
     suspect.score += each.value;
-    if (suspect.evidence.size() < max_evidence)
+    if (suspect.evidence.size() < max_evidence) {
       suspect.evidence.push_back(std::move(each.sentence));
+    }
   }
   return suspect;
 }
