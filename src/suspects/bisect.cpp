@@ -35,10 +35,17 @@ std::string script_for(const Failure& failure, const BisectSetup& setup) {
                  "12[67]) exit 255;; *) exit 1;; esac"});
 }
 
+/// git takes both ends of a range on trust, and names an innocent commit if the failure does not
+/// happen on this machine, or always does. So the line first tries the bad end. It then begins the
+/// search at the good end, where git stops if the script says that it is bad.
 std::string with_start(const CommitRange& range, std::string_view script, std::string_view test) {
-  return fmt::format("git bisect start --first-parent {} {} -- && git bisect run sh -c {}{}",
-                     short_commit(range.head), short_commit(range.base), shell_quote(script),
-                     test.empty() ? "" : concat({" sh ", test}));
+  return fmt::format(
+      R"(git bisect start --first-parent {0} {1} -- && (set -- sh -c {2}{3}; )"
+      R"(git checkout -q {0} || exit; "$@"; )"
+      R"([ $? = 1 ] || {{ echo 'It does not fail here as it did in CI.'; exit 1; }}; )"
+      R"sh(git checkout -q {1} && git bisect run "$@"))sh",
+      short_commit(range.head), short_commit(range.base), shell_quote(script),
+      test.empty() ? "" : concat({" sh ", test}));
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 namespace faultline {
 namespace {
 
-using testing::EndsWith;
+using testing::HasSubstr;
 
 CommitRange hashed_range() { return {"aaaaaaa", "bbbbbbb"}; }
 
@@ -14,7 +14,7 @@ TEST(BisectLine, IsRefusedForAnythingButPlainWordsAndHashes) {
     return bisect_line(range, {.test = "a", .rerun = rerun}, {}).command;
   };
   EXPECT_THAT(line(hashed_range(), R"(rspec -e 'it'\''s; $x')"),
-              EndsWith(R"( sh rspec -e 'it'\''s; $x')"));
+              HasSubstr(R"( sh rspec -e 'it'\''s; $x'; git )"));
   for (const char* rerun : {"", "a; b", "a $(b)", "a `b`", "a 'b", "a\nb", "a 'b\nc'", "a >b",
                             "a | b", "a \"b\"", "a '\x1b[2K'"}) {
     EXPECT_EQ(line(hashed_range(), rerun), "") << rerun;
@@ -26,10 +26,10 @@ TEST(BisectLine, IsRefusedForAnythingButPlainWordsAndHashes) {
 TEST(BisectLine, NeedsABuildCommandWhereTheRunnerBuildsNothing) {
   const Failure compile_error{.kind = Kind::build};
   for (const Failure& failure : {compile_error, Failure{.test = "a", .rerun = "ctest -R a"}}) {
-    EXPECT_THAT(bisect_line(hashed_range(), failure, {}).obstacle, testing::HasSubstr("--build"));
+    EXPECT_THAT(bisect_line(hashed_range(), failure, {}).obstacle, HasSubstr("--build"));
   }
   EXPECT_THAT(bisect_line(hashed_range(), compile_error, {.build = "make"}).command,
-              EndsWith("sh -c '{ make; } || exit 1'"));
+              HasSubstr("sh -c '{ make; } || exit 1'; git "));
 }
 
 TEST(CompareLink, ComesFromTheJobsLink) {
