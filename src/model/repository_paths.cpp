@@ -15,6 +15,13 @@ bool precedes_when_reversed(std::string_view left, std::string_view right) {
                                               std::views::reverse(right));
 }
 
+/// Whether a path goes through a folder in which projects keep copies of libraries.
+bool is_vendored(std::string_view path) {
+  return contains_any(concat({"/", path}),
+                      {"/vendor/", "/third_party/", "/third-party/", "/thirdparty/", "/3rdparty/",
+                       "/extern/", "/external/"});
+}
+
 }  // namespace
 
 std::string_view path_in_location(std::string_view location) {
@@ -38,9 +45,11 @@ std::string normalised_path(std::string_view path) {
 
 bool is_third_party_path(std::string_view path) {
   return starts_with_any(path, {"node_modules/", "/usr/include/", "/usr/lib", "/usr/share/",
-                                "/usr/local/", "/opt/hostedtoolcache/", "/rustc/"}) ||
-         contains_any(path, {"/node_modules/", "/lib/python3", "/site-packages/", "/gems/",
-                             "/.cargo/registry/", "/pkg/mod/", "/_deps/"});
+                                "/usr/local/", "/nix/store/", "/rustc/"}) ||
+         contains_any(path,
+                      {"/node_modules/", "/lib/python3", "/site-packages/", "/gems/",
+                       "/.cargo/registry/", "/.cargo/git/", "/pkg/mod/", "/_deps/", "/.conan/",
+                       "/.conan2/", "/vcpkg_installed/", "/pip-install-", "/hostedtoolcache/"});
 }
 
 std::optional<std::string_view> path_in_workspace(std::string_view path) {
@@ -68,18 +77,24 @@ RepositoryFiles::Matches RepositoryFiles::find(std::string_view path) const {
     if (contains(clean, folder)) return installed_as(after(clean, folder));
   }
   if (clean.empty() || is_third_party_path(clean)) return {};
-  if (!clean.starts_with('/')) {
-    const Matches matches = ending_with(clean);
-    return matches.empty() ? at_end_of(clean) : matches;
+  Matches matches = clean.starts_with('/') ? find_absolute(clean) : ending_with(clean);
+  if (matches.empty() && !clean.starts_with('/')) matches = at_end_of(clean);
+  // A submodule's files are not listed, and its "third_party/fmt/src/os.cc" is not "src/os.cc".
+  if (is_vendored(path_in_workspace(clean).value_or(clean))) {
+    std::erase_if(matches, [](std::string_view file) { return !is_vendored(file); });
   }
-  if (const auto rest = path_in_workspace(clean)) {
+  return matches;
+}
+
+RepositoryFiles::Matches RepositoryFiles::find_absolute(std::string_view path) const {
+  if (const auto rest = path_in_workspace(path)) {
     const auto file = std::ranges::lower_bound(paths_, *rest, precedes_when_reversed);
     // A job may check the repository out into a folder of the workspace.
     return file != paths_.end() && *file == *rest ? Matches{*file} : at_end_of(*rest);
   }
-  if (Matches matches = at_end_of(clean); !matches.empty()) return matches;
+  if (Matches matches = at_end_of(path); !matches.empty()) return matches;
   // A file at the root has only its name to go by, so no other file may have that name.
-  const Matches namesakes = ending_with(file_name_of(clean));
+  const Matches namesakes = ending_with(file_name_of(path));
   return namesakes.size() == 1 && !contains(namesakes.front(), "/") ? namesakes : Matches{};
 }
 

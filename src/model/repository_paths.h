@@ -46,6 +46,8 @@ class RepositoryFiles {
 
  private:
   bool has(std::string_view path) const;
+  /// `path` is normalised, and not a library's.
+  Matches find_absolute(std::string_view path) const;
   /// The files whose last components are `tail`.
   Matches ending_with(std::string_view tail) const;
   /// The longest file that `path` ends with, if they share a folder's name as well as the file's.

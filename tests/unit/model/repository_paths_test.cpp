@@ -60,6 +60,18 @@ TEST(RepositoryPaths, FindsNoFileOfALibraryOrOfAnUnknownFolder) {
   }
 }
 
+TEST(RepositoryPaths, DoesNotTakeALibrarysFileForItsNamesake) {
+  const RepositoryFiles files({"setup.py", "src/lib.rs", "src/os.cc", "vendor/zip/src/zip.c"});
+  for (const char* path :
+       {"/tmp/pip-install-x1/numpy_2f/setup.py", R"(C:\hostedtoolcache\windows\Python\setup.py)",
+        "/root/.cargo/git/checkouts/zip-1f/2e/src/lib.rs", "/root/.conan2/p/fmt1/s/src/os.cc",
+        "/nix/store/1f-fmt/src/os.cc", "/ci/third_party/fmt/src/os.cc", "vendor/fmt/src/os.cc"}) {
+    EXPECT_THAT(files.find(path), IsEmpty()) << path;
+  }
+  EXPECT_THAT(files.find("/ci/vendor/zip/src/zip.c"), ElementsAre("vendor/zip/src/zip.c"));
+  EXPECT_THAT(files.find("/home/runner/work/vendor/vendor/src/os.cc"), ElementsAre("src/os.cc"));
+}
+
 TEST(RepositoryPaths, FindsATestByItsName) {
   for (const char* name : {"tests/test_orders.py::TestTotal::test_sum[a.b]",
                            "tests.test_orders.TestTotal.test_sum[a.b]", "test_orders.test_sum"}) {
