@@ -129,6 +129,8 @@ def test_the_culprit_is_named_and_bisect_finds_it_too(checkout):
     text = faultline("suspects", run["cause"]["cluster"])
     assert f"{culprit[:12]}  Merge the codes (Tester)" in text
 
+    assert "The cause may be any of the 3 commits." in text
+
     assert "touch pwned" in answer["bisect"]
     assert checkout.bisect(text.splitlines()[-1]) == culprit
     assert not list(Path().rglob("pwned"))
@@ -154,6 +156,29 @@ def test_bisect_builds_and_survives_a_crash_and_a_commit_that_does_not_build(che
     checkout.shell("git bisect reset")
     missing = checkout.shell(suspects(cluster, *build, "--binary", "./none")["bisect"])
     assert missing.returncode != 0 and "is the first bad commit" not in missing.stdout
+
+
+@pytest.mark.parametrize("status_everywhere", [0, 1])
+def test_bisect_names_no_commit_if_the_ends_do_not_differ_on_this_machine(
+    checkout, status_everywhere
+):
+    for name in "abc":
+        checkout.commit("Write a note", {name: "x"})
+    cluster = break_by_log(checkout, b"a.c:3:1: error: expected ';' before '}' token\n", PASSING)
+    done = checkout.shell(suspects(cluster, "--build", f"exit {status_everywhere}")["bisect"])
+    assert done.returncode != 0 and "is the first bad commit" not in done.stdout
+    assert ("both good and bad" if status_everywhere else "does not fail here") in done.stdout
+
+
+def test_the_only_commit_is_named_unless_the_failure_is_an_outage(checkout):
+    head = checkout.commit("Write a note", {"a.md": "x"})
+    outage = (
+        b"fatal: unable to access 'https://example.com/a/': Could not resolve host: example.com\n"
+    )
+    answer = suspects(break_by_log(checkout, outage, PASSING, "--checkout", checkout.root))
+    assert answer["suspects"] == [] and "outage" in answer["why_none"]
+    answer = suspects(break_by_log(checkout, failing_log("KeyError: 'rate'"), PASSING))
+    assert [suspect["commit"] for suspect in answer["suspects"]] == [head]
 
 
 def test_weak_evidence_names_nobody_and_missing_diffs_are_read_on_request(checkout):

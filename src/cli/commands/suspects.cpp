@@ -38,6 +38,10 @@ std::string describe_suspects(const api::Suspects& answer) {
     text += styled(Style::bold, fit(heading, 0)) + '\n';
     for (const std::string& sentence : suspect.evidence) text += indented_line(2, sentence);
   }
+  if (!answer.suspects.empty() && answer.commit_count > 1) {
+    text += concat({"\nThis is a guess from what changed. The cause may be any of the ",
+                    counted(answer.commit_count, "commit"), ".\n"});
+  }
   if (!answer.why_none.empty()) text += answer.why_none + '\n';
   // These are not cut to the terminal's width, since they are there to be copied.
   for (const std::string& line : {answer.compare_url, answer.bisect, answer.why_no_bisect}) {

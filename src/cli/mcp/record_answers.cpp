@@ -123,6 +123,10 @@ void add_suspects(Brief& brief, const api::Suspects& answer) {
   brief.add(rank).quote("no suspect", answer.why_none);
   brief.add_command(rank + detail_ranks, "compare", answer.compare_url);
   brief.add_command(rank + detail_ranks, "bisect", answer.bisect);
+  if (!answer.suspects.empty() && answer.commit_count > 1) {
+    brief.add(rank).say(concat({"Suspects are a guess from what changed. The cause may be any of ",
+                                counted(answer.commit_count, "commit"), "."}));
+  }
   for (const api::Suspects::Suspect& suspect : answer.suspects) {
     brief.add(rank, "suspect")
         .quote("suspect", listed({suspect.commit, suspect.subject, suspect.author}));

@@ -149,9 +149,18 @@ SuspectReport find_suspects(Connection& database, const StoredCluster& cluster,
                        .suspects = rank_suspects(diffs, sample.failures()),
                        .compare_link = compare_link(sample.job_url(), *range),
                        .bisection = choose_bisection(*range, diffs, sample.own_failures(), setup)};
+  // An outage begins whenever it does, so being the only commit in its range is no evidence.
+  const bool is_outage = std::ranges::any_of(
+      sample.own_failures(),
+      [](const TracedFailure& traced) { return traced.failure.kind == Kind::infrastructure; });
+  if (is_outage) {
+    std::erase_if(report.suspects, [](const Suspect& suspect) { return suspect.score == 0; });
+  }
   if (diffs.empty()) {
     report.why_none =
         "What these commits changed is not stored; `faultline suspects --checkout` reads it from git.";
+  } else if (report.suspects.empty() && is_outage) {
+    report.why_none = "It looks like an outage, and no commit stands out by what it changed.";
   } else if (report.suspects.empty()) {
     report.why_none = concat(
         {"None of the ", counted(diffs.size(), "commit"), " stands out by what it changed."});
