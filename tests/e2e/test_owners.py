@@ -105,7 +105,7 @@ def test_stored_problems_and_tests_are_filtered_and_assigned(log, server, monkey
     passed = b"tests/test_cart.py::test_total PASSED\n==== 1 passed in 1.00s ====\n"
     server.post(passed, "branch=main&commit=c1&job=unit&attempt=2")
     assert "test_total" in faultline("owners", "flaky", "@octo/qa")
-    assert faultline("owners", "flaky", "@ada") == "There are none.\n"
+    assert faultline("owners", "flaky", "@ada").startswith("There are none in this project.")
     assert "The test is in api/tests/test_cart.py" in faultline("history", "test_total")
 
 

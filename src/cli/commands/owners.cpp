@@ -91,6 +91,12 @@ std::string describe_owned_items(const api::Page<api::OwnedItem>& page) {
   return text.empty() ? "There are none.\n" : text;
 }
 
+/// Unlike problems, flaky tests are listed for one project, even if none is named.
+std::string describe_owned_flaky_tests(const api::Page<api::OwnedItem>& page) {
+  return page.items.empty() ? "There are none in this project. Name another with --project.\n"
+                            : describe_owned_items(page);
+}
+
 void run_owners_upload(const OwnersUploadOptions& options) {
   const auto send = [&](int body) {
     print_answer(options,
@@ -121,17 +127,17 @@ void run_owners_show(const OwnersShowOptions& options) {
   print_answer(options, call_api(options, "GET", "/owners/lookup", subject), describe_lookup);
 }
 
-void print_owned_items(const OwnedListOptions& options, std::string_view path) {
+std::string get_owned_items(const OwnedListOptions& options, std::string_view path) {
   const Parameters filter{{"owner", options.owner}, {"limit", std::to_string(options.limit)}};
-  print_answer(options, call_api(options, "GET", path, filter), describe_owned_items);
+  return call_api(options, "GET", path, filter);
 }
 
 void run_owners_broken(const OwnedListOptions& options) {
-  print_owned_items(options, "/overview/problems");
+  print_answer(options, get_owned_items(options, "/overview/problems"), describe_owned_items);
 }
 
 void run_owners_flaky(const OwnedListOptions& options) {
-  print_owned_items(options, "/tests/flaky");
+  print_answer(options, get_owned_items(options, "/tests/flaky"), describe_owned_flaky_tests);
 }
 
 void run_owners_remove(const ApiOptions& options) {

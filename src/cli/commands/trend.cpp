@@ -45,8 +45,8 @@ std::string get_trends(const SlowOptions& options, std::string_view path, Parame
 template <typename Item>
 std::string describe_coverage(const api::Trends<Item>& trends, std::string_view if_empty) {
   if (trends.analysed_at.empty()) {
-    return "Nothing has been analysed. Store runs of trunk with their branch and commit, and then "
-           "run `faultline recluster`.\n";
+    return "Nothing has been analysed in this project. Name another with --project, or store runs "
+           "of trunk with their branch and commit, and then run `faultline recluster`.\n";
   }
   const std::string note = fmt::format("As of {}, from up to {} of each job on trunk.{}",
                                        trends.analysed_at, counted(trends.commits, "commit"),
