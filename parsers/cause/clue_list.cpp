@@ -42,6 +42,15 @@ void add_to_gist(std::string_view text, Message& message) {
   message.gist.resize(clip(message.gist, Message::max_bytes).size());
 }
 
+/// Marks the clue as survived, unless it is known to have failed a step or a program.
+void note_survival(Clue& clue) {
+  const Span* failed = clue.span->enclosing(
+      [](const Span& span) { return span.outcome == Outcome::failed && !span.runs_tests; });
+  if (!clue.after_tests && (failed == nullptr || failed->level == Span::Level::job)) {
+    clue.survived = true;
+  }
+}
+
 }  // namespace
 
 void ClueList::add(Clue clue, int details) {
@@ -113,6 +122,7 @@ void ClueList::remember_output(const Line& line, Position position) {
   slot.line = line.number;
   slot.position = position;
   slot.tick = tick_;
+  if (starts_with_any(line.text, {"+ ", "++"})) last_trace_ = mark();
 }
 
 void ClueList::take_location_above(LineNumber line, Message& message) const {
@@ -159,12 +169,15 @@ void ClueList::mark_survived(Mark mark) {
     survived_from_ = mark;
   }
   survived_until_ = {remainder_of(tick_, 1)};
-  for (auto clue = first_since(mark); clue != clues_.end(); ++clue) {
-    const Span* failed = clue->span->enclosing(
-        [](const Span& span) { return span.outcome == Outcome::failed && !span.runs_tests; });
-    if (!clue->after_tests && (failed == nullptr || failed->level == Span::Level::job)) {
-      clue->survived = true;
-    }
+  for (auto clue = first_since(mark); clue != clues_.end(); ++clue) note_survival(*clue);
+}
+
+void ClueList::tolerate_traced_command(Mark step_start) {
+  const Mark from{std::max(step_start.tick, tolerated_until_.tick)};
+  tolerated_until_ = {remainder_of(tick_, 1)};
+  for (auto clue = first_since(from); clue != clues_.end(); ++clue) {
+    // `while true` is traced alike, and a download that its loop tried again must excuse nothing.
+    if (clue->tick > last_trace_.tick || clue->kind == Kind::infrastructure) note_survival(*clue);
   }
 }
 

@@ -50,6 +50,9 @@ class ClueList {
   std::optional<Clue> claim(Mark mark);
   std::optional<Clue> claim_passed(Mark mark);
   void mark_survived(Mark mark);
+  /// Marks as survived the clues since `step_start` that the last traced command printed, and the
+  /// outages before it.
+  void tolerate_traced_command(Mark step_start);
   /// The last meaningful lines since `mark`, oldest first.
   std::vector<Clue> last_output(Mark mark) const;
 
@@ -84,6 +87,8 @@ class ClueList {
   std::uint64_t dropped_ = 0;
   Mark survived_from_;  // the clues between these two have been marked as survived
   Mark survived_until_;
+  Mark last_trace_;             // the last command that a shell's `set -x` printed
+  Mark tolerated_until_;        // how far tolerate_traced_command has looked
   bool awaits_reason_ = false;  // the latest clue is a heading, and its next line has not come
   int any_details_left_ = 0;
   int indented_details_left_ = 0;

@@ -116,6 +116,10 @@ std::optional<Clue> Sink::last_output(Mark mark) const {
 
 void Sink::mark_survived(Mark mark) const { channel_->clues().mark_survived(mark); }
 
+void Sink::tolerate_traced_command() const {
+  channel_->clues().tolerate_traced_command(channel_->spans().top_start());
+}
+
 bool Sink::is_in_test_output() const { return channel_->is_captured_by_runner(); }
 void Sink::end_output() const { channel_->end_output(); }
 void Sink::merge(ChannelId channel) const { channel_->merge(channel); }

@@ -96,6 +96,8 @@ class Sink {
   /// Records that the script went on after every clue since `mark`, which makes them unlikely
   /// causes.
   void mark_survived(Mark mark) const;
+  /// As `mark_survived`, for the output of the last command that a shell's `set -x` printed.
+  void tolerate_traced_command() const;
 
   // The output inside a CI system or a driver.
 
