@@ -172,6 +172,10 @@ void ClueList::mark_survived(Mark mark) {
   for (auto clue = first_since(mark); clue != clues_.end(); ++clue) note_survival(*clue);
 }
 
+void ClueList::mark_survived(Mark from, Mark until) {
+  std::for_each(first_since(from), first_since(until), note_survival);
+}
+
 void ClueList::tolerate_traced_command(Mark step_start) {
   const Mark from{std::max(step_start.tick, tolerated_until_.tick)};
   tolerated_until_ = {remainder_of(tick_, 1)};

@@ -45,11 +45,12 @@ class ClueList {
   /// Sets the message's location if a line a little above `line` names one, as some tools print it.
   void take_location_above(LineNumber line, Message& message) const;
 
-  // These four implement Sink's methods of the same names, which sink.h describes.
+  // These five implement Sink's methods of the same names, which sink.h describes.
   std::vector<Clue> claim_all(Mark mark);
   std::optional<Clue> claim(Mark mark);
   std::optional<Clue> claim_passed(Mark mark);
   void mark_survived(Mark mark);
+  void mark_survived(Mark from, Mark until);
   /// Marks as survived the clues since `step_start` that the last traced command printed, and the
   /// outages before it.
   void tolerate_traced_command(Mark step_start);

@@ -115,6 +115,9 @@ std::optional<Clue> Sink::last_output(Mark mark) const {
 }
 
 void Sink::mark_survived(Mark mark) const { channel_->clues().mark_survived(mark); }
+void Sink::mark_survived(Mark from, Mark until) const {
+  channel_->clues().mark_survived(from, until);
+}
 
 void Sink::tolerate_traced_command() const {
   channel_->clues().tolerate_traced_command(channel_->spans().top_start());

@@ -96,6 +96,8 @@ class Sink {
   /// Records that the script went on after every clue since `mark`, which makes them unlikely
   /// causes.
   void mark_survived(Mark mark) const;
+  /// The same for the clues between two marks, of which `from` must not be the later.
+  void mark_survived(Mark from, Mark until) const;
   /// As `mark_survived`, for the output of the last command that a shell's `set -x` printed.
   void tolerate_traced_command() const;
 
