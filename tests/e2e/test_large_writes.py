@@ -119,3 +119,12 @@ def test_keep_size_holds_under_a_burst(server, small_disk):
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(lambda number: upload(server, number), range(150))) == {201}
     eventually(lambda: (disk / "ci.db").stat().st_size < 32 * MEGABYTE)
+
+
+def test_deleting_the_last_run_of_a_job_erases_its_name_and_platform(server):
+    fields = "job=deploy-hunter2secret&platform=hunter2secret"
+    runs = [server.post(failing_log(f"OSError: {word}"), fields) for word in ("busy", "gone")]
+    for run, is_kept in zip(runs, [True, False], strict=True):
+        assert server.request("DELETE", f"/api/v1/runs/{run['id']}").status == 200
+        stored = b"".join(Path(name).read_bytes() for name in ("ci.db", "ci.db-wal"))
+        assert (b"hunter2secret" in stored) == is_kept

@@ -10,6 +10,7 @@
 #include "store/clusters/placement.h"
 #include "store/runs/commits.h"
 #include "store/runs/hidden_runs.h"
+#include "store/runs/jobs.h"
 #include "store/runs/results.h"
 #include "store/runs/test_writer.h"
 
@@ -207,15 +208,18 @@ class Purge {
   /// The other tables' rows go with it, by their foreign keys.
   void delete_run(RowId run) {
     const auto commit = database_.integer("SELECT commit_id FROM runs WHERE id = ?", {run});
+    const auto job = database_.integer("SELECT job_id FROM runs WHERE id = ?", {run});
+    const bool is_erased = runs_.front().reason == HiddenRun::Reason::erased;
     // Known noise is a cache. Where this run may be in it, it is learnt again if it is needed.
     database_.execute(R"(
       DELETE FROM noise
       WHERE job_id = (SELECT job_id FROM runs WHERE id = ?1 AND outcome = 'passed')
         AND (?2 OR newest_run_id = ?1
           OR NOT EXISTS (SELECT 1 FROM runs WHERE id = newest_run_id)))",
-                      {run, runs_.front().reason == HiddenRun::Reason::erased});
+                      {run, is_erased});
     database_.execute("DELETE FROM runs WHERE id = ?", {run});
     remove_commit_if_unused(database_, commit);
+    if (is_erased && job) remove_job_if_unused(database_, *job);
     steps_.pause();
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "store/runs/jobs.h"
 #include "store/runs/runs.h"
 
 namespace faultline {
@@ -54,6 +55,7 @@ Conditions trend_job_conditions(const TrendJobs& jobs) {
 }  // namespace
 
 void save_trends(Connection& database, const TrendRows& rows) {
+  if (!has_job(database, rows.job)) return;  // its last run was deleted meanwhile
   remove_trends(database, rows.job);
   database.insert_row("trend_jobs",
                       {{"job_id", rows.job}, {"at", now()}, {"commits", rows.commits}});

@@ -21,6 +21,16 @@ std::vector<RowId> list_jobs(Connection& database, RowId project) {
       database.query("SELECT id FROM jobs WHERE project_id = ? AND key != ''", {project}));
 }
 
+bool has_job(Connection& database, RowId job) {
+  return database.integer("SELECT 1 FROM jobs WHERE id = ?", {job}).has_value();
+}
+
+void remove_job_if_unused(Connection& database, RowId job) {
+  if (database.integer("SELECT 1 FROM runs WHERE job_id = ?", {job})) return;
+  database.execute("DELETE FROM noise WHERE job_id = ?", {job});
+  database.execute("DELETE FROM jobs WHERE id = ?", {job});
+}
+
 bool has_run_on_trunk(Connection& database, RowId job, const Policy& policy) {
   constexpr std::string_view sql =
       "SELECT 1 FROM runs INDEXED BY runs_by_branch WHERE job_id = ? AND branch = ? AND pr IS NULL";

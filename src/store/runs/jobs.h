@@ -16,6 +16,9 @@ namespace faultline {
 std::optional<RowId> find_job(Connection& database, const RunFields& fields, std::string_view key);
 /// Returns the project's jobs, except those with the empty key.
 std::vector<RowId> list_jobs(Connection& database, RowId project);
+bool has_job(Connection& database, RowId job);
+/// Removes the job, with its known noise and its trends, unless it has a run.
+void remove_job_if_unused(Connection& database, RowId job);
 
 bool has_run_on_trunk(Connection& database, RowId job, const Policy& policy);
 /// Returns the job's latest passing runs, newest first. Once the job has run on trunk, only runs on
