@@ -64,8 +64,9 @@ Clue exit_code_clue(std::string_view text, LineNumber line, std::uint64_t code) 
 }
 
 Failure failure_from(const Clue& clue) {
-  // A line that seems harmless is only a guess, and must not get its job excused as an outage.
-  const bool is_guess = clue.is_only_a_guess;
+  // A line that seems harmless, or that the script went on from, is only a guess. It must not get
+  // its job excused, as an outage or because trunk prints it too.
+  const bool is_guess = clue.is_only_a_guess || (clue.survived && clue.strength != Strength::fatal);
   return {.test = clue.test,
           .kind = is_guess ? Kind::other : clue.kind,
           .line = clue.line,

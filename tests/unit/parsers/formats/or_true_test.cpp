@@ -37,6 +37,14 @@ TEST(OrTrue, ToleratesWhatTheLastEchoedCommandSaysUnderItsOwnName) {
             "Upload failed: the shelf is full");
 }
 
+TEST(OrTrue, MakesItsErrorOnlyAGuessWhereNothingElseExplainsTheFailure) {
+  const LogReport report = triaged(
+      "+ curl -sS example.org\ncurl: (6) Could not resolve host: example.org\n+ true\n"
+      "+ ./fire\nERROR: Job failed: exit code 1\n");
+  EXPECT_EQ(cause_of(report).confidence, Confidence::low);
+  EXPECT_EQ(cause_of(report).kind, Kind::other);
+}
+
 TEST(OrTrue, LeavesTheErrorsOfCommandsThatMayFail) {
   for (const std::string_view command :
        {"./fire; rm log || true", "./fire || echo no && exit 1", "./fire || echo no > status",
