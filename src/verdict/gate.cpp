@@ -78,6 +78,7 @@ class Gate::RunCheck {
   }
 
   void block(std::string_view what) {
+    consume_suffix(what, ".");  // it may end with a sentence quoted from the log
     gate_.doubts_.push_back(fmt::format("{} {}.", name_, what));
     gate_.may_hide_failure_ = true;
   }

@@ -39,6 +39,14 @@ TEST_F(GateRules, TrunksFailureInOneEnvironmentExcusesNoOther) {
   EXPECT_EQ(check(environment("old", "test_a") + environment("new", stuck))["/result"], "failed");
 }
 
+TEST_F(GateRules, ADoubtThatQuotesASentenceEndsWithOneFullStop) {
+  const std::string known = "a.c:1:1: error: no kiln\n";
+  const std::string ending = "ERROR: Job failed: exit code 1\n";
+  trunk(1, known + ending);
+  EXPECT_THAT(check(known + "Error: the door is open.\n" + ending)["/doubts/0"],
+              testing::EndsWith("the door is open."));
+}
+
 TEST_F(GateRules, RenamingAStepKeepsTrunksFailureExcused) {
   trunk(1, actions_step("pytest", log_of(stuck), 1));
   EXPECT_EQ(check(actions_step("pytest --strict", log_of(stuck), 1))["/result"], "passed");
