@@ -43,6 +43,9 @@ struct ParseOptions {
   /// failed log that is ranked, with the values of that line's features and with the failure that
   /// would be reported if the line scored highest.
   std::function<void(std::span<const double> features, const Failure& reported)> on_ranked_line;
+  /// For a caller that wants only `on_line`: no rule is tried, which is quicker, and nothing in the
+  /// report but `lines` is of use.
+  bool lines_only = false;
 };
 
 /// Reads one log of any format. How the bytes are divided among calls makes no difference, and

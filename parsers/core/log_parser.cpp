@@ -70,6 +70,9 @@ void LogPipeline::read_line(const Line& line, Hits hits) {
     channels_.main().begin_named_job(job_);
   }
   if (!hits.empty()) rules_.read_triggers(hits, triggers_);
+  // The parsers still run, since the prefixes that a line loses depend on whether it is in a test
+  // run.
+  if (options_.lines_only) triggers_.rules.clear();
   channels_[line.channel].read(line, hits.empty() ? triggers_without_hits_ : triggers_);
 }
 
@@ -78,9 +81,13 @@ class LogParser::Pipeline : public LogPipeline {
   using LogPipeline::LogPipeline;
 };
 
-LogParser::LogParser(ParseOptions options)
-    : pipeline_(std::make_unique<Pipeline>(
-          std::move(options), usable_cores() > 1 ? Scanning::ahead : Scanning::by_window)) {}
+LogParser::LogParser(ParseOptions options) {
+  // Callers that want only lines run on every core already.
+  const bool has_spare_core = usable_cores() > 1 && !options.lines_only;
+  pipeline_ = std::make_unique<Pipeline>(std::move(options),
+                                         has_spare_core ? Scanning::ahead : Scanning::by_window);
+}
+
 LogParser::~LogParser() = default;
 
 void LogParser::feed(std::string_view bytes) { pipeline_->feed(bytes); }

@@ -17,8 +17,9 @@ std::uint64_t learn_log(NoiseLearner& learner,
   std::string_view lines = next_lines();
   if (lines.empty()) return 0;
   // Only the parser can tell which prefixes a failing run's lines would lose.
-  LogParser parser(
-      {.max_failures = 0, .on_line = [&](std::string_view line) { learner.add(line); }});
+  LogParser parser({.max_failures = 0,
+                    .on_line = [&](std::string_view line) { learner.add(line); },
+                    .lines_only = true});
   for (; !lines.empty(); lines = next_lines()) parser.feed(lines);
   return parser.finish().lines;
 }
