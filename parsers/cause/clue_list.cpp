@@ -5,6 +5,7 @@
 #include "base/arithmetic.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "parsers/cause/wording.h"
 
 namespace faultline {
 namespace {
@@ -122,7 +123,18 @@ void ClueList::remember_output(const Line& line, Position position) {
   slot.line = line.number;
   slot.position = position;
   slot.tick = tick_;
-  if (starts_with_any(line.text, {"+ ", "++"})) last_trace_ = mark();
+  if (starts_with_any(line.text, {"+ ", "++"})) note_traced_command(line.text);
+}
+
+/// A script that goes on with its work has survived the outages before, so they must not excuse a
+/// later command that fails without a word.
+void ClueList::note_traced_command(std::string_view command) {
+  last_trace_ = mark();
+  if (first_since(last_work_) == clues_.end() || sounds_like_error_handling(command)) return;
+  for (auto clue = first_since(last_work_); clue != clues_.end(); ++clue) {
+    if (clue->kind == Kind::infrastructure) note_survival(*clue);
+  }
+  last_work_ = mark();
 }
 
 void ClueList::take_location_above(LineNumber line, Message& message) const {

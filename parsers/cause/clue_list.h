@@ -78,6 +78,7 @@ class ClueList {
   };
 
   std::vector<Clue>::iterator first_since(Mark mark);
+  void note_traced_command(std::string_view command);
   void make_room();
 
   std::vector<Clue> clues_;
@@ -89,6 +90,7 @@ class ClueList {
   Mark survived_from_;  // the clues between these two have been marked as survived
   Mark survived_until_;
   Mark last_trace_;             // the last command that a shell's `set -x` printed
+  Mark last_work_;              // one that handled no error; the outages before it have been marked
   Mark tolerated_until_;        // how far tolerate_traced_command has looked
   bool awaits_reason_ = false;  // the latest clue is a heading, and its next line has not come
   int any_details_left_ = 0;

@@ -55,6 +55,14 @@ bool sounds_like_failed_command(std::string_view line) {
   return wording.matches(line);
 }
 
+bool sounds_like_error_handling(std::string_view traced_command) {
+  static const Pattern handling(
+      R"(^\++ (?:sudo )?(?:\w+=|'?\[|(?:echo|printf|cat|tail|ls|date|return|break|continue|false|test)"
+      R"(|set|local|cd|popd|rm|rmdir|kill|pkill|wait|sleep|umount|for|case)(?: |$)|\(\()"
+      R"(|\S*(?i:exit|clean|teardown|trap|finish|err|fail|die|abort|log)|docker.* (?:down|rm|stop|logs)\b))");
+  return handling.matches(traced_command);
+}
+
 bool has_only_stock_words(std::string_view line) {
   static const Pattern stock_line(
       R"((?i)^[^a-z]*(?:(?:a|aborted|aborting|above|an|and|are|below|builds?|commands?|completed)"

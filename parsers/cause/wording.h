@@ -14,6 +14,9 @@ bool sounds_like_complaint(std::string_view line);
 bool sounds_like_advice(std::string_view line);
 /// Whether a line is a wrapper's report that the command which it ran has failed.
 bool sounds_like_failed_command(std::string_view line);
+/// Whether a command that `set -x` printed is one with which a script reports or tidies up after an
+/// error, as opposed to going on with its work.
+bool sounds_like_error_handling(std::string_view traced_command);
 
 /// Whether a line could end any failed job, as "Error: One or more errors occurred" could.
 bool has_only_stock_words(std::string_view line);

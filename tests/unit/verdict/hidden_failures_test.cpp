@@ -93,6 +93,13 @@ TEST_F(HiddenFailures, AnotherCommandAfterAnOutage) {
   }
 }
 
+TEST_F(HiddenFailures, ASilentCommandThatATracedScriptWentOnTo) {
+  const std::string outage = concat({"+ curl -sS example.org\n", no_network, "+ echo no clay\n"});
+  trunk(1, actions_step("./ci", "Done\n", 0));
+  EXPECT_EQ(result_of(actions_step("./ci", outage + "+ cleanup\n+ exit 1\n", 1)), "passed");
+  EXPECT_EQ(result_of(actions_step("./ci", outage + "+ ./lint\n", 1)), "failed");
+}
+
 TEST_F(HiddenFailures, AnErrorThatEndsAJenkinsPipelineAfterACaughtOne) {
   const std::string stages = concat({"[Pipeline] { (test)\n[Pipeline] sh\n", log_of(stuck),
                                      "ERROR: script returned exit code 1\n",
