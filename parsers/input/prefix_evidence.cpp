@@ -160,7 +160,7 @@ bool starts_run(const Label& label, MarkedLines lines) {
 
 }  // namespace
 
-std::optional<Sighting> prefix_before_landmark(MarkedLines lines, std::size_t index) {
+std::optional<FoundPrefix> prefix_before_landmark(MarkedLines lines, std::size_t index) {
   const std::string_view text = lines[index].line.text;
   const Landmark& landmark = *lines[index].landmark;
   const std::size_t offset = landmark.offset_in(text);
@@ -170,18 +170,18 @@ std::optional<Sighting> prefix_before_landmark(MarkedLines lines, std::size_t in
     // Programs indent the errors that they quote, and the rules expect that.
     const std::size_t indent = added_indent_of(text);
     if (landmark.kind != Landmark::Kind::test_run || indent == 0) return std::nullopt;
-    return Sighting{.line = index, .indent = indent};
+    return FoundPrefix{.line = index, .indent = indent};
   }
   for (std::size_t count = 1; count <= Label::max_fields; ++count) {
     const std::optional<Label> label = Label::read(text, count);
     if (!label || label->end() > end) break;
     const bool may_end_here = label->end() == end || label->ending() != Label::Ending::plain;
-    if (may_end_here && is_borne_out(*label, lines, index)) return Sighting{index, label};
+    if (may_end_here && is_borne_out(*label, lines, index)) return FoundPrefix{index, label};
   }
   return std::nullopt;
 }
 
-std::optional<Sighting> prefix_of_all(MarkedLines lines) {
+std::optional<FoundPrefix> prefix_of_all(MarkedLines lines) {
   const std::vector<std::size_t> indices = lines_to_judge(lines);
   if (indices.size() < 2) return std::nullopt;
   // A line of each half is tried, since one may be among the exceptions.
@@ -189,17 +189,17 @@ std::optional<Sighting> prefix_of_all(MarkedLines lines) {
   const std::span<const std::size_t> all = indices;
   for (const auto half : {all.first(all.size() / 2), all.subspan(all.size() / 2)}) {
     const std::size_t index = std::ranges::max(half, {}, size_of);
-    if (const auto label = label_of_all(lines, indices, index)) return Sighting{index, label};
+    if (const auto label = label_of_all(lines, indices, index)) return FoundPrefix{index, label};
   }
   std::size_t indent = npos;
   for (const std::size_t index : indices) {
     indent = std::min(indent, added_indent_of(lines[index].line.text));
     if (indent == 0) return std::nullopt;
   }
-  return Sighting{.line = indices.front(), .indent = indent};
+  return FoundPrefix{.line = indices.front(), .indent = indent};
 }
 
-std::optional<Sighting> prefix_of_run(MarkedLines lines, std::size_t index) {
+std::optional<FoundPrefix> prefix_of_run(MarkedLines lines, std::size_t index) {
   constexpr std::size_t max_fields = 2;
   // Programs indent their own tags.
   if (indent_of(lines[index].line.text) > 0) return std::nullopt;
@@ -208,7 +208,7 @@ std::optional<Sighting> prefix_of_run(MarkedLines lines, std::size_t index) {
     const std::optional<Label> label = Label::read(run.front().line.text, count);
     if (!label) break;
     if (label->ending() == Label::Ending::distinct && starts_run(*label, run)) {
-      return Sighting{index, label};
+      return FoundPrefix{index, label};
     }
   }
   return std::nullopt;

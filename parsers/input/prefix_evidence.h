@@ -30,7 +30,7 @@ struct MarkedLine {
 using MarkedLines = std::span<const MarkedLine>;
 
 /// A prefix, as one line has it.
-struct Sighting {
+struct FoundPrefix {
   /// The index of the line.
   std::size_t line = 0;
   /// Empty if the prefix is an indent.
@@ -41,10 +41,10 @@ struct Sighting {
 
 /// The prefix before the landmark of line `index`, if the lines around bear it out. Of several
 /// stacked prefixes it is the outermost.
-std::optional<Sighting> prefix_before_landmark(MarkedLines lines, std::size_t index);
+std::optional<FoundPrefix> prefix_before_landmark(MarkedLines lines, std::size_t index);
 /// The prefix of nearly all of `lines`, which are a log's first.
-std::optional<Sighting> prefix_of_all(MarkedLines lines);
+std::optional<FoundPrefix> prefix_of_all(MarkedLines lines);
 /// The distinct label, such as `web-1 |`, that line `index` and several after it start with.
-std::optional<Sighting> prefix_of_run(MarkedLines lines, std::size_t index);
+std::optional<FoundPrefix> prefix_of_run(MarkedLines lines, std::size_t index);
 
 }  // namespace faultline

@@ -86,7 +86,7 @@ bool PrefixLayer::read(MarkedLines lines) {
 
 void PrefixLayer::find_new_prefixes() {
   if (is_first_window_) {
-    if (const auto sighting = prefix_of_all(lines_)) add(*sighting);
+    if (const auto found_prefix = prefix_of_all(lines_)) add(*found_prefix);
   }
   // Trying every line of a long log would slow the parser.
   const std::size_t probe_mask = is_first_window_ ? 0 : lines_per_probe - 1;
@@ -98,21 +98,21 @@ void PrefixLayer::find_new_prefixes() {
     const bool has_landmark = landmark != nullptr && (landmark != last_tried || index >= next_try);
     const bool is_probed = (index & probe_mask) == 0;
     if ((!has_landmark && !is_probed) || is_matched(index)) continue;
-    std::optional<Sighting> sighting;
+    std::optional<FoundPrefix> found_prefix;
     if (has_landmark) {
-      sighting = prefix_before_landmark(lines_, index);
-      last_tried = sighting ? nullptr : landmark;
+      found_prefix = prefix_before_landmark(lines_, index);
+      last_tried = found_prefix ? nullptr : landmark;
       next_try = index + lines_between_tries;
     }
-    if (!sighting && is_probed) sighting = prefix_of_run(lines_, index);
-    if (!sighting) continue;
-    if (sighting->label) ++new_labels;
-    add(*sighting);
+    if (!found_prefix && is_probed) found_prefix = prefix_of_run(lines_, index);
+    if (!found_prefix) continue;
+    if (found_prefix->label) ++new_labels;
+    add(*found_prefix);
   }
 }
 
-void PrefixLayer::add(const Sighting& sighting) {
-  const std::optional<Label>& label = sighting.label;
+void PrefixLayer::add(const FoundPrefix& found_prefix) {
+  const std::optional<Label>& label = found_prefix.label;
   Prefix sighted{.max_misses = max_misses_of(label)};
   if (label) {
     sighted.field_count = label->field_count();
@@ -130,9 +130,9 @@ void PrefixLayer::add(const Sighting& sighting) {
   }
   if (prefix == prefixes_.end()) prefix = prefixes_.insert(prefix, std::move(sighted));
   if (prefix->gaps.size() >= max_labels_of_shape) return;
-  prefix->gaps.emplace(label ? label->key() : "", sighting.indent);
-  extend_from(sighting.line, 1, *prefix);
-  extend_from(sighting.line - 1, -1, *prefix);
+  prefix->gaps.emplace(label ? label->key() : "", found_prefix.indent);
+  extend_from(found_prefix.line, 1, *prefix);
+  extend_from(found_prefix.line - 1, -1, *prefix);
 }
 
 /// Matches the lines from `start` on, in the direction of `step`, until the prefix has ended.

@@ -56,7 +56,7 @@ class PrefixLayer {
 
  private:
   void find_new_prefixes();
-  void add(const Sighting& sighting);
+  void add(const FoundPrefix& found_prefix);
   void extend_from(std::size_t start, int step, Prefix& prefix);
   bool try_match(std::size_t index, Prefix& prefix);
   bool is_matched(std::size_t index) const;
