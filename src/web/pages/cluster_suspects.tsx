@@ -40,6 +40,9 @@ export function Suspects({ id }: { id: string }) {
                 ))}
               </ol>
             )}
+            {suspects.length > 0 && commit_count > 1 && (
+              <p class="faint">This order is a guess from what each commit changed.</p>
+            )}
             {bisect ? <pre class="command">{bisect}</pre> : <p class="faint">{why_no_bisect}</p>}
           </div>
         </Card>
