@@ -72,8 +72,9 @@ void report_throughput(const Subject& device, Sketcher& cpu, const LineBatch& li
   const std::unique_ptr<Queue> queue = device.open_queue();
   const Buffer<char> target(queue->device_memory(), pinned.bytes().size());
   print_rate("the bare copy of their text", total * pinned.size(), [&] {
-    for (std::size_t i = 0; i < total; ++i)
+    for (std::size_t i = 0; i < total; ++i) {
       queue->upload(target.get(), pinned.bytes().data(), pinned.bytes().size());
+    }
     queue->wait();
   });
   std::size_t kept = 0;
@@ -132,8 +133,9 @@ int run(std::span<char*> arguments) {
   const Subject emulation{"the emulated kernel",
                           [] { return make_emulated_queue(Completion::only_when_waited_for); },
                           {512, 1U << 16U}};
-  if (arguments.size() == 1 && arguments[0] == std::string_view("--emulated"))
+  if (arguments.size() == 1 && arguments[0] == std::string_view("--emulated")) {
     return check(emulation) ? 0 : 1;
+  }
   if (!arguments.empty()) {
     std::cerr << "Usage: faultline_gpu_check [--emulated]\n";
     return 2;

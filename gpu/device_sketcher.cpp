@@ -51,8 +51,9 @@ class DeviceStream final : public SketchStream {
     queue_->wait();
     const std::uint32_t count = *count_on_host_.get();
     if (count == 0) return {};
-    if (count > limits_.lines)
+    if (count > limits_.lines) {
       throw Error(Error::Code::internal, "the device gave more sketches than lines");
+    }
     download(sketches_on_host_, sketches_, count);
     download(groups_on_host_, groups_, count);
     queue_->wait();

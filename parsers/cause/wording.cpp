@@ -16,6 +16,7 @@ std::string with_ascii_letters(std::string_view text) {
   ascii.reserve(text.size());
   for (std::size_t offset = 0; offset < text.size();) {
     UChar32 character = 0;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): that is inside ICU's macro
     U8_NEXT_OR_FFFD(bytes, offset, text.size(), character);
     if (character < 0x80) {
       ascii += static_cast<char>(character);

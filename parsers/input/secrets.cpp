@@ -103,8 +103,9 @@ class SecretFinder {
       const bool is_path = is_drive || (contains(groups[1], ".") && groups[5].empty());
       const bool is_service =
           !contains_any(groups[3], {"?", ";"}) && service_scheme.matches(text_before(groups[0]));
-      if (is_service || (!is_port && !is_path))
+      if (is_service || (!is_port && !is_path)) {
         add_credential({groups[2].begin(), groups[3].end()});
+      }
     });
   }
 

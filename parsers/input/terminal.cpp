@@ -53,7 +53,7 @@ std::size_t RenderingFinder::search(std::size_t start) {
   };
   const auto show = [&](std::string_view text) {
     if (std::exchange(at_margin, false)) erase();
-    end = std::copy(text.begin(), text.end(), end);
+    end = std::ranges::copy(text, end).out;
   };
   while (!raw.empty()) {
     if (consume(raw, "\x1b") || (raw.starts_with("^[[") && consume(raw, "^["))) {

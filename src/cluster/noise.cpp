@@ -21,16 +21,18 @@ static_assert(std::endian::native == std::endian::little,
 
 std::array<std::uint32_t, keys_per_line> bucket_keys_of(const Sketch& line) {
   std::array<std::uint32_t, keys_per_line> keys{};
-  for (std::uint32_t band = 0; band < indexed_bands; ++band)
+  for (std::uint32_t band = 0; band < indexed_bands; ++band) {
     keys[band] = avalanche(line.bands[band]);
+  }
   keys.back() = static_cast<std::uint32_t>(line.shape);
   return keys;
 }
 
 bool nearly_equal(const Sketch& a, const Sketch& b) {
   std::uint32_t agreeing = 0;
-  for (std::uint32_t band = 0; band < band_count; ++band)
+  for (std::uint32_t band = 0; band < band_count; ++band) {
     agreeing += a.bands[band] == b.bands[band] ? 1 : 0;
+  }
   return agreeing >= bands_to_agree;
 }
 

@@ -260,8 +260,9 @@ std::optional<std::string> Repository::read_file(std::string_view path, std::siz
 std::vector<std::string> Repository::list_files() {
   const Json tree = api_.get(path_ + "/git/trees/HEAD?recursive=1");
   std::vector<std::string> paths;
-  if (bool is_cut = false; tree["truncated"].get(is_cut) == simdjson::SUCCESS && is_cut)
+  if (bool is_cut = false; tree["truncated"].get(is_cut) == simdjson::SUCCESS && is_cut) {
     return paths;
+  }
   for (const Json entry : items_at(tree, "/tree")) {
     if (text_at(entry, "/type") == "blob") paths.emplace_back(text_at(entry, "/path"));
   }

@@ -17,7 +17,7 @@ struct Rewrite {
   Pattern pattern;
   std::string_view replacement;
   /// Every match holds one of these, if there are any. They are for when `literals` are common.
-  std::vector<std::string_view> in_match{};
+  std::vector<std::string_view> in_match;
 };
 
 /// Docker names a container with one of these, an underscore and a surname.

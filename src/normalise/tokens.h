@@ -272,8 +272,9 @@ class Tokeniser {
         at = read_run(at);
       } else if (first == comparing) {
         const Piece signs = text_.scan_piece(at, comparing);
-        if (text_.is_comparison(signs))
+        if (text_.is_comparison(signs)) {
           emit_token({Token::Type::comparison, at, signs.end, signs.hash});
+        }
         at = signs.end;
       } else {
         at += static_cast<unsigned char>(text_[at]) == punctuation_lead ? 3 : 1;
@@ -333,8 +334,9 @@ class Tokeniser {
   }
 
   FAULTLINE_SHARED void emit_masked(Token::Type type, std::uint32_t begin, std::uint32_t end) {
-    if (type != context_.last_type)
+    if (type != context_.last_type) {
       emit_token({type, begin, end, static_cast<std::uint32_t>(type)});
+    }
   }
 
   FAULTLINE_SHARED void emit_token(const Token& token) {

@@ -105,8 +105,9 @@ std::string text_of_notice(Service& service, const Delivery& notice,
   if (!run.job.empty()) text += ", in " + as_chat_code(run.job);
   if (!run.commit.empty()) text += " at " + as_chat_code(run.commit);
   const Ownership ownership = OwnerFinder(database, service.owners()).of_problem(clusters);
-  if (!ownership.owners.empty())
+  if (!ownership.owners.empty()) {
     text += ", owned by " + as_chat_code(joined(ownership.owners, ", "));
+  }
   return text + (public_url.empty() ? ". Cluster " + format_id(cluster.id)
                                     : ". " + link_to_cluster(public_url, cluster.id));
 }

@@ -76,8 +76,9 @@ OwnerMap::Finding OwnerMap::find_test(std::string_view name, std::string_view lo
   if (files.size() > 1) {
     // An absolute location may show which of them it is.
     const RepositoryFiles::Matches failed_in = files_.find(place);
-    if (failed_in.size() == 1 && std::ranges::count(files, failed_in.front()) > 0)
+    if (failed_in.size() == 1 && std::ranges::count(files, failed_in.front()) > 0) {
       files = failed_in;
+    }
   }
   if (!files.empty()) return find_files(lead, file_name_of(files.front()), files);
 
@@ -189,8 +190,9 @@ ProblemOwners find_problem_owners(std::span<const LogReport> logs, const OwnerMa
   std::map<std::uint64_t, OwnerTally> tallies;
   for (const LogReport& log : logs) {
     for (const Failure& failure : log.failures) {
-      if (failure.problem != 0)
+      if (failure.problem != 0) {
         tallies.try_emplace(failure.problem, map).first->second.add(failure);
+      }
     }
   }
   ProblemOwners owners;

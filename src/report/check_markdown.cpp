@@ -24,8 +24,9 @@ std::string describe_group(const Gate::Group& group, const CommentParts& parts) 
                                  with_commas(group.failures), code_span(group.title()),
                                  as_prose(group.judgement.sentence));
   std::string changed;
-  for (const std::string& path : parts.changed_files_of(group))
+  for (const std::string& path : parts.changed_files_of(group)) {
     extend(changed, ", ", code_span(path));
+  }
   if (!changed.empty()) text += fmt::format("  Changed here, and on its stack: {}.\n", changed);
   const std::string& message = group.examples.front().failure.message.text;
   if (!is_excused(group.judgement.verdict) && contains(message, "\n")) {

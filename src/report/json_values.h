@@ -27,7 +27,7 @@ inline value or_null(std::optional<Time> time) {
 inline value id_or_null(std::uint64_t id) { return id == 0 ? value() : value(format_id(id)); }
 
 template <typename Items, typename Describe>
-array list_of(const Items& items, Describe describe) {
+array list_of(const Items& items, const Describe& describe) {
   array list;
   list.reserve(items.size());
   for (const auto& item : items) list.emplace_back(describe(item));

@@ -61,8 +61,9 @@ class ItemClassifier {
         hn::StoreU(all(word_hash_seed), d, &hashes_[first + i]);
       }
       for (const auto& column : columns) {
-        for (std::size_t i = 0; i < size; i += lanes)
+        for (std::size_t i = 0; i < size; i += lanes) {
           hash_word(hn::LoadU(d, &column[i]), &hashes_[first + i]);
+        }
       }
       for (std::size_t i = first; i < first + size; i += lanes) {
         const Vector type = hn::LoadU(d, &types_[i]);

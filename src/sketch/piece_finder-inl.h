@@ -31,8 +31,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 alignas(32) constexpr auto set_bits_of = [] {
   std::array<std::array<std::uint32_t, 8>, 256> table{};
   for (unsigned byte = 0; byte < table.size(); ++byte) {
-    for (unsigned bits = byte, i = 0; bits != 0; bits &= bits - 1)
+    for (unsigned bits = byte, i = 0; bits != 0; bits &= bits - 1) {
       table[byte][i++] = std::countr_zero(bits);
+    }
   }
   return table;
 }();
@@ -92,8 +93,9 @@ class PieceFinder {
   static constexpr std::array<std::uint8_t, 16> nibble_table(std::uint8_t traits) {
     std::array<std::uint8_t, 16> table{};
     for (unsigned c = 0; c < 0x80; ++c) {
-      if ((host_traits.of[c] & traits) != 0)
+      if ((host_traits.of[c] & traits) != 0) {
         table[c % 16] |= static_cast<std::uint8_t>(1U << (c / 16));
+      }
     }
     return table;
   }
@@ -221,10 +223,8 @@ class PieceFinder {
   }
 
   // The arrays are left uninitialised, since a block may be one short line.
-  std::span<const std::uint32_t> offsets_;
   alignas(margin) std::array<char, capacity> text_;
-  /// The position after the block's last LF.
-  std::uint32_t end_ = 0;
+  std::span<const std::uint32_t> offsets_;
   Mask in_item_;
   Mask in_run_;
   Mask slashes_;
@@ -232,9 +232,11 @@ class PieceFinder {
   Mask spaced_signs_;
   Mask empty_items_;
   std::array<Begun, capacity / Mask::word_bits> begun_;
+  /// The position after the block's last LF.
+  std::uint32_t end_ = 0;
+  std::uint32_t count_ = 0;
   Positions begins_;
   Positions ends_;
-  std::uint32_t count_ = 0;
 };
 
 }  // namespace faultline::HWY_NAMESPACE

@@ -33,8 +33,9 @@ template <std::uint32_t... a, std::uint32_t... b, std::uint32_t... c>
 constexpr auto filter_of(token_detail::Words<a...> /*set*/, token_detail::Words<b...> /*set*/,
                          token_detail::Words<c...> /*set*/) {
   std::array<std::uint8_t, (UINT32_MAX >> keyword_shift) + 1> filter{};
-  for (const std::uint32_t hash : {unsettled_hash, a..., b..., c...})
+  for (const std::uint32_t hash : {unsettled_hash, a..., b..., c...}) {
     filter[hash >> keyword_shift] = 1;
+  }
   return filter;
 }
 

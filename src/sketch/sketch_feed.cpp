@@ -21,8 +21,9 @@ void sort_distinct(std::vector<const Sketch*>& sketches) {
 
   std::uint32_t begin = 0;
   for (const std::uint32_t end : ends) {
-    if (end - begin > 1)
+    if (end - begin > 1) {
       std::ranges::sort(sorted.begin() + begin, sorted.begin() + end, {}, &Sketch::shape);
+    }
     begin = end;
   }
   sorted.erase(std::ranges::unique(sorted, {}, &Sketch::shape).begin(), sorted.end());

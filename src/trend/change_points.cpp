@@ -107,7 +107,7 @@ class Segmentation {
     }
     const auto is_likely = [&](double score) { return score >= *best - range_margin; };
     const auto first = std::find_if(scores.begin() + 1, scores.end(), is_likely);
-    const auto last = std::find_if(scores.rbegin(), scores.rend(), is_likely);
+    const auto last = std::ranges::find_if(scores.rbegin(), scores.rend(), is_likely);
     return ChangePoint{.before = {segment.begin, segment.begin + offset},
                        .after = {segment.begin + offset, segment.end},
                        .earliest = segment.begin + (first - scores.begin()),

@@ -24,7 +24,7 @@ TrendChange::Side summarise_outcomes(std::span<const CommitOutcome> outcomes) {
 bool is_lasting(std::span<const int> flaked) {
   if (std::cmp_less(std::ranges::count(flaked, 1), fewest_flakes_in_change)) return false;
   const auto first = std::ranges::find(flaked, 1);
-  const auto end = std::find(flaked.rbegin(), flaked.rend(), 1).base();
+  const auto end = std::ranges::find(flaked.rbegin(), flaked.rend(), 1).base();
   return std::cmp_greater_equal(end - first, shortest_segment);
 }
 

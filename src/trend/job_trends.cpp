@@ -102,8 +102,9 @@ JobTrends find_job_trends(std::span<const TrendRun> runs, const ForEachTest& for
     const std::vector<CommitOutcome> outcomes = job_outcomes.of(test);
     if (outcomes.back().commit < first_recent) return;
     const auto add = [&](const std::vector<PlacedChange>& changes) {
-      for (const PlacedChange& change : changes)
+      for (const PlacedChange& change : changes) {
         trends.changes.emplace_back(change).test = test.test;
+      }
     };
     if (may_have_flake_rate_change(test)) add(find_flake_rate_changes(outcomes, extra_evidence));
     const std::vector<Timing> timings = job_timings.of(test, outcomes);

@@ -60,8 +60,9 @@ class LogWalk {
     }
     if (has_found_log_) return std::move(skipped_);
     const auto lost = std::ranges::find_if(skipped_, &SkippedFile::may_be_log);
-    if (lost == skipped_.end())
+    if (lost == skipped_.end()) {
       throw Error(Error::Code::not_text, "the archive holds no text file");
+    }
     throw Error(Error::Code::invalid, concat({lost->file, ": ", lost->reason}));
   }
 

@@ -95,8 +95,9 @@ std::string describe_summary(const api::TestSummary& summary) {
                                  describe_statistics(summary.statistics));
   if (summary.trunk.results > 0) text += "on trunk: " + describe_statistics(summary.trunk) + '\n';
   text += describe_failure_days(summary.statistics, 0);
-  if (!summary.ownership.owners.empty())
+  if (!summary.ownership.owners.empty()) {
     text += indented_line(0, describe_owners(summary.ownership));
+  }
   // A single job's statistics would only repeat the totals.
   if (summary.jobs.size() > 1) {
     for (const auto& job : summary.jobs) {

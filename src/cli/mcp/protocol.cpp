@@ -79,8 +79,9 @@ object server_description() {
 object call_tool(const ToolSet& tools, const object& params) {
   std::optional<object> result =
       tools.call(string_in(params, "name"), object_in(params, "arguments"));
-  if (!result)
+  if (!result) {
     throw RpcError(RpcCode::invalid_params, "there is no such tool; tools/list names them");
+  }
   return *std::move(result);
 }
 

@@ -114,7 +114,7 @@ Response post_run(const Call& call) {
   object answer =
       upload.is_list ? object{{"items", runs}, {"next", nullptr}} : runs.front().as_object();
   if (!upload.skipped.empty()) answer["skipped"] = list_of(upload.skipped, skipped_file_json);
-  Response response = ok(document(std::move(answer)));
+  Response response = ok(document(answer));
   if (std::ranges::any_of(upload.runs, &Receipt::is_new)) response.status = 201;
   if (!upload.is_list) {
     response.headers.emplace_back("Location", "runs/" + std::to_string(upload.runs.front().run));

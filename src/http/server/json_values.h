@@ -13,7 +13,7 @@ inline value or_null(std::optional<Cursor> cursor) {
 }
 
 template <typename Item, typename Describe>
-object page_json(const Page<Item>& page, Describe describe) {
+object page_json(const Page<Item>& page, const Describe& describe) {
   return {{"items", list_of(page.items, describe)}, {"next", or_null(page.next)}};
 }
 

@@ -21,6 +21,7 @@ class SpooledBody {
   SpooledBody(boost::asio::thread_pool& disk, std::filesystem::path directory)
       : disk_(disk), directory_(std::move(directory)) {}
   /// Closing the file deletes it, which takes a while if it is large.
+  // NOLINTNEXTLINE(bugprone-exception-escape): posting throws only if memory has run out
   ~SpooledBody() {
     if (file_) boost::asio::post(disk_, [closed = *std::move(file_)] {});
   }

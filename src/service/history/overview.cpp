@@ -49,8 +49,9 @@ class StandingFailures {
                                                });
     // Past its limit of messages, `load_problems` leaves clusters out.
     std::set<std::uint64_t> placed;
-    for (const Problem& problem : found)
+    for (const Problem& problem : found) {
       placed.insert(problem.clusters.begin(), problem.clusters.end());
+    }
     for (const auto& [id, broken] : clusters_) {
       if (placed.contains(id)) continue;
       found.push_back(

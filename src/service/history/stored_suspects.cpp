@@ -84,8 +84,9 @@ class ProblemSample {
     for (const RowId run : runs) {
       std::vector<std::int64_t> ordinals;
       for_each_clustered_failure(database_, run, [&](const FailureOutline& failure) {
-        if (failures_.size() + ordinals.size() == limit || !clusters.contains(failure.cluster))
+        if (failures_.size() + ordinals.size() == limit || !clusters.contains(failure.cluster)) {
           return;
+        }
         const std::string name = failure.test.empty() ? std::to_string(failure.message)
                                                       : std::string(test_family(failure.test));
         if (seen.insert(name).second) ordinals.push_back(failure.ordinal);

@@ -7,7 +7,10 @@
 
 #include <string_view>
 
-extern "C" ssize_t pwrite(int descriptor, const void* bytes, size_t size, off_t offset) {
+extern "C" ssize_t stalling_write(int descriptor, const void* bytes, size_t size,
+                                  off_t offset) asm("pwrite");
+
+extern "C" ssize_t stalling_write(int descriptor, const void* bytes, size_t size, off_t offset) {
   if (std::string_view(static_cast<const char*>(bytes), size).starts_with("STALL")) {
     const int fifo = open("stall", O_RDONLY);
     char ignored = 0;

@@ -30,8 +30,9 @@ std::vector<std::string> tricky_lines(std::size_t count) {
   std::mt19937 dice(1);
   std::vector<std::string> lines(count);
   for (std::string& line : lines) {
-    for (auto n = dice() % (dice() % 50 == 0 ? 200 : 14); n > 0; --n)
+    for (auto n = dice() % (dice() % 50 == 0 ? 200 : 14); n > 0; --n) {
       line += parts[dice() % parts.size()];
+    }
     if (dice() % 100 == 0) line += static_cast<char>(dice() % 2 == 0 ? dice() : 0xE2);
   }
   return lines;
@@ -51,8 +52,9 @@ void expect_scalar_bits(const std::vector<std::string>& lines) {
   const std::vector<Sketch> expected = sketches_of(*make_scalar_sketcher(), lines);
   with_each_instruction_set([&] {
     const std::vector<Sketch> actual = sketches_of(*make_simd_sketcher(), lines);
-    for (std::size_t i = 0; i < lines.size(); ++i)
+    for (std::size_t i = 0; i < lines.size(); ++i) {
       ASSERT_TRUE(actual[i] == expected[i]) << lines[i];
+    }
   });
 }
 

@@ -84,8 +84,9 @@ TEST_F(ChangePages, ASecondQuarantineReplacesTheFirst) {
 TEST_F(ChangePages, OneReleaseEndsQuarantinesThatAMergeMadeAlike) {
   post_log(pytest_log({"test_a - KeyError: 'ash'", "test_b - KeyError: 'elm'"}));
   const std::vector<std::string> ids = get("/clusters").each("/id");
-  for (const std::string& id : ids)
+  for (const std::string& id : ids) {
     call("POST", "/quarantines?test=test_a&reason=odd&cluster=" + id);
+  }
   call("POST", concat({"/clusters/", ids[0], "/decisions?action=merge&value=", ids[1]}));
   call("DELETE", "/quarantines/1");
   EXPECT_THAT(get("/quarantines").each("/id"), IsEmpty());

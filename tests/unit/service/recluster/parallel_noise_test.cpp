@@ -16,8 +16,9 @@ class ParallelNoise : public ApiTest {
   void SetUp() override {
     for (std::size_t job = 0; job < 20; ++job) {
       std::string log = "the kiln is warm\n";
-      for (std::size_t i = 0; i < job % 7 * 60; ++i)
+      for (std::size_t i = 0; i < job % 7 * 60; ++i) {
         log += "fired " + word_for(job * 50 + i % 200) + " pots\n";
+      }
       post_log(log,
                "job=" + word_for(job) + (job % 5 == 4 ? "&outcome=failed" : "&outcome=passed"));
     }
