@@ -170,7 +170,8 @@ def bench_ingest(logs: list[Path], scratch: Path) -> None:
         start = 0
         for number in count():
             end = text.find(b"\n", start + size) + 1 or len(text)
-            (folder / f"{number:04}.log").write_bytes(text[start:end])
+            # The logs repeat, and a file that equals another would not be stored again.
+            (folder / f"{number:04}.log").write_bytes(text[start:end] + b"\npart %d\n" % number)
             if end == len(text):
                 break
             start = end
