@@ -1,6 +1,5 @@
 # Two precompiled headers that the modules share, since most of a file's compile time goes to
-# parsing the same system headers as its neighbours. The sanitize preset turns them off, so a
-# missing #include is still found.
+# parsing the same system headers as its neighbours. The sanitize preset turns them off.
 
 # faultline_precompile(<name> HEADERS <header>... [LIBRARIES <library>...])
 function(faultline_precompile name)

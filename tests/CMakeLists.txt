@@ -10,9 +10,6 @@ target_link_libraries(unit_tests PRIVATE
   PkgConfig::sqlite3 simdjson::simdjson spdlog::spdlog)
 # Unoptimised tests compile in half the time; the code under test is optimised as usual.
 target_compile_options(unit_tests PRIVATE -O0)
-if(NOT CMAKE_UNITY_BUILD)
-  target_precompile_headers(unit_tests PRIVATE <gmock/gmock.h>)
-endif()
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 
