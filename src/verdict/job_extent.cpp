@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/arithmetic.h"
+
 namespace faultline {
 
 JobExtent extent_of(const JobResults& job) {
@@ -12,9 +14,7 @@ JobExtent extent_of(const JobResults& job) {
     const Totals totals = largest.totals.value_or(Totals{});
     // Errors are left out because one in a test's teardown is counted beside the test.
     extent.tests += totals.passed + totals.failed;
-    if (totals.skipped > largest.skipped.size()) {
-      extent.unnamed_skips += totals.skipped - largest.skipped.size();
-    }
+    extent.unnamed_skips += remainder_of(totals.skipped, largest.skipped.size());
   }
   return extent;
 }

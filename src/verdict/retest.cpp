@@ -20,10 +20,7 @@ bool leaves_out(const JobRun& other, const JobRun& run, TestId test) {
   if (other.skips(test)) return true;
   if (test != 0 && is_other_run_without_tests(other, run)) return true;
   if (test == 0 || !other.totals || !run.totals) return false;
-  // A driver names the tests inside its programs only when they fail.
-  const bool lists_every_pass = other.passed.size() >= other.totals->passed &&
-                                !contains_any(other.formats, {"ctest", "bazel"});
-  if (lists_every_pass && !run.passed.empty() && other.formats == run.formats) return true;
+  if (lists_every_pass(other, run)) return true;
   // A test that is counted as an error may be among the passes too, if its teardown failed.
   const std::uint64_t passes_needed = run.totals->passed + (run.totals->failed > 0 ? 1 : 0);
   return other.totals->passed < passes_needed ||
@@ -42,6 +39,13 @@ bool passes_unnamed(const JobRun& other, const JobRun& run, TestId test) {
 }
 
 }  // namespace
+
+bool lists_every_pass(const JobRun& other, const JobRun& run) {
+  // A driver names the tests inside its programs only when they fail.
+  return other.totals && other.passed.size() >= other.totals->passed &&
+         !contains_any(other.formats, {"ctest", "bazel"}) && !run.passed.empty() &&
+         other.formats == run.formats;
+}
 
 Retest retest_of(const JobRun& run, Symptom symptom, std::span<const JobRun* const> others) {
   using enum Retest::Result;

@@ -16,6 +16,9 @@ struct Retest {
   RunId run = 0;
 };
 
+/// Whether `other` names every test that it passed, as `run` would name them.
+bool lists_every_pass(const JobRun& other, const JobRun& run);
+
 /// What became of `symptom`, a failure of `run`, in `others`: the runs of another try that repeat
 /// the work of `run`.
 Retest retest_of(const JobRun& run, Symptom symptom, std::span<const JobRun* const> others);

@@ -32,13 +32,10 @@ bool is_named_as_over(const JobRun::Failed& failed, const JobRun& later) {
 
 /// Whether `later` would name a test of `run` if it had passed it.
 bool names_every_pass(const JobRun& later, const JobRun& run) {
-  // A driver names the tests inside its programs only when they fail.
-  if (contains_any(later.formats, {"ctest", "bazel"})) return false;
   // An error may be that of a module or a class, which no log lists as passed.
   const bool may_be_no_test =
       run.totals && run.totals->errors > 0 && later.test_count() > run.test_count();
-  return later.totals && later.passed.size() >= later.totals->passed && !run.passed.empty() &&
-         later.formats == run.formats && !may_be_no_test;
+  return lists_every_pass(later, run) && !may_be_no_test;
 }
 
 /// What the totals of `later`, which does not name it, show of a test that failed in `run`.

@@ -118,7 +118,7 @@ Suspects from_json(Json json) {
 template <>
 Check::Example from_json(Json json) {
   // A server of version 0.2.0 does not send this field.
-  const bool needs_scope = json["needs_scope"].is_bool() && bool_at(json, "needs_scope");
+  const bool needs_scope = optional_bool_at(json, "needs_scope");
   return {.test = string_at(json, "/test"),
           .line = count_at(json, "line"),
           .run = count_at(json, "run"),
@@ -240,7 +240,7 @@ Decision from_json(Json json) {
           .undone_by = string_at(json, "/undone/by"),
           .cluster = string_at(json, "/cluster"),
           .other_cluster = string_at(json, "/other_cluster"),
-          .is_overridden = json["overridden"].is_bool() && bool_at(json, "overridden")};
+          .is_overridden = optional_bool_at(json, "overridden")};
 }
 
 template <>

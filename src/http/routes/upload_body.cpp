@@ -123,12 +123,15 @@ class BodyReader {
     const std::string_view start = without_mark_and_space(head);
     if (!start.starts_with('{') || contains(before(start, "\n"), R"("stream":)")) return false;
     simdjson::dom::parser parser;
+    const bool is_json_lines =
+        parser.parse(std::string(before(start, "\n"))).error() == simdjson::SUCCESS;
+    // With more text after a whole first line, the body is no single document, and need not be
+    // read.
+    if (is_json_lines && contains(start, "\n")) return false;
     simdjson::dom::object members;
     const std::string text = body_.size() <= Route::max_document_bytes ? body_.read_all() : "";
     if (parser.parse(std::string(without_mark_and_space(text))).get(members) != simdjson::SUCCESS) {
       static const Pattern starts_with_log(R"(^\{\s*"log"\s*:)");
-      const bool is_json_lines =
-          parser.parse(std::string(before(start, "\n"))).error() == simdjson::SUCCESS;
       if (is_json_lines || !starts_with_log.matches(start)) return false;
       refuse_body(text.empty() ? Route::document_too_large : "the body is not valid JSON");
     }

@@ -182,9 +182,11 @@ std::vector<CommitRange> find_missing_ranges(Connection& database, RowId run,
   };
   BreakageFinder finder(database, policy);
   for (const Cluster& cluster : load_run_clusters(database, run, max_clusters)) {
-    add(policy.is_trunk(fields)
-            ? range_of_breakage(finder.find_latest(load_cluster(database, cluster.id).row))
-            : range_of_change(fields));
+    if (!policy.is_trunk(fields)) {
+      add(range_of_change(fields));  // which is the same for every cluster
+      break;
+    }
+    add(range_of_breakage(finder.find_latest(load_cluster(database, cluster.id).row)));
   }
   return ranges;
 }

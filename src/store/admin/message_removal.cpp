@@ -1,8 +1,5 @@
 #include "store/admin/message_removal.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <map>
 #include <optional>
 #include <set>
@@ -10,6 +7,7 @@
 #include <vector>
 
 #include "store/clusters/placement.h"
+#include "store/db/id_list.h"
 #include "store/runs/hidden_runs.h"
 
 namespace faultline {
@@ -152,7 +150,7 @@ std::optional<RowId> erase_message(Connection& database, RowId message) {
 /// that one takes over their counts.
 void remove_plain_messages(Connection& database, std::span<const RowId> messages) {
   if (messages.empty()) return;
-  const std::string list = fmt::format("[{}]", fmt::join(messages, ","));
+  const std::string list = json_array_of(messages);
   for (const std::string_view sql : {
            R"(
       INSERT INTO daily_counts

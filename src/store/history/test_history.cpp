@@ -7,6 +7,7 @@
 #include <iterator>
 
 #include "model/test_names.h"
+#include "store/db/id_list.h"
 #include "store/history/inferred_passes.h"
 #include "store/history/trunk.h"
 #include "store/runs/failures.h"
@@ -40,10 +41,6 @@ std::vector<RowId> ids_of_tests(std::span<const StoredTest> tests) {
 }
 
 /// The ids as an array for SQLite's `json_each`.
-std::string json_array_of(std::span<const RowId> ids) {
-  return fmt::format("[{}]", fmt::join(ids, ","));
-}
-
 /// Whether an earlier run of the same try has already reported this result, as happens when both a
 /// log and its XML report are stored.
 bool is_repetition(Connection& database, RowId run, const StoredResult& result) {

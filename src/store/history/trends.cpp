@@ -1,8 +1,6 @@
 #include "store/history/trends.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
+#include "store/db/id_list.h"
 #include "store/runs/jobs.h"
 #include "store/runs/runs.h"
 
@@ -112,7 +110,7 @@ std::vector<StoredTrendChange> list_trend_changes(Connection& database, const Tr
       LEFT JOIN tests t ON t.id = x.test_id)";
   constexpr std::string_view order =
       "ORDER BY after_commit.trunk_order DESC, after_commit.id DESC, t.name, j.key, j.platform, x.id";
-  const std::string tests = fmt::format("[{}]", fmt::join(filter.tests, ","));
+  const std::string tests = json_array_of(filter.tests);
   Conditions conditions = trend_job_conditions(filter.jobs);
   conditions.add("(x.test_id IS NULL) = (t.id IS NULL)", {});
   if (!filter.tests.empty()) {

@@ -1,12 +1,10 @@
 #include "store/runs/test_writer.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <string>
 #include <unordered_set>
 
 #include "model/test_names.h"
+#include "store/db/id_list.h"
 #include "store/db/row_batch.h"
 #include "store/runs/results.h"
 
@@ -105,7 +103,7 @@ std::size_t remove_unused_tests(Connection& database, std::span<const RowId> tes
     append_test_ids(block, without_results(database, block, asked), unused);
   }
   if (unused.empty()) return 0;
-  const std::string list = fmt::format("[{}]", fmt::join(unused, ","));
+  const std::string list = json_array_of(unused);
   database.execute(R"(
       INSERT INTO test_search (test_search, rowid, key)
       SELECT 'delete', t.id, t.key FROM json_each(?) CROSS JOIN tests t ON t.id = value)",
