@@ -5,9 +5,9 @@
 //   problems         takes each line for a test's failure and a cluster of its own, and prints
 //                    seconds and the number of problems
 // One reads a database instead.
-//   feed DATABASE    feeds its passing logs to a kernel that costs nothing, as `recluster` would
-//   feed
-//                    a GPU, and prints seconds, the lines read, and the lines and chunks fed
+//   feed DATABASE    feeds its passing logs to a kernel that costs nothing, as `recluster`
+//                    would feed a GPU, and prints seconds, the lines read, and the lines and
+//                    chunks fed
 
 #include <sys/resource.h>
 
