@@ -57,7 +57,8 @@ class LogParser {
   LogParser(const LogParser&) = delete;
   LogParser& operator=(const LogParser&) = delete;
 
-  /// Throws Error if the bytes are not text.
+  /// Throws Error if the bytes are not text. Once it or a callback has thrown, the parser can only
+  /// be destroyed.
   void feed(std::string_view bytes);
 
   /// Ends the log and returns its report; call it once. Throws Error if the log is empty or not

@@ -15,8 +15,10 @@ constexpr std::size_t max_output_bytes = 400;
 
 /// Whether the line has words, and is not a stack frame or an echoed command.
 bool is_meaningful(std::string_view text) {
-  constexpr std::ptrdiff_t min_letters = 4;
-  return std::ranges::count_if(text, is_letter) >= min_letters &&
+  constexpr int min_letters = 4;
+  int letters = 0;
+  const auto is_enough = [&](char c) { return is_letter(c) && ++letters == min_letters; };
+  return std::ranges::any_of(text, is_enough) &&
          !starts_with_any(trim_left(text), {"+ ", "++", "$ ", "at ", "[command]", "##["});
 }
 
@@ -84,8 +86,7 @@ void ClueList::name_root_cause(std::string_view text, Position position) {
   clues_.back().message.insert_below_headline(text);
 }
 
-bool ClueList::continue_latest(const Line& line) {
-  if (any_details_left_ <= 0 && indented_details_left_ == 0) return false;
+bool ClueList::take_detail(const Line& line) {
   Clue& latest = clues_.back();
   if (line.text.empty()) {
     if (any_details_left_ <= 0) indented_details_left_ = 0;
@@ -117,13 +118,15 @@ bool ClueList::continue_latest(const Line& line) {
   return is_wanted;
 }
 
-void ClueList::remember_output(const Line& line, Position position) {
-  Output& slot = outputs_.at(output_count_++ % outputs_.size());
-  slot.text = clip(line.text, max_output_bytes);
-  slot.line = line.number;
-  slot.position = position;
-  slot.tick = tick_;
-  if (starts_with_any(line.text, {"+ ", "++"})) note_traced_command(line.text);
+std::string_view ClueList::Output::kept_text() const { return clip(text, max_output_bytes); }
+
+void ClueList::copy_output() {
+  copied_count_ = std::max(copied_count_, remainder_of(output_count_, outputs_.size()));
+  for (; copied_count_ < output_count_; ++copied_count_) {
+    Output& output = outputs_.at(copied_count_ % outputs_.size());
+    output.copy = output.kept_text();
+    output.text = output.copy;
+  }
 }
 
 /// A script that goes on with its work has survived the outages before, so they must not excuse a
@@ -144,7 +147,7 @@ void ClueList::take_location_above(LineNumber line, Message& message) const {
   for (std::size_t back = 1; back <= std::min<std::size_t>(output_count_, max_distance); ++back) {
     const Output& output = outputs_.at((output_count_ - back) % outputs_.size());
     if (output.line + max_distance < line) return;
-    if (const auto found = place.find(output.text)) return set_place(*found, message);
+    if (const auto found = place.find(output.kept_text())) return set_place(*found, message);
   }
 }
 
@@ -209,16 +212,16 @@ std::vector<Clue> ClueList::last_output(Mark mark) const {
   const std::size_t kept = std::min(output_count_, outputs_.size());
   for (std::size_t i = output_count_ - kept; i < output_count_; ++i) {
     const Output& output = outputs_.at(i % outputs_.size());
-    if (output.tick <= mark.tick || !is_meaningful(output.text)) continue;
+    if (output.tick <= mark.tick || !is_meaningful(output.kept_text())) continue;
     lines.push_back(
-        make_clue(output.text, output.line, Strength::output, Kind::other, "last-output"));
+        make_clue(output.kept_text(), output.line, Strength::output, Kind::other, "last-output"));
     lines.back().origin = Clue::Origin::last_output;
     lines.back().position = output.position;
   }
   return lines;
 }
 
-void ClueList::absorb(ClueList other, Position position) {
+void ClueList::absorb(ClueList&& other, Position position) {
   // Other channels went on printing after this one stopped, which says nothing about its errors.
   const std::vector<Clue> outputs = other.last_output({});
   Position end = outputs.empty() ? Position{} : outputs.back().position;
@@ -239,6 +242,7 @@ void ClueList::absorb(ClueList other, Position position) {
     remember_output({.text = output.message.text, .number = output.line},
                     moved(output.position, end, position));
   }
+  copy_output();
   dropped_ += other.dropped_;
 }
 

@@ -23,6 +23,11 @@ class ClueList {
   /// Past this many clues, some in the middle are dropped: a cause is near the start or the end.
   static constexpr std::size_t max_clues = 20'000;
 
+  ClueList() = default;
+  ClueList(const ClueList&) = delete;
+  ClueList& operator=(const ClueList&) = delete;
+  ~ClueList() = default;
+
   /// Call before anything else is done with a line.
   void begin_line() { ++tick_; }
   Mark mark() const { return {tick_}; }
@@ -33,14 +38,26 @@ class ClueList {
   void add_guess(Clue clue);
   /// Offers the line to the latest clue as more of its message. Returns true if the line is one of
   /// the `details` that the clue asked for, and so needs no rule.
-  bool continue_latest(const Line& line);
+  bool continue_latest(const Line& line) {
+    return (any_details_left_ > 0 || indented_details_left_ > 0) && take_detail(line);
+  }
   /// Shows a "Caused by" line just below the headline of the clue whose stack it follows.
   void name_root_cause(std::string_view text, Position position);
   /// Sets the indentation of the latest clue's line. Lines that are indented further continue it.
   void set_latest_indent(std::size_t indent) { latest_indent_ = indent; }
   bool has_clue_on(LineNumber line) const { return !clues_.empty() && clues_.back().line == line; }
-  /// Keeps a line that is no clue, for `last_output` and `take_location_above`.
-  void remember_output(const Line& line, Position position);
+  /// Keeps a line that is no clue, for `last_output` and `take_location_above`. Its text must last
+  /// until the next `copy_output`.
+  void remember_output(const Line& line, Position position) {
+    Output& slot = outputs_[output_count_++ % outputs_.size()];
+    slot.text = line.text;
+    slot.line = line.number;
+    slot.position = position;
+    slot.tick = tick_;
+    if (line.text.starts_with("+ ") || line.text.starts_with("++")) note_traced_command(line.text);
+  }
+  /// Copies the text of the lines that are still remembered, which few of a window's are.
+  void copy_output();
 
   /// Sets the message's location if a line a little above `line` names one, as some tools print it.
   void take_location_above(LineNumber line, Message& message) const;
@@ -61,7 +78,7 @@ class ClueList {
   void move_into(const SpanPtr& program, Mark mark);
 
   /// Appends the clues and last lines of `other` as if they had just been printed, at `position`.
-  void absorb(ClueList other, Position position);
+  void absorb(ClueList&& other, Position position);
 
   std::vector<Clue>& clues() { return clues_; }
   const std::vector<Clue>& clues() const { return clues_; }
@@ -71,12 +88,17 @@ class ClueList {
 
  private:
   struct Output {
-    std::string text;
+    /// Views the log's line until `copy_output`, and then `copy`.
+    std::string_view text;
+    std::string copy;
     LineNumber line = 0;
     Position position;
     std::uint64_t tick = 0;
+
+    std::string_view kept_text() const;
   };
 
+  bool take_detail(const Line& line);
   std::vector<Clue>::iterator first_since(Mark mark);
   void note_traced_command(std::string_view command);
   void make_room();
@@ -85,6 +107,7 @@ class ClueList {
   std::deque<Clue> guesses_;
   std::array<Output, 16> outputs_;  // a ring
   std::size_t output_count_ = 0;
+  std::size_t copied_count_ = 0;  // `output_count_` at the last `copy_output`
   std::uint64_t tick_ = 0;
   std::uint64_t dropped_ = 0;
   Mark survived_from_;  // the clues between these two have been marked as survived

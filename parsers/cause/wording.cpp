@@ -3,6 +3,7 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
+#include "base/byte_search.h"
 #include "base/pattern.h"
 
 namespace faultline {
@@ -12,9 +13,9 @@ namespace {
 /// pattern then needs no class of all letters, which takes RE2 several milliseconds to compile.
 std::string with_ascii_letters(std::string_view text) {
   const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  std::string ascii;
-  ascii.reserve(text.size());
-  for (std::size_t offset = 0; offset < text.size();) {
+  std::size_t offset = find_byte(text, [](auto c) { return c >= 0x80; });
+  std::string ascii(text.substr(0, offset));
+  while (offset < text.size()) {
     UChar32 character = 0;
     // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): that is inside ICU's macro
     U8_NEXT_OR_FFFD(bytes, offset, text.size(), character);

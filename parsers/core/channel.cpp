@@ -30,7 +30,7 @@ void Channel::read(const Line& line, const Triggers& triggers) {
   spans_.set_line(line.number);
   clues_.begin_line();
   const FormatSet due = exclusive_parser_ != 0 ? exclusive_parser_ : triggers.formats | active_;
-  if (run_parsers(line, due)) return;
+  if (due != 0 && run_parsers(line, due)) return;
   if (!clues_.has_clue_on(line.number) && clues_.continue_latest(line)) return;
   if (line.text.empty()) return;
 
@@ -212,9 +212,8 @@ void Channel::merge(ChannelId channel) {
 Channels::Channels(LogState& log_state, const RuleBook& rules)
     : log_state_(log_state), rules_(rules), main_({}, *this, log_state, rules, nullptr) {}
 
-Channel& Channels::operator[](ChannelId id) {
+Channel& Channels::other(ChannelId id) {
   constexpr std::size_t max_channels = 512;
-  if (id.source == ChannelId::Source::main) return main_;
   if (const auto found = others_.find(id); found != others_.end()) return *found->second;
   if (others_.size() >= max_channels) return main_;
   std::unique_ptr<Channel>& channel = others_[id];
@@ -225,6 +224,11 @@ Channel& Channels::operator[](ChannelId id) {
 std::unique_ptr<Channel> Channels::take(ChannelId id) {
   auto node = others_.extract(id);
   return node ? std::move(node.mapped()) : nullptr;
+}
+
+void Channels::end_window() {
+  main_.clues().copy_output();
+  for (const auto& [id, channel] : others_) channel->clues().copy_output();
 }
 
 void Channels::merge_all() {

@@ -89,13 +89,19 @@ class Channels {
   Channel& main() { return main_; }
   /// The channel with this id, opened if need be. Past a few hundred open channels, further ids get
   /// the main one.
-  Channel& operator[](ChannelId id);
+  Channel& operator[](ChannelId id) {
+    return id.source == ChannelId::Source::main ? main_ : other(id);
+  }
   /// Removes a channel and hands it to the caller. Null if there is no such channel.
   std::unique_ptr<Channel> take(ChannelId id);
   /// Merges every other channel into the main one.
   void merge_all();
+  /// Call it before the lines that the channels have read are destroyed.
+  void end_window();
 
  private:
+  Channel& other(ChannelId id);
+
   LogState& log_state_;
   const RuleBook& rules_;
   Channel main_;

@@ -10,51 +10,64 @@ namespace {
 /// A heading gives its place to a line a little below it, which needs its own surroundings.
 constexpr LineNumber lines_kept_after = excerpt_radius + 2;
 
-LogLine copy_of(const MarkedLine& marked) {
-  return {marked.line.number, std::string(clip(marked.line.text, LogLine::max_bytes))};
-}
+constexpr std::size_t max_kept = 10'000;
 
 }  // namespace
 
 void ExcerptKeeper::end_window(MarkedLines window) {
-  constexpr std::size_t max_earlier = 32;
-  constexpr std::size_t max_kept = 10'000;
+  is_kept_.assign(window.size(), false);
   for (const LineNumber line : wanted_) keep_around(line, window);
   if (window.empty()) return;
   std::erase_if(wanted_, [&](LineNumber line) {
     return line + lines_kept_after <= window.back().line.number;
   });
-  // An uncertain cause is nearly always near the end, so the oldest lines are the ones to drop.
-  while (kept_.size() > max_kept) kept_.erase(kept_.begin());
+  if (kept_.size() > 2 * max_kept) drop_oldest();
 
-  if (window.size() > max_earlier) earlier_.clear();
-  for (const MarkedLine& marked : window.last(std::min(window.size(), max_earlier))) {
-    if (earlier_.size() == max_earlier) earlier_.pop_front();
-    earlier_.push_back(copy_of(marked));
+  for (std::size_t i = remainder_of(window.size(), earlier_.size()); i < window.size(); ++i) {
+    const Line& line = window[i].line;
+    EarlierLine& earlier = earlier_.at(line.number % earlier_.size());
+    earlier.line.number = line.number;
+    earlier.line.text = clip(line.text, LogLine::max_bytes);
+    earlier.is_kept = is_kept_[i];
   }
 }
 
 void ExcerptKeeper::keep_around(LineNumber line, MarkedLines window) {
   const LineNumber window_start = window.empty() ? 0 : window.front().line.number;
-  const LineNumber earlier_start = earlier_.empty() ? 0 : earlier_.front().number;
-  for (LineNumber number = remainder_of(line, excerpt_radius); number <= line + lines_kept_after;
-       ++number) {
-    if (kept_.contains(number)) continue;
+  for (LineNumber number = std::max<LineNumber>(remainder_of(line, excerpt_radius), 1);
+       number <= line + lines_kept_after; ++number) {
     if (number >= window_start && number < window_start + window.size()) {
-      kept_.emplace(number, copy_of(window[number - window_start]).text);
-    } else if (number >= earlier_start && number < earlier_start + earlier_.size()) {
-      kept_.emplace(number, earlier_[number - earlier_start].text);
+      const std::size_t index = number - window_start;
+      if (!is_kept_[index]) keep(number, clip(window[index].line.text, LogLine::max_bytes));
+      is_kept_[index] = true;
+    } else if (EarlierLine& earlier = earlier_.at(number % earlier_.size());
+               earlier.line.number == number && !std::exchange(earlier.is_kept, true)) {
+      keep(number, earlier.line.text);
     }
   }
 }
 
+void ExcerptKeeper::keep(LineNumber number, std::string_view text) {
+  kept_.push_back({number, text_.size(), text.size()});
+  text_ += text;
+}
+
+/// An uncertain cause is nearly always near the end, so the oldest lines are the ones to drop.
+void ExcerptKeeper::drop_oldest() {
+  kept_.erase(kept_.begin(), kept_.end() - max_kept);
+  const std::size_t dropped_bytes = kept_.front().offset;
+  text_.erase(0, dropped_bytes);
+  for (KeptLine& kept : kept_) kept.offset -= dropped_bytes;
+}
+
 std::vector<LogLine> ExcerptKeeper::excerpt_at(LineNumber line) const {
   std::vector<LogLine> excerpt;
-  if (!kept_.contains(line)) return excerpt;
-  const auto end = kept_.upper_bound(line + excerpt_radius);
-  for (auto next = kept_.lower_bound(remainder_of(line, excerpt_radius)); next != end; ++next) {
-    if (!next->second.empty()) excerpt.push_back({next->first, next->second});
+  if (std::ranges::find(kept_, line, &KeptLine::number) == kept_.end()) return excerpt;
+  for (const auto& [number, offset, size] : kept_) {
+    const bool is_near = number + excerpt_radius >= line && number <= line + excerpt_radius;
+    if (is_near && size > 0) excerpt.push_back({number, text_.substr(offset, size)});
   }
+  std::ranges::sort(excerpt, {}, &LogLine::number);
   return excerpt;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <deque>
-#include <map>
+#include <array>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "faultline/report.h"
@@ -24,13 +24,31 @@ class ExcerptKeeper {
   std::vector<LogLine> excerpt_at(LineNumber line) const;
 
  private:
+  /// A line whose text is in `text_`.
+  struct KeptLine {
+    LineNumber number;
+    std::size_t offset;
+    std::size_t size;
+  };
+  /// One of the last lines before the present window.
+  struct EarlierLine {
+    LogLine line;
+    bool is_kept = false;
+  };
+
   void keep_around(LineNumber line, MarkedLines window);
+  void keep(LineNumber number, std::string_view text);
+  void drop_oldest();
 
   /// The lines that were asked for, until all that surrounds them has been read.
   std::vector<LineNumber> wanted_;
-  /// The last few lines before the present window, with consecutive numbers.
-  std::deque<LogLine> earlier_;
-  std::map<LineNumber, std::string> kept_;
+  /// A ring, by line number.
+  std::array<EarlierLine, 32> earlier_;
+  /// By index in the present window, whether the line has been kept.
+  std::vector<bool> is_kept_;
+  /// In the order in which they were kept. A log has thousands, so they share one string.
+  std::vector<KeptLine> kept_;
+  std::string text_;
 };
 
 }  // namespace faultline

@@ -50,6 +50,7 @@ void LogPipeline::read_window(ScannedWindow& window) {
     if (has_prefixes) strip_found_prefixes(index, line);
     read_line(line, window.hits_of(index));
   }
+  channels_.end_window();
   log_state_.excerpts().end_window(lines);
 }
 

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
+#include "base/byte_search.h"
 #include "base/text.h"
 
 namespace faultline {
@@ -35,8 +38,21 @@ class PositionCounter {
 
   /// The last eight bytes of the first run of letters, or 0 if none is near the line's start.
   static std::uint64_t first_word(std::string_view line) {
+    static_assert(std::endian::native == std::endian::little);
     constexpr std::size_t max_bytes = 40;
     std::uint64_t word = 0;
+    if (line.size() >= sizeof(SixteenBytes) + sizeof word) {
+      // Most first words lie within sixteen bytes, where no loop need guess at their end.
+      const SixteenBytes lower = sixteen_bytes_at(line, 0) | 0x20;
+      const std::uint32_t letters = bits_of((lower >= 'a') & (lower <= 'z'));
+      const unsigned start = std::countr_zero(letters | 1U << sizeof(SixteenBytes));
+      const unsigned size = std::countr_one(letters >> start);
+      if (start + size < sizeof(SixteenBytes)) {
+        const unsigned kept = std::min<unsigned>(size, sizeof word);
+        std::memcpy(&word, &line[start + size - kept], sizeof word);
+        return __builtin_bswap64(word) >> (8 * (sizeof word - kept));
+      }
+    }
     for (const char byte : line.substr(0, max_bytes)) {
       if (is_letter(byte)) {
         word = (word << 8U) | static_cast<unsigned char>(byte);

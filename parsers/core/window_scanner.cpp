@@ -39,7 +39,7 @@ void WindowScanner::scan(std::string_view window, ScannedWindow& scanned) {
   scanned.masked.clear();
   scanned.lines.clear();
   scanned.hits.clear();
-  scanned.hit_starts.assign(1, 0);
+  scanned.ranges.clear();
   if (scanning_ == Scanning::by_line) return scan_by_line(window, scanned);
   scan_by_window(window, scanned);
 }
@@ -51,31 +51,38 @@ void WindowScanner::scan_by_line(std::string_view window, ScannedWindow& scanned
     scanned.masked += secrets_.mask(line, types).value_or(std::string(line)) + '\n';
   }
   scanned.text = scanned.masked;
-  cleaner_.clean(scanned.text, scanned.rendered, [&](const Line& line) {
-    const std::string* rendered = cleaner_.rendered();
-    add_line(line, search_plainly(literals, rendered != nullptr ? *rendered : line.raw), scanned);
-  });
+  for (cleaner_.begin_block(scanned.text, scanned.rendered); cleaner_.has_line();) {
+    const std::string_view raw = add_line(scanned).line.raw;
+    const std::optional<Rendering>& rendering = cleaner_.rendering();
+    append_hits(search_plainly(literals, rendering ? rendering->text : raw), scanned);
+  }
 }
 
 void WindowScanner::scan_by_window(std::string_view window, ScannedWindow& scanned) {
-  rules_.prefilter().scan(window, window_hits_);
-  const bool has_secret = mask_at_hits(window, scanned.masked);
-  scanned.text = has_secret ? scanned.masked : window;
-  Hits rest = has_secret ? masked_hits_ : window_hits_;
-  cleaner_.clean(scanned.text, scanned.rendered, [&](const Line& line) {
-    Hits hits = consume_hits(rest, line.raw.end() - scanned.text.begin());
+  scanned.text = window;
+  rules_.prefilter().scan(window, scanned.hits);
+  mask_at_hits(scanned);
+  const std::size_t hit_count = scanned.hits.size();
+  std::uint32_t next = 0;
+  for (cleaner_.begin_block(scanned.text, scanned.rendered); cleaner_.has_line();) {
+    const auto end = add_line(scanned).line.raw.end() - scanned.text.begin();
+    const std::uint32_t first = next;
+    while (next < hit_count && scanned.hits[next].offset < end) ++next;
     // Colour may have split a literal.
-    if (const std::string* rendered = cleaner_.rendered()) {
-      rules_.prefilter().scan(*rendered, line_hits_);
-      hits = line_hits_;
+    if (const std::optional<Rendering>& rendering = cleaner_.rendering()) {
+      rules_.prefilter().scan(rendering->text, line_hits_);
+      append_hits(line_hits_, scanned);
+    } else {
+      set_hits({first, next - first}, scanned);
     }
-    add_line(line, hits, scanned);
-  });
+  }
 }
 
-/// If the window holds a secret, fills `masked` and `masked_hits_` and returns true. Only the lines
-/// that change are scanned again.
-bool WindowScanner::mask_at_hits(std::string_view window, std::string& masked) {
+/// If the window holds a secret, replaces its text and its hits with those of a masked copy. Only
+/// the lines that change are scanned again.
+void WindowScanner::mask_at_hits(ScannedWindow& scanned) {
+  const std::string_view window = scanned.text;
+  std::string& masked = scanned.masked;
   masked_hits_.clear();
   // The offsets of `hits` count from `start` bytes before `text`.
   const auto append = [&](std::string_view text, Hits hits, std::size_t start) {
@@ -84,13 +91,13 @@ bool WindowScanner::mask_at_hits(std::string_view window, std::string& masked) {
     }
     masked += text;
   };
-  Hits uncopied = window_hits_;
+  Hits uncopied = scanned.hits;
   std::size_t copied_to = 0;
   const auto copy_up_to = [&](std::size_t end) {
     append(window.substr(copied_to, end - copied_to), consume_hits(uncopied, end), copied_to);
   };
   const auto is_trigger = [this](Prefilter::Hit hit) { return rules_.secrets_at(hit) != 0; };
-  Hits unread = window_hits_;
+  Hits unread = scanned.hits;
   for (std::size_t start = 0; start < window.size();) {
     if (!secrets_.needs_next_line()) {
       unread = {std::ranges::find_if(unread, is_trigger), unread.end()};
@@ -108,8 +115,10 @@ bool WindowScanner::mask_at_hits(std::string_view window, std::string& masked) {
     }
     start = end + 1;
   }
-  if (copied_to > 0) copy_up_to(window.size());
-  return copied_to > 0;
+  if (copied_to == 0) return;
+  copy_up_to(window.size());
+  scanned.text = masked;
+  scanned.hits.swap(masked_hits_);
 }
 
 unsigned WindowScanner::secret_types_among(Hits hits) const {
@@ -118,14 +127,26 @@ unsigned WindowScanner::secret_types_among(Hits hits) const {
   return types;
 }
 
-void WindowScanner::add_line(const Line& line, Hits hits, ScannedWindow& scanned) const {
-  const Landmark* landmark = nullptr;
-  if (!hits.empty()) {
-    scanned.hits.insert(scanned.hits.end(), hits.begin(), hits.end());
-    landmark = rules_.landmark_among(hits);
-  }
-  scanned.lines.emplace_back(line, landmark, cleaner_.was_redrawn());
-  scanned.hit_starts.push_back(static_cast<std::uint32_t>(scanned.hits.size()));
+/// Adds the cleaner's next line, whose hits must be set before the one after it is added.
+inline MarkedLine& WindowScanner::add_line(ScannedWindow& scanned) {
+  MarkedLine& marked = scanned.lines.emplace_back();
+  cleaner_.read_line(marked.line);
+  marked.is_redrawn = cleaner_.rendering() && cleaner_.rendering()->is_redrawn;
+  return marked;
+}
+
+/// Gives the latest line some of the hits that the window has.
+inline void WindowScanner::set_hits(ScannedWindow::Range range, ScannedWindow& scanned) const {
+  scanned.ranges.push_back(range);
+  if (range.count == 0) return;
+  scanned.lines.back().landmark = rules_.landmark_among(scanned.hits_of(scanned.lines.size() - 1));
+}
+
+/// Gives the latest line hits that the window does not have yet.
+void WindowScanner::append_hits(Hits hits, ScannedWindow& scanned) const {
+  const auto first = static_cast<std::uint32_t>(scanned.hits.size());
+  scanned.hits.insert(scanned.hits.end(), hits.begin(), hits.end());
+  set_hits({first, static_cast<std::uint32_t>(hits.size())}, scanned);
 }
 
 }  // namespace faultline

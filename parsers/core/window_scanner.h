@@ -31,16 +31,20 @@ struct ScannedWindow {
   /// The window with its secrets masked.
   std::string_view text;
   std::vector<MarkedLine> lines;
-  /// Line i has the hits from `hit_starts[i]` up to the next line's start.
   std::vector<Prefilter::Hit> hits;
-  std::vector<std::uint32_t> hit_starts;
+  /// By line, where its hits are in `hits`.
+  struct Range {
+    std::uint32_t first;
+    std::uint32_t count;
+  };
+  std::vector<Range> ranges;
   /// Holds `text`, if there was a secret.
   std::string masked;
   /// Holds the lines that had colour or redraws, without them.
   std::string rendered;
 
   Hits hits_of(std::size_t line) const {
-    return Hits(hits).subspan(hit_starts[line], hit_starts[line + 1] - hit_starts[line]);
+    return Hits(hits).subspan(ranges[line].first, ranges[line].count);
   }
 };
 
@@ -60,16 +64,17 @@ class WindowScanner {
  private:
   void scan_by_window(std::string_view window, ScannedWindow& scanned);
   void scan_by_line(std::string_view window, ScannedWindow& scanned);
-  bool mask_at_hits(std::string_view window, std::string& masked);
+  void mask_at_hits(ScannedWindow& scanned);
   unsigned secret_types_among(Hits hits) const;
-  void add_line(const Line& line, Hits hits, ScannedWindow& scanned) const;
+  MarkedLine& add_line(ScannedWindow& scanned);
+  void set_hits(ScannedWindow::Range range, ScannedWindow& scanned) const;
+  void append_hits(Hits hits, ScannedWindow& scanned) const;
 
   const RuleBook& rules_;
   Scanning scanning_;
   SecretMasker secrets_{rules_.secret_rules()};
   LineCleaner cleaner_;
-  /// The hits in the window as it came, in its masked copy, and in one line.
-  std::vector<Prefilter::Hit> window_hits_;
+  /// The hits in a window's masked copy while that is being made, and in one line.
   std::vector<Prefilter::Hit> masked_hits_;
   std::vector<Prefilter::Hit> line_hits_;
 };

@@ -26,7 +26,7 @@ inline Duration parse_milliseconds(std::string_view text) {
 
 /// The number before `word` in a summary such as "3 failed, 12 passed"; 0 if there is none.
 inline std::uint64_t count_before(std::string_view summary, std::string_view word) {
-  const std::size_t at = summary.find(word);
+  const std::size_t at = find_in(summary, word);
   if (at == npos) return 0;
   const std::string_view head = trim_right(summary.substr(0, at));
   return to_number(head.substr(head.find_last_not_of("0123456789") + 1)).value_or(0);

@@ -68,16 +68,16 @@ class Jest final : public Parser {
 
   /// --verbose lists every test below its suites, each level indented by two.
   void read_listing(std::string_view text) {
-    static const Pattern timed(R"(^(.*) \((\d+) ?ms\)$)");
+    static const Pattern time(R"(^ \((\d+) ?ms\)$)");
     constexpr std::size_t max_depth = 32;
     suites_.resize(std::min({suites_.size(), indent_of(text) / 2 - 1, max_depth}));
     text = trim_left(text);
     const bool passed = consume(text, "✓ ") || consume(text, "√ ");
     if (!passed && !consume(text, "○ skipped ")) return void(suites_.emplace_back(text));
     Duration duration;
-    if (const auto found = timed.find(text)) {
-      text = (*found)[1];
-      duration = parse_milliseconds((*found)[2]);
+    if (const auto found = time.find(text.substr(std::min(text.rfind(" ("), text.size())))) {
+      text.remove_suffix((*found)[0].size());
+      duration = parse_milliseconds((*found)[1]);
     }
     std::string title;
     for (const std::string& suite : suites_) title += suite + " › ";

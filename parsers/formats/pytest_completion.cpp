@@ -12,7 +12,8 @@ void Completion::read_progress(std::string_view text) {
   if (text.ends_with("[100%]")) has_reached_end_ = true;
   if (text.starts_with("maximum crashed workers reached")) was_interrupted_ = true;
   if (collected_ > 0 || results_ > 0) return;
-  const auto found = contains_any(text, {" item", "gw0 ["}) ? collected.find(text) : std::nullopt;
+  if (!contains_any(text, {"collected ", " worker", "gw0 ["})) return;
+  const auto found = collected.find(text);
   if (!found) return;
   collected_ = to_number(concat({(*found)[1], (*found)[2], (*found)[3]})).value_or(0);
   collected_ = remainder_of(collected_, count_before(text, " deselected"));

@@ -54,7 +54,7 @@ bool looks_whole(std::string_view id) { return !contains(id, "[") || id.ends_wit
 
 /// The length of the path, if the text starts with `path.ext::`.
 std::size_t path_size(std::string_view text) {
-  const std::size_t size = text.find("::");
+  const std::size_t size = find_in(text, "::");
   if (size == npos || size == 0 || is_blank(text.front())) return npos;
   const std::string_view path = text.substr(0, size);
   const std::string_view name = file_name_of(path);

@@ -143,8 +143,10 @@ Archive::Archive(int descriptor, const ReadingLimits& limits)
   const off_t start = ::lseek(descriptor, 0, SEEK_CUR);
   stream_ = std::make_unique<Reader>(Reader::Stage::decompress, descriptor);
   if (stream_->next_header() != nullptr) first_bytes_ = read_stream();
-  // A zip is best read from its directory, which takes a file that can seek.
-  const bool needs_stream = start < 0 || stream_->is_compressed() || first_bytes_.starts_with('\0');
+  // A zip is best read from its directory, which takes a file that can seek. Its headers hold NULs,
+  // so text is not read a second time.
+  const bool may_be_zip = first_bytes_.find('\0') != npos && !first_bytes_.starts_with('\0');
+  const bool needs_stream = start < 0 || stream_->is_compressed() || !may_be_zip;
   if (needs_stream || ::lseek(descriptor, start, SEEK_SET) != start) {
     read_entries_from_stream();
     return;

@@ -2,7 +2,7 @@
 
 #include "base/pattern.h"
 #include "base/text.h"
-#include "parsers/input/byte_search.h"
+#include "base/byte_search.h"
 
 namespace faultline {
 namespace {
@@ -65,36 +65,45 @@ bool is_varying(std::string_view body) {
 
 }  // namespace
 
-[[gnu::flatten]] std::optional<Label> Label::read(std::string_view text, std::size_t count) {
-  static_assert(max_label_bytes <= UINT8_MAX);
-  Label label;
-  label.line_ = std::to_address(text.begin());
-  std::string_view rest = text.substr(0, max_label_bytes);
-  const std::size_t size = rest.size();
-  for (; label.count_ < count; ++label.count_) {
-    rest = trim_left(rest);
-    if (rest.empty()) return std::nullopt;
-    const Place place{static_cast<std::uint8_t>(size - rest.size()),
-                      static_cast<std::uint8_t>(field_size(rest))};
-    label.places_.at(label.count_) = place;
-    rest.remove_prefix(place.size);
-  }
-  label.end_ = size - rest.size();
-  if (label.end_ == max_label_bytes) return std::nullopt;
-  label.ends_at_tab_ = rest.starts_with('\t');
+std::optional<Label> Label::read(std::string_view text, std::size_t count) {
+  // Every path returns this one value, since copying a label takes longer than reading it.
+  std::optional<Label> label(std::in_place);
+  if (!label->read_fields(text, count)) label.reset();
   return label;
 }
 
 std::optional<Label> Label::read(std::string_view text, std::size_t count, std::string_view shape) {
+  std::optional<Label> label(std::in_place);
   // The first character rules most lines out.
-  if (trim_left(text).starts_with('[') != shape.starts_with('[')) return std::nullopt;
-  const std::optional<Label> label = read(text, count);
-  if (!label) return std::nullopt;
-  // A line with nothing after its label has lost the tab with its trailing blanks.
-  if (consume_suffix(shape, "\t") && !label->ends_at_tab_ && label->end_ < text.size()) {
-    return std::nullopt;
+  const bool may_fit = trim_left(text).starts_with('[') == shape.starts_with('[');
+  if (!may_fit || !label->read_fields(text, count) || !label->has_shape(shape, text)) label.reset();
+  return label;
+}
+
+[[gnu::flatten]] bool Label::read_fields(std::string_view text, std::size_t count) {
+  static_assert(max_label_bytes <= UINT8_MAX);
+  line_ = std::to_address(text.begin());
+  std::string_view rest = text.substr(0, max_label_bytes);
+  const std::size_t size = rest.size();
+  for (std::size_t index = 0; index < count; ++index) {
+    rest = trim_left(rest);
+    if (rest.empty()) return false;
+    const Place place{static_cast<std::uint8_t>(size - rest.size()),
+                      static_cast<std::uint8_t>(field_size(rest))};
+    places_.at(index) = place;
+    rest.remove_prefix(place.size);
   }
-  return label->shape_of_fields() == shape ? label : std::nullopt;
+  count_ = count;
+  end_ = size - rest.size();
+  ends_at_tab_ = rest.starts_with('\t');
+  return end_ < max_label_bytes;
+}
+
+/// `text` is the line that the label was read from.
+bool Label::has_shape(std::string_view shape, std::string_view text) const {
+  // A line with nothing after its label has lost the tab with its trailing blanks.
+  if (consume_suffix(shape, "\t") && !ends_at_tab_ && end_ < text.size()) return false;
+  return shape_of_fields() == shape;
 }
 
 Label::Ending Label::ending() const {

@@ -74,6 +74,8 @@ class Label {
     return std::span(places_).first(count_) | std::views::transform(field_at);
   }
 
+  bool read_fields(std::string_view text, std::size_t count);
+  bool has_shape(std::string_view shape, std::string_view text) const;
   std::string shape_of_fields() const;
 
   const char* line_ = nullptr;

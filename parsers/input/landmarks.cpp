@@ -7,7 +7,7 @@
 namespace faultline {
 
 std::size_t Landmark::offset_in(std::string_view text) const {
-  std::size_t offset = text.find(literal);
+  std::size_t offset = find_in(text, literal);
   if (offset == npos) return npos;
   const auto may_end_prefix = [](char c) {
     return is_blank(c) || c == ']' || c == '|' || c == '>';

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -19,51 +21,60 @@ class LineCleaner {
   /// last as long as the block, or until the next call.
   template <typename Visit>
   void clean(std::string_view block, Visit visit) {
-    clean(block, all_rendered_, visit);
-  }
-
-  /// The same, but the views last as long as the block and `all_rendered`, which is given the text
-  /// of the lines that had to be rendered.
-  template <typename Visit>
-  void clean(std::string_view block, std::string& all_rendered, Visit visit) {
-    RenderingFinder finder(block);
-    // Rendering never lengthens a line, so the text does not move as it grows.
-    all_rendered.clear();
-    all_rendered.reserve(block.size());
-    for (std::size_t start = 0; start < block.size();) {
-      const std::size_t line_feed = block.find('\n', start);
-      std::string_view raw = block.substr(start, line_feed - start);
-      while (raw.ends_with('\r')) raw.remove_suffix(1);
-      Line line{.text = raw, .raw = raw, .number = ++count_};
-      const bool is_record = may_be_docker_record(raw) && read_docker_record(raw, record_);
-      was_rendered_ = is_record || finder.is_needed(start, start + raw.size());
-      was_redrawn_ = false;
-      if (was_rendered_) {
-        was_redrawn_ = render(is_record ? record_ : raw, rendered_);
-        all_rendered += rendered_;
-        line.text = std::string_view(all_rendered).substr(all_rendered.size() - rendered_.size());
-      }
-      prefixes_.strip(line);
+    for (begin_block(block, own_rendered_); has_line();) {
+      Line line;
+      read_line(line);
       visit(line);
-      start = line_feed + 1;
     }
   }
 
-  /// The present line without its JSON, colour and redraws, if it had any; else null.
-  const std::string* rendered() const { return was_rendered_ ? &rendered_ : nullptr; }
-  /// Whether a redraw erased the start of the present line.
-  bool was_redrawn() const { return was_redrawn_; }
+  /// Starts on the next block, which ends in LF. The views of its lines last as long as the block
+  /// and `rendered`, which is given the text of the lines that had to be rendered.
+  void begin_block(std::string_view block, std::string& rendered) {
+    block_ = block;
+    next_start_ = 0;
+    finder_ = RenderingFinder(block);
+    // Rendering never lengthens a line, so the text need not move as it grows.
+    if (rendered.size() < block.size()) rendered.resize(block.size());
+    room_ = rendered;
+  }
+
+  bool has_line() const { return next_start_ < block_.size(); }
+
+  /// Fills in a new `line` with the block's next.
+  void read_line(Line& line) {
+    const std::size_t start = next_start_;
+    next_start_ = block_.find('\n', start) + 1;
+    std::string_view raw(&block_[start], next_start_ - 1 - start);
+    while (raw.ends_with('\r')) raw.remove_suffix(1);
+    line.text = line.raw = raw;
+    line.number = ++count_;
+    const bool is_record = may_be_docker_record(raw) && read_docker_record(raw, record_);
+    rendering_.reset();
+    if (is_record || finder_.is_needed(start, start + raw.size())) {
+      rendering_ = render(is_record ? record_ : raw, room_);
+      line.text = rendering_->text;
+      room_ = room_.subspan(line.text.size());
+    }
+    prefixes_.strip(line);
+  }
+
+  /// The present line without its JSON, colour and redraws, if it had any.
+  const std::optional<Rendering>& rendering() const { return rendering_; }
   /// How many lines have been read so far.
   LineNumber count() const { return count_; }
 
  private:
   PrefixStripper prefixes_;
   std::string record_;
-  std::string rendered_;
-  /// The text of the block's rendered lines.
-  std::string all_rendered_;
-  bool was_rendered_ = false;
-  bool was_redrawn_ = false;
+  std::string_view block_;
+  std::size_t next_start_ = 0;
+  RenderingFinder finder_{""};
+  /// Where the block's further rendered lines go.
+  std::span<char> room_;
+  /// The rendered lines of `clean`.
+  std::string own_rendered_;
+  std::optional<Rendering> rendering_;
   LineNumber count_ = 0;
 };
 

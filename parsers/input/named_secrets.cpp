@@ -109,6 +109,23 @@ bool is_qualified_secret_name(std::string_view name) {
   return contains(name, "_") && qualified.matches(name) && !about_secret.matches(name);
 }
 
+/// False for most words, and for no name that `secrecy_of` calls secret. Each of those has one of a
+/// few pairs of letters, which takes less time to find than anything that is asked of a name later.
+bool may_name_secret(std::string_view name) {
+  static constexpr auto is_pair = [] {
+    std::array<std::uint32_t, 32> seconds{};  // a bit for each letter, by the letter before it
+    for (const std::string_view pair : {"pa", "pw", "ps", "cr", "ke", "au", "si"}) {
+      seconds.at(pair[0] % 32) |= 1U << (pair[1] % 32);
+    }
+    return seconds;
+  }();
+  std::uint32_t found = 0;
+  for (std::size_t i = 1; i < name.size(); ++i) {
+    found |= is_pair[name[i - 1] % 32] >> (name[i] % 32);
+  }
+  return (found & 1U) != 0;
+}
+
 Secrecy secrecy_of(const Assignment& assignment) {
   std::string name = to_lower(assignment.name);
   name.erase(name.find_last_not_of("0123456789_") + 1);
@@ -289,9 +306,10 @@ std::vector<std::string_view> find_named_secrets(const UnescapedLine& line, std:
     assignment.name = consume_while(rest, [](char c) { return is_in_name(c); });
     assignment.rest = rest;
     if (assignment.name.size() < 3 || !is_word_char(assignment.name.back())) continue;
+    const bool is_announced_value = is_announced && assignment.name == "value";
+    if (!is_announced_value && !may_name_secret(assignment.name)) continue;
     if (!consume_binding(assignment)) continue;
-    const Secrecy secrecy =
-        is_announced && assignment.name == "value" ? Secrecy::certain : secrecy_of(assignment);
+    const Secrecy secrecy = is_announced_value ? Secrecy::certain : secrecy_of(assignment);
     if (const std::string_view secret = secret_of(line, assignment, secrecy); !secret.empty()) {
       secrets.push_back(secret);
       rest = {secret.end(), text.end()};

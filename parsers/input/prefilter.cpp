@@ -13,14 +13,30 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::size_t trigram_bytes = 3;
-constexpr std::size_t max_sample_bytes = 7;
-/// A literal that is shorter than a full sample is in the group for its length. The others are
-/// spread over the remaining groups.
-constexpr std::array<std::size_t, 8> sample_bytes_of_group{3, 4, 5, 6, 7, 7, 7, 7};
-constexpr unsigned trigram_hash_bits = 13;
-constexpr unsigned sample_hash_bits = 12;
-constexpr std::uint32_t no_literal = ~0U;
-constexpr std::uint64_t case_bit = 0x20;
+/// The bits of a trigram that are hashed. The first or the last trigram of a short literal may
+/// reach one byte outside it, and then needs an entry for each value that those bits can have.
+constexpr std::uint32_t hashed_bits = 0x1FFF1F;
+constexpr unsigned trigram_hash_bits = 14;
+constexpr unsigned key_hash_bits = 13;
+constexpr std::uint32_t no_sample = ~0U;
+constexpr std::uint32_t case_bit = 0x20;
+/// How many bytes the scan takes in one step, and how many it reads to do so.
+constexpr std::size_t step_bytes = 16;
+constexpr std::size_t read_bytes = step_bytes + 2;
+
+/// The form that all the samples of a group have.
+struct Group {
+  std::size_t bytes;
+  /// How many bytes of its last trigram belong to a sample.
+  std::size_t last_bytes;
+
+  constexpr std::size_t trigrams() const { return (bytes + trigram_bytes - last_bytes) / 2; }
+  constexpr std::size_t key_bytes() const { return std::min(bytes, sizeof(std::uint64_t)); }
+};
+
+/// A sample is in the last group that its literal is long enough for, except that the longest
+/// samples are shared between the last two.
+constexpr std::array<Group, 8> groups{{{3, 3}, {3, 2}, {4, 3}, {5, 2}, {6, 3}, {9, 3}, {11, 3}, {11, 3}}};
 
 template <typename Word>
 Word load_word(const char* bytes, std::size_t size = sizeof(Word)) {
@@ -35,33 +51,31 @@ std::uint64_t bytes_before(std::string_view text, std::size_t end, std::size_t s
   return load_word<std::uint64_t>(&text[end - 8]) >> (8 * (8 - size));
 }
 
-/// Hashes the low three bytes. The multiplier's zero byte shifts the fourth out.
 std::size_t hash_trigram(std::uint32_t bytes) {
-  return (bytes * 0x9E377900U) >> (32 - trigram_hash_bits);
+  return ((bytes & hashed_bits) * 0x9E3779B1U) >> (32 - trigram_hash_bits);
 }
 
 /// Ignores letter case.
-std::size_t hash_sample(std::uint64_t bytes) {
-  return ((bytes | 0x2020202020202020U) * 0x9E3779B97F4A7C15U) >> (64 - sample_hash_bits);
+std::size_t hash_key(std::uint64_t bytes) {
+  return ((bytes | 0x2020202020202020U) * 0x9E3779B97F4A7C15U) >> (64 - key_hash_bits);
 }
 
-constexpr std::uint64_t mismatch_bit(std::size_t group, std::size_t bytes_before_last) {
-  return std::uint64_t{1} << (8 * bytes_before_last + group);
+constexpr std::uint64_t mismatch_bit(std::size_t group, std::size_t places_before_last) {
+  return std::uint64_t{1} << (8 * places_before_last + group);
 }
 
 /// The entry of a trigram that no sample has.
 constexpr std::uint64_t all_mismatches = [] {
   std::uint64_t bits = 0;
-  for (std::size_t group = 0; group < sample_bytes_of_group.size(); ++group) {
-    for (std::size_t i = 0; i + trigram_bytes <= sample_bytes_of_group[group]; ++i) {
-      bits |= mismatch_bit(group, i);
-    }
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    for (std::size_t i = 0; i < groups[group].trigrams(); ++i) bits |= mismatch_bit(group, i);
   }
   return bits;
 }();
 
-/// A guess at how seldom logs hold these bytes. Lower-case words are what they are full of.
-int rarity(std::string_view bytes) {
+/// A guess at how seldom logs hold the byte at `offset`. Lower-case words and ruled lines are what
+/// they are full of.
+int rarity(std::string_view text, std::size_t offset) {
   static constexpr auto of_byte = [] {
     constexpr std::string_view commonest_first = "etsoinra /.-_lcdpumhgfb=";
     std::array<int, 256> table{};
@@ -71,33 +85,44 @@ int rarity(std::string_view bytes) {
     }
     return table;
   }();
-  int sum = 0;
-  for (const char c : bytes) sum += of_byte[static_cast<unsigned char>(c)];
-  // Equal bytes would hit at every offset of a line such as "=======".
-  return bytes.find_first_not_of(bytes.front()) == npos ? 0 : sum;
+  if (offset > 0 && text[offset] == text[offset - 1]) return 0;
+  return of_byte[static_cast<unsigned char>(text[offset])];
 }
 
-/// The offset of the rarest `size` bytes of `text`.
-std::size_t rarest_part(std::string_view text, std::size_t size) {
+/// Where the sample with the rarest key ends in `text`, of those that have the group's form and
+/// whose trigrams start at offsets with this parity. 0 if `text` is too short for one.
+std::size_t end_of_rarest_sample(std::string_view text, Group group, std::size_t parity) {
+  if (text.size() < group.bytes) return 0;
   std::size_t best = 0;
-  int highest = 0;
-  for (std::size_t start = 0; start + size <= text.size(); ++start) {
-    if (const int own = rarity(text.substr(start, size)); own > highest) {
-      best = start;
-      highest = own;
+  int highest = -1;
+  int of_key = 0;
+  for (std::size_t end = 1; end <= text.size(); ++end) {
+    of_key += rarity(text, end - 1);
+    if (end > group.key_bytes()) of_key -= rarity(text, end - 1 - group.key_bytes());
+    if (end >= group.bytes && (end - group.last_bytes) % 2 == parity && of_key > highest) {
+      best = end;
+      highest = of_key;
     }
   }
   return best;
 }
 
-/// The mismatches of the trigrams at four offsets, each shifted up by its offset. Reading an entry
-/// a few bytes early shifts it at no cost, since the entry before it ends in zeros.
+/// The mismatches of four trigrams, each shifted up by its place. Reading an entry a few bytes
+/// early shifts it at no cost, since the entry before it ends in zeros.
 std::uint64_t mismatches_of_four(const std::uint64_t* table, const char* bytes) {
   const auto shifted = [&](std::size_t i) {
-    const std::uint64_t* entry = table + hash_trigram(load_word<std::uint32_t>(bytes + i));
+    const std::uint64_t* entry = table + hash_trigram(load_word<std::uint32_t>(bytes + 2 * i));
     return load_word<std::uint64_t>(reinterpret_cast<const char*>(entry) - i);
   };
   return shifted(0) | shifted(1) | shifted(2) | shifted(3);
+}
+
+/// The candidates among the next `step_bytes`, in the form that `confirm` takes. `carry` holds what
+/// earlier trigrams say of them.
+std::uint64_t take_step(const std::uint64_t* table, const char* bytes, std::uint64_t& carry) {
+  const std::uint64_t first = mismatches_of_four(table, bytes);
+  const std::uint64_t second = mismatches_of_four(table, bytes + step_bytes / 2);
+  return ~(std::exchange(carry, second >> 32U) | first | second << 32U);
 }
 
 }  // namespace
@@ -105,61 +130,75 @@ std::uint64_t mismatches_of_four(const std::uint64_t* table, const char* bytes) 
 Prefilter::Prefilter(std::vector<Literal> literals)
     : literals_(std::move(literals)),
       mismatches_(1 + (1U << trigram_hash_bits), all_mismatches),
-      buckets_(1U << sample_hash_bits, no_literal) {
-  samples_.reserve(literals_.size());
-  for (const Literal& literal : literals_) add_sample(literal);
+      buckets_(1U << key_hash_bits, no_sample) {
+  samples_.reserve(2 * literals_.size());
+  for (std::uint32_t literal = 0; literal < literals_.size(); ++literal) {
+    add_sample(literal, 0);
+    add_sample(literal, 1);
+  }
 }
 
-void Prefilter::add_sample(const Literal& literal) {
-  const std::string_view text = literal.text;
-  const std::size_t size = std::min(text.size(), max_sample_bytes);
-  const std::size_t start = rarest_part(text, size);
-  Sample sample{.end = static_cast<std::uint32_t>(start + size),
-                .group = static_cast<std::uint32_t>(size - trigram_bytes)};
-  // Samples with like middles share a group, which then allows fewer trigrams.
-  if (size == max_sample_bytes) sample.group += text[start + size / 2] & 3;
-  for (std::size_t i = 0; literal.any_case && i < size; ++i) {
-    if (is_letter(text[start + i])) sample.ignored_bits |= case_bit << (8 * i);
+void Prefilter::add_sample(std::uint32_t literal, std::size_t parity) {
+  const auto& [text, any_case] = literals_[literal];
+  std::size_t group = groups.size() - 1;
+  std::size_t end = 0;
+  while (end == 0) end = end_of_rarest_sample(text, groups.at(--group), parity);
+  // Samples with like ends share a group, which then allows fewer trigrams.
+  if (group == groups.size() - 2) group += text[end - 2] & 1;
+
+  Sample sample{.literal = literal,
+                .end = static_cast<std::uint32_t>(end),
+                .group = static_cast<std::uint32_t>(group)};
+  const std::size_t size = groups.at(group).key_bytes();
+  for (std::size_t i = 0; any_case && i < size; ++i) {
+    if (is_letter(text[end - size + i])) sample.ignored_bits |= std::uint64_t{case_bit} << (8 * i);
   }
-  sample.bytes = bytes_before(text, sample.end, size) | sample.ignored_bits;
+  sample.key = bytes_before(text, end, size) | sample.ignored_bits;
   const auto index = static_cast<std::uint32_t>(samples_.size());
-  sample.next = std::exchange(buckets_[hash_sample(sample.bytes)], index);
+  sample.next = std::exchange(buckets_[hash_key(sample.key)], index);
   samples_.push_back(sample);
   allow_trigrams(sample);
 }
 
 void Prefilter::allow_trigrams(const Sample& sample) {
-  const std::size_t last = sample_bytes_of_group[sample.group] - trigram_bytes;
-  for (std::size_t start = 0; start <= last; ++start) {
-    const auto trigram = static_cast<std::uint32_t>(sample.bytes >> (8 * start));
-    const auto ignored = static_cast<std::uint32_t>(sample.ignored_bits >> (8 * start)) & 0xFFFFFFU;
-    // Each subset of the ignored bits gives one mix of upper and lower case.
-    for (std::uint32_t flipped = ignored;; flipped = (flipped - 1) & ignored) {
-      mismatches_[1 + hash_trigram(trigram ^ flipped)] &= ~mismatch_bit(sample.group, last - start);
+  const auto& [text, any_case] = literals_[sample.literal];
+  const Group group = groups.at(sample.group);
+  for (std::size_t place = 0; place < group.trigrams(); ++place) {
+    std::uint32_t trigram = 0;
+    std::uint32_t unknown = 0;
+    for (std::size_t i = 0; i < trigram_bytes; ++i) {
+      // This wraps round for the byte before the literal.
+      const std::size_t at = sample.end - group.last_bytes - 2 * place + i;
+      if (at >= text.size()) {
+        unknown |= 0xFFU << (8 * i);
+        continue;
+      }
+      trigram |= std::uint32_t{static_cast<unsigned char>(text[at])} << (8 * i);
+      if (any_case && is_letter(text[at])) unknown |= case_bit << (8 * i);
+    }
+    unknown &= hashed_bits;
+    // Each subset of the unknown bits gives one trigram that a text may have here.
+    for (std::uint32_t flipped = unknown;; flipped = (flipped - 1) & unknown) {
+      mismatches_[1 + hash_trigram(trigram ^ flipped)] &= ~mismatch_bit(sample.group, place);
       if (flipped == 0) break;
     }
   }
 }
 
 [[gnu::flatten]] void Prefilter::scan(std::string_view text, std::vector<Hit>& hits) const {
-  constexpr std::size_t stride = 8;
   hits.clear();
   const std::uint64_t* const table = &mismatches_[1];
-  std::uint64_t carry = 0;  // what earlier trigrams say of the next offsets
+  std::uint64_t carry = 0;
   std::size_t offset = 0;
-  for (; offset + stride + trigram_bytes <= text.size(); offset += stride) {
-    const std::uint64_t first = mismatches_of_four(table, &text[offset]);
-    const std::uint64_t second = mismatches_of_four(table, &text[offset + 4]);
-    const std::uint64_t candidates = ~(carry | first | second << 32U);
-    carry = second >> 32U;
-    if (candidates != 0) [[unlikely]] {
+  for (; offset + read_bytes <= text.size(); offset += step_bytes) {
+    if (const std::uint64_t candidates = take_step(table, &text[offset], carry)) [[unlikely]] {
       confirm(text, offset, candidates, hits);
     }
   }
-  for (; offset + trigram_bytes <= text.size(); ++offset, carry >>= 8U) {
-    carry |= table[hash_trigram(load_word<std::uint32_t>(&text[offset], trigram_bytes))];
-    if (const std::uint64_t candidates = ~carry & 0xFFU) confirm(text, offset, candidates, hits);
-  }
+  // Fewer than `read_bytes` are left, so one step reaches every trigram that has two of them.
+  std::array<char, read_bytes> rest{};
+  std::ranges::copy(text.substr(offset), rest.begin());
+  confirm(text, offset, take_step(table, rest.data(), carry), hits);
 }
 
 [[gnu::noinline]] void Prefilter::confirm(std::string_view text, std::size_t offset,
@@ -167,20 +206,21 @@ void Prefilter::allow_trigrams(const Sample& sample) {
   for (; candidates != 0; candidates &= candidates - 1) {
     const auto bit = static_cast<std::uint32_t>(std::countr_zero(candidates));
     const std::uint32_t group = bit % 8;
-    const std::size_t size = sample_bytes_of_group[group];
-    const std::size_t end = offset + bit / 8 + trigram_bytes;
-    if (end < size) continue;
-    const std::uint64_t bytes = bytes_before(text, end, size);
-    for (std::uint32_t i = buckets_[hash_sample(bytes)]; i != no_literal; i = samples_[i].next) {
+    const std::size_t last_trigram = offset + std::size_t{2} * (bit / 8);
+    const std::size_t end = last_trigram + groups[group].last_bytes;
+    if (end < groups[group].bytes || end > text.size()) continue;
+    const std::size_t size = groups[group].key_bytes();
+    const std::uint64_t key = bytes_before(text, end, size);
+    for (std::uint32_t i = buckets_[hash_key(key)]; i != no_sample; i = samples_[i].next) {
       const Sample& sample = samples_[i];
-      if ((bytes | sample.ignored_bits) != sample.bytes) continue;
+      if ((key | sample.ignored_bits) != sample.key) continue;
       if (sample.group != group || sample.end > end) continue;
-      const auto& [literal, any_case] = literals_[i];
+      const auto& [literal, any_case] = literals_[sample.literal];
       const std::string_view found = text.substr(end - sample.end, literal.size());
       if (lower_case(found.back()) != lower_case(literal.back())) continue;
       if (literal.size() == size || found == literal ||
           (any_case && std::ranges::equal(found, literal, {}, lower_case, lower_case))) {
-        hits.push_back({static_cast<std::uint32_t>(end - 1), i});
+        hits.push_back({static_cast<std::uint32_t>(last_trigram), sample.literal});
       }
     }
   }

@@ -1,10 +1,11 @@
 // Finds hundreds of literals in one pass. Formats, rules and secrets all name the literals that
 // they need, so a line with none costs them nothing.
 //
-// This is shift-or matching on hashed trigrams. Each literal is known by a sample, its rarest seven
-// bytes, and belongs to one of eight groups. A table says, for each trigram, which groups lack it
-// at which place in their samples. The scan combines the entries of neighbouring offsets, at three
-// instructions a byte, and compares literals only where one group has every trigram in its place.
+// This is shift-or matching on hashed trigrams, of which only those at even offsets are looked up.
+// A literal may start at an even offset or an odd one, and for each case it has a sample: up to
+// eleven of its rarest bytes. Each sample belongs to one of eight groups. A table says, for each
+// trigram, which groups lack it at which place in their samples. The scan combines the entries of
+// neighbouring trigrams, and compares literals only where one group has every trigram in its place.
 //
 // Vectorscan's FDR does the same with pairs of bytes, which rule out less of a log. It also takes
 // longer to compile these literals than most logs take to read, and cannot add a user's to a
@@ -42,32 +43,32 @@ class Prefilter {
   std::span<const Literal> literals() const { return literals_; }
 
  private:
-  /// The bytes by which one literal is looked up.
   struct Sample {
-    /// The bytes, with `ignored_bits` set.
-    std::uint64_t bytes;
-    /// The bit that tells a letter's case, for each letter that may have either.
+    /// Its last bytes, at most eight, with `ignored_bits` set.
+    std::uint64_t key;
+    /// The bit that tells a letter's case, for each letter of the key that may have either.
     std::uint64_t ignored_bits;
-    /// The offset in the literal at which the bytes end.
+    std::uint32_t literal;
+    /// The offset in the literal at which the sample ends.
     std::uint32_t end;
     std::uint32_t group;
-    /// The next literal in the same bucket.
+    /// The next sample in the same bucket.
     std::uint32_t next;
   };
 
-  void add_sample(const Literal& literal);
+  void add_sample(std::uint32_t literal, std::size_t parity);
   void allow_trigrams(const Sample& sample);
   /// Bit g of byte i of `candidates` says that a sample of group g may have its last trigram at
-  /// `offset + i`.
+  /// `offset + 2 * i`.
   void confirm(std::string_view text, std::size_t offset, std::uint64_t candidates,
                std::vector<Hit>& hits) const;
 
   std::vector<Literal> literals_;
-  std::vector<Sample> samples_;  // by literal
+  std::vector<Sample> samples_;
   /// By the hash of a trigram, plus one. Bit g of byte i is set if no sample of group g has the
-  /// trigram i bytes before its last. The top three bytes of every entry are 0.
+  /// trigram i places before its last. The top three bytes of every entry are 0.
   std::vector<std::uint64_t> mismatches_;
-  /// By the hash of a sample, the first literal of a linked list.
+  /// By the hash of a key, the first sample of a linked list.
   std::vector<std::uint32_t> buckets_;
 };
 

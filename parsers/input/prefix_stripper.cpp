@@ -134,6 +134,16 @@ void strip_table_bars(std::string_view& text) {
   consume(text, " ");
 }
 
+/// Whether one of the prefixes that may follow a timestamp starts with this character.
+bool may_start_marker(char c) {
+  static constexpr auto table = [] {
+    std::array<bool, 256> starts{};
+    for (const char first : std::string_view("#Es>`0123456789")) starts[first] = true;
+    return starts;
+  }();
+  return table[static_cast<unsigned char>(c)];
+}
+
 }  // namespace
 
 // Every line passes through here, and inlined, each prefix that it lacks costs one comparison.
@@ -148,6 +158,7 @@ void strip_table_bars(std::string_view& text) {
     strip_gitlab_stream(text);
     strip_timestamp(text);  // of a script that stamps its own lines
   }
+  if (text.empty() || !may_start_marker(text.front())) return;
   if (consume(text, "##[error]") || strip_shown_annotation(text)) line.annotated = true;
   strip_gitlab_section(text);
   strip_docker_stage(line);

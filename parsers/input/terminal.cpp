@@ -1,7 +1,7 @@
 #include "parsers/input/terminal.h"
 
 #include "base/text.h"
-#include "parsers/input/byte_search.h"
+#include "base/byte_search.h"
 
 namespace faultline {
 namespace {
@@ -42,18 +42,28 @@ std::size_t RenderingFinder::search(std::size_t start) {
 }
 
 // Some programs colour each character apart, so an escape must cost no call.
-[[gnu::flatten]] bool render(std::string_view raw, std::string& shown) {
-  shown.resize(raw.size());  // rendering never lengthens a line
-  auto end = shown.begin();
+[[gnu::flatten]] Rendering render(std::string_view raw, std::span<char> room) {
+  char* end = room.data();
   bool at_margin = false;
   bool has_erased = false;
   const auto erase = [&] {
-    has_erased = has_erased || end != shown.begin();
-    end = shown.begin();
+    has_erased = has_erased || end != room.data();
+    end = room.data();
   };
   const auto show = [&](std::string_view text) {
     if (std::exchange(at_margin, false)) erase();
-    end = std::ranges::copy(text, end).out;
+    // Copying a fixed size is quicker. What is left of `room` is never shorter than what was left
+    // of `raw`.
+    if (text.size() <= sizeof(SixteenBytes) && text.size() + raw.size() >= sizeof(SixteenBytes)) {
+      std::memcpy(end, text.data(), sizeof(SixteenBytes));
+    } else {
+      std::ranges::copy(text, end);
+    }
+    end += text.size();
+  };
+  const auto show_character = [&](char character) {
+    if (std::exchange(at_margin, false)) erase();
+    *end++ = character;
   };
   while (!raw.empty()) {
     if (consume(raw, "\x1b") || (raw.starts_with("^[[") && consume(raw, "^["))) {
@@ -63,15 +73,14 @@ std::size_t RenderingFinder::search(std::size_t start) {
     } else if (const std::string_view text = consume_plain(raw); !text.empty()) {
       show(text);
     } else if (consume(raw, "\u00A0")) {
-      show(" ");
+      show_character(' ');
     } else {
-      if (raw.front() == '^' || raw.front() == '\xC2') show(raw.substr(0, 1));
+      if (raw.front() == '^' || raw.front() == '\xC2') show_character(raw.front());
       at_margin = at_margin || raw.front() == '\r';
       raw.remove_prefix(1);
     }
   }
-  shown.erase(end, shown.end());
-  return has_erased;
+  return {{room.data(), end}, has_erased};
 }
 
 }  // namespace faultline

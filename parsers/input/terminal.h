@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <string>
+#include <span>
 #include <string_view>
 
 namespace faultline {
@@ -29,9 +29,16 @@ class RenderingFinder {
   std::size_t nearest_ = 0;
 };
 
-/// Replaces `shown` with the text that a terminal is left showing after `raw`.
+/// What a terminal is left showing after a line.
+struct Rendering {
+  std::string_view text;
+  /// Whether a redraw erased the start of the line.
+  bool is_redrawn = false;
+};
+
+/// Writes the rendering of `raw` at the start of `room`, which must be at least as long.
 /// An escape may also be spelt `^[`, as `cat -v` and the `gh` client do. A no-break space, which
-/// copying from a web page leaves, becomes a plain one. Returns whether a redraw erased text.
-bool render(std::string_view raw, std::string& shown);
+/// copying from a web page leaves, becomes a plain one.
+Rendering render(std::string_view raw, std::span<char> room);
 
 }  // namespace faultline

@@ -52,7 +52,7 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom,
   for (const Landmark& landmark : all_landmarks()) {
     meaning_of(landmark.literal).landmark = &landmark;
   }
-  std::string any_discounting;
+  std::vector<const Pattern*> discounting_patterns;
   for (std::uint32_t index = 0; index < rules_.size(); ++index) {
     const Rule& rule = rules_[index];
     const auto is_too_short = [](const std::string& text) {
@@ -60,7 +60,7 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom,
     };
     if (rule.effect == Rule::Effect::ignore || rule.effect == Rule::Effect::harmless) {
       discounting_rules_.push_back(index);
-      extend(any_discounting, "|", concat({"(?:", rule.pattern->source(), ")"}));
+      discounting_patterns.push_back(rule.pattern.get());
     } else if (rule.literals.empty() || std::ranges::any_of(rule.literals, is_too_short)) {
       unfiltered_rules_.push_back(index);
     } else {
@@ -70,7 +70,7 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom,
       }
     }
   }
-  any_discounting_ = std::make_unique<Pattern>(std::move(any_discounting));
+  discounting_patterns_ = std::make_unique<PatternSet>(std::move(discounting_patterns));
   prefilter_ = std::make_unique<Prefilter>(std::move(literals));
 }
 
@@ -106,14 +106,10 @@ const Rule* RuleBook::first_match(std::string_view text, const Triggers& trigger
 }
 
 const Rule* RuleBook::discounting(std::string_view text, const Rule* match) const {
-  text = clip(text, max_matched_bytes);
-  // Valid patterns may make an invalid union, as one with \Q and no \E does.
-  if (any_discounting_->problem().empty() && !any_discounting_->matches(text)) return nullptr;
-  for (const std::uint32_t index : discounting_rules_) {
-    const Rule& rule = rules_[index];
-    if ((match == nullptr || &rule < match) && rule.pattern->matches(text)) return &rule;
-  }
-  return nullptr;
+  const auto first = discounting_patterns_->first_match(clip(text, max_matched_bytes));
+  if (!first) return nullptr;
+  const Rule& rule = rules_[discounting_rules_[*first]];
+  return match == nullptr || &rule < match ? &rule : nullptr;
 }
 
 }  // namespace faultline

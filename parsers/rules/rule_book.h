@@ -101,8 +101,7 @@ class RuleBook {
   /// The rules that have no usable literals, and so are tried on every line.
   std::vector<std::uint32_t> unfiltered_rules_;
   std::vector<std::uint32_t> discounting_rules_;
-  /// The union of the patterns of `discounting_rules_`, which rules them all out in one pass.
-  std::unique_ptr<Pattern> any_discounting_;
+  std::unique_ptr<PatternSet> discounting_patterns_;  // of `discounting_rules_`
   std::unique_ptr<Prefilter> prefilter_;
   std::vector<SecretRule> secret_rules_;
 };

@@ -1,6 +1,7 @@
 #include "base/pattern.h"
 
 #include <re2/re2.h>
+#include <re2/set.h>
 
 #include <algorithm>
 
@@ -17,7 +18,10 @@ Pattern::Pattern(std::string source) : source_(std::move(source)) {}
 Pattern::~Pattern() = default;
 
 const RE2& Pattern::compiled() const {
-  std::call_once(once_, [this] { compiled_ = std::make_unique<RE2>(source_, RE2::Quiet); });
+  if (!is_compiled_.load(std::memory_order_acquire)) {
+    std::call_once(once_, [this] { compiled_ = std::make_unique<RE2>(source_, RE2::Quiet); });
+    is_compiled_.store(true, std::memory_order_release);
+  }
   return *compiled_;
 }
 
@@ -51,6 +55,32 @@ bool Pattern::replace(std::string& text, std::string_view rewrite) const {
 }
 
 std::string Pattern::problem() const { return compiled().error(); }
+
+struct PatternSet::Compiled {
+  RE2::Set set{RE2::Quiet, RE2::UNANCHORED};
+};
+
+PatternSet::PatternSet(std::vector<const Pattern*> patterns) : patterns_(std::move(patterns)) {}
+PatternSet::~PatternSet() = default;
+
+std::optional<std::size_t> PatternSet::first_match(std::string_view text) const {
+  std::call_once(once_, [this] {
+    auto compiled = std::make_unique<Compiled>();
+    for (const Pattern* pattern : patterns_) compiled->set.Add(pattern->source(), nullptr);
+    if (compiled->set.Compile()) compiled_ = std::move(compiled);
+  });
+  if (compiled_) {
+    std::vector<int> matching;
+    RE2::Set::ErrorInfo error{};
+    if (compiled_->set.Match(piece_of(text), &matching, &error)) return std::ranges::min(matching);
+    if (error.kind == RE2::Set::kNoError) return std::nullopt;
+  }
+  // Unlike a single pattern, a set has no slower way to match when its automaton is too large.
+  for (std::size_t index = 0; index < patterns_.size(); ++index) {
+    if (patterns_[index]->matches(text)) return index;
+  }
+  return std::nullopt;
+}
 
 std::string literal_in_any_case(std::string_view text) {
   // RE2 knows the cases of all letters.

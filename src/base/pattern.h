@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace re2 {
 class RE2;
@@ -45,6 +47,30 @@ class Pattern {
   /// Guards the one write to `compiled_`, which is null until the first use.
   mutable std::once_flag once_;
   mutable std::unique_ptr<re2::RE2> compiled_;
+  /// Set after that write. Testing it is quicker than testing `once_`.
+  mutable std::atomic<bool> is_compiled_ = false;
+};
+
+/// Several patterns that are tried in one pass over a text. It is compiled when first used, and any
+/// thread may use it.
+class PatternSet {
+ public:
+  /// The patterns must be valid, and must outlive the set.
+  explicit PatternSet(std::vector<const Pattern*> patterns);
+  ~PatternSet();
+  PatternSet(const PatternSet&) = delete;
+  PatternSet& operator=(const PatternSet&) = delete;
+
+  /// The index of the first pattern that matches.
+  std::optional<std::size_t> first_match(std::string_view text) const;
+
+ private:
+  struct Compiled;
+
+  std::vector<const Pattern*> patterns_;
+  /// Guards the one write to `compiled_`, which stays null if the set is too large for RE2.
+  mutable std::once_flag once_;
+  mutable std::unique_ptr<Compiled> compiled_;
 };
 
 /// The source of a Pattern that matches `text` itself, in any letter case.

@@ -2,7 +2,36 @@
 
 #include <functional>
 
+#include "base/byte_search.h"
+
 namespace faultline {
+
+std::size_t find_several_bytes(std::string_view text, std::string_view part) {
+  const std::size_t to_back = part.size() - 1;
+  if (text.size() < to_back + sizeof(SixteenBytes)) {
+    for (std::size_t start = 0; start + to_back < text.size(); ++start) {
+      if (text[start] == part.front() && text[start + to_back] == part.back() &&
+          text.substr(start, part.size()) == part) {
+        return start;
+      }
+    }
+    return npos;
+  }
+  const auto front = static_cast<unsigned char>(part.front());
+  const auto back = static_cast<unsigned char>(part.back());
+  const std::size_t last = text.size() - to_back - sizeof(SixteenBytes);
+  for (std::size_t offset = 0;; offset = std::min(offset + sizeof(SixteenBytes), last)) {
+    for (std::uint32_t bits = bits_of((sixteen_bytes_at(text, offset) == front) &
+                                      (sixteen_bytes_at(text, offset + to_back) == back));
+         bits != 0; bits &= bits - 1) {
+      const std::size_t start = offset + std::countr_zero(bits);
+      std::size_t equal = 1;
+      while (equal < to_back && text[start + equal] == part[equal]) ++equal;
+      if (equal == to_back) return start;
+    }
+    if (offset == last) return npos;
+  }
+}
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
   std::vector<std::string_view> pieces;
@@ -21,7 +50,7 @@ std::string concat(std::initializer_list<std::string_view> pieces) {
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string result;
-  for (auto at = text.find(from); at != npos; at = text.find(from)) {
+  for (auto at = find_in(text, from); at != npos; at = find_in(text, from)) {
     result.append(text.substr(0, at)).append(to);
     text.remove_prefix(at + from.size());
   }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -23,17 +24,38 @@ constexpr char lower_case(char c) { return is_upper(c) ? static_cast<char>(c - '
 constexpr bool is_word_char(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
-/// `text.find(part)`, without the comparison that one character does not need.
-constexpr std::size_t find_in(std::string_view text, std::string_view part) {
-  return part.size() == 1 ? text.find(part.front()) : text.find(part);
+/// `text.find(part)`, for a `part` of two bytes or more. The standard library's stops at each byte
+/// that equals the first, which is slow for a part that starts with a space or a common letter.
+std::size_t find_several_bytes(std::string_view text, std::string_view part);
+
+// Parsers call the functions that must be inlined for every line, and mostly with literals. Each
+// comparison then takes an instruction or two, where it would otherwise call memcmp.
+
+/// The same as `text.find(part)`, but quicker.
+[[gnu::always_inline]] constexpr std::size_t find_in(std::string_view text, std::string_view part) {
+  if (std::is_constant_evaluated() || part.empty()) return text.find(part);
+  return part.size() == 1 ? text.find(part.front()) : find_several_bytes(text, part);
 }
 
-constexpr bool contains(std::string_view text, std::string_view part) {
+[[gnu::always_inline]] constexpr bool contains(std::string_view text, std::string_view part) {
   return find_in(text, part) != npos;
 }
 
 constexpr bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
   return std::ranges::any_of(parts, [&](auto part) { return contains(text, part); });
+}
+
+/// Removes `prefix` from `text` if it is there, and returns whether it was.
+[[gnu::always_inline]] constexpr bool consume(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+[[gnu::always_inline]] constexpr bool consume_suffix(std::string_view& text, std::string_view suffix) {
+  if (!text.ends_with(suffix)) return false;
+  text.remove_suffix(suffix.size());
+  return true;
 }
 
 /// Whether `text` starts with one of `prefixes`, none of which may be empty.
@@ -46,20 +68,9 @@ constexpr bool starts_with_any(std::string_view text,
 }
 
 constexpr bool is_any_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::ranges::find(choices, text) != choices.end();
-}
-
-/// Removes `prefix` from `text` if it is there, and returns whether it was.
-constexpr bool consume(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
-constexpr bool consume_suffix(std::string_view& text, std::string_view suffix) {
-  if (!text.ends_with(suffix)) return false;
-  text.remove_suffix(suffix.size());
-  return true;
+  return std::ranges::any_of(choices, [&](auto choice) {
+    return text.size() == choice.size() && (text.empty() || text[0] == choice[0]) && text == choice;
+  });
 }
 
 /// Removes and returns the leading characters that satisfy `accept`.

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "base/byte_search.h"
 #include "base/pattern.h"
 #include "base/text.h"
 
@@ -48,9 +49,7 @@ std::optional<Kind> kind_named(std::string_view name) {
 
 void Message::append(std::string_view line) {
   if (text.size() + 1 >= max_bytes) return;
-  std::size_t lines = 1;
-  for (auto at = text.find('\n'); at != npos; at = text.find('\n', at + 1)) ++lines;
-  if (lines >= max_lines) return;
+  if (1 + count_byte(text, '\n') >= max_lines) return;
   extend(text, "\n", clip(line, max_bytes - text.size() - 1));
 }
 

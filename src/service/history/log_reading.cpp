@@ -47,8 +47,8 @@ std::string without_escapes(std::string_view lines) {
     while (consume_suffix(line, "\r")) {
     }
     if (finder.is_needed(start, start + line.size())) {
-      render(line, shown);
-      line = shown;
+      shown.resize(line.size());
+      line = render(line, shown).text;
     }
     plain += line;
   }

@@ -2,6 +2,7 @@
 
 #include <zstd.h>
 
+#include "base/byte_search.h"
 #include "faultline/error.h"
 
 namespace faultline {
@@ -23,6 +24,7 @@ std::size_t checked(std::size_t result) {
 
 /// Removes up to `count` lines from `text` and returns how many there were.
 LineNumber skip_lines(std::string_view& text, LineNumber count) {
+  if (count >= text.size()) return count_byte(std::exchange(text, text.substr(text.size())), '\n');
   LineNumber skipped = 0;
   for (; skipped < count && !text.empty(); ++skipped) consume_until(text, "\n");
   return skipped;
@@ -61,8 +63,7 @@ void Spool::write_frame() {
   file_.write_at(file_size_, {compressed_.data(), size});
   frames_.push_back({next_line_, file_size_, size});
   file_size_ += size;
-  std::string_view text = frame_;
-  next_line_ += skip_lines(text, text.size());
+  next_line_ += count_byte(frame_, '\n');
 }
 
 Spool::Log Spool::finish_log() {
