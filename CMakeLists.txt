@@ -3,10 +3,12 @@ project(faultline VERSION 0.2.0 LANGUAGES C CXX)
 
 option(FAULTLINE_TESTS "Build the tests" ON)
 option(FAULTLINE_WERROR "Treat warnings as errors" OFF)
+option(FAULTLINE_STATIC_LIBRARIES "Link some libraries into the program, which then starts sooner" OFF)
 set(FAULTLINE_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/StaticLibraries.cmake)
 include(cmake/PrecompiledHeaders.cmake)
 include(cmake/Modules.cmake)
 

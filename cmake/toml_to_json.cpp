@@ -1,4 +1,5 @@
 // A step of the build: converts a TOML file to JSON, which the program reads many times faster.
+// It leaves out the examples of rules, which only the tests need.
 // Usage: toml_to_json INPUT OUTPUT
 
 #include <toml++/toml.h>
@@ -9,7 +10,13 @@
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
   try {
-    const toml::table document = toml::parse_file(argv[1]);
+    toml::table document = toml::parse_file(argv[1]);
+    for (auto&& [effect, rules] : document) {
+      for (toml::node& rule : *rules.as_array()) {
+        rule.as_table()->erase("matches");
+        rule.as_table()->erase("rejects");
+      }
+    }
     std::ofstream output(argv[2]);
     output << toml::json_formatter(document, toml::format_flags::allow_unicode_strings)
            << std::flush;

@@ -24,7 +24,7 @@ install(DIRECTORY ../docs TYPE DOC)
 install(FILES ../integrations/easybuild/faultline_hooks.py DESTINATION ${share}/faultline)
 
 # On the system's own libraries. The unit names the prefix, which is known only when installing.
-install(TARGETS faultline DESTINATION bin COMPONENT system)
+install(TARGETS faultline_installed DESTINATION bin COMPONENT system)
 install(CODE "set(template \"${CMAKE_CURRENT_SOURCE_DIR}/faultline.service.in\")" COMPONENT system)
 install(CODE [[
   set(binary ${CMAKE_INSTALL_PREFIX}/bin/faultline)
@@ -35,9 +35,9 @@ install(CODE [[
 
 # With every library, and the loader, so that it runs on an older system too.
 set(bundled COMPONENT bundled EXCLUDE_FROM_ALL)
-install(PROGRAMS $<TARGET_FILE:faultline> DESTINATION lib/faultline ${bundled})
+install(PROGRAMS $<TARGET_FILE:faultline_installed> DESTINATION lib/faultline ${bundled})
 install(PROGRAMS launcher DESTINATION bin RENAME faultline ${bundled})
-install(CODE "set(binary \"$<TARGET_FILE:faultline>\")" ${bundled})
+install(CODE "set(binary \"$<TARGET_FILE:faultline_installed>\")" ${bundled})
 install(CODE "set(libcurl \"${libcurl_folder}/${libcurl_soname}\")" ${bundled})
 install(SCRIPT BundleLibraries.cmake ${bundled})
 
@@ -48,7 +48,7 @@ set(CPACK_PACKAGE_CONTACT "The faultline project")
 set(CPACK_PACKAGE_FILE_NAME faultline-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4 (>= 7.85)") # libcurl4t64 provides it too
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4 (>= 7.85), libssl3") # their t64 successors provide them too
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/PerGenerator.cmake)

@@ -1,5 +1,6 @@
 faultline_module(base
-  PRIVATE fmt::fmt PkgConfig::icu-uc PkgConfig::libcrypto PkgConfig::re2)
+  PRIVATE ${CMAKE_DL_LIBS} fmt::fmt PkgConfig::icu-uc PkgConfig::re2)
+target_include_directories(faultline_base SYSTEM PUBLIC ${libcrypto_INCLUDE_DIRS})
 
 faultline_module(model
   PUBLIC faultline::base
@@ -47,20 +48,20 @@ faultline_module(report LIBRARY_HEADERS
 
 faultline_module(store
   PUBLIC faultline::normalise
-  PRIVATE fmt::fmt SQLiteCpp PkgConfig::libxxhash PkgConfig::libzstd PkgConfig::sqlite3)
+  # SQLiteCpp names the shared SQLite, so a static one must come before it.
+  PRIVATE fmt::fmt PkgConfig::sqlite3 SQLiteCpp PkgConfig::libxxhash PkgConfig::libzstd)
 file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schema/*.sql)
 faultline_embed(store migration_files ${migrations})
 
 faultline_module(client
-  PUBLIC faultline::model
-  PRIVATE ${CMAKE_DL_LIBS})
+  PUBLIC faultline::model)
 target_include_directories(faultline_client SYSTEM PRIVATE ${libcurl_INCLUDE_DIRS})
 set_source_files_properties(client/libcurl.cpp PROPERTIES
   COMPILE_DEFINITIONS FAULTLINE_LIBCURL="${libcurl_soname}")
 
 faultline_module(github LIBRARY_HEADERS
   PUBLIC faultline::client simdjson::simdjson
-  PRIVATE Boost::json fmt::fmt PkgConfig::libcrypto)
+  PRIVATE Boost::json fmt::fmt)
 
 faultline_module(service LIBRARY_HEADERS
   PUBLIC faultline::owners faultline::quarantine faultline::store faultline::suspects
@@ -82,11 +83,25 @@ faultline_embed(http web_files ${web_files} ${PROJECT_SOURCE_DIR}/schema/openapi
 add_dependencies(faultline_http faultline_web)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(faultline ${cli_sources})
-target_link_libraries(faultline PRIVATE
+add_library(faultline_cli OBJECT ${cli_sources})
+target_link_libraries(faultline_cli PUBLIC
   faultline::http Boost::json CLI11::CLI11 hwy::hwy simdjson::simdjson spdlog::spdlog
   tomlplusplus::tomlplusplus)
 set_source_files_properties(cli/highway_targets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_options(faultline PRIVATE LINKER:--as-needed)
-set_target_properties(faultline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-faultline_use_headers(faultline library)
+target_link_options(faultline_cli INTERFACE LINKER:--as-needed)
+faultline_use_headers(faultline_cli library)
+
+add_executable(faultline)
+target_link_libraries(faultline PRIVATE faultline_cli)
+set_target_properties(faultline PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} USES_STATIC_LIBRARIES ${FAULTLINE_STATIC_LIBRARIES})
+
+# What is installed or packaged uses the system's shared libraries, so that security updates reach it.
+if(FAULTLINE_STATIC_LIBRARIES)
+  add_executable(faultline_installed)
+  target_link_libraries(faultline_installed PRIVATE faultline_cli)
+  set_target_properties(faultline_installed PROPERTIES
+    OUTPUT_NAME faultline RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/packaging)
+else()
+  add_executable(faultline_installed ALIAS faultline)
+endif()

@@ -46,7 +46,8 @@ struct Rule {
   /// How many of the following lines belong to the message.
   int details = 0;
   std::string hint;
-  /// Example lines that the rule must match, and that it must not.
+  /// Example lines that the rule must match, and that it must not. The built-in rules have them
+  /// only in their files.
   std::vector<std::string> matches;
   std::vector<std::string> rejects;
 

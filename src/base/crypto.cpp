@@ -1,13 +1,9 @@
 #include "base/crypto.h"
 
 #include <fmt/format.h>
-#include <openssl/crypto.h>
-#include <openssl/evp.h>
-#include <openssl/hmac.h>
-#include <openssl/rand.h>
-#include <openssl/sha.h>
 #include <span>
 
+#include "base/libcrypto.h"
 #include "base/text.h"
 #include "faultline/error.h"
 
@@ -27,20 +23,20 @@ void require_openssl(bool succeeded) {
 
 std::string sha256(std::string_view text) {
   std::string hash(SHA256_DIGEST_LENGTH, '\0');
-  require_openssl(SHA256(bytes_of(text), text.size(), room_in(hash)) != nullptr);
+  require_openssl(libcrypto().sha256(bytes_of(text), text.size(), room_in(hash)) != nullptr);
   return hash;
 }
 
 std::string hmac_sha256(std::string_view key, std::string_view text) {
   std::string code(SHA256_DIGEST_LENGTH, '\0');
-  require_openssl(HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()), bytes_of(text),
+  require_openssl(libcrypto().hmac(libcrypto().evp_sha256(), key.data(), static_cast<int>(key.size()), bytes_of(text),
                        text.size(), room_in(code), nullptr) != nullptr);
   return code;
 }
 
 std::string random_bytes(std::size_t count) {
   std::string bytes(count, '\0');
-  require_openssl(RAND_bytes(room_in(bytes), static_cast<int>(count)) == 1);
+  require_openssl(libcrypto().rand_bytes(room_in(bytes), static_cast<int>(count)) == 1);
   return bytes;
 }
 
@@ -52,7 +48,7 @@ std::string from_base64(std::string_view text) {
   const std::string digits = replace_all(text, "\n", "");
   std::string bytes(digits.size(), '\0');
   const int size =
-      EVP_DecodeBlock(room_in(bytes), bytes_of(digits), static_cast<int>(digits.size()));
+      libcrypto().evp_decodeblock(room_in(bytes), bytes_of(digits), static_cast<int>(digits.size()));
   // OpenSSL counts a zero byte for each "=" of padding.
   const auto padding = std::ranges::count(digits, '=');
   if (size < padding) throw Error(Error::Code::invalid, "the text is not Base64");
@@ -61,7 +57,7 @@ std::string from_base64(std::string_view text) {
 }
 
 bool equal_secrets(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
+  return a.size() == b.size() && libcrypto().crypto_memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
 }  // namespace faultline

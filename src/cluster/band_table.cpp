@@ -1,24 +1,11 @@
 #include "cluster/band_table.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <memory>
 #include <utility>
 
+#include "base/huge_pages.h"
+
 namespace faultline {
-namespace {
-
-/// Asks for huge pages where they fit, since nearly every look-up in a large table would otherwise
-/// miss the TLB too. The memory is as good without them.
-void prefer_huge_pages(void* memory, std::size_t bytes) {
-  constexpr std::size_t huge_page = std::size_t{2} << 20U;
-  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) {
-    ::madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);
-  }
-}
-
-}  // namespace
 
 void BandTable::reserve(std::size_t entries) {
   if (entries <= blocks_.size() * entries_per_block) return;

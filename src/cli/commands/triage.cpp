@@ -2,6 +2,7 @@
 
 #include "faultline/triage.h"
 #include "base/escaping.h"
+#include "base/huge_pages.h"
 #include "cli/commands/commands.h"
 #include "cli/inputs/checkout_owners.h"
 #include "cli/inputs/parse_logs.h"
@@ -104,6 +105,7 @@ void print_brief(const TriageOptions& options) {
 }
 
 void run_triage(const TriageOptions& options) {
+  continue_heap_in_huge_page();
   if (options.brief) return print_brief(options);
   if (options.max_bytes != 0) throw Error(Error::Code::invalid, "--max-bytes needs --brief");
   const Rules rules = options.load_rules();

@@ -19,10 +19,24 @@ std::string rule_for(const RuleBook& book, std::string_view line) {
   return match == nullptr ? "none" : match->id;
 }
 
+/// The catalogue as its files have it, with the examples that the build leaves out.
+std::vector<Rule> rules_in_files() {
+  std::vector<Rule> all;
+  for (const auto& file : std::filesystem::directory_iterator(FAULTLINE_SOURCE "/parsers/rules")) {
+    if (file.path().extension() != ".toml") continue;
+    // A user's rules come before the catalogue's.
+    const Rules both = Rules::load(file.path());
+    const std::span<const Rule> rules = both.book().rules();
+    std::ranges::copy(rules.first(rules.size() - Rules().book().rules().size()),
+                      std::back_inserter(all));
+  }
+  return all;
+}
+
 TEST(Catalogue, EveryRuleWinsItsExamplesAndRejectsItsCounterexamples) {
   const Rules rules;
   std::set<std::string> ids;
-  for (const Rule& rule : rules.book().rules()) {
+  for (const Rule& rule : rules_in_files()) {
     SCOPED_TRACE(rule.id);
     EXPECT_TRUE(ids.insert(rule.id).second);
     EXPECT_EQ(rule.pattern->problem(), "");
@@ -41,23 +55,16 @@ TEST(Catalogue, EveryRuleWinsItsExamplesAndRejectsItsCounterexamples) {
 TEST(Catalogue, IsEmbeddedAsItsFilesHaveIt) {
   const auto fields_of = [](const Rule& rule) {
     return std::tie(rule.effect, rule.pattern->source(), rule.literals, rule.stands_alone,
-                    rule.details, rule.hint, rule.matches);
+                    rule.details, rule.hint);
   };
   const std::span<const Rule> embedded = Rules().book().rules();
-  std::size_t count = 0;
-  for (const auto& file : std::filesystem::directory_iterator(FAULTLINE_SOURCE "/parsers/rules")) {
-    if (file.path().extension() != ".toml") continue;
-    // A user's rules come before the catalogue's.
-    const Rules both = Rules::load(file.path());
-    const std::span<const Rule> rules = both.book().rules();
-    for (const Rule& rule : rules.first(rules.size() - embedded.size())) {
-      const auto same = std::ranges::find(embedded, rule.id, &Rule::id);
-      ASSERT_NE(same, embedded.end()) << rule.id;
-      EXPECT_EQ(fields_of(*same), fields_of(rule));
-      ++count;
-    }
+  const std::vector<Rule> written = rules_in_files();
+  for (const Rule& rule : written) {
+    const auto same = std::ranges::find(embedded, rule.id, &Rule::id);
+    ASSERT_NE(same, embedded.end()) << rule.id;
+    EXPECT_EQ(fields_of(*same), fields_of(rule));
   }
-  EXPECT_EQ(count, embedded.size());
+  EXPECT_EQ(written.size(), embedded.size());
 }
 
 ParseOptions with_rules(std::string_view toml) {

@@ -1,0 +1,25 @@
+# Loading two dozen shared libraries takes as long as reading a small log. A target with the property
+# USES_STATIC_LIBRARIES is linked to the archives of these packages instead, where the system has them.
+
+foreach(package expat libarchive libxxhash libzstd re2 sqlite3)
+  set(archives "")
+  foreach(name IN LISTS ${package}_STATIC_LIBRARIES)
+    if(name MATCHES "^(atomic|dl|m|pthread|rt|stdc\\+\\+)$")
+      list(APPEND archives ${name}) # the compiler's own stay shared
+      continue()
+    endif()
+    find_library(archive_of_${name} lib${name}.a HINTS ${${package}_STATIC_LIBRARY_DIRS})
+    if(NOT archive_of_${name})
+      set(archives "")
+      break()
+    endif()
+    list(APPEND archives ${archive_of_${name}})
+  endforeach()
+  if(archives)
+    get_target_property(shared PkgConfig::${package} INTERFACE_LINK_LIBRARIES)
+    set(is_static "$<BOOL:$<TARGET_PROPERTY:USES_STATIC_LIBRARIES>>")
+    list(TRANSFORM archives REPLACE ".+" "$<${is_static}:\\0>")
+    list(TRANSFORM shared REPLACE ".+" "$<$<NOT:${is_static}>:\\0>")
+    set_property(TARGET PkgConfig::${package} PROPERTY INTERFACE_LINK_LIBRARIES ${archives} ${shared})
+  endif()
+endforeach()
