@@ -26,6 +26,10 @@ paths:
       - {$ref: '#/components/parameters/url'}
       - {$ref: '#/components/parameters/label'}
       - {$ref: '#/components/parameters/file'}
+      - name: Prefer
+        in: header
+        description: With `return=minimal`, each run in the answer is a ListedRun, which takes less time.
+        schema: {type: string}
       requestBody:
         required: true
         description: >-
@@ -2016,7 +2020,7 @@ components:
           next: {type: [string, 'null']}
           skipped: {$ref: '#/components/schemas/SkippedFiles'}
     Upload:
-      description: A list if the body was an archive of several logs.
+      description: A list if the body was an archive of several logs. See also the header `Prefer`.
       oneOf:
       - {$ref: '#/components/schemas/Run'}
       - type: object

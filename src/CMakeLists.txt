@@ -1,5 +1,5 @@
 faultline_module(base
-  PRIVATE ${CMAKE_DL_LIBS} fmt::fmt PkgConfig::icu-uc PkgConfig::re2)
+  PRIVATE ${CMAKE_DL_LIBS} fmt::fmt PkgConfig::icu-uc PkgConfig::re2 Threads::Threads)
 target_include_directories(faultline_base SYSTEM PUBLIC ${libcrypto_INCLUDE_DIRS})
 
 faultline_module(model

@@ -30,7 +30,7 @@ class LogPipeline {
   ParseOptions options_;
   const RuleBook& rules_ = options_.rules.book();
   LineReader reader_{[this](std::string_view block) { windows_.feed(block); }};
-  LineWindows windows_{[this](std::string_view window) { queue_.feed(window); }};
+  LineWindows windows_{[this](std::string& window) { queue_.feed(window); }};
   WindowQueue queue_;
   PrefixFinder prefix_finder_{[this](ChannelId id) { return channels_[id].is_in_test_run(); }};
   LogState log_state_{options_};

@@ -72,8 +72,8 @@ bool is_same_failure(const TestResults::Entry& first, const TestResults::Entry& 
 void TestResults::add_result(std::string_view name, TestStatus status, Duration duration) {
   if (!options_.keep_results || results_.size() >= options_.max_results) return;
   name = clip(name, max_test_name_bytes);
-  const auto [known, is_new] = result_by_name_.emplace(name, results_.size());
-  if (is_new) {
+  if (const auto known = result_by_name_.find(name); known == result_by_name_.end()) {
+    result_by_name_.emplace(name, results_.size());
     results_.push_back({std::string(name), status, duration});
   } else if (status == TestStatus::passed) {
     results_[known->second].status = status;

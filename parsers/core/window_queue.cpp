@@ -2,34 +2,35 @@
 
 namespace faultline {
 
-void WindowQueue::feed(std::string_view window) {
+void WindowQueue::feed(std::string& window) {
   if (scanning_ != Scanning::ahead || ++window_count_ <= windows_before_thread) {
     scanner_.scan(window, scanned_);
     return consumer_(scanned_);
   }
-  filling_.slots.resize(windows_per_batch);
-  filling_.slots.at(filling_.size++).window = window;
-  if (filling_.size == windows_per_batch) exchange_batches();
+  batches_.resize(max_batches);
+  Batch& batch = batches_[started_ % max_batches];
+  batch.slots.at(batch.size++).window.swap(window);
+  if (batch.size == windows_per_batch) start_scan();
+  if (started_ - consumed_ == max_batches) consume_oldest();
 }
 
 LineNumber WindowQueue::finish() {
-  while (filling_.size > 0 || task_.valid()) exchange_batches();
+  if (!batches_.empty()) start_scan();
+  while (consumed_ < started_) consume_oldest();
   return scanner_.line_count();
 }
 
-/// Starts to scan the batch that has been filled, and consumes the one before it.
-void WindowQueue::exchange_batches() {
-  if (task_.valid()) task_.get();
-  std::swap(filling_, lent_);
-  if (lent_.size > 0) {
-    // If the system has no thread to spare, `get` does the work.
-    task_ = std::async([this] {
-      for (Slot& slot : std::span(lent_.slots).first(lent_.size)) {
-        scanner_.scan(slot.window, slot.scanned);
-      }
-    });
-  }
-  for (Slot& slot : std::span(filling_.slots).first(std::exchange(filling_.size, 0))) {
+void WindowQueue::start_scan() {
+  Batch& batch = batches_[started_++ % max_batches];
+  batch.scan = worker_.post([this, slots = std::span(batch.slots).first(batch.size)] {
+    for (Slot& slot : slots) scanner_.scan(slot.window, slot.scanned);
+  });
+}
+
+void WindowQueue::consume_oldest() {
+  Batch& batch = batches_[consumed_++ % max_batches];
+  batch.scan.get();
+  for (Slot& slot : std::span(batch.slots).first(std::exchange(batch.size, 0))) {
     consumer_(slot.scanned);
   }
 }

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
-
-#include "parsers/input/line_reader.h"
 
 namespace faultline {
 
@@ -15,7 +14,10 @@ class LineWindows {
   /// A window ends at the first line end that makes it at least this long.
   static constexpr std::size_t window_bytes = std::size_t{64} * 1024;
 
-  explicit LineWindows(LineReader::Consumer consumer) : consumer_(std::move(consumer)) {}
+  /// Receives each window, and may take its text.
+  using Consumer = std::function<void(std::string& window)>;
+
+  explicit LineWindows(Consumer consumer) : consumer_(std::move(consumer)) {}
 
   /// `block` ends in LF.
   void feed(std::string_view block) {
@@ -35,7 +37,7 @@ class LineWindows {
   }
 
  private:
-  LineReader::Consumer consumer_;
+  Consumer consumer_;
   std::string window_;
 };
 

@@ -10,7 +10,6 @@
 #include "store/admin/quotations.h"
 #include "store/clusters/regrouping.h"
 #include "store/runs/readings.h"
-#include "store/runs/runs.h"
 
 namespace faultline {
 
@@ -35,6 +34,8 @@ Service::Upload Service::ingest(std::span<const LogFile> files, const Grant& gra
   const auto noise_of = [&](const RunFields& run) {
     return [&, is_noise = upload_noise_.test_for(run)](std::string_view line) {
       if (wait_for_turn) wait_for_turn();
+      // Noise is learnt from passing runs.
+      if (has_deferred_pass_) commit_uploads();
       return is_noise(line);
     };
   };
@@ -74,7 +75,7 @@ Service::Upload Service::store_bundle(const Bundle& bundle) {
   retention_.store_with_room([&](std::uint64_t free_bytes) {
     bool is_stored = false;
     if (fits_one_transaction(bundle, free_bytes)) {
-      store_.write([&](Connection& database) {
+      write_upload(bundle, free_bytes, [&](Connection& database) {
         auto receipts = write_bundle(database, bundle, clusterer_.signing());
         is_stored = receipts.has_value();
         if (receipts) accept(database, *std::move(receipts));
@@ -86,6 +87,29 @@ Service::Upload Service::store_bundle(const Bundle& bundle) {
     });
   });
   return upload;
+}
+
+void Service::write_upload(const Bundle& bundle, std::uint64_t free_bytes,
+                           const std::function<void(Connection&)>& work) {
+  // A full disk would cost every deferred upload. Runs that an older parser read are brought up to
+  // date by looking for them beside the new ones.
+  constexpr std::uint64_t ample_room = 1'000'000'000;
+  if (!defers_commits_ || free_bytes < ample_room || may_update_runs()) return store_.write(work);
+  store_.write_deferred(work);
+  const auto has_passed = [](const NewRun& run) { return run.report.outcome == Outcome::passed; };
+  if (std::ranges::any_of(bundle.runs, has_passed)) has_deferred_pass_ = true;
+}
+
+void Service::commit_uploads() {
+  store_.commit_deferred();
+  has_deferred_pass_ = false;
+}
+
+StoredRun Service::load_uploaded_run(RowId run) {
+  if (!defers_commits_) return load_run(*store_.read(), run);
+  StoredRun stored;
+  store_.write_deferred([&](Connection& database) { stored = load_run(database, run); });
+  return stored;
 }
 
 void Service::update_runs(std::span<const RowId> runs) {

@@ -24,6 +24,7 @@
 #include "store/admin/deliveries.h"
 #include "store/clusters/decisions.h"
 #include "store/db/store.h"
+#include "store/runs/runs.h"
 #include "triage/explanation.h"
 #include "verdict/gate.h"
 
@@ -31,7 +32,7 @@ namespace faultline {
 
 /// Owns a database, and is the only way to change it. To query it, pass a snapshot from `read` to
 /// a function of service/history or store. Any thread may call, and every write is on disk when
-/// its function returns.
+/// its function returns, unless `defer_commits` has been called.
 class Service {
  public:
   /// The runs that one uploaded file became.
@@ -86,6 +87,13 @@ class Service {
   /// uploads. It blocks until those are stored, or throws to abandon this one.
   Upload ingest(std::span<const LogFile> files, const Grant& grant,
                 const std::function<void()>& wait_for_turn = {});
+  /// From now on, small uploads may share a transaction. They are then on disk, and seen by `read`,
+  /// only after `commit_uploads`; if that throws, they are lost. This is for a process that does
+  /// nothing but store many files in turn.
+  void defer_commits() { defers_commits_ = true; }
+  void commit_uploads();
+  /// Loads a run that `ingest` has returned, even if it has not been committed yet.
+  StoredRun load_uploaded_run(RowId run);
   /// Stores logs that a worker has parsed. Throws Error if one is not of `project`.
   Upload ingest(const Bundle& bundle, const std::string& project);
   /// Has `watcher` called for each new run, in the transaction that stores it. Call this before
@@ -188,6 +196,8 @@ class Service {
 
  private:
   Upload store_bundle(const Bundle& bundle);
+  void write_upload(const Bundle& bundle, std::uint64_t free_bytes,
+                    const std::function<void(Connection&)>& work);
   Decision take_effect(RowId id);
   bool may_update_runs();
 
@@ -205,6 +215,9 @@ class Service {
   Rereader rereader_{store_, rules_, limits_, clusterer_};
   /// Set once no run is from an older parser. New runs never are, so it stays set.
   std::atomic<bool> is_up_to_date_ = false;
+  bool defers_commits_ = false;
+  /// Whether an upload that has not been committed holds a passing run.
+  std::atomic<bool> has_deferred_pass_ = false;
   ReclusterJob recluster_job_{store_, rules_, clusterer_, rereader_};
   Retention retention_{store_, recluster_job_, clusterer_};
 };

@@ -18,6 +18,12 @@ class LocalEndpoint final : public Endpoint {
   LocalEndpoint(const ApiOptions& options, Store::Access access)
       : service_(options.database_file(), access, options.load_rules(), options.reading) {}
 
+  bool defer_commits() override {
+    service_.defer_commits();
+    return true;
+  }
+  void commit_uploads() override { service_.commit_uploads(); }
+
  private:
   http::Response exchange(const http::Request& request) override {
     http::Response response = http::handle(service_, request);
@@ -70,6 +76,9 @@ class RemoteEndpoint final : public Endpoint {
         .file = copy ? copy->descriptor() : request.body,
         .on_sent = [this](std::size_t bytes) { progress_.add_bytes("sending", bytes); },
         .stall_timeout = time_to_read_a_large_log};
+    for (const auto& [name, value] : request.headers) {
+      outgoing.headers.push_back(concat({name, ": ", value}));
+    }
     if (!options_.token.empty()) {
       outgoing.headers.push_back("Authorization: Bearer " + options_.token);
     }

@@ -28,6 +28,10 @@ class Endpoint {
   /// Returns a successful answer. For any other, it throws an Error with the API's message.
   http::Response call(const http::Request& request);
 
+  /// See Service::defer_commits. Returns false for a server, which commits each upload.
+  virtual bool defer_commits() { return false; }
+  virtual void commit_uploads() {}
+
  private:
   /// Returns the answer, whatever its status.
   virtual http::Response exchange(const http::Request& request) = 0;

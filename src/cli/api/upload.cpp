@@ -1,8 +1,9 @@
 #include "cli/api/upload.h"
 
+#include <chrono>
 #include <optional>
+#include <utility>
 
-#include "cli/api/answers.h"
 #include "cli/api/diff_upload.h"
 #include "cli/api/endpoint.h"
 #include "cli/api/in_turn.h"
@@ -16,16 +17,50 @@ namespace faultline::cli {
 namespace {
 
 /// Returns or throws only in its turn, so that skipped files are reported in order too.
-http::Response post_log(Endpoint& endpoint, const Parameters& parameters, int descriptor,
-                        const WaitForTurn& wait_for_turn) try {
-  return endpoint.call({.method = "POST",
+http::Response post_log(Endpoint& endpoint, const Parameters& parameters, Answers answers,
+                        int descriptor, const WaitForTurn& wait_for_turn) try {
+  http::Request request{.method = "POST",
                         .target = api_target("/runs", parameters),
                         .body = descriptor,
-                        .wait_for_turn = wait_for_turn});
+                        .wait_for_turn = wait_for_turn};
+  if (answers == Answers::minimal) request.headers.emplace_back("Prefer", "return=minimal");
+  return endpoint.call(request);
 } catch (const Error&) {
   wait_for_turn();
   throw;
 }
+
+/// Holds back the news of stored files until they are on disk. If commits are deferred, all that
+/// are stored within a short time share one. For one thread at a time.
+class StoredFileQueue {
+ public:
+  using Report = std::function<void(const std::string& path, const StoredFile&)>;
+
+  StoredFileQueue(Endpoint& endpoint, bool is_deferred, Report report)
+      : endpoint_(endpoint), report_(std::move(report)), is_deferred_(is_deferred) {}
+
+  void add(const std::string& path, StoredFile file) {
+    files_.emplace_back(path, std::move(file));
+    if (!is_deferred_ || Clock::now() >= due_) flush();
+  }
+
+  void flush() {
+    constexpr std::chrono::milliseconds interval(250);
+    const auto files = std::exchange(files_, {});
+    endpoint_.commit_uploads();
+    for (const auto& [path, file] : files) report_(path, file);
+    due_ = Clock::now() + interval;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Endpoint& endpoint_;
+  Report report_;
+  bool is_deferred_;
+  Clock::time_point due_;
+  std::vector<std::pair<std::string, StoredFile>> files_;
+};
 
 }  // namespace
 
@@ -61,8 +96,8 @@ Flags upload_flags(UploadOptions& options) {
          reading_limit_flags(options.reading);
 }
 
-void upload_logs(const UploadOptions& options,
-                 const std::function<void(const http::Response&)>& on_stored) {
+void upload_logs(const UploadOptions& options, Answers answers,
+                 const std::function<void(const StoredFile&)>& on_stored) {
   const Parameters run_fields =
       options.ignores_ci ? options.run_fields : add_fields_from_ci(options.run_fields);
   // The API validates the fields too, but only after a local database has been created.
@@ -72,28 +107,44 @@ void upload_logs(const UploadOptions& options,
 
   std::optional<Progress> progress(std::in_place);
   const auto endpoint = Endpoint::open(options, Store::Access::write, *progress);
-  // A local database parses the next files while it stores one.
-  run_in_turn(inputs.size(), [&](std::size_t index, const WaitForTurn& wait_for_turn) {
+  // Verdicts and diffs are worked out from what has been committed.
+  const bool is_deferred =
+      answers == Answers::minimal && options.checkout.empty() && endpoint->defer_commits();
+  StoredFileQueue stored(*endpoint, is_deferred, [&](const std::string& path, const StoredFile& file) {
+    progress.emplace();  // erases the progress line before anything is printed
+    print_skipped(path, file.upload.skipped);
+    on_stored(file);
+  });
+  const auto store = [&](std::size_t index, const WaitForTurn& wait_for_turn) {
     const Input& input = inputs[index];
     // Reading a pipe or a terminal could go on for ever after an earlier file has failed.
-    if (!std::filesystem::is_regular_file(input.path)) wait_for_turn();
+    if (!std::filesystem::is_regular_file(input.path)) {
+      wait_for_turn();
+      stored.flush();
+    }
     Parameters parameters = run_fields;
     parameters.insert(parameters.end(), {{"project", options.project}, {"file", input.path}});
     input.open([&](int descriptor) {
-      const http::Response response = post_log(*endpoint, parameters, descriptor, [&] {
+      http::Response answer = post_log(*endpoint, parameters, answers, descriptor, [&] {
         wait_for_turn();
         progress->show("storing " + input.path);
       });
-      progress.emplace();  // erases the progress line before the caller prints
-      const auto upload = api::decode<api::Upload>(response.body);
-      print_skipped(input.path, upload.skipped);
-      on_stored(response);
+      const auto upload = api::decode<api::Upload>(answer.body);
+      stored.add(input.path, {std::move(answer), upload});
       for (const api::Run& run : upload.runs) {
         if (options.checkout.empty() || run.failure_count == 0) continue;
         upload_missing_diffs(*endpoint, options.project, options.checkout, run.id);
       }
     });
-  });
+  };
+  try {
+    // A local database parses the next files while it stores one.
+    run_in_turn(inputs.size(), store);
+  } catch (const std::exception&) {
+    stored.flush();
+    throw;
+  }
+  stored.flush();
 }
 
 }  // namespace faultline::cli

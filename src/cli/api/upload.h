@@ -1,11 +1,13 @@
 // Storing logs through the API, which `ingest` and `check` share.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "cli/api/answers.h"
 #include "cli/args/options.h"
 #include "http/server/message.h"
 
@@ -25,8 +27,18 @@ struct UploadOptions : ApiOptions {
 /// declares its own LOG argument.
 Flags upload_flags(UploadOptions& options);
 
-/// Uploads the logs one at a time, and calls `on_stored` with each answer.
-void upload_logs(const UploadOptions& options,
-                 const std::function<void(const http::Response&)>& on_stored);
+/// One file that is stored.
+struct StoredFile {
+  /// It lists failures and their verdicts only if that was asked for.
+  http::Response answer;
+  api::Upload upload;
+};
+
+enum class Answers : std::uint8_t { minimal, with_verdicts };
+
+/// Stores the logs in order, and calls `on_stored` for each once it is on disk. If one cannot be
+/// stored, it throws after doing that for the ones before.
+void upload_logs(const UploadOptions& options, Answers answers,
+                 const std::function<void(const StoredFile&)>& on_stored);
 
 }  // namespace faultline::cli

@@ -141,8 +141,8 @@ std::string describe_check(const api::Check& check) {
 Parameters select_runs(const CheckOptions& options) {
   Parameters selection;
   if (!options.logs.empty()) {
-    upload_logs(options, [&](const http::Response& response) {
-      for (const api::Run& run : api::decode<api::Upload>(response.body).runs) {
+    upload_logs(options, Answers::minimal, [&](const StoredFile& file) {
+      for (const api::Run& run : file.upload.runs) {
         selection.emplace_back("run", std::to_string(run.id));
       }
     });

@@ -27,10 +27,11 @@ std::string describe_stored_run(const api::Run& run, bool is_new) {
 
 void run_ingest(const UploadOptions& options) {
   constexpr unsigned status_created = 201;
-  upload_logs(options, [&](const http::Response& response) {
-    if (options.json) return print_json(response.body);
-    for (const api::Run& run : api::decode<api::Upload>(response.body).runs) {
-      print(describe_stored_run(run, response.status == status_created));
+  const Answers answers = options.json ? Answers::with_verdicts : Answers::minimal;
+  upload_logs(options, answers, [&](const StoredFile& file) {
+    if (options.json) return print_json(file.answer.body);
+    for (const api::Run& run : file.upload.runs) {
+      print(describe_stored_run(run, file.answer.status == status_created));
     }
   });
 }

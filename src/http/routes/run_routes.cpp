@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/pattern.h"
 #include "faultline/error.h"
 #include "http/routes/upload_body.h"
 #include "http/server/json_values.h"
@@ -96,26 +97,46 @@ object skipped_file_json(const SkippedFile& skipped) {
   return {{"file", skipped.file}, {"reason", skipped.reason}, {"may_be_log", skipped.may_be_log}};
 }
 
-Response post_run(const Call& call) {
-  const Service::Upload upload = store_upload(call);
-  std::vector<RowId> ids;
-  std::ranges::transform(upload.runs, std::back_inserter(ids), &Receipt::run);
-  call.service.update_evidence(ids);
+/// Whether the request has the preference `return=minimal` of RFC 7240.
+bool prefers_minimal_answer(const Request& request) {
+  static const Pattern minimal(R"((?i)(?:^|,)\s*return\s*=\s*"?minimal"?\s*(?:$|[,;]))");
+  const std::optional<std::string_view> preferences = request.header("prefer");
+  return preferences && minimal.matches(*preferences);
+}
+
+array minimal_runs_json(Service& service, std::span<const Receipt> receipts) {
+  return list_of(receipts, [&](const Receipt& receipt) {
+    return run_json(service.load_uploaded_run(receipt.run));
+  });
+}
+
+array judged_runs_json(Service& service, std::span<const Receipt> receipts) {
   // The upload is stored, so its answer must not fail on the deadline.
-  const Store::Snapshot snapshot = call.service.read();
-  ResultCache cache(*snapshot, call.service.policy());
+  const Store::Snapshot snapshot = service.read();
+  ResultCache cache(*snapshot, service.policy());
   std::size_t failures_left = failures_per_upload;
-  const array runs = list_of(upload.runs, [&](const Receipt& receipt) {
+  return list_of(receipts, [&](const Receipt& receipt) {
     const std::size_t limit = std::clamp<std::size_t>(failures_left, 1, failures_per_page);
     const RunDetail detail = load_run_detail(cache, receipt.run, {.limit = limit});
     failures_left -= std::min(failures_left, detail.failures.items.size());
     return run_detail_json(detail);
   });
+}
+
+Response post_run(const Call& call) {
+  const Service::Upload upload = store_upload(call);
+  std::vector<RowId> ids;
+  std::ranges::transform(upload.runs, std::back_inserter(ids), &Receipt::run);
+  call.service.update_evidence(ids);
+  const bool is_minimal = prefers_minimal_answer(call.request);
+  const array runs = is_minimal ? minimal_runs_json(call.service, upload.runs)
+                                : judged_runs_json(call.service, upload.runs);
   object answer =
       upload.is_list ? object{{"items", runs}, {"next", nullptr}} : runs.front().as_object();
   if (!upload.skipped.empty()) answer["skipped"] = list_of(upload.skipped, skipped_file_json);
   Response response = ok(document(answer));
   if (std::ranges::any_of(upload.runs, &Receipt::is_new)) response.status = 201;
+  if (is_minimal) response.headers.emplace_back("Preference-Applied", "return=minimal");
   if (!upload.is_list) {
     response.headers.emplace_back("Location", "runs/" + std::to_string(upload.runs.front().run));
   }

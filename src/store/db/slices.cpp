@@ -59,6 +59,7 @@ void Slices::read(const std::function<void(Connection&)>& query) {
 
 void Slices::begin() {
   writing_.lock();
+  store_.end_deferred();
   DiskRoom& disk = *store_.disk_;
   const bool is_cautious = purpose_ == Purpose::remove_cautiously;
   if (is_cautious || (purpose_ == Purpose::remove && disk.is_nearly_full())) disk.lend_reserve();

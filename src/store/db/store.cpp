@@ -113,6 +113,44 @@ void Store::write(const std::function<void(Connection&)>& work) {
   if (own.error) std::rethrow_exception(own.error);
 }
 
+void Store::write_deferred(const std::function<void(Connection&)>& work) {
+  Connection& writer = require_writer();
+  const std::scoped_lock writing(writer_mutex_);
+  if (deferred_error_) std::rethrow_exception(deferred_error_);
+  try {
+    if (!std::exchange(has_deferred_, true)) writer.execute("BEGIN IMMEDIATE");
+    work(writer);
+  } catch (...) {
+    abandon_deferred();
+    throw;
+  }
+}
+
+void Store::commit_deferred() {
+  const std::scoped_lock writing(writer_mutex_);
+  end_deferred();
+  if (deferred_error_) std::rethrow_exception(deferred_error_);
+}
+
+void Store::end_deferred() {
+  try {
+    if (std::exchange(has_deferred_, false)) writer_->execute("COMMIT");
+  } catch (...) {
+    abandon_deferred();
+  }
+}
+
+void Store::abandon_deferred() {
+  deferred_error_ = std::current_exception();
+  has_deferred_ = false;
+  ++rollbacks_;
+  try {
+    if (writer_->in_transaction()) writer_->execute("ROLLBACK");
+  } catch (const Error&) {
+    return;  // the next write finds the transaction open, and reports it
+  }
+}
+
 std::uint64_t Store::require_room() {
   require_writer();
   if (disk_->is_log_too_large() || !disk_->keep_reserve()) checkpoint();
@@ -122,6 +160,7 @@ std::uint64_t Store::require_room() {
 
 bool Store::checkpoint() {
   const std::scoped_lock writing(writer_mutex_);
+  end_deferred();
   const bool is_empty = empty_log();
   disk_->keep_reserve();
   return is_empty;
@@ -131,6 +170,7 @@ bool Store::empty_log() { return writer_->integer("PRAGMA wal_checkpoint(TRUNCAT
 
 void Store::commit(const std::vector<Write*>& batch) {
   for (Write* write : batch) write->is_done = true;
+  end_deferred();
   try {
     writer_->execute("BEGIN IMMEDIATE");
     for (Write* write : batch) (*write->work)(*writer_);

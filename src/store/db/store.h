@@ -62,6 +62,13 @@ class Store {
   /// throws, `work` is undone and run again.
   void write(const std::function<void(Connection&)>& work);
 
+  /// Runs `work` in a transaction that stays open for more, which saves writing the same pages
+  /// again and again. No Snapshot sees it until `commit_deferred` or another kind of write commits
+  /// it. If `work` or that commit fails, all the deferred work is lost, and these two functions
+  /// throw the same error ever after.
+  void write_deferred(const std::function<void(Connection&)>& work);
+  void commit_deferred();
+
   /// Returns a lock that keeps any Slices from running. Hold it around a `write` that removes rows
   /// whose ids a Slices may remember.
   std::unique_lock<FairMutex> exclude_slices() { return std::unique_lock(slices_mutex_); }
@@ -99,6 +106,10 @@ class Store {
   /// Does `checkpoint` for a caller that holds `writer_mutex_`.
   bool empty_log();
   void commit(const std::vector<Write*>& batch);
+  /// Commits the deferred work, if there is any, for a caller that holds `writer_mutex_`.
+  void end_deferred();
+  /// Call it while handling the exception that loses the deferred work.
+  void abandon_deferred();
 
   std::filesystem::path file_;
   /// Holds the writer's file lock; absent for a reader. Closing it also drops SQLite's own locks on
@@ -109,9 +120,12 @@ class Store {
   std::unique_ptr<Connection> writer_;
   /// Held for the life of a Slices. It is taken before `writer_mutex_`, and guards no member.
   FairMutex slices_mutex_;
-  /// Guards the use of `*writer_`, `rollbacks_`, and the `error` and `is_done` of every Write.
+  /// Guards the use of `*writer_`, the next three members, and the `error` and `is_done` of every
+  /// Write.
   FairMutex writer_mutex_;
   std::uint64_t rollbacks_ = 0;
+  bool has_deferred_ = false;
+  std::exception_ptr deferred_error_;
 
   /// Guards `queue_`. It may be taken while `writer_mutex_` is held, never the other way round.
   std::mutex queue_mutex_;

@@ -44,37 +44,49 @@ Spool::Spool(const std::filesystem::path& directory)
 void Spool::append(std::string_view lines) {
   pending_ += lines;
   if (pending_.size() < frame_bytes) return;
-  // The next frame is parsed while this one is compressed.
-  take_pending();
-  writing_ = std::async(std::launch::async, &Spool::write_frame, this);
+  // Later frames are parsed while this one is compressed.
+  constexpr std::size_t max_queued = 4;
+  std::string next = queued_.size() == max_queued ? wait_for_oldest() : std::string();
+  next.clear();
+  QueuedText& queued = queued_.emplace_back();
+  queued.lines = std::exchange(pending_, std::move(next));
+  queued.writing = worker_.post([this, text = std::string_view(queued.lines)] { write_frame(text); });
 }
 
-void Spool::take_pending() {
-  if (writing_.valid()) writing_.get();
-  frame_.swap(pending_);
-  pending_.clear();
+/// Returns the text that has been written, so that its memory can be used again.
+std::string Spool::wait_for_oldest() {
+  queued_.front().writing.wait();
+  QueuedText oldest = std::move(queued_.front());
+  queued_.pop_front();
+  oldest.writing.get();
+  return std::move(oldest.lines);
 }
 
-void Spool::write_frame() {
-  digest_.add(frame_);
-  compressed_.resize(std::max(compressed_.size(), ZSTD_compressBound(frame_.size())));
+void Spool::write_frame(std::string_view lines) {
+  digest_.add(lines);
+  compressed_.resize(std::max(compressed_.size(), ZSTD_compressBound(lines.size())));
   const std::size_t size = checked(ZSTD_compress2(
-      zstd_.get(), compressed_.data(), compressed_.size(), frame_.data(), frame_.size()));
+      zstd_.get(), compressed_.data(), compressed_.size(), std::to_address(lines.begin()), lines.size()));
   file_.write_at(file_size_, {compressed_.data(), size});
   frames_.push_back({next_line_, file_size_, size});
   file_size_ += size;
-  next_line_ += count_byte(frame_, '\n');
+  next_line_ += count_byte(lines, '\n');
+}
+
+void Spool::flush() {
+  while (!queued_.empty()) wait_for_oldest();
+  if (!pending_.empty()) write_frame(pending_);
+  pending_.clear();
 }
 
 Spool::Log Spool::finish_log() {
-  take_pending();
-  if (!frame_.empty()) write_frame();
+  flush();
   next_line_ = 1;
   return {std::exchange(frames_, {}), std::exchange(digest_, {}).hex()};
 }
 
 File Spool::take_file() && {
-  take_pending();
+  while (!queued_.empty()) wait_for_oldest();
   return std::move(file_);
 }
 

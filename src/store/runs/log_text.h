@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <filesystem>
 #include <future>
 #include <memory>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "base/file.h"
+#include "base/worker_thread.h"
 #include "faultline/report.h"
 #include "store/db/connection.h"
 #include "store/db/digest.h"
@@ -40,6 +42,8 @@ class Spool {
 
   /// Adds whole lines to the current log.
   void append(std::string_view lines);
+  /// Compresses the lines so far, which `finish_log` would otherwise have to do.
+  void flush();
   /// Ends the current log and starts the next.
   Log finish_log();
 
@@ -51,22 +55,28 @@ class Spool {
     void operator()(ZSTD_CCtx_s* context) const;
   };
 
-  void take_pending();
-  void write_frame();
+  /// The text of a frame that `worker_` has been given.
+  struct QueuedText {
+    std::string lines;
+    std::future<void> writing;
+  };
 
+  std::string wait_for_oldest();
+  void write_frame(std::string_view lines);
+
+  /// The lines that are being collected for the next frame.
+  std::string pending_;
+  std::deque<QueuedText> queued_;
+  // Unless `queued_` is empty, `worker_` owns the members below.
   File file_;
   std::uint64_t file_size_ = 0;
   std::unique_ptr<ZSTD_CCtx_s, Free> zstd_;
-  /// The lines that are being collected for the next frame.
-  std::string pending_;
-  /// While `writing_` runs, its thread owns every member except `pending_` and `writing_`.
-  /// `take_pending` waits for it to end.
-  std::string frame_;
   std::string compressed_;
   LineNumber next_line_ = 1;
   std::vector<Frame> frames_;
   Digest digest_;
-  std::future<void> writing_;
+  /// It comes last, so that it is joined first.
+  WorkerThread worker_;
 };
 
 /// Copies a log's frames from `file`, which is the Spool's, into the database.

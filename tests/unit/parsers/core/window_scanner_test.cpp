@@ -72,7 +72,7 @@ TEST(WindowQueue, ScanningAheadChangesNothingWhereverTheLogEnds) {
   // Mostly plain output, which is quick to parse.
   const std::string part =
       shuffled_log(lines_of_all_kinds(), 3000, 1) + std::string(14'000, 'x') + '\n';
-  for (const std::size_t queued : {std::size_t{1}, batch, 2 * batch + 1}) {
+  for (const std::size_t queued : {std::size_t{1}, batch, WindowQueue::max_batches * batch + 1}) {
     std::string log;
     for (std::size_t i = 0; i < 4 * (WindowQueue::windows_before_thread + queued); ++i) log += part;
     EXPECT_TRUE(parse_with(Scanning::ahead, log) == parse_with(Scanning::by_window, log)) << queued;
