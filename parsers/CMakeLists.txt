@@ -18,17 +18,13 @@ list(TRANSFORM formats REPLACE "(.+)" "FAULTLINE_FORMAT(\\1)\n" OUTPUT_VARIABLE 
 list(JOIN format_list "" format_list)
 file(CONFIGURE OUTPUT formats.inc CONTENT "${format_list}")
 
-faultline_module(parsers LIBRARY_HEADERS
+faultline_module(parsers LIBRARY_HEADERS INLINE_MORE
   SOURCES ${sources}
   PUBLIC faultline::model
   PRIVATE
     fmt::fmt PkgConfig::expat PkgConfig::icu-uc PkgConfig::libarchive
     simdjson::simdjson tomlplusplus::tomlplusplus)
 target_include_directories(faultline_parsers PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-# Parsers are made of small functions on string views. In a unit of several files, g++ would reach
-# its limit on inlining long before it had inlined them.
-target_compile_options(faultline_parsers PRIVATE
-  "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O3;--param=inline-unit-growth=200>")
 
 # Parsing the catalogue's TOML would take a fifth of a short run, so it is embedded as JSON.
 add_executable(toml_to_json ${PROJECT_SOURCE_DIR}/cmake/toml_to_json.cpp)

@@ -6,15 +6,15 @@ faultline_module(model
   PUBLIC faultline::base
   PRIVATE fmt::fmt)
 
-faultline_module(normalise
+faultline_module(normalise INLINE_MORE
   PUBLIC faultline::model
-  PRIVATE PkgConfig::libxxhash)
+  PRIVATE Boost::headers PkgConfig::libxxhash)
 
-faultline_module(sketch
+faultline_module(sketch INLINE_MORE
   PRIVATE hwy::hwy)
 set_source_files_properties(sketch/simd_sketcher.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-faultline_module(cluster
+faultline_module(cluster INLINE_MORE
   PUBLIC faultline::normalise faultline::sketch)
 
 faultline_module(verdict

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/byte_search.h"
 #include "base/text.h"
 #include "cluster/similarity.h"
 #include "normalise/hashing.h"
@@ -30,7 +31,7 @@ std::uint32_t key_without(std::uint32_t pattern, const Signature& signature) {
 }  // namespace
 
 ParameterIndex::SameLength* ParameterIndex::learn(const Signature& signature) {
-  const auto spaces = static_cast<std::size_t>(std::ranges::count(signature.text, ' '));
+  const std::size_t spaces = count_byte(signature.text, ' ');
   if (spaces >= max_tokens) return nullptr;
   SameLength& same = by_length_.at(spaces);
   if (!contains(signature.text, Signature::parameter_mask)) return &same;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/byte_search.h"
 #include "base/text.h"
 #include "normalise/hashing.h"
 
@@ -44,7 +45,7 @@ bool may_be_inserted(std::string_view token) {
 /// Whether `longer` is `shorter` with some tokens inserted.
 bool extends(std::string_view longer, std::string_view shorter) {
   std::size_t allowed =
-      std::min<std::size_t>(std::ranges::count(longer, ' ') / tokens_per_insertion, max_insertions);
+      std::min(count_byte(longer, ' ') / tokens_per_insertion, max_insertions);
   while (!longer.empty()) {
     const std::string_view token = consume_until(longer, " ");
     if (!shorter.empty() && tokens_agree(token, before(shorter, " "))) {

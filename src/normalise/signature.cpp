@@ -43,11 +43,11 @@ class Masker {
         words_needed_(is_assertion(message.headline()) ? enough_for_an_assertion
                                                        : enough_telling_words) {}
 
-  std::string mask(std::string_view line) {
+  /// The result lasts until the next call.
+  std::string_view mask(std::string_view line) {
     line_ = line;
     type_end_ = exception_type_of(line).size();
-    tokens_.clear();
-    tokens_.reserve(std::min(line.size(), usual_line_bytes) + room_for_marks);
+    size_ = 0;
     count_ = 0;
     traced_to_ = 0;
     previous_ = {};
@@ -58,28 +58,37 @@ class Masker {
     for_each_token(std::to_address(line.begin()), static_cast<std::uint32_t>(line.size()),
                    host_traits, take);
     if (trace_ != nullptr) trace_until(line.size(), "");
-    return std::move(tokens_);
+    return {tokens_.data(), size_};
   }
 
   bool says_enough() const { return telling_words_ >= words_needed_; }
 
  private:
-  static constexpr std::size_t usual_line_bytes = 256;
-  static constexpr std::size_t room_for_marks = 8;
+  /// Unlike appending to a string, this makes no call unless it must grow the buffer.
+  void put(char c) {
+    if (size_ == tokens_.size()) tokens_.resize(2 * size_);
+    tokens_[size_++] = c;
+  }
+
+  void put(std::string_view text) {
+    if (size_ + text.size() > tokens_.size()) tokens_.resize(2 * (size_ + text.size()));
+    std::ranges::copy(text, &tokens_[size_]);
+    size_ += text.size();
+  }
 
   void add(const Token& token) {
     const std::string_view text = line_.substr(token.begin, token.end - token.begin);
     if (trace_ != nullptr) trace_until(token.begin, "");
     const std::string_view mask = mask_for(token, text);
-    if (!tokens_.empty()) tokens_ += ' ';
+    if (size_ > 0) put(' ');
     if (!mask.empty()) {
-      tokens_ += mask;
+      put(mask);
     } else if (token.type == Token::Type::code || token.type == Token::Type::value) {
-      tokens_ += Signature::code_mark;
-      tokens_ += text;
+      put(Signature::code_mark);
+      put(text);
     } else {
-      if (is_quoted(line_, token)) tokens_ += Signature::quoted_mark;
-      tokens_ += text;
+      if (is_quoted(line_, token)) put(Signature::quoted_mark);
+      put(text);
       const bool is_own_word = token.type == Token::Type::word && token.begin >= type_end_;
       if (is_own_word && !says_enough() && !is_commonplace(text)) ++telling_words_;
     }
@@ -131,7 +140,9 @@ class Masker {
   std::string_view line_;
   std::size_t type_end_ = 0;  // the length of the exception's type that starts the line
   std::string_view previous_;
-  std::string tokens_;
+  /// Its first `size_` bytes are the line's tokens.
+  std::string tokens_ = std::string(256, '\0');
+  std::size_t size_ = 0;
   std::size_t count_ = 0;
   std::size_t traced_to_ = 0;
   int telling_words_ = 0;
@@ -168,6 +179,20 @@ std::string separating_tokens(const Message& message, const CustomRules& rules,
   return tokens;
 }
 
+/// The tokens of each line of `gist`, followed by `separation`. A line that repeats one is left out.
+std::string mask_lines(std::string_view gist, std::string_view separation, Masker& masker,
+                       SignatureTrace* trace) {
+  std::vector<std::string> lines;
+  while (!gist.empty()) {
+    if (trace != nullptr && !trace->parts.empty()) trace->parts.push_back({"\n", ""});
+    std::string tokens(masker.mask(consume_until(gist, "\n")));
+    if (!separation.empty()) tokens += separation;
+    if (gist.empty() && lines.empty()) return tokens;
+    if (std::ranges::find(lines, tokens) == lines.end()) lines.push_back(std::move(tokens));
+  }
+  return joined(lines, "\n");
+}
+
 Signature with_id(Signature signature) {
   const std::uint64_t id = hash_of(signature.site, hash_of(signature.text, signature.cut ? 1 : 0));
   signature.id = std::max<std::uint64_t>(id, 1);
@@ -193,15 +218,8 @@ Signature make_signature(const Message& message, const CustomRules& rules, Signa
   const std::string separation = separating_tokens(message, rules, trace);
 
   Masker masker(message, trace);
-  std::vector<std::string> lines;
-  for (std::string_view rest = gist; !rest.empty();) {
-    if (trace != nullptr && !trace->parts.empty()) trace->parts.push_back({"\n", ""});
-    std::string tokens = masker.mask(consume_until(rest, "\n")) + separation;
-    if (std::ranges::find(lines, tokens) == lines.end()) lines.push_back(std::move(tokens));
-  }
-  Signature signature{.needs_site = !masker.says_enough() || is_stock_error(before(gist, "\n")),
-                      .cut = message.cut};
-  signature.text = lines.size() == 1 ? std::move(lines.front()) : joined(lines, "\n");
+  Signature signature{.text = mask_lines(gist, separation, masker, trace), .cut = message.cut};
+  signature.needs_site = !masker.says_enough() || is_stock_error(before(gist, "\n"));
   if (signature.needs_site) {
     signature.site = message.site;
     note(trace, {message.site.empty()

@@ -1,7 +1,7 @@
 #include "normalise/vocabulary.h"
 
 #include <array>
-#include <unordered_set>
+#include <boost/unordered/unordered_flat_set.hpp>
 
 #include "base/text.h"
 #include "normalise/literal_set.h"
@@ -11,7 +11,8 @@ namespace faultline {
 bool is_word_byte(char c) { return is_word_char(c) || static_cast<unsigned char>(c) >= 0x80; }
 
 bool is_commonplace(std::string_view word) {
-  static const std::unordered_set<std::string_view> words = [] {
+  using Words = boost::unordered_flat_set<std::string_view, TextHash>;
+  static const Words words = [] {
     const auto listed = split(
         "about aborted actual after all already an and any are argument array assert assert_eq "
         "assertion at attribute bad be been bool bounds build but by call callable called can "
@@ -27,11 +28,14 @@ bool is_commonplace(std::string_view word) {
         "tuple type undefined unexpected unknown value values vs want was were when which with "
         "wrong zero caught defined exception nothing raised raises throw thrown throws warn warning warnings",
         " ");
-    return std::unordered_set<std::string_view>(listed.begin(), listed.end());
+    return Words(listed.begin(), listed.end());
   }();
   constexpr std::size_t longest = 16;
   if (word.size() < 2 || word.ends_with("Error") || word.ends_with("Exception")) return true;
-  return word.size() <= longest && words.contains(to_lower(word));
+  if (word.size() > longest) return false;
+  std::array<char, longest> lower{};
+  std::ranges::transform(word, lower.begin(), lower_case);
+  return words.contains({lower.data(), word.size()});
 }
 
 std::string_view exception_type_of(std::string_view line) {

@@ -42,6 +42,8 @@ Spool::Spool(const std::filesystem::path& directory)
 }
 
 void Spool::append(std::string_view lines) {
+  // Growing it step by step would copy most of a small log twice.
+  if (pending_.empty()) pending_.reserve(frame_bytes + frame_bytes / 4);
   pending_ += lines;
   if (pending_.size() < frame_bytes) return;
   // Later frames are parsed while this one is compressed.
