@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <bitset>
 #include <span>
 #include <utility>
@@ -26,18 +27,45 @@
 HWY_BEFORE_NAMESPACE();
 namespace faultline::HWY_NAMESPACE {
 
-constexpr unsigned keyword_shift = 20;
-
-/// By the top bits of its hash, whether an item may be unsettled or in one of the sets.
-template <std::uint32_t... a, std::uint32_t... b, std::uint32_t... c>
-constexpr auto filter_of(token_detail::Words<a...> /*set*/, token_detail::Words<b...> /*set*/,
-                         token_detail::Words<c...> /*set*/) {
-  std::array<std::uint8_t, (UINT32_MAX >> keyword_shift) + 1> filter{};
-  for (const std::uint32_t hash : {unsettled_hash, a..., b..., c...}) {
-    filter[hash >> keyword_shift] = 1;
+/// A filter that passes the hashes of unsettled items and of the words that the scalar rules know,
+/// and about one in a hundred of the others. Each of those hashes has one of eight bits, and a table
+/// for each nibble says which bits allow which of its values.
+class KeywordFilter {
+ public:
+  template <std::uint32_t... a, std::uint32_t... b, std::uint32_t... c>
+  constexpr KeywordFilter(token_detail::Words<a...> /*set*/, token_detail::Words<b...> /*set*/,
+                          token_detail::Words<c...> /*set*/) {
+    unsigned index = 0;
+    for (const std::uint32_t hash : {unsettled_hash, a..., b..., c...}) {
+      for (unsigned nibble = 0; nibble < nibbles; ++nibble) {
+        tables_[nibble][(hash >> (4 * nibble)) % 16] |= static_cast<std::uint8_t>(1U << index % 8);
+      }
+      ++index;
+    }
   }
-  return filter;
-}
+
+  /// A bit for each lane that passes.
+  HWY_INLINE std::uint64_t passing(Vector hashes) const {
+    const Words d;
+    const hn::Repartition<std::uint8_t, Words> as_bytes;
+    Vector allowed = all(0xFFU);
+#pragma GCC unroll 8
+    for (const auto& table : tables_) {
+      const auto values = hn::BitCast(as_bytes, hn::And(hashes, all(15U)));
+      const auto bits = hn::TableLookupBytes(hn::LoadDup128(as_bytes, table.data()), values);
+      allowed = hn::And(allowed, hn::BitCast(d, bits));
+      hashes = hn::ShiftRight<4>(hashes);
+    }
+    std::uint64_t lanes = 0;
+    hn::StoreMaskBits(d, hn::Not(hn::Eq(allowed, hn::Zero(d))), reinterpret_cast<std::uint8_t*>(&lanes));
+    return lanes;
+  }
+
+ private:
+  static constexpr unsigned nibbles = 5;
+
+  alignas(16) std::array<std::array<std::uint8_t, 16>, nibbles> tables_{};
+};
 
 /// Gives the same tokens and shingles as `shingle` in sketch/minhash.h, for many lines at a time.
 class Shingler {
@@ -90,8 +118,8 @@ class Shingler {
   static constexpr std::size_t max_lines = 256;
   /// Added to the type of a line's first item.
   static constexpr std::uint32_t starts_line = 0x80;
-  static constexpr auto may_need_rules =
-      filter_of(token_detail::Units{}, token_detail::CodeWords{}, token_detail::StatusWords{});
+  static constexpr KeywordFilter may_need_rules{token_detail::Units{}, token_detail::CodeWords{},
+                                                token_detail::StatusWords{}};
 
   /// The types by item. The one before the first may be read too.
   std::uint32_t* types() { return &types_[1]; }
@@ -121,27 +149,35 @@ class Shingler {
   /// Applies the scalar rules to each item that needs them, and to those after a word such as
   /// "errno".
   HWY_NOINLINE void settle_items(std::span<const std::uint32_t> first_items) {
-    // They are listed first, without a branch. `tokens_` is not yet in use.
-    std::size_t listed = 0;
-#pragma GCC unroll 4
-    for (std::uint32_t item = 0, count = items_.count(); item < count; ++item) {
-      tokens_[listed] = item;
-      listed += may_need_rules[hashes_[item] >> keyword_shift];
+    constexpr std::uint32_t items_at_once = 64;
+    const Words d;
+    std::uint32_t settled_to = 0;
+    for (std::uint32_t first = 0, count = items_.count(); first < count; first += items_at_once) {
+      const std::uint32_t size = std::min(items_at_once, count - first);
+      std::uint64_t listed = 0;
+      for (std::size_t i = 0; i < size; i += hn::Lanes(d)) {
+        listed |= may_need_rules.passing(hn::LoadU(d, &hashes_[first + i])) << i;
+      }
+      for (listed &= UINT64_MAX >> (items_at_once - size); listed != 0; listed &= listed - 1) {
+        const std::uint32_t item = first + std::countr_zero(listed);
+        if (item >= settled_to) settled_to = settle_from(item, first_items);
+      }
     }
-    std::uint32_t item = 0;
-    for (const std::uint32_t first : std::span(tokens_).first(listed)) {
-      if (first < item) continue;
-      item = first;
-      token_detail::Context context;
-      if ((types()[item] & starts_line) == 0) context.last_type = type_of(item - 1);
-      do {
-        if (!settle(item, context)) {
-          needs_scalar_.set(std::ranges::upper_bound(first_items, item) - first_items.begin() - 1);
-        }
-        ++item;
-      } while (may_need_rules[context.last_word >> keyword_shift] != 0 &&
-               (types()[item] & starts_line) == 0);
-    }
+  }
+
+  /// Settles an item and those that it may turn into a code, and returns the next.
+  HWY_INLINE std::uint32_t settle_from(std::uint32_t item, std::span<const std::uint32_t> first_items) {
+    using namespace token_detail;
+    Context context;
+    if ((types()[item] & starts_line) == 0) context.last_type = type_of(item - 1);
+    do {
+      if (!settle(item, context)) {
+        needs_scalar_.set(std::ranges::upper_bound(first_items, item) - first_items.begin() - 1);
+      }
+      ++item;
+    } while ((CodeWords::has(context.last_word) || StatusWords::has(context.last_word)) &&
+             (types()[item] & starts_line) == 0);
+    return item;
   }
 
   /// Returns false if the item depends on its whole run, as a UUID and a code with a sign do.

@@ -111,9 +111,16 @@ HWY_INLINE void tokenise_lines(const LineBatch& lines, Visit visit) {
     visit(i, Tokens{{hashes.data(), count}, {shingles.data(), count}});
   }
 #else
+  constexpr std::size_t cache_line_bytes = 64;
   const auto shingler = std::make_unique_for_overwrite<Shingler>();
   for (std::size_t i = 0; i < lines.size();) {
     for (const Shingler::Line& line : shingler->read(lines, i)) {
+      // The next block of text is loaded while the vector units are busy with this one.
+      const std::size_t ahead = lines.offsets()[i] + PieceFinder::max_block_bytes;
+      if (ahead + cache_line_bytes < lines.bytes().size()) {
+        __builtin_prefetch(&lines.bytes()[ahead]);
+        __builtin_prefetch(&lines.bytes()[ahead + cache_line_bytes]);
+      }
       visit(i++, Tokens{shingler->tokens_of(line), shingler->shingles_of(line)});
     }
   }
