@@ -18,6 +18,7 @@ LogReport LogPipeline::finish() {
   reader_.finish();
   windows_.flush();
   const LineNumber line_count = queue_.finish();
+  if (options_.lines_only) return {.lines = line_count};
   Channel& main = channels_.main();
   main.spans().set_line(line_count);
   main.close(nullptr);
@@ -71,9 +72,6 @@ void LogPipeline::read_line(const Line& line, Hits hits) {
     channels_.main().begin_named_job(job_);
   }
   if (!hits.empty()) rules_.read_triggers(hits, triggers_);
-  // The parsers still run, since the prefixes that a line loses depend on whether it is in a test
-  // run.
-  if (options_.lines_only) triggers_.rules.clear();
   channels_[line.channel].read(line, hits.empty() ? triggers_without_hits_ : triggers_);
 }
 

@@ -28,7 +28,10 @@ class LogPipeline {
   void read_line(const Line& line, Hits hits);
 
   ParseOptions options_;
-  const RuleBook& rules_ = options_.rules.book();
+  /// With `lines_only` the parsers still run, since the prefixes that a line loses depend on whether
+  /// it is in a test run.
+  const RuleBook& rules_ =
+      options_.lines_only ? options_.rules.book().without_rules() : options_.rules.book();
   LineReader reader_{[this](std::string_view block) { windows_.feed(block); }};
   LineWindows windows_{[this](std::string& window) { queue_.feed(window); }};
   WindowQueue queue_;

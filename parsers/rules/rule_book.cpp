@@ -74,6 +74,13 @@ RuleBook::RuleBook(std::vector<Rule> rules, CustomRules custom,
   prefilter_ = std::make_unique<Prefilter>(std::move(literals));
 }
 
+const RuleBook& RuleBook::without_rules() const {
+  std::call_once(once_, [this] {
+    without_rules_ = std::make_unique<RuleBook>(std::vector<Rule>(), CustomRules(), secret_rules_);
+  });
+  return *without_rules_;
+}
+
 void RuleBook::read_triggers(std::span<const Prefilter::Hit> hits, Triggers& triggers) const {
   triggers.formats = 0;
   triggers.rules.clear();

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -72,6 +73,8 @@ class RuleBook {
   const CustomRules& custom() const { return custom_; }
   std::span<const SecretRule> secret_rules() const { return secret_rules_; }
   const Prefilter& prefilter() const { return *prefilter_; }
+  /// A book with the same secrets and no rules, whose prefilter hits far fewer lines.
+  const RuleBook& without_rules() const;
 
   /// Replaces `triggers` with the formats and rules that one line's hits call for.
   void read_triggers(std::span<const Prefilter::Hit> hits, Triggers& triggers) const;
@@ -105,6 +108,9 @@ class RuleBook {
   std::unique_ptr<PatternSet> discounting_patterns_;  // of `discounting_rules_`
   std::unique_ptr<Prefilter> prefilter_;
   std::vector<SecretRule> secret_rules_;
+  /// Guards the one write to `without_rules_`, which is null until it is first asked for.
+  mutable std::once_flag once_;
+  mutable std::unique_ptr<RuleBook> without_rules_;
 };
 
 }  // namespace faultline

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -29,13 +30,34 @@ class Noise {
   bool contains(std::string_view line) const;
 
   std::size_t size() const { return lines_.size(); }
-  /// The form that is stored. The view lasts until the Noise changes.
+  /// The form that is stored. The view lasts until the Noise changes. If the form changes, so
+  /// must `noise_format` in store/runs/jobs.cpp and the layout in service/ingest/seal.cpp.
   std::string_view bytes() const;
 
  private:
-  void index(std::uint32_t line);
+  /// Only this many bands are indexed. Nearly equal lines differ in all of them 1 time in 800.
+  static constexpr std::uint32_t indexed_bands = 8;
+  /// The keys of a line's buckets. A band's bucket may be full, so one is made from the shape.
+  using Keys = std::array<std::uint32_t, indexed_bands + 1>;
 
-  std::vector<Sketch> lines_;
+  /// A Sketch in one cache line. A band that is not indexed is only compared with another line's,
+  /// for which its top byte is enough.
+  struct KnownLine {
+    KnownLine() = default;
+    explicit KnownLine(const Sketch& sketch);
+
+    Keys keys() const;
+    bool is_nearly(const KnownLine& other) const;
+
+    std::uint64_t shape = 0;
+    std::array<std::uint32_t, indexed_bands> indexed{};
+    std::array<std::uint8_t, band_count - indexed_bands> others{};
+  };
+
+  bool contains(const KnownLine& line, const Keys& keys) const;
+  void index(std::uint32_t line, const Keys& keys);
+
+  std::vector<KnownLine> lines_;
   BandTable buckets_;
 };
 

@@ -54,10 +54,13 @@ def bench_triage(logs: list[Path], _: Path) -> None:
         with ThreadPoolExecutor(2) as pool:
             list(pool.map(triage_on, "01"))
 
-    one, two, pair, peer = best_seconds(
-        partial(triage_on, "0"), partial(triage_on, "0,1"), side_by_side, search
+    read_lines = partial(run, *ONE_CORE, KERNELS, "lines", *files)
+    assert int(read_lines()) == sum(log["lines"] for log in report["logs"])
+    one, two, pair, bare, peer = best_seconds(
+        partial(triage_on, "0"), partial(triage_on, "0,1"), side_by_side, read_lines, search
     )
     row("`triage`, 200 MB, one core", f"{one:.2f} s; ripgrep {peer:.2f} s", peer / one, "its speed")
+    row("The same with no rule tried and no report", f"{bare:.2f} s", peer / bare, "its speed")
     figures = f"{two:.2f} s; two separate processes gain {2 * one / pair:.2f}x here"
     row(f"The same {len(files)} files, two cores", figures, one / two, "one core's speed")
 

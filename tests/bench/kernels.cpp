@@ -4,11 +4,13 @@
 //   cluster          prints seconds, the number of clusters, and peak megabytes
 //   problems         takes each line for a test's failure and a cluster of its own, and prints
 //                    seconds and the number of problems
-// One reads a database instead.
+// Two read files instead.
+//   lines LOG...     reads logs with no rule tried and no report made, and prints the lines read
 //   feed DATABASE    feeds its passing logs to a kernel that costs nothing, as `recluster`
 //                    would feed a GPU, and prints seconds, the lines read, and the lines and
 //                    chunks fed
 
+#include <fcntl.h>
 #include <sys/resource.h>
 
 #include <atomic>
@@ -26,6 +28,7 @@
 #include "service/recluster/executor.h"
 #include "store/clusters/placement.h"
 #include "store/runs/jobs.h"
+#include "triage/log_source.h"
 
 namespace faultline {
 namespace {
@@ -41,6 +44,18 @@ void clean() {
   LogParser parser({.on_line = [](std::string_view line) { std::cout << line << '\n'; }});
   for (std::string line; std::getline(std::cin, line);) parser.feed(line + '\n');
   parser.finish();
+}
+
+void read_lines(std::span<const std::string> files) {
+  LineNumber lines = 0;
+  const auto options_for = [](const std::string&) { return ParseOptions{.lines_only = true}; };
+  const auto take = [&](const std::string&, std::optional<LogReport> log) {
+    lines += log.value().lines;
+  };
+  for (const std::string& file : files) {
+    read_logs(File::open(file, O_RDONLY).descriptor(), {options_for, take}, {});
+  }
+  std::cout << lines << '\n';
 }
 
 void sketch(Backend backend) {
@@ -154,6 +169,7 @@ int main(int argc, char** argv) {
     if (arguments.at(0) == "sketch") faultline::sketch(faultline::backend_named(arguments.at(1)));
     if (arguments.at(0) == "cluster") faultline::cluster();
     if (arguments.at(0) == "problems") faultline::problems();
+    if (arguments.at(0) == "lines") faultline::read_lines(std::span(arguments).subspan(1));
     if (arguments.at(0) == "feed") faultline::feed(arguments.at(1));
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -42,7 +42,7 @@ class SpooledBody {
   int descriptor() const { return file_ ? file_->descriptor() : -1; }
 
  private:
-  static constexpr std::size_t flush_bytes = std::size_t{192} * 1024;
+  static constexpr std::size_t flush_bytes = std::size_t{448} * 1024;
 
   boost::asio::awaitable<void> write_pending() {
     if (!file_) file_ = File::temporary(directory_);

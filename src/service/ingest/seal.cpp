@@ -13,7 +13,7 @@ namespace faultline {
 
 std::string seal_of(const Rules& rules) {
   // Raise this whenever a struct that is packed into a bundle, a task or a result changes.
-  constexpr int layout = 5;
+  constexpr int layout = 6;
   constexpr std::size_t digest_digits = 16;
   const RuleBook& book = rules.book();
   std::string effects = std::to_string(signature_digest(book.custom()));

@@ -4,6 +4,13 @@
 #include "store/history/trunk.h"
 
 namespace faultline {
+namespace {
+
+/// Stored noise is only a cache. That of another version is ignored, and learnt again.
+constexpr int noise_format = 1;
+constexpr int noise_version = 1000 * noise_format + signature_version;
+
+}  // namespace
 
 std::optional<RowId> find_job(Connection& database, const RunFields& fields, std::string_view key) {
   if (key.empty()) return std::nullopt;
@@ -67,13 +74,13 @@ std::vector<RowId> runs_with_other_errors(Connection& database, RowId job, RowId
 std::optional<std::string> load_noise(Connection& database, RowId job, RowId newest_run) {
   Rows row = database.query(
       "SELECT sketches FROM noise WHERE job_id = ? AND newest_run_id = ? AND version = ?",
-      {job, newest_run, signature_version});
+      {job, newest_run, noise_version});
   return row.next() ? std::optional(row.text()) : std::nullopt;
 }
 
 void save_noise(Connection& database, RowId job, RowId newest_run, std::string_view sketches) {
   database.execute("REPLACE INTO noise VALUES (?, ?, ?, ?)",
-                   {job, newest_run, signature_version, Blob{sketches}});
+                   {job, newest_run, noise_version, Blob{sketches}});
 }
 
 }  // namespace faultline
