@@ -129,7 +129,7 @@ unsigned WindowScanner::secret_types_among(Hits hits) const {
 
 /// Adds the cleaner's next line, whose hits must be set before the one after it is added.
 inline MarkedLine& WindowScanner::add_line(ScannedWindow& scanned) {
-  MarkedLine& marked = scanned.lines.emplace_back();
+  MarkedLine& marked = scanned.lines.emplace_back(blank_line_);
   cleaner_.read_line(marked.line);
   marked.is_redrawn = cleaner_.rendering() && cleaner_.rendering()->is_redrawn;
   return marked;

@@ -74,6 +74,8 @@ class WindowScanner {
   Scanning scanning_;
   SecretMasker secrets_{rules_.secret_rules()};
   LineCleaner cleaner_;
+  /// Copying this is several times quicker than the way in which g++ fills a new line with zeros.
+  MarkedLine blank_line_;
   /// The hits in a window's masked copy while that is being made, and in one line.
   std::vector<Prefilter::Hit> masked_hits_;
   std::vector<Prefilter::Hit> line_hits_;

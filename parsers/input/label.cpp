@@ -35,7 +35,7 @@ std::size_t field_size(std::string_view text) {
 std::string_view body_of(std::string_view field) {
   consume_while(field, [](char c) { return !is_alphanumeric(c) && c != '@'; });
   while (!field.empty() && !is_alphanumeric(field.back())) {
-    if (field.back() == ']' && contains(field, "[")) break;
+    if (field.back() == ']' && std::ranges::find(field, '[') != field.end()) break;
     field.remove_suffix(1);
   }
   return field;

@@ -47,7 +47,8 @@ class LineCleaner {
     next_start_ = block_.find('\n', start) + 1;
     std::string_view raw(&block_[start], next_start_ - 1 - start);
     while (raw.ends_with('\r')) raw.remove_suffix(1);
-    line.text = line.raw = raw;
+    line.raw = raw;
+    line.text = raw;
     line.number = ++count_;
     const bool is_record = may_be_docker_record(raw) && read_docker_record(raw, record_);
     rendering_.reset();

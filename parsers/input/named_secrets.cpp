@@ -44,7 +44,15 @@ struct Assignment {
   }
 };
 
-bool is_in_name(char c) { return is_word_char(c) || c == '-' || c == '.'; }
+bool is_in_name(char c) {
+  static constexpr auto table = [] {
+    std::array<bool, 256> is_in{};
+    for (char each = ' '; each <= '~'; ++each) is_in[each] = is_word_char(each) || contains("-.", {&each, 1});
+    return is_in;
+  }();
+  return table[static_cast<unsigned char>(c)];
+}
+
 bool is_quote_mark(char c) { return c == '"' || c == '\''; }
 bool has_a_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
 bool is_in_credential(char c) { return is_in_name(c) || contains("+/=~", {&c, 1}); }

@@ -36,7 +36,11 @@ char skip_escape(std::string_view& rest) {
 
 std::size_t RenderingFinder::search(std::size_t start) {
   for (std::size_t i = 0; i < marks.size(); ++i) {
-    if (next_[i] <= start) next_[i] = block_.find(marks[i], start);
+    if (next_[i] > start) continue;
+    // A mark's first byte is rare, but where it occurs it may fill a line, as `^^^^` does.
+    const std::size_t first = std::min(block_.find(marks[i].front(), start), block_.size());
+    const std::size_t distance = find_in(block_.substr(first), marks[i]);
+    next_[i] = distance == npos ? npos : first + distance;
   }
   return nearest_ = std::ranges::min(next_);
 }

@@ -19,7 +19,7 @@ constexpr std::size_t npos = std::string_view::npos;
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-constexpr bool is_letter(char c) { return is_upper(c) || is_lower(c); }
+constexpr bool is_letter(char c) { return static_cast<unsigned char>((c | 0x20) - 'a') < 26; }
 constexpr char lower_case(char c) { return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c; }
 constexpr bool is_word_char(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
@@ -47,7 +47,8 @@ constexpr bool contains_any(std::string_view text, std::initializer_list<std::st
 
 /// Removes `prefix` from `text` if it is there, and returns whether it was.
 [[gnu::always_inline]] constexpr bool consume(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
+  if (text.size() < prefix.size()) return false;
+  if (std::string_view::traits_type::compare(text.data(), prefix.data(), prefix.size()) != 0) return false;
   text.remove_prefix(prefix.size());
   return true;
 }

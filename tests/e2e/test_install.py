@@ -42,7 +42,8 @@ def test_the_tarball_runs_wherever_it_is_unpacked_on_its_own_libraries(server):
     assert "stored as run 1" in upload
     loaded = [line for line in upload.splitlines() if "calling init" in line]
     assert sum("/a folder/" in line for line in loaded) > 20
-    assert any("/a folder/" in line and "libcurl" in line for line in loaded)
+    for library in ("libcurl", "libcrypto", "libarchive"):
+        assert any("/a folder/" in line and library in line for line in loaded)
 
     (package,) = Path().glob("*.deb")
     depends = output_of("dpkg-deb", "--field", package, "Depends")

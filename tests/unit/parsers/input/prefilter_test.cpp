@@ -13,7 +13,7 @@ TEST(Prefilter, FindsWhatAPlainSearchFinds) {
     };
     std::vector<Prefilter::Literal> literals(5);
     for (auto& literal : literals) {
-      literal = {text_of(*rc::gen::inRange(3, 12)), *rc::gen::arbitrary<bool>()};
+      literal = {text_of(*rc::gen::inRange(3, 16)), *rc::gen::arbitrary<bool>()};
     }
     // Chance alone would seldom make a long literal, or put one at either end.
     const std::string text = concat({literals[0].text, text_of(*rc::gen::inRange(0, 600)),
@@ -35,6 +35,24 @@ TEST(Prefilter, FindsWhatAPlainSearchFinds) {
       RC_ASSERT(std::ranges::count(hits, i, &Prefilter::Hit::literal) == expected);
     }
   }));
+}
+
+TEST(Prefilter, FindsALiteralOfAnyLengthAtAnyOffsetBetweenAnyBytes) {
+  const std::string_view longest = "E:kiln✗[0] cold";
+  std::vector<Prefilter::Hit> hits;
+  for (std::size_t size = Prefilter::min_literal_bytes; size <= longest.size(); ++size) {
+    const std::string literal(longest.substr(0, size));
+    const Prefilter prefilter({{literal}});
+    for (std::size_t byte = 0; byte < 256; ++byte) {
+      const std::string before(byte % 37, static_cast<char>(byte));
+      const std::string after(byte % 19, static_cast<char>(byte));
+      prefilter.scan(before + literal + after, hits);
+      ASSERT_EQ(hits.size(), 1) << size << ' ' << byte;
+      EXPECT_TRUE(hits[0].offset >= before.size() && hits[0].offset < before.size() + size);
+      prefilter.scan(before + literal.substr(0, size - 1), hits);
+      EXPECT_TRUE(hits.empty());
+    }
+  }
 }
 
 }  // namespace

@@ -35,6 +35,39 @@ TEST_F(Storage, AWriteThatThrowsLeavesNothing) {
   EXPECT_EQ((*store.read()).integer("SELECT count(*) FROM projects"), 0);
 }
 
+std::function<void(Connection&)> adding_project(const char* name) {
+  return [name](Connection& database) {
+    database.execute("INSERT INTO projects (name) VALUES (?)", {std::string_view(name)});
+  };
+}
+
+TEST_F(Storage, DeferredWritesAreSeenOnceAnythingCommitsThem) {
+  Store store(folder() / "other.db", Store::Access::write);
+  const auto count = [&] { return (*store.read()).integer("SELECT count(*) FROM projects"); };
+  store.write_deferred(adding_project("a"));
+  store.write_deferred(adding_project("b"));
+  EXPECT_EQ(count(), 0);
+  store.commit_deferred();
+  EXPECT_EQ(count(), 2);
+
+  store.write_deferred(adding_project("c"));
+  EXPECT_THROW(store.write(adding_project("a")), Error);
+  EXPECT_EQ(count(), 3);
+  store.write_deferred(adding_project("d"));
+  EXPECT_TRUE(store.checkpoint());
+  EXPECT_EQ(count(), 4);
+}
+
+TEST_F(Storage, DeferredWritesThatAreLostAreNeverCalledCommitted) {
+  Store store(folder() / "other.db", Store::Access::write);
+  store.write_deferred(adding_project("a"));
+  EXPECT_THROW(store.write_deferred(adding_project("a")), Error);
+  EXPECT_THROW(store.write_deferred(adding_project("b")), Error);
+  store.write(adding_project("c"));
+  EXPECT_THROW(store.commit_deferred(), Error);
+  EXPECT_EQ((*store.read()).integer("SELECT count(*) FROM projects"), 1);
+}
+
 TEST_F(Storage, AQueryPastItsDeadlineStopsAndTheNextOneWorks) {
   constexpr std::string_view long_query =
       "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 9999) SELECT max(i) FROM n";
