@@ -28,8 +28,8 @@ class LogPipeline {
   void read_line(const Line& line, Hits hits);
 
   ParseOptions options_;
-  /// With `lines_only` the parsers still run, since the prefixes that a line loses depend on whether
-  /// it is in a test run.
+  /// With `lines_only` the parsers still run, since the prefixes that a line loses depend on
+  /// whether it is in a test run.
   const RuleBook& rules_ =
       options_.lines_only ? options_.rules.book().without_rules() : options_.rules.book();
   LineReader reader_{[this](std::string_view block) { windows_.feed(block); }};

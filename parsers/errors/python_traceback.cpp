@@ -35,8 +35,8 @@ struct PytestPlace {
   std::string_view function;
 };
 
-/// `file:12: in function`, `file:12: ValueError` or `file:12:`. Every line of a report is tried, and
-/// this is ten times quicker than a pattern with groups.
+/// `file:12: in function`, `file:12: ValueError` or `file:12:`. Every line of a report is tried,
+/// and this is ten times quicker than a pattern with groups.
 std::optional<PytestPlace> parse_pytest_place(std::string_view text) {
   if (text.starts_with('>')) return std::nullopt;
   for (std::size_t end = text.find(':', 1); end != npos; end = text.find(':', end + 1)) {

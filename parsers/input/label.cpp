@@ -1,8 +1,8 @@
 #include "parsers/input/label.h"
 
+#include "base/byte_search.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "base/byte_search.h"
 
 namespace faultline {
 namespace {

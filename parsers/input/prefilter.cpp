@@ -36,7 +36,8 @@ struct Group {
 
 /// A sample is in the last group that its literal is long enough for, except that the longest
 /// samples are shared between the last two.
-constexpr std::array<Group, 8> groups{{{3, 3}, {3, 2}, {4, 3}, {5, 2}, {6, 3}, {9, 3}, {11, 3}, {11, 3}}};
+constexpr std::array<Group, 8> groups{
+    {{3, 3}, {3, 2}, {4, 3}, {5, 2}, {6, 3}, {9, 3}, {11, 3}, {11, 3}}};
 
 template <typename Word>
 Word load_word(const char* bytes, std::size_t size = sizeof(Word)) {

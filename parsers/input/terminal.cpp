@@ -1,7 +1,7 @@
 #include "parsers/input/terminal.h"
 
-#include "base/text.h"
 #include "base/byte_search.h"
+#include "base/text.h"
 
 namespace faultline {
 namespace {

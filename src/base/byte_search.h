@@ -45,7 +45,8 @@ std::size_t find_byte(std::string_view text, Predicate is_wanted) {
     const std::uint32_t bits = bits_of(is_wanted(sixteen_bytes_at(text, offset)));
     if (bits != 0) return offset + std::countr_zero(bits);
   }
-  const auto last_bits = static_cast<std::uint16_t>(bits_of(is_wanted(sixteen_bytes_at(text, last))));
+  const auto last_bits =
+      static_cast<std::uint16_t>(bits_of(is_wanted(sixteen_bytes_at(text, last))));
   return last + std::countr_zero(last_bits);
 }
 
@@ -56,7 +57,8 @@ inline std::size_t count_byte(std::string_view text, char byte) {
   while (text.size() >= sizeof(SixteenBytes)) {
     SixteenBytes counts{};
     for (std::size_t step = 0; step < most_steps && text.size() >= sizeof counts; ++step) {
-      counts -= std::bit_cast<SixteenBytes>(sixteen_bytes_at(text, 0) == static_cast<unsigned char>(byte));
+      counts -= std::bit_cast<SixteenBytes>(sixteen_bytes_at(text, 0) ==
+                                            static_cast<unsigned char>(byte));
       text.remove_prefix(sizeof counts);
     }
     for (unsigned i = 0; i < sizeof counts; ++i) count += counts[i];

@@ -29,8 +29,9 @@ std::string sha256(std::string_view text) {
 
 std::string hmac_sha256(std::string_view key, std::string_view text) {
   std::string code(SHA256_DIGEST_LENGTH, '\0');
-  require_openssl(libcrypto().hmac(libcrypto().evp_sha256(), key.data(), static_cast<int>(key.size()), bytes_of(text),
-                       text.size(), room_in(code), nullptr) != nullptr);
+  require_openssl(libcrypto().hmac(libcrypto().evp_sha256(), key.data(),
+                                   static_cast<int>(key.size()), bytes_of(text), text.size(),
+                                   room_in(code), nullptr) != nullptr);
   return code;
 }
 
@@ -47,8 +48,8 @@ std::string to_hex(std::string_view bytes) {
 std::string from_base64(std::string_view text) {
   const std::string digits = replace_all(text, "\n", "");
   std::string bytes(digits.size(), '\0');
-  const int size =
-      libcrypto().evp_decodeblock(room_in(bytes), bytes_of(digits), static_cast<int>(digits.size()));
+  const int size = libcrypto().evp_decodeblock(room_in(bytes), bytes_of(digits),
+                                               static_cast<int>(digits.size()));
   // OpenSSL counts a zero byte for each "=" of padding.
   const auto padding = std::ranges::count(digits, '=');
   if (size < padding) throw Error(Error::Code::invalid, "the text is not Base64");

@@ -48,12 +48,14 @@ constexpr bool contains_any(std::string_view text, std::initializer_list<std::st
 /// Removes `prefix` from `text` if it is there, and returns whether it was.
 [[gnu::always_inline]] constexpr bool consume(std::string_view& text, std::string_view prefix) {
   if (text.size() < prefix.size()) return false;
-  if (std::string_view::traits_type::compare(text.data(), prefix.data(), prefix.size()) != 0) return false;
+  if (std::string_view::traits_type::compare(text.data(), prefix.data(), prefix.size()) != 0)
+    return false;
   text.remove_prefix(prefix.size());
   return true;
 }
 
-[[gnu::always_inline]] constexpr bool consume_suffix(std::string_view& text, std::string_view suffix) {
+[[gnu::always_inline]] constexpr bool consume_suffix(std::string_view& text,
+                                                     std::string_view suffix) {
   if (!text.ends_with(suffix)) return false;
   text.remove_suffix(suffix.size());
   return true;

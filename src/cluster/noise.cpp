@@ -37,7 +37,8 @@ bool Noise::KnownLine::is_nearly(const KnownLine& other) const {
     }
     return count;
   };
-  const std::uint32_t agreeing = count_equal(indexed, other.indexed) + count_equal(others, other.others);
+  const std::uint32_t agreeing =
+      count_equal(indexed, other.indexed) + count_equal(others, other.others);
   return agreeing >= bands_to_agree;
 }
 

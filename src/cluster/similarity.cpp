@@ -44,8 +44,7 @@ bool may_be_inserted(std::string_view token) {
 
 /// Whether `longer` is `shorter` with some tokens inserted.
 bool extends(std::string_view longer, std::string_view shorter) {
-  std::size_t allowed =
-      std::min(count_byte(longer, ' ') / tokens_per_insertion, max_insertions);
+  std::size_t allowed = std::min(count_byte(longer, ' ') / tokens_per_insertion, max_insertions);
   while (!longer.empty()) {
     const std::string_view token = consume_until(longer, " ");
     if (!shorter.empty() && tokens_agree(token, before(shorter, " "))) {

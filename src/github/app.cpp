@@ -22,7 +22,8 @@ Octets octets_of(std::string_view text) { return {text.begin(), text.end()}; }
 /// Base64 with the alphabet for URLs and no padding, as RFC 7515 has it.
 std::string to_base64url(const Octets& octets) {
   Octets encoded((octets.size() + 2) / 3 * 4 + 1);
-  const int size = libcrypto().evp_encodeblock(encoded.data(), octets.data(), static_cast<int>(octets.size()));
+  const int size =
+      libcrypto().evp_encodeblock(encoded.data(), octets.data(), static_cast<int>(octets.size()));
   std::string text(encoded.begin(), encoded.begin() + size);
   std::ranges::replace(text, '+', '-');
   std::ranges::replace(text, '/', '_');
@@ -38,8 +39,9 @@ std::shared_ptr<EVP_PKEY> read_rsa_key(const std::string& path) {
       libcrypto().bio_new_mem_buf(pem.data(), static_cast<int>(pem.size())), libcrypto().bio_free);
   // Without this, OpenSSL would ask at the terminal for the password of an encrypted key.
   const auto no_password = [](char*, int, int, void*) { return -1; };
-  std::shared_ptr<EVP_PKEY> key(libcrypto().pem_read_bio_privatekey(input.get(), nullptr, no_password, nullptr),
-                                libcrypto().evp_pkey_free);
+  std::shared_ptr<EVP_PKEY> key(
+      libcrypto().pem_read_bio_privatekey(input.get(), nullptr, no_password, nullptr),
+      libcrypto().evp_pkey_free);
   if (!key || libcrypto().evp_pkey_get_base_id(key.get()) != EVP_PKEY_RSA) {
     throw Error(Error::Code::invalid,
                 path + " is not an RSA private key in PEM form, with no password, as GitHub gives");
@@ -48,12 +50,15 @@ std::shared_ptr<EVP_PKEY> read_rsa_key(const std::string& path) {
 }
 
 Octets sign_rs256(EVP_PKEY& key, const Octets& message) {
-  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(libcrypto().evp_md_ctx_new(),
-                                                                        libcrypto().evp_md_ctx_free);
+  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(
+      libcrypto().evp_md_ctx_new(), libcrypto().evp_md_ctx_free);
   Octets signature(libcrypto().evp_pkey_get_size(&key));
   std::size_t size = signature.size();
-  if (!context || libcrypto().evp_digestsigninit(context.get(), nullptr, libcrypto().evp_sha256(), nullptr, &key) != 1 ||
-      libcrypto().evp_digestsign(context.get(), signature.data(), &size, message.data(), message.size()) != 1) {
+  if (!context ||
+      libcrypto().evp_digestsigninit(context.get(), nullptr, libcrypto().evp_sha256(), nullptr,
+                                     &key) != 1 ||
+      libcrypto().evp_digestsign(context.get(), signature.data(), &size, message.data(),
+                                 message.size()) != 1) {
     throw Error(Error::Code::internal, "OpenSSL could not sign with the app's key");
   }
   return signature;

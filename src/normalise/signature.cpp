@@ -179,7 +179,8 @@ std::string separating_tokens(const Message& message, const CustomRules& rules,
   return tokens;
 }
 
-/// The tokens of each line of `gist`, followed by `separation`. A line that repeats one is left out.
+/// The tokens of each line of `gist`, followed by `separation`. A line that repeats one is left
+/// out.
 std::string mask_lines(std::string_view gist, std::string_view separation, Masker& masker,
                        SignatureTrace* trace) {
   std::vector<std::string> lines;

@@ -28,8 +28,8 @@ HWY_BEFORE_NAMESPACE();
 namespace faultline::HWY_NAMESPACE {
 
 /// A filter that passes the hashes of unsettled items and of the words that the scalar rules know,
-/// and about one in a hundred of the others. Each of those hashes has one of eight bits, and a table
-/// for each nibble says which bits allow which of its values.
+/// and about one in a hundred of the others. Each of those hashes has one of eight bits, and a
+/// table for each nibble says which bits allow which of its values.
 class KeywordFilter {
  public:
   template <std::uint32_t... a, std::uint32_t... b, std::uint32_t... c>
@@ -57,7 +57,8 @@ class KeywordFilter {
       hashes = hn::ShiftRight<4>(hashes);
     }
     std::uint64_t lanes = 0;
-    hn::StoreMaskBits(d, hn::Not(hn::Eq(allowed, hn::Zero(d))), reinterpret_cast<std::uint8_t*>(&lanes));
+    hn::StoreMaskBits(d, hn::Not(hn::Eq(allowed, hn::Zero(d))),
+                      reinterpret_cast<std::uint8_t*>(&lanes));
     return lanes;
   }
 
@@ -166,7 +167,8 @@ class Shingler {
   }
 
   /// Settles an item and those that it may turn into a code, and returns the next.
-  HWY_INLINE std::uint32_t settle_from(std::uint32_t item, std::span<const std::uint32_t> first_items) {
+  HWY_INLINE std::uint32_t settle_from(std::uint32_t item,
+                                       std::span<const std::uint32_t> first_items) {
     using namespace token_detail;
     Context context;
     if ((types()[item] & starts_line) == 0) context.last_type = type_of(item - 1);

@@ -110,11 +110,12 @@ void upload_logs(const UploadOptions& options, Answers answers,
   // Verdicts and diffs are worked out from what has been committed.
   const bool is_deferred =
       answers == Answers::minimal && options.checkout.empty() && endpoint->defer_commits();
-  StoredFileQueue stored(*endpoint, is_deferred, [&](const std::string& path, const StoredFile& file) {
-    progress.emplace();  // erases the progress line before anything is printed
-    print_skipped(path, file.upload.skipped);
-    on_stored(file);
-  });
+  StoredFileQueue stored(
+      *endpoint, is_deferred, [&](const std::string& path, const StoredFile& file) {
+        progress.emplace();  // erases the progress line before anything is printed
+        print_skipped(path, file.upload.skipped);
+        on_stored(file);
+      });
   const auto store = [&](std::size_t index, const WaitForTurn& wait_for_turn) {
     const Input& input = inputs[index];
     // Reading a pipe or a terminal could go on for ever after an earlier file has failed.

@@ -34,19 +34,19 @@ std::vector<SkippedFile> Bundler::add(int descriptor, const RunFields& fields,
   StepFinder steps;
   const auto noise_test_for = [&](const std::string& entry) -> decltype(ParseOptions::is_noise) {
     if (!noise_of_) return nullptr;
-    return [&, is_noise = noise_of_(fields_of_entry(fields, entry, rules_))](std::string_view line) {
-      // The whole log has been read by now, and the test may wait for earlier uploads.
-      spool_.flush();
-      return is_noise(line);
-    };
+    return
+        [&, is_noise = noise_of_(fields_of_entry(fields, entry, rules_))](std::string_view line) {
+          // The whole log has been read by now, and the test may wait for earlier uploads.
+          spool_.flush();
+          return is_noise(line);
+        };
   };
   const auto options_for = [&](const std::string& entry) {
-    return steps.watch(
-        {.rules = rules_,
-         .outcome = fields.outcome,
-         .keep_results = true,
-         .is_noise = noise_test_for(entry),
-         .on_text = [&](std::string_view lines) { spool_.append(lines); }});
+    return steps.watch({.rules = rules_,
+                        .outcome = fields.outcome,
+                        .keep_results = true,
+                        .is_noise = noise_test_for(entry),
+                        .on_text = [&](std::string_view lines) { spool_.append(lines); }});
   };
   const auto take = [&](const std::string& entry, std::optional<LogReport> report) {
     Spool::Log text = spool_.finish_log();

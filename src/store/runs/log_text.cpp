@@ -52,7 +52,8 @@ void Spool::append(std::string_view lines) {
   next.clear();
   QueuedText& queued = queued_.emplace_back();
   queued.lines = std::exchange(pending_, std::move(next));
-  queued.writing = worker_.post([this, text = std::string_view(queued.lines)] { write_frame(text); });
+  queued.writing =
+      worker_.post([this, text = std::string_view(queued.lines)] { write_frame(text); });
 }
 
 /// Returns the text that has been written, so that its memory can be used again.
@@ -67,8 +68,9 @@ std::string Spool::wait_for_oldest() {
 void Spool::write_frame(std::string_view lines) {
   digest_.add(lines);
   compressed_.resize(std::max(compressed_.size(), ZSTD_compressBound(lines.size())));
-  const std::size_t size = checked(ZSTD_compress2(
-      zstd_.get(), compressed_.data(), compressed_.size(), std::to_address(lines.begin()), lines.size()));
+  const std::size_t size =
+      checked(ZSTD_compress2(zstd_.get(), compressed_.data(), compressed_.size(),
+                             std::to_address(lines.begin()), lines.size()));
   file_.write_at(file_size_, {compressed_.data(), size});
   frames_.push_back({next_line_, file_size_, size});
   file_size_ += size;

@@ -10,7 +10,8 @@ namespace {
 TEST(PositionCounter, TakesTheSameFirstWordFromAShortLineAndALongOne) {
   for (std::size_t indent = 0; indent < 20; ++indent) {
     for (std::size_t size = 1; size < 20; ++size) {
-      const std::string start = std::string(indent, '[') + std::string("aBcDeFgHiJkLmNoPqRsZ", size);
+      const std::string start =
+          std::string(indent, '[') + std::string("aBcDeFgHiJkLmNoPqRsZ", size);
       PositionCounter counter;
       counter.count(start);
       counter.count(start + "@ is followed by enough other words");
