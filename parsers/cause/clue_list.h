@@ -56,7 +56,7 @@ class ClueList {
     slot.tick = tick_;
     if (line.text.starts_with("+ ") || line.text.starts_with("++")) note_traced_command(line.text);
   }
-  /// Copies the text of the lines that are still remembered, which few of a window's are.
+  /// Copies the text of the lines that are still remembered, so that their window can be destroyed.
   void copy_output();
 
   /// Sets the message's location if a line a little above `line` names one, as some tools print it.

@@ -10,7 +10,8 @@ namespace {
 /// A heading gives its place to a line a little below it, which needs its own surroundings.
 constexpr LineNumber lines_kept_after = excerpt_radius + 2;
 
-constexpr std::size_t max_kept = 10'000;
+/// Once twice this many lines are kept, all but this many are dropped.
+constexpr std::size_t least_kept = 10'000;
 
 }  // namespace
 
@@ -21,7 +22,7 @@ void ExcerptKeeper::end_window(MarkedLines window) {
   std::erase_if(wanted_, [&](LineNumber line) {
     return line + lines_kept_after <= window.back().line.number;
   });
-  if (kept_.size() > 2 * max_kept) drop_oldest();
+  if (kept_.size() > 2 * least_kept) drop_oldest();
 
   for (std::size_t i = remainder_of(window.size(), earlier_.size()); i < window.size(); ++i) {
     const Line& line = window[i].line;
@@ -54,7 +55,7 @@ void ExcerptKeeper::keep(LineNumber number, std::string_view text) {
 
 /// An uncertain cause is nearly always near the end, so the oldest lines are the ones to drop.
 void ExcerptKeeper::drop_oldest() {
-  kept_.erase(kept_.begin(), kept_.end() - max_kept);
+  kept_.erase(kept_.begin(), kept_.end() - least_kept);
   const std::size_t dropped_bytes = kept_.front().offset;
   text_.erase(0, dropped_bytes);
   for (KeptLine& kept : kept_) kept.offset -= dropped_bytes;

@@ -23,10 +23,10 @@ class Archive::Reader {
   enum class Stage : std::uint8_t { decompress, split };
   /// Gives the next bytes, and none at the end. It may throw.
   using Source = std::function<std::string_view()>;
+  /// The first block of a file is read several times, to find out what the file is.
+  static constexpr std::size_t read_bytes = std::size_t{64} * 1024;
 
   Reader(Stage stage, int descriptor) : Reader(stage) {
-    // The first block of a file is read several times, to find out what the file is.
-    constexpr std::size_t read_bytes = std::size_t{64} * 1024;
     if (archive_read_open_fd(handle_.get(), descriptor, read_bytes) != ARCHIVE_OK) fail();
   }
 
@@ -143,10 +143,12 @@ Archive::Archive(int descriptor, const ReadingLimits& limits)
   const off_t start = ::lseek(descriptor, 0, SEEK_CUR);
   stream_ = std::make_unique<Reader>(Reader::Stage::decompress, descriptor);
   if (stream_->next_header() != nullptr) first_bytes_ = read_stream();
-  // A zip is best read from its directory, which takes a file that can seek. Its headers hold NULs,
-  // so text is not read a second time.
-  const bool may_be_zip = first_bytes_.find('\0') != npos && !first_bytes_.starts_with('\0');
-  const bool needs_stream = start < 0 || stream_->is_compressed() || !may_be_zip;
+  // A zip is best read from its directory, which takes a file that can seek. It may follow other
+  // data, but its headers hold NULs, so a short file that has none need not be read again.
+  const bool is_short_text =
+      first_bytes_.size() < Reader::read_bytes && first_bytes_.find('\0') == npos;
+  const bool needs_stream =
+      start < 0 || stream_->is_compressed() || first_bytes_.starts_with('\0') || is_short_text;
   if (needs_stream || ::lseek(descriptor, start, SEEK_SET) != start) {
     read_entries_from_stream();
     return;

@@ -41,7 +41,7 @@ class LineCleaner {
 
   bool has_line() const { return next_start_ < block_.size(); }
 
-  /// Fills in a new `line` with the block's next.
+  /// Reads the block's next line into `line`, whose fields must have their default values.
   void read_line(Line& line) {
     const std::size_t start = next_start_;
     next_start_ = block_.find('\n', start) + 1;

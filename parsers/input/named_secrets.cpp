@@ -119,7 +119,7 @@ bool is_qualified_secret_name(std::string_view name) {
 }
 
 /// False for most words, and for no name that `secrecy_of` calls secret. Each of those has one of a
-/// few pairs of letters, which takes less time to find than anything that is asked of a name later.
+/// few pairs of letters, perhaps with punctuation between them, and these are quick to look for.
 bool may_name_secret(std::string_view name) {
   static constexpr auto is_pair = [] {
     std::array<std::uint32_t, 32> seconds{};  // a bit for each letter, by the letter before it
@@ -129,8 +129,9 @@ bool may_name_secret(std::string_view name) {
     return seconds;
   }();
   std::uint32_t found = 0;
-  for (std::size_t i = 1; i < name.size(); ++i) {
-    found |= is_pair[name[i - 1] % 32] >> (name[i] % 32);
+  char previous = ' ';
+  for (const char c : name) {
+    if (is_letter(c)) found |= is_pair[std::exchange(previous, c) % 32] >> (c % 32);
   }
   return (found & 1U) != 0;
 }

@@ -25,11 +25,11 @@ void continue_heap_in_huge_page() {
   ::mallopt(M_MMAP_THRESHOLD, 4 * huge_page);
   ::mallopt(M_TRIM_THRESHOLD, 8 * huge_page);
   // NOLINTEND(concurrency-mt-unsafe)
-  // The block is then cut back to what lies before the huge page, which is never used or freed.
   static void* block = nullptr;
   block = std::malloc(2 * huge_page);
   if (block == nullptr) return;
   prefer_huge_pages(block, 2 * huge_page);
+  // The part of the block before the huge page stays allocated, so that the heap does not use it.
   const std::size_t unused = huge_page - reinterpret_cast<std::uintptr_t>(block) % huge_page;
   if (void* const shorter = std::realloc(block, unused)) block = shorter;
 }

@@ -28,8 +28,8 @@ constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 /// that equals the first, which is slow for a part that starts with a space or a common letter.
 std::size_t find_several_bytes(std::string_view text, std::string_view part);
 
-// Parsers call the functions that must be inlined for every line, and mostly with literals. Each
-// comparison then takes an instruction or two, where it would otherwise call memcmp.
+// Some functions below are always inlined. Parsers call them for every line, and mostly with
+// literals, so a comparison then takes an instruction or two where it would otherwise call memcmp.
 
 /// The same as `text.find(part)`, but quicker.
 [[gnu::always_inline]] constexpr std::size_t find_in(std::string_view text, std::string_view part) {

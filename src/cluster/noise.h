@@ -40,8 +40,8 @@ class Noise {
   /// The keys of a line's buckets. A band's bucket may be full, so one is made from the shape.
   using Keys = std::array<std::uint32_t, indexed_bands + 1>;
 
-  /// A Sketch in one cache line. A band that is not indexed is only compared with another line's,
-  /// for which its top byte is enough.
+  /// A Sketch in one cache line. A band that is not indexed keeps only its top byte. Unequal
+  /// ones then agree 1 time in 256, which adds a twentieth of a band to a comparison.
   struct KnownLine {
     KnownLine() = default;
     explicit KnownLine(const Sketch& sketch);

@@ -107,6 +107,13 @@ void Progress::show(std::string_view text) {
   std::cerr << "\r\x1b[K" + escape_controls(fit(text, /*margin=*/1));
 }
 
+void Progress::restart() {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(is_shown_, false)) std::cerr << "\r\x1b[K";
+  bytes_ = 0;
+  due_ = Clock::now() + first_delay;
+}
+
 void Progress::announce(std::string_view text) {
   if (::isatty(STDERR_FILENO) != 0) return show(text);
   const std::scoped_lock lock(mutex_);

@@ -47,6 +47,8 @@ class Progress {
   void announce(std::string_view text);
   /// Adds to a count of bytes, and shows the total in megabytes after `verb`.
   void add_bytes(std::string_view verb, std::uint64_t bytes);
+  /// Erases the line, so that something else can be printed, and starts as if new.
+  void restart();
 
  private:
   using Clock = std::chrono::steady_clock;

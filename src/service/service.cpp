@@ -35,7 +35,7 @@ Service::Upload Service::ingest(std::span<const LogFile> files, const Grant& gra
     return [&, is_noise = upload_noise_.test_for(run)](std::string_view line) {
       if (wait_for_turn) wait_for_turn();
       // Noise is learnt from passing runs.
-      if (has_deferred_pass_) commit_uploads();
+      if (deferred_commits() < commits_for_passes_) commit_uploads();
       return is_noise(line);
     };
   };
@@ -82,6 +82,8 @@ Service::Upload Service::store_bundle(const Bundle& bundle) {
       });
     }
     if (is_stored) return;
+    // No upload is stored after earlier ones have been lost.
+    if (defers_commits_) commit_uploads();
     retention_.add_in_slices([&](Slices& slices) {
       accept(slices.database(), write_bundle(slices, bundle, clusterer_.signing()));
     });
@@ -91,18 +93,17 @@ Service::Upload Service::store_bundle(const Bundle& bundle) {
 
 void Service::write_upload(const Bundle& bundle, std::uint64_t free_bytes,
                            const std::function<void(Connection&)>& work) {
-  // A full disk would cost every deferred upload. Runs that an older parser read are brought up to
-  // date by looking for them beside the new ones.
+  // A full disk would cost every deferred upload. And `update_evidence`, which has work to do while
+  // some runs are from an older parser, can see only committed ones.
   constexpr std::uint64_t ample_room = 1'000'000'000;
-  if (!defers_commits_ || free_bytes < ample_room || may_update_runs()) return store_.write(work);
-  store_.write_deferred(work);
+  if (!defers_commits_ || free_bytes < ample_room || may_update_runs()) {
+    return store_.write(work);
+  }
   const auto has_passed = [](const NewRun& run) { return run.report.outcome == Outcome::passed; };
-  if (std::ranges::any_of(bundle.runs, has_passed)) has_deferred_pass_ = true;
-}
-
-void Service::commit_uploads() {
-  store_.commit_deferred();
-  has_deferred_pass_ = false;
+  store_.write_deferred([&](Connection& database) {
+    work(database);
+    if (std::ranges::any_of(bundle.runs, has_passed)) commits_for_passes_ = deferred_commits() + 1;
+  });
 }
 
 StoredRun Service::load_uploaded_run(RowId run) {

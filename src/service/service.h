@@ -91,7 +91,9 @@ class Service {
   /// only after `commit_uploads`; if that throws, they are lost. This is for a process that does
   /// nothing but store many files in turn.
   void defer_commits() { defers_commits_ = true; }
-  void commit_uploads();
+  void commit_uploads() { store_.commit_deferred(); }
+  /// How many shared transactions have been committed, by `commit_uploads` or by any other write.
+  std::uint64_t deferred_commits() const { return store_.deferred_commits(); }
   /// Loads a run that `ingest` has returned, even if it has not been committed yet.
   StoredRun load_uploaded_run(RowId run);
   /// Stores logs that a worker has parsed. Throws Error if one is not of `project`.
@@ -216,8 +218,8 @@ class Service {
   /// Set once no run is from an older parser. New runs never are, so it stays set.
   std::atomic<bool> is_up_to_date_ = false;
   bool defers_commits_ = false;
-  /// Whether an upload that has not been committed holds a passing run.
-  std::atomic<bool> has_deferred_pass_ = false;
+  /// What `deferred_commits` will be once every passing run has been committed.
+  std::atomic<std::uint64_t> commits_for_passes_ = 0;
   ReclusterJob recluster_job_{store_, rules_, clusterer_, rereader_};
   Retention retention_{store_, recluster_job_, clusterer_};
 };

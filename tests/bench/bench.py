@@ -144,13 +144,15 @@ def bench_problems(_: list[Path], scratch: Path) -> None:
 def bench_post(logs: list[Path], scratch: Path) -> None:
     file, database = scratch / "large.log", scratch / "post.db"
     file.write_bytes(b"".join(log.read_bytes() for log in logs_up_to(200 * MEGABYTE, logs)))
-    attempts = count(1)
+    attempts, used = count(1), []
     with serving(database) as client:
 
         def post() -> None:
+            before = client.processor_seconds()
             url = f"{client.url}/api/v1/runs?attempt={next(attempts)}"
             answer = run("curl", "-sSf", "--noproxy", "*", "-XPOST", "-T", file, url)
             assert json.loads(answer)["failure_count"] > 0
+            used.append(client.processor_seconds() - before)
 
         ours, peer = best_seconds(post, partial(run, "zstd", "-1qf", file, "-o", scratch / "out"))
     row(
@@ -159,6 +161,8 @@ def bench_post(logs: list[Path], scratch: Path) -> None:
         ours / peer,
         "its time",
     )
+    figures = f"{min(used):.2f} s of processor time"
+    row("The server's work for that", figures, min(used) / 2 / peer, "its time, if shared evenly")
     share = database.stat().st_size / file.stat().st_size / (next(attempts) - 1)
     row("The database after those", f"{share * 1000:.0f} MB per GB of logs", 1 / share, "smaller")
 

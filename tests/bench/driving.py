@@ -69,6 +69,11 @@ class Client:
         assert response.status in statuses, answer
         return answer
 
+    def processor_seconds(self) -> float:
+        """What the server has used so far, on all cores."""
+        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
     def peak_megabytes(self) -> int:
         status = Path(f"/proc/{self.pid}/status").read_text()
         return int(status.split("VmHWM:")[1].split()[0]) // 1024

@@ -161,3 +161,10 @@ def test_a_log_may_have_a_blob_near_its_top(size, log):
     marred = triage(b"the icon is\n" + BLOB[:size] + b"\n" + log)
     assert marred["cause"]["signature"] == triage(log)["cause"]["signature"]
     assert "binary" in faultline("triage", "-", stdin=BLOB[:size], status=2)
+
+
+@pytest.mark.parametrize("lines", [10, 20_000])
+def test_a_zip_is_found_behind_a_script(lines):
+    Path("logs.zip").write_bytes(b"# a stub\n" * lines + zip_of({"red.log": RED}))
+    (log,) = json.loads(faultline("triage", "--json", "logs.zip"))["logs"]
+    assert (log["file"], log["outcome"]) == ("logs.zip:red.log", "failed")

@@ -1,6 +1,8 @@
 """`ingest` parses several files at once, and must store what it would one at a time."""
 
 import json
+import random
+import resource
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -57,12 +59,35 @@ def test_every_log_that_is_reported_outlives_a_kill():
     write_logs(*(failing_log(f"OSError: shelf {number} fell") for number in range(60)))
     command = [FAULTLINE, "ingest", "--db", "a.db", "logs", "-"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as ingest:
-        # It reports all of them before it waits for standard input.
+        # It reports all of them while it waits for standard input.
         while b"stored as run 60" not in (line := ingest.stdout.readline()):
             assert line
         ingest.kill()
     with closing(sqlite3.connect("a.db")) as database:
         assert database.execute("SELECT count(*) FROM runs").fetchone() == (60,)
+
+
+def test_a_failed_write_names_the_first_log_that_is_not_stored():
+    dice = random.Random(1)
+    endings = (
+        PASSED,
+        b"error: the glaze ran\nmake: *** [all] Error 1\n",
+        failing_log("OSError: x"),
+    )
+    write_logs(
+        *(dice.randbytes(60_000).hex("\n", 40).encode() + b"\n" + endings[n % 3] for n in range(90))
+    )
+    command = [FAULTLINE, "ingest", "--no-ci", "--job", "unit", "--db", "a.db"]
+    subprocess.run([*command, "logs/00.log"], check=True, capture_output=True)
+    done = subprocess.run(
+        [*command, "logs"],
+        capture_output=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, 3_000_000)),
+    )
+    reported = done.stdout.count(b"stored as run ")
+    assert done.returncode == 2 and b"logs/%02d.log: " % reported in done.stderr
+    with closing(sqlite3.connect("a.db")) as database:
+        assert database.execute("SELECT count(*) FROM runs").fetchone() == (reported,)
 
 
 def test_a_minimal_answer_is_what_the_list_of_runs_has(server):

@@ -23,6 +23,7 @@ class LocalEndpoint final : public Endpoint {
     return true;
   }
   void commit_uploads() override { service_.commit_uploads(); }
+  std::uint64_t deferred_commits() const override { return service_.deferred_commits(); }
 
  private:
   http::Response exchange(const http::Request& request) override {

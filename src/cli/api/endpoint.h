@@ -31,6 +31,7 @@ class Endpoint {
   /// See Service::defer_commits. Returns false for a server, which commits each upload.
   virtual bool defer_commits() { return false; }
   virtual void commit_uploads() {}
+  virtual std::uint64_t deferred_commits() const { return 0; }
 
  private:
   /// Returns the answer, whatever its status.

@@ -1,7 +1,5 @@
 #include "cli/api/upload.h"
 
-#include <chrono>
-#include <optional>
 #include <utility>
 
 #include "cli/api/diff_upload.h"
@@ -29,38 +27,6 @@ http::Response post_log(Endpoint& endpoint, const Parameters& parameters, Answer
   wait_for_turn();
   throw;
 }
-
-/// Holds back the news of stored files until they are on disk. If commits are deferred, all that
-/// are stored within a short time share one. For one thread at a time.
-class StoredFileQueue {
- public:
-  using Report = std::function<void(const std::string& path, const StoredFile&)>;
-
-  StoredFileQueue(Endpoint& endpoint, bool is_deferred, Report report)
-      : endpoint_(endpoint), report_(std::move(report)), is_deferred_(is_deferred) {}
-
-  void add(const std::string& path, StoredFile file) {
-    files_.emplace_back(path, std::move(file));
-    if (!is_deferred_ || Clock::now() >= due_) flush();
-  }
-
-  void flush() {
-    constexpr std::chrono::milliseconds interval(250);
-    const auto files = std::exchange(files_, {});
-    endpoint_.commit_uploads();
-    for (const auto& [path, file] : files) report_(path, file);
-    due_ = Clock::now() + interval;
-  }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  Endpoint& endpoint_;
-  Report report_;
-  bool is_deferred_;
-  Clock::time_point due_;
-  std::vector<std::pair<std::string, StoredFile>> files_;
-};
 
 }  // namespace
 
@@ -105,33 +71,29 @@ void upload_logs(const UploadOptions& options, Answers answers,
   for (const auto& [name, value] : run_fields) validated.set(name, value);
   const std::vector<Input> inputs = find_inputs(options.logs);
 
-  std::optional<Progress> progress(std::in_place);
-  const auto endpoint = Endpoint::open(options, Store::Access::write, *progress);
+  Progress progress;
+  const auto endpoint = Endpoint::open(options, Store::Access::write, progress);
   // Verdicts and diffs are worked out from what has been committed.
   const bool is_deferred =
       answers == Answers::minimal && options.checkout.empty() && endpoint->defer_commits();
-  StoredFileQueue stored(
-      *endpoint, is_deferred, [&](const std::string& path, const StoredFile& file) {
-        progress.emplace();  // erases the progress line before anything is printed
-        print_skipped(path, file.upload.skipped);
-        on_stored(file);
-      });
+  StoredFileQueue stored(*endpoint, is_deferred, [&](const StoredFile& file) {
+    progress.restart();
+    print_skipped(file.path, file.upload.skipped);
+    on_stored(file);
+  });
   const auto store = [&](std::size_t index, const WaitForTurn& wait_for_turn) {
     const Input& input = inputs[index];
     // Reading a pipe or a terminal could go on for ever after an earlier file has failed.
-    if (!std::filesystem::is_regular_file(input.path)) {
-      wait_for_turn();
-      stored.flush();
-    }
+    if (!std::filesystem::is_regular_file(input.path)) wait_for_turn();
     Parameters parameters = run_fields;
     parameters.insert(parameters.end(), {{"project", options.project}, {"file", input.path}});
     input.open([&](int descriptor) {
       http::Response answer = post_log(*endpoint, parameters, answers, descriptor, [&] {
         wait_for_turn();
-        progress->show("storing " + input.path);
+        progress.show("storing " + input.path);
       });
       const auto upload = api::decode<api::Upload>(answer.body);
-      stored.add(input.path, {std::move(answer), upload});
+      stored.add({input.path, std::move(answer), upload});
       for (const api::Run& run : upload.runs) {
         if (options.checkout.empty() || run.failure_count == 0) continue;
         upload_missing_diffs(*endpoint, options.project, options.checkout, run.id);

@@ -7,9 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/api/answers.h"
+#include "cli/api/stored_file_queue.h"
 #include "cli/args/options.h"
-#include "http/server/message.h"
 
 namespace faultline::cli {
 
@@ -27,17 +26,11 @@ struct UploadOptions : ApiOptions {
 /// declares its own LOG argument.
 Flags upload_flags(UploadOptions& options);
 
-/// One file that is stored.
-struct StoredFile {
-  /// It lists failures and their verdicts only if that was asked for.
-  http::Response answer;
-  api::Upload upload;
-};
-
+/// Whether the answer to an upload lists its failures and their verdicts.
 enum class Answers : std::uint8_t { minimal, with_verdicts };
 
-/// Stores the logs in order, and calls `on_stored` for each once it is on disk. If one cannot be
-/// stored, it throws after doing that for the ones before.
+/// Stores the logs in order, and calls `on_stored` for each once it is on disk, perhaps on another
+/// thread. If one cannot be stored, it throws an Error that names the first that was not reported.
 void upload_logs(const UploadOptions& options, Answers answers,
                  const std::function<void(const StoredFile&)>& on_stored);
 

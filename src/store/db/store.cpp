@@ -133,8 +133,10 @@ void Store::commit_deferred() {
 }
 
 void Store::end_deferred() {
+  if (!std::exchange(has_deferred_, false)) return;
   try {
-    if (std::exchange(has_deferred_, false)) writer_->execute("COMMIT");
+    writer_->execute("COMMIT");
+    ++deferred_commits_;
   } catch (...) {
     abandon_deferred();
   }

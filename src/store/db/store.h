@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -68,6 +69,8 @@ class Store {
   /// throw the same error ever after.
   void write_deferred(const std::function<void(Connection&)>& work);
   void commit_deferred();
+  /// How many times deferred work has been committed.
+  std::uint64_t deferred_commits() const { return deferred_commits_; }
 
   /// Returns a lock that keeps any Slices from running. Hold it around a `write` that removes rows
   /// whose ids a Slices may remember.
@@ -126,6 +129,7 @@ class Store {
   std::uint64_t rollbacks_ = 0;
   bool has_deferred_ = false;
   std::exception_ptr deferred_error_;
+  std::atomic<std::uint64_t> deferred_commits_ = 0;
 
   /// Guards `queue_`. It may be taken while `writer_mutex_` is held, never the other way round.
   std::mutex queue_mutex_;

@@ -35,6 +35,8 @@ TEST(Secrets, AValueIsMaskedIfItsNameSaysSecret) {
   for (const std::string_view shape : {"PGPASSWORD=§ psql -h db",
                                        "+ export MY_API_TOKEN=§",
                                        "++ DB_PASS='§'",
+                                       "a token: API_K_EY=§",
+                                       "a token: sec_ret=§",
                                        "declare -x AWS_SESSION_TOKEN=\"§\"",
                                        "docker run -e \"POSTGRES_PASSWORD=§\" -e A=1",
                                        "2025-03-01T10:00:00.1Z   DATABASE_PASSWORD: §",
