@@ -100,9 +100,14 @@ void upload_logs(const UploadOptions& options, Answers answers,
       }
     });
   };
+  const auto is_small = [&](std::size_t index) {
+    constexpr std::uintmax_t max_bytes = 500'000;
+    std::error_code unknown;  // the size is then the largest
+    return std::filesystem::file_size(inputs[index].path, unknown) <= max_bytes;
+  };
   try {
     // A local database parses the next files while it stores one.
-    run_in_turn(inputs.size(), store);
+    run_in_turn(inputs.size(), is_small, store);
   } catch (const std::exception&) {
     stored.flush();
     throw;
