@@ -11,6 +11,10 @@ foreach(output "manual;faultline.1" "completions bash;faultline.bash" "completio
 endforeach()
 add_custom_target(faultline_documents ALL DEPENDS ${generated})
 
+set(program faultline)
+if(TARGET faultline_installed)
+  set(program faultline_installed)
+endif()
 set(here ${CMAKE_CURRENT_BINARY_DIR})
 set(share ${CMAKE_INSTALL_DATADIR})
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME shared)
@@ -24,7 +28,7 @@ install(DIRECTORY ../docs TYPE DOC)
 install(FILES ../integrations/easybuild/faultline_hooks.py DESTINATION ${share}/faultline)
 
 # On the system's own libraries. The unit names the prefix, which is known only when installing.
-install(TARGETS faultline_installed DESTINATION bin COMPONENT system)
+install(TARGETS ${program} DESTINATION bin COMPONENT system)
 install(CODE "set(template \"${CMAKE_CURRENT_SOURCE_DIR}/faultline.service.in\")" COMPONENT system)
 install(CODE [[
   set(binary ${CMAKE_INSTALL_PREFIX}/bin/faultline)
@@ -35,9 +39,9 @@ install(CODE [[
 
 # With every library, and the loader, so that it runs on an older system too.
 set(bundled COMPONENT bundled EXCLUDE_FROM_ALL)
-install(PROGRAMS $<TARGET_FILE:faultline_installed> DESTINATION lib/faultline ${bundled})
+install(PROGRAMS $<TARGET_FILE:${program}> DESTINATION lib/faultline ${bundled})
 install(PROGRAMS launcher DESTINATION bin RENAME faultline ${bundled})
-install(CODE "set(binary \"$<TARGET_FILE:faultline_installed>\")" ${bundled})
+install(CODE "set(binary \"$<TARGET_FILE:${program}>\")" ${bundled})
 install(CODE "set(libcurl \"${libcurl_folder}/${libcurl_soname}\")" ${bundled})
 install(SCRIPT BundleLibraries.cmake ${bundled})
 

@@ -102,6 +102,4 @@ if(FAULTLINE_STATIC_LIBRARIES)
   target_link_libraries(faultline_installed PRIVATE faultline_cli)
   set_target_properties(faultline_installed PROPERTIES
     OUTPUT_NAME faultline RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/packaging)
-else()
-  add_executable(faultline_installed ALIAS faultline)
 endif()
