@@ -159,11 +159,11 @@ def test_earlier_noise_is_not_used_if_it_came_from_a_pull_request(server):
 
 def test_an_upload_is_stored_although_there_is_no_room_for_its_noise(server):
     dice = random.Random(1)
-    words = ("".join(dice.choices("ghjklmnpqrstvw", k=7)) for _ in range(4 * 20_000))
+    words = ("".join(dice.choices("ghjklmnpqrstvw", k=7)) for _ in range(4 * 30_000))
     lines = "".join(" ".join(line) + "\n" for line in zip(*[words] * 4, strict=True))
     server.post(b"error: telemetry 7 is off\n" + lines.encode(), "job=linux&outcome=passed")
     limit = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
-    # The noise of those lines takes 2.7 MB.
+    # The noise of those lines takes 1.9 MB.
     room = Path("ci.db-wal").stat().st_size + 1_800_000
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (room, limit[1]))
     assert cause_line(server, "attempt=1") == 1
