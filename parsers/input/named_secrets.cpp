@@ -47,8 +47,9 @@ struct Assignment {
 bool is_in_name(char c) {
   static constexpr auto table = [] {
     std::array<bool, 256> is_in{};
-    for (char each = ' '; each <= '~'; ++each)
-      is_in[each] = is_word_char(each) || contains("-.", {&each, 1});
+    for (char each = ' '; each <= '~'; ++each) {
+      is_in[each] = is_word_char(each) || each == '-' || each == '.';
+    }
     return is_in;
   }();
   return table[static_cast<unsigned char>(c)];

@@ -48,8 +48,9 @@ constexpr bool contains_any(std::string_view text, std::initializer_list<std::st
 /// Removes `prefix` from `text` if it is there, and returns whether it was.
 [[gnu::always_inline]] constexpr bool consume(std::string_view& text, std::string_view prefix) {
   if (text.size() < prefix.size()) return false;
-  if (std::string_view::traits_type::compare(text.data(), prefix.data(), prefix.size()) != 0)
-    return false;
+  const int order = std::string_view::traits_type::compare(
+      std::to_address(text.begin()), std::to_address(prefix.begin()), prefix.size());
+  if (order != 0) return false;
   text.remove_prefix(prefix.size());
   return true;
 }

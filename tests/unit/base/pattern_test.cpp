@@ -22,6 +22,7 @@ TEST(PatternSet, GivesTheFirstPatternThatMatchesWhereverItDoes) {
 TEST(PatternSet, WorksWhenItIsTooLargeForOneAutomaton) {
   std::deque<Pattern> patterns;
   std::vector<const Pattern*> pointers;
+  pointers.reserve(40);
   for (int i = 0; i < 40; ++i) {
     pointers.push_back(&patterns.emplace_back("^" + std::to_string(i) + R"(:\S{1000})"));
   }

@@ -46,7 +46,7 @@ TEST(Prefilter, FindsALiteralOfAnyLengthAtAnyOffsetBetweenAnyBytes) {
     for (std::size_t byte = 0; byte < 256; ++byte) {
       const std::string before(byte % 37, static_cast<char>(byte));
       const std::string after(byte % 19, static_cast<char>(byte));
-      prefilter.scan(before + literal + after, hits);
+      prefilter.scan(concat({before, literal, after}), hits);
       ASSERT_EQ(hits.size(), 1) << size << ' ' << byte;
       EXPECT_TRUE(hits[0].offset >= before.size() && hits[0].offset < before.size() + size);
       prefilter.scan(before + literal.substr(0, size - 1), hits);
