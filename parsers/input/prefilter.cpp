@@ -17,12 +17,14 @@ constexpr std::size_t trigram_bytes = 3;
 /// reach one byte outside it, and then needs an entry for each value that those bits can have.
 constexpr std::uint32_t hashed_bits = 0x1FFF1F;
 constexpr unsigned trigram_hash_bits = 14;
-constexpr unsigned key_hash_bits = 13;
+constexpr unsigned key_hash_bits = 16;
+constexpr unsigned bucket_bits = 13;
 constexpr std::uint32_t no_sample = ~0U;
 constexpr std::uint32_t case_bit = 0x20;
 /// How many bytes the scan takes in one step, and how many it reads to do so.
 constexpr std::size_t step_bytes = 16;
 constexpr std::size_t read_bytes = step_bytes + 2;
+constexpr std::size_t steps_per_batch = 256;
 
 /// The form that all the samples of a group have.
 struct Group {
@@ -57,8 +59,12 @@ std::size_t hash_trigram(std::uint32_t bytes) {
 }
 
 /// Ignores letter case.
-std::size_t hash_key(std::uint64_t bytes) {
-  return ((bytes | 0x2020202020202020U) * 0x9E3779B97F4A7C15U) >> (64 - key_hash_bits);
+std::size_t hash_key(std::uint64_t bytes, std::size_t group) {
+  return (((bytes | 0x2020202020202020U) + group) * 0x9E3779B97F4A7C15U) >> (64 - key_hash_bits);
+}
+
+std::size_t bucket_of(std::uint64_t bytes, std::size_t group) {
+  return hash_key(bytes, group) >> (key_hash_bits - bucket_bits);
 }
 
 constexpr std::uint64_t mismatch_bit(std::size_t group, std::size_t places_before_last) {
@@ -118,7 +124,7 @@ std::uint64_t mismatches_of_four(const std::uint64_t* table, const char* bytes) 
   return shifted(0) | shifted(1) | shifted(2) | shifted(3);
 }
 
-/// The candidates among the next `step_bytes`, in the form that `confirm` takes. `carry` holds what
+/// The candidates among the next `step_bytes`, in the form that a Step has. `carry` holds what
 /// earlier trigrams say of them.
 std::uint64_t take_step(const std::uint64_t* table, const char* bytes, std::uint64_t& carry) {
   const std::uint64_t first = mismatches_of_four(table, bytes);
@@ -131,7 +137,8 @@ std::uint64_t take_step(const std::uint64_t* table, const char* bytes, std::uint
 Prefilter::Prefilter(std::vector<Literal> literals)
     : literals_(std::move(literals)),
       mismatches_(1 + (1U << trigram_hash_bits), all_mismatches),
-      buckets_(1U << key_hash_bits, no_sample) {
+      has_key_(1U << key_hash_bits),
+      buckets_(1U << bucket_bits, no_sample) {
   samples_.reserve(2 * literals_.size());
   for (std::uint32_t literal = 0; literal < literals_.size(); ++literal) {
     add_sample(literal, 0);
@@ -156,7 +163,8 @@ void Prefilter::add_sample(std::uint32_t literal, std::size_t parity) {
   }
   sample.key = bytes_before(text, end, size) | sample.ignored_bits;
   const auto index = static_cast<std::uint32_t>(samples_.size());
-  sample.next = std::exchange(buckets_[hash_key(sample.key)], index);
+  has_key_[hash_key(sample.key, group)] = true;
+  sample.next = std::exchange(buckets_[bucket_of(sample.key, group)], index);
   samples_.push_back(sample);
   allow_trigrams(sample);
 }
@@ -186,43 +194,69 @@ void Prefilter::allow_trigrams(const Sample& sample) {
   }
 }
 
+// Where candidates are, and which are false, is too irregular to predict. So each stage keeps or
+// drops an element without a branch: it always writes it, and counts it only if it is wanted.
 [[gnu::flatten]] void Prefilter::scan(std::string_view text, std::vector<Hit>& hits) const {
   hits.clear();
   const std::uint64_t* const table = &mismatches_[1];
+  std::array<Step, steps_per_batch + 1> steps;  // NOLINT(*-member-init): written before it is read
   std::uint64_t carry = 0;
   std::size_t offset = 0;
-  for (; offset + read_bytes <= text.size(); offset += step_bytes) {
-    if (const std::uint64_t candidates = take_step(table, &text[offset], carry)) [[unlikely]] {
-      confirm(text, offset, candidates, hits);
+  for (bool is_last = false; !is_last;) {
+    std::size_t count = 0;
+    const auto take = [&](const char* bytes) {
+      steps[count] = {take_step(table, bytes, carry), offset};
+      count += steps[count].candidates != 0 ? 1 : 0;
+      offset += step_bytes;
+    };
+    const std::size_t end = std::min(text.size(), offset + steps_per_batch * step_bytes + 2);
+    while (offset + read_bytes <= end) take(&text[offset]);
+    is_last = end == text.size();
+    if (is_last) {
+      // Fewer than `read_bytes` are left, so one step reaches every trigram that has two of them.
+      std::array<char, read_bytes> rest{};
+      std::ranges::copy(text.substr(offset), rest.begin());
+      take(rest.data());
     }
+    look_up(text, {steps.data(), count}, hits);
   }
-  // Fewer than `read_bytes` are left, so one step reaches every trigram that has two of them.
-  std::array<char, read_bytes> rest{};
-  std::ranges::copy(text.substr(offset), rest.begin());
-  confirm(text, offset, take_step(table, rest.data(), carry), hits);
 }
 
-[[gnu::noinline]] void Prefilter::confirm(std::string_view text, std::size_t offset,
-                                          std::uint64_t candidates, std::vector<Hit>& hits) const {
-  for (; candidates != 0; candidates &= candidates - 1) {
-    const auto bit = static_cast<std::uint32_t>(std::countr_zero(candidates));
-    const std::uint32_t group = bit % 8;
-    const std::size_t last_trigram = offset + std::size_t{2} * (bit / 8);
-    const std::size_t end = last_trigram + groups[group].last_bytes;
-    if (end < groups[group].bytes || end > text.size()) continue;
-    const std::size_t size = groups[group].key_bytes();
-    const std::uint64_t key = bytes_before(text, end, size);
-    for (std::uint32_t i = buckets_[hash_key(key)]; i != no_sample; i = samples_[i].next) {
-      const Sample& sample = samples_[i];
-      if ((key | sample.ignored_bits) != sample.key) continue;
-      if (sample.group != group || sample.end > end) continue;
-      const auto& [literal, any_case] = literals_[sample.literal];
-      const std::string_view found = text.substr(end - sample.end, literal.size());
-      if (lower_case(found.back()) != lower_case(literal.back())) continue;
-      if (literal.size() == size || found == literal ||
-          (any_case && std::ranges::equal(found, literal, {}, lower_case, lower_case))) {
-        hits.push_back({static_cast<std::uint32_t>(last_trigram), sample.literal});
-      }
+/// Confirms the candidates whose keys may be those of samples. Clears the bits of `steps`.
+[[gnu::noinline]] void Prefilter::look_up(std::string_view text, std::span<Step> steps,
+                                          std::vector<Hit>& hits) const {
+  std::array<Candidate, steps_per_batch> kept;  // NOLINT(*-member-init): written before it is read
+  for (std::size_t next = 0; next < steps.size();) {
+    std::size_t count = 0;
+    while (next < steps.size() && count < kept.size()) {
+      auto& [candidates, offset] = steps[next];
+      const auto bit = static_cast<std::uint32_t>(std::countr_zero(candidates));
+      candidates &= candidates - 1;
+      next += candidates == 0 ? 1 : 0;
+      const std::uint32_t group = bit % 8;
+      const std::size_t end = offset + std::size_t{2} * (bit / 8) + groups[group].last_bytes;
+      if (end < groups[group].bytes || end > text.size()) continue;
+      const std::uint64_t key = bytes_before(text, end, groups[group].key_bytes());
+      kept[count] = {key, static_cast<std::uint32_t>(end), group};
+      count += has_key_[hash_key(key, group)] ? 1 : 0;
+    }
+    for (const Candidate& candidate : std::span(kept).first(count)) confirm(text, candidate, hits);
+  }
+}
+
+inline void Prefilter::confirm(std::string_view text, const Candidate& candidate,
+                               std::vector<Hit>& hits) const {
+  const auto [key, end, group] = candidate;
+  for (std::uint32_t i = buckets_[bucket_of(key, group)]; i != no_sample; i = samples_[i].next) {
+    const Sample& sample = samples_[i];
+    if ((key | sample.ignored_bits) != sample.key) continue;
+    if (sample.group != group || sample.end > end) continue;
+    const auto& [literal, any_case] = literals_[sample.literal];
+    const std::string_view found = text.substr(end - sample.end, literal.size());
+    if (lower_case(found.back()) != lower_case(literal.back())) continue;
+    if (literal.size() == groups[group].key_bytes() || found == literal ||
+        (any_case && std::ranges::equal(found, literal, {}, lower_case, lower_case))) {
+      hits.push_back({static_cast<std::uint32_t>(end - groups[group].last_bytes), sample.literal});
     }
   }
 }

@@ -56,19 +56,31 @@ class Prefilter {
     std::uint32_t next;
   };
 
+  struct Step {
+    /// Bit g of byte i says that a sample of group g may have its last trigram at `offset + 2 * i`.
+    std::uint64_t candidates;
+    std::size_t offset;
+  };
+  /// A place in the text at which a sample of the group may end, and the key that it has there.
+  struct Candidate {
+    std::uint64_t key;
+    std::uint32_t end;
+    std::uint32_t group;
+  };
+
   void add_sample(std::uint32_t literal, std::size_t parity);
   void allow_trigrams(const Sample& sample);
-  /// Bit g of byte i of `candidates` says that a sample of group g may have its last trigram at
-  /// `offset + 2 * i`.
-  void confirm(std::string_view text, std::size_t offset, std::uint64_t candidates,
-               std::vector<Hit>& hits) const;
+  void look_up(std::string_view text, std::span<Step> steps, std::vector<Hit>& hits) const;
+  void confirm(std::string_view text, const Candidate& candidate, std::vector<Hit>& hits) const;
 
   std::vector<Literal> literals_;
   std::vector<Sample> samples_;
   /// By the hash of a trigram, plus one. Bit g of byte i is set if no sample of group g has the
   /// trigram i places before its last. The top three bytes of every entry are 0.
   std::vector<std::uint64_t> mismatches_;
-  /// By the hash of a key, the first sample of a linked list.
+  /// By the hash of a key and a group, whether any sample has that hash.
+  std::vector<bool> has_key_;
+  /// By a shorter hash of them, the first sample of a linked list.
   std::vector<std::uint32_t> buckets_;
 };
 
