@@ -11,6 +11,17 @@ namespace faultline {
 
 static_assert(std::endian::native == std::endian::little, "lines are stored as they lie in memory");
 
+namespace {
+
+/// g++ would drop a call that only prefetches, unless it is inlined.
+[[gnu::always_inline]] inline void prefetch(const Sketch& sketch) {
+  __builtin_prefetch(&sketch.shape);
+  __builtin_prefetch(&sketch.bands[band_count / 2 - 2]);
+  __builtin_prefetch(&sketch.bands[band_count - 1]);
+}
+
+}  // namespace
+
 Noise::KnownLine::KnownLine(const Sketch& sketch) : shape(sketch.shape) {
   static_assert(sizeof(KnownLine) == 64);
   std::copy_n(sketch.bands, indexed_bands, indexed.begin());
@@ -70,6 +81,7 @@ void Noise::add(std::span<const Sketch* const> lines) {
       for (const std::uint32_t key : keys[i]) buckets_.prefetch(key);
     }
     for (std::size_t i = 0; i < count; ++i) {
+      if (batch + i < lines.size()) prefetch(*lines[batch + i]);
       if (lines_.size() >= max_lines) return;
       if (contains(known[i], keys[i])) continue;
       index(static_cast<std::uint32_t>(lines_.size()), keys[i]);

@@ -117,9 +117,13 @@ std::vector<std::string> load_frames(Connection& database, RowId run) {
 }
 
 void unpack_frame(std::string_view frame, std::string& lines) {
+  // A new context asks what the processor can do, which is slow in a virtual machine.
+  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> zstd(ZSTD_createDCtx(),
+                                                                               ZSTD_freeDCtx);
+  if (!zstd) throw std::bad_alloc();
   lines.resize(std::min<std::size_t>(ZSTD_getFrameContentSize(frame.data(), frame.size()),
                                      max_unpacked_bytes));
-  checked(ZSTD_decompress(lines.data(), lines.size(), frame.data(), frame.size()));
+  checked(ZSTD_decompressDCtx(zstd.get(), lines.data(), lines.size(), frame.data(), frame.size()));
 }
 
 std::string_view LogText::read(Connection& database) {
