@@ -1,10 +1,10 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "base/text.h"
@@ -43,7 +43,7 @@ class TestResults {
 
  private:
   template <typename Value>
-  using ByName = std::unordered_map<std::string, Value, TextHash, std::equal_to<>>;
+  using ByName = boost::unordered_flat_map<std::string, Value, TextHash, std::equal_to<>>;
 
   std::vector<Entry> merge_attempts();
 
