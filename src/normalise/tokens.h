@@ -200,18 +200,22 @@ class Scanner {
     if (trait(piece.begin) == digit) return true;
     if ((piece.traits & (other_letter | underscore)) == 0 && size >= 7) return true;
 
-    std::uint32_t changes = 0;
     std::uint32_t last_digits = 0;
-    for (std::uint32_t at = piece.begin + 1; at < piece.end; ++at) {
-      changes += (trait(at) == digit) != (trait(at - 1) == digit) ? 1 : 0;
-      last_digits = trait(at) == digit ? last_digits + 1 : 0;
+    while (trait(piece.end - 1 - last_digits) == digit) ++last_digits;
+    const bool may_be_random = size >= 6 && (piece.traits & underscore) == 0;
+    if (last_digits < 4 && !may_be_random) return false;
+
+    std::uint32_t changes = 0;
+    for (std::uint32_t at = 1; at < size; ++at) {
+      changes += is_digit(text[at]) != is_digit(text[at - 1]) ? 1 : 0;
     }
     const bool is_diagnostic_code = text[0] <= 'Z' && changes == 1 && last_digits <= 5;
-    if (last_digits >= 4 && !is_diagnostic_code) return true;
-    return size >= 6 && changes >= 3 && (piece.traits & underscore) == 0;
+    return (last_digits >= 4 && !is_diagnostic_code) || (may_be_random && changes >= 3);
   }
 
  private:
+  static FAULTLINE_SHARED bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
   /// `/etc`, `./run` and `src/main.c` are paths; `read/write` and `HTTP/1.1` are not.
   FAULTLINE_SHARED bool is_short_path(std::uint32_t begin, std::uint32_t name,
                                       std::uint32_t end) const {

@@ -182,6 +182,17 @@ class Shingler {
     return item;
   }
 
+  /// The same as Scanner::scan_piece. Since the end is known, the processor can leave the loop
+  /// without waiting for the bytes, and so hashes several items at once.
+  HWY_INLINE token_detail::Piece piece_at(std::size_t item) const {
+    token_detail::Piece piece{items_.begins()[item], items_.ends()[item], word_hash_seed, 0};
+    for (const char c : std::string_view(items_.text() + piece.begin, piece.end - piece.begin)) {
+      piece.hash = word_hash_step(piece.hash, c);
+      piece.traits |= host_traits.of[static_cast<unsigned char>(c)];
+    }
+    return piece;
+  }
+
   /// Returns false if the item depends on its whole run, as a UUID and a code with a sign do.
   HWY_INLINE bool settle(std::size_t item, token_detail::Context& context) {
     using namespace token_detail;
@@ -195,7 +206,7 @@ class Shingler {
       hashes_[item] = text.scan_piece(begin, comparing).hash;
     } else if (type != Type::directory) {
       const Piece piece =
-          type == Type::word ? Piece{begin, end, hashes_[item], letter} : text.scan_piece(begin);
+          type == Type::word ? Piece{begin, end, hashes_[item], letter} : piece_at(item);
       type = context.classify(text, piece, /*stands_alone=*/true);
       hashes_[item] = type == Type::value ? static_cast<std::uint32_t>(type) : piece.hash;
       is_exact = !text.starts_uuid(piece, text.size()) &&
