@@ -16,7 +16,9 @@ void BandTable::reserve(std::size_t entries) {
   larger.resize(wanted);
   size_ = 0;
   for (const Block& block : std::exchange(blocks_, std::move(larger))) {
-    for (unsigned slot = 0; slot < block.size(); ++slot) put(block.keys[slot], block.values[slot]);
+    for (unsigned slot = 0; slot < slots_per_block && block.keys[slot] != free_key; ++slot) {
+      put(block.keys[slot], block.values[slot]);
+    }
   }
 }
 

@@ -128,12 +128,8 @@ void Clustering::compute_keys(const Signature& signature, const Sketch& sketch,
 std::optional<std::uint32_t> Clustering::find_similar(const Signature& signature,
                                                       const Outline& outline) {
   candidates_.clear();
-  for (const std::uint32_t key : keys_) {
-    buckets_.for_each(key, [this](std::uint32_t other) {
-      __builtin_prefetch(&outlines_[other]);
-      candidates_.push_back(other);
-    });
-  }
+  buckets_.find(keys_, candidates_);
+  for (const std::uint32_t other : candidates_) __builtin_prefetch(&outlines_[other]);
   by_parameters_.find(signature, candidates_);
   std::erase_if(candidates_,
                 [&](std::uint32_t other) { return !outline.may_match(outlines_[other]); });
