@@ -64,7 +64,8 @@ std::string describe_reclustering(const api::Reclustering::Result& result) {
 /// Starts a re-clustering, polls until it has ended, and returns the text to print.
 std::string recluster_and_wait(const ReclusterOptions& options) {
   constexpr std::chrono::milliseconds first_pause(2);
-  constexpr std::chrono::milliseconds longest_pause(250);
+  // A server logs every request, while asking this process costs next to nothing.
+  const std::chrono::milliseconds longest_pause(options.server.empty() ? 20 : 250);
   Progress progress;
   const auto endpoint = Endpoint::open(options, Store::Access::write, progress);
   const Parameters parameters{{"backend", options.backend},
