@@ -37,7 +37,9 @@ class BandTable {
     for (const std::uint32_t key : keys) search(key, end);
     values.resize(end - values.data());
   }
-  void find(std::uint32_t key, std::vector<std::uint32_t>& values) const { find({&key, 1}, values); }
+  void find(std::uint32_t key, std::vector<std::uint32_t>& values) const {
+    find({&key, 1}, values);
+  }
   /// Calls `visit(value)` for each of the key's values.
   template <typename Visit>
   void for_each(std::uint32_t key, Visit visit) const {
@@ -65,7 +67,9 @@ class BandTable {
     }
     /// The first of some slots in the form that `slots_with` gives, or the last slot if there are
     /// none.
-    static unsigned first_of(std::uint32_t slots) { return std::countr_zero(slots | 1U << 31U) / 4; }
+    static unsigned first_of(std::uint32_t slots) {
+      return std::countr_zero(slots | 1U << 31U) / 4;
+    }
 
     std::array<std::uint32_t, slots_per_block> keys{};
     std::array<std::uint32_t, slots_per_block> values{};

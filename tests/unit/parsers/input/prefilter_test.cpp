@@ -55,5 +55,21 @@ TEST(Prefilter, FindsALiteralOfAnyLengthAtAnyOffsetBetweenAnyBytes) {
   }
 }
 
+TEST(Prefilter, LosesNothingWhereABatchEndsOrOverflows) {
+  const Prefilter prefilter({{"aaa"}, {"aaaaaaaaaaaa"}, {"kiln"}});
+  std::vector<Prefilter::Hit> hits;
+  for (const std::size_t batch_end : {4096, 8192}) {
+    for (std::size_t size = batch_end - 40; size < batch_end + 40; ++size) {
+      prefilter.scan(std::string(size, 'a'), hits);
+      ASSERT_EQ(hits.size(), (size - 2) + (size - 11)) << size;
+      ASSERT_TRUE(std::ranges::is_sorted(hits, {}, &Prefilter::Hit::offset));
+      for (const std::string_view after : {"", ", and many more bytes after it"}) {
+        prefilter.scan(concat({std::string(size, '.'), "kiln", after}), hits);
+        ASSERT_EQ(hits.size(), 1) << size;
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace faultline
