@@ -101,7 +101,8 @@ def bench_sketch(logs: list[Path], scratch: Path) -> None:
 
     simd, scalar, auto = kernel("simd"), kernel("scalar"), kernel("auto")
     assert simd[1] == scalar[1] == auto[1]
-    peer = sampled / peers.seconds_to_sketch(lines[:: total // sampled]) / 1e6
+    sample = lines[:: total // sampled]
+    peer = sampled / min(peers.seconds_to_sketch(sample) for _ in range(3)) / 1e6
     figures = f"{simd[2]} {simd[0]:.2f} M lines/s; datasketch {peer:.3f} M"
     row("Masking and sketching 5 M lines, one core", figures, simd[0] / peer, "its speed")
     row("The same", f"scalar kernel {scalar[0]:.2f} M lines/s", simd[0] / scalar[0], "its speed")
@@ -112,10 +113,12 @@ def bench_sketch(logs: list[Path], scratch: Path) -> None:
 def bench_cluster(_: list[Path], scratch: Path) -> None:
     total, sampled = 1_000_000, 20_000
     file = generate.write_lines(scratch / "messages.txt", generate.messages(total, total // 4))
-    seconds, clusters, megabytes = map(
-        float, run(*ONE_CORE, KERNELS, "cluster", stdin=file).split()
-    )
-    peer_seconds, peer_clusters = peers.cluster(list(generate.messages(sampled, sampled // 4)))
+    sample = list(generate.messages(sampled, sampled // 4))
+    ours, theirs = [], []
+    for _turn in range(5):
+        ours.append(tuple(map(float, run(*ONE_CORE, KERNELS, "cluster", stdin=file).split())))
+        theirs.append(peers.cluster(sample))
+    (seconds, clusters, megabytes), (peer_seconds, peer_clusters) = min(ours), min(theirs)
     assert total / 4 <= clusters < total / 3 and 1 < peer_clusters < sampled
     peer = peer_seconds * total / sampled
     figures = (
