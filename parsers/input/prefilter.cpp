@@ -38,7 +38,7 @@ struct Group {
 
 /// A sample is in the last group that its literal is long enough for, except that the longest
 /// samples are shared between the last two.
-constexpr std::array<Group, 8> groups{
+constexpr std::array<Group, 8> sample_groups{
     {{3, 3}, {3, 2}, {4, 3}, {5, 2}, {6, 3}, {9, 3}, {11, 3}, {11, 3}}};
 
 template <typename Word>
@@ -74,8 +74,9 @@ constexpr std::uint64_t mismatch_bit(std::size_t group, std::size_t places_befor
 /// The entry of a trigram that no sample has.
 constexpr std::uint64_t all_mismatches = [] {
   std::uint64_t bits = 0;
-  for (std::size_t group = 0; group < groups.size(); ++group) {
-    for (std::size_t i = 0; i < groups[group].trigrams(); ++i) bits |= mismatch_bit(group, i);
+  for (std::size_t group = 0; group < sample_groups.size(); ++group) {
+    for (std::size_t i = 0; i < sample_groups[group].trigrams(); ++i)
+      bits |= mismatch_bit(group, i);
   }
   return bits;
 }();
@@ -148,16 +149,16 @@ Prefilter::Prefilter(std::vector<Literal> literals)
 
 void Prefilter::add_sample(std::uint32_t literal, std::size_t parity) {
   const auto& [text, any_case] = literals_[literal];
-  std::size_t group = groups.size() - 1;
+  std::size_t group = sample_groups.size() - 1;
   std::size_t end = 0;
-  while (end == 0) end = end_of_rarest_sample(text, groups.at(--group), parity);
+  while (end == 0) end = end_of_rarest_sample(text, sample_groups.at(--group), parity);
   // Samples with like ends share a group, which then allows fewer trigrams.
-  if (group == groups.size() - 2) group += text[end - 2] & 1;
+  if (group == sample_groups.size() - 2) group += text[end - 2] & 1;
 
   Sample sample{.literal = literal,
                 .end = static_cast<std::uint32_t>(end),
                 .group = static_cast<std::uint32_t>(group)};
-  const std::size_t size = groups.at(group).key_bytes();
+  const std::size_t size = sample_groups.at(group).key_bytes();
   for (std::size_t i = 0; any_case && i < size; ++i) {
     if (is_letter(text[end - size + i])) sample.ignored_bits |= std::uint64_t{case_bit} << (8 * i);
   }
@@ -171,7 +172,7 @@ void Prefilter::add_sample(std::uint32_t literal, std::size_t parity) {
 
 void Prefilter::allow_trigrams(const Sample& sample) {
   const auto& [text, any_case] = literals_[sample.literal];
-  const Group group = groups.at(sample.group);
+  const Group group = sample_groups.at(sample.group);
   for (std::size_t place = 0; place < group.trigrams(); ++place) {
     std::uint32_t trigram = 0;
     std::uint32_t unknown = 0;
@@ -234,9 +235,9 @@ void Prefilter::allow_trigrams(const Sample& sample) {
       candidates &= candidates - 1;
       next += candidates == 0 ? 1 : 0;
       const std::uint32_t group = bit % 8;
-      const std::size_t end = offset + std::size_t{2} * (bit / 8) + groups[group].last_bytes;
-      if (end < groups[group].bytes || end > text.size()) continue;
-      const std::uint64_t key = bytes_before(text, end, groups[group].key_bytes());
+      const std::size_t end = offset + std::size_t{2} * (bit / 8) + sample_groups[group].last_bytes;
+      if (end < sample_groups[group].bytes || end > text.size()) continue;
+      const std::uint64_t key = bytes_before(text, end, sample_groups[group].key_bytes());
       kept[count] = {key, static_cast<std::uint32_t>(end), group};
       count += has_key_[hash_key(key, group)] ? 1 : 0;
     }
@@ -254,9 +255,10 @@ inline void Prefilter::confirm(std::string_view text, const Candidate& candidate
     const auto& [literal, any_case] = literals_[sample.literal];
     const std::string_view found = text.substr(end - sample.end, literal.size());
     if (lower_case(found.back()) != lower_case(literal.back())) continue;
-    if (literal.size() == groups[group].key_bytes() || found == literal ||
+    if (literal.size() == sample_groups[group].key_bytes() || found == literal ||
         (any_case && std::ranges::equal(found, literal, {}, lower_case, lower_case))) {
-      hits.push_back({static_cast<std::uint32_t>(end - groups[group].last_bytes), sample.literal});
+      hits.push_back(
+          {static_cast<std::uint32_t>(end - sample_groups[group].last_bytes), sample.literal});
     }
   }
 }
