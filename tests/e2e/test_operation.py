@@ -67,6 +67,14 @@ def test_doctor_names_what_is_damaged():
     assert "is damaged" in faultline("doctor", status=1)
 
 
+def test_a_frame_that_has_lost_its_bytes_is_an_error():
+    faultline("ingest", "--job", "unit", "--outcome", "passed", EXAMPLES / "pytest.log")
+    with closing(sqlite3.connect("faultline.db")) as database, database:
+        database.execute("UPDATE log_frames SET data = x''")
+    assert "log of run 1 is not whole" in faultline("doctor", status=1)
+    assert "a stored log is damaged" in faultline("recluster", "--db", "faultline.db", status=2)
+
+
 def test_a_database_of_the_first_release_is_read_as_it_is_and_then_migrated():
     subprocess.run(
         ["zstd", "-qd", ROOT / "tests/data/schema-1.db.zst", "-o", "faultline.db"], check=True

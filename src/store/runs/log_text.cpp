@@ -123,7 +123,9 @@ void unpack_frame(std::string_view frame, std::string& lines) {
   if (!zstd) throw std::bad_alloc();
   lines.resize(std::min<std::size_t>(ZSTD_getFrameContentSize(frame.data(), frame.size()),
                                      max_unpacked_bytes));
-  checked(ZSTD_decompressDCtx(zstd.get(), lines.data(), lines.size(), frame.data(), frame.size()));
+  lines.resize(checked(
+      ZSTD_decompressDCtx(zstd.get(), lines.data(), lines.size(), frame.data(), frame.size())));
+  if (!lines.ends_with('\n')) throw Error(Error::Code::internal, "a stored log is damaged");
 }
 
 std::string_view LogText::read(Connection& database) {

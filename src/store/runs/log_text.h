@@ -86,7 +86,8 @@ void write_log_text(Steps& steps, RowId run, const Spool::Log& log, const File& 
 std::size_t count_frames(Connection& database, RowId run);
 /// Returns a stored log's frames in order, still compressed.
 std::vector<std::string> load_frames(Connection& database, RowId run);
-/// Replaces `lines` with the decompressed text of `frame`.
+/// Replaces `lines` with the decompressed text of `frame`. Throws Error unless that is one or more
+/// whole lines.
 void unpack_frame(std::string_view frame, std::string& lines);
 
 /// Reads a range of a stored log's lines, a frame at a time.
