@@ -102,7 +102,9 @@ void Service::write_upload(const Bundle& bundle, std::uint64_t free_bytes,
   const auto has_passed = [](const NewRun& run) { return run.report.outcome == Outcome::passed; };
   store_.write_deferred([&](Connection& database) {
     work(database);
-    if (std::ranges::any_of(bundle.runs, has_passed)) commits_for_passes_ = deferred_commits() + 1;
+    const std::uint64_t commits = deferred_commits() + 1;
+    commits_for_uploads_ = commits;
+    if (std::ranges::any_of(bundle.runs, has_passed)) commits_for_passes_ = commits;
   });
 }
 

@@ -94,6 +94,8 @@ class Service {
   void commit_uploads() { store_.commit_deferred(); }
   /// How many shared transactions have been committed, by `commit_uploads` or by any other write.
   std::uint64_t deferred_commits() const { return store_.deferred_commits(); }
+  /// Every upload so far is on disk once `deferred_commits` has reached this.
+  std::uint64_t commits_for_uploads() const { return commits_for_uploads_; }
   /// Loads a run that `ingest` has returned, even if it has not been committed yet.
   StoredRun load_uploaded_run(RowId run);
   /// Stores logs that a worker has parsed. Throws Error if one is not of `project`.
@@ -218,6 +220,7 @@ class Service {
   /// Set once no run is from an older parser. New runs never are, so it stays set.
   std::atomic<bool> is_up_to_date_ = false;
   bool defers_commits_ = false;
+  std::atomic<std::uint64_t> commits_for_uploads_ = 0;
   /// What `deferred_commits` will be once every passing run has been committed.
   std::atomic<std::uint64_t> commits_for_passes_ = 0;
   ReclusterJob recluster_job_{store_, rules_, clusterer_, rereader_};

@@ -24,6 +24,7 @@ class LocalEndpoint final : public Endpoint {
   }
   void commit_uploads() override { service_.commit_uploads(); }
   std::uint64_t deferred_commits() const override { return service_.deferred_commits(); }
+  std::uint64_t commits_for_uploads() const override { return service_.commits_for_uploads(); }
 
  private:
   http::Response exchange(const http::Request& request) override {

@@ -32,6 +32,7 @@ class Endpoint {
   virtual bool defer_commits() { return false; }
   virtual void commit_uploads() {}
   virtual std::uint64_t deferred_commits() const { return 0; }
+  virtual std::uint64_t commits_for_uploads() const { return 0; }
 
  private:
   /// Returns the answer, whatever its status.

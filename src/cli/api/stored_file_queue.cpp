@@ -16,7 +16,7 @@ StoredFileQueue::StoredFileQueue(Endpoint& endpoint, bool is_deferred, Report re
 
 void StoredFileQueue::add(StoredFile file) {
   const std::scoped_lock lock(mutex_);
-  waiting_.push_back({std::move(file), endpoint_.deferred_commits()});
+  waiting_.push_back({std::move(file), endpoint_.commits_for_uploads()});
   if (!timer_.joinable()) commit_and_report();
   if (error_) std::rethrow_exception(error_);
 }
@@ -43,7 +43,7 @@ void StoredFileQueue::commit_and_report() try {
     endpoint_.commit_uploads();
   } catch (const Error& error) {
     // Another write may have committed some of them before the failure.
-    while (!waiting_.empty() && waiting_.front().commits_before < endpoint_.deferred_commits()) {
+    while (!waiting_.empty() && waiting_.front().commits_needed <= endpoint_.deferred_commits()) {
       report_next();
     }
     if (waiting_.empty()) return;  // the upload that failed has an error of its own

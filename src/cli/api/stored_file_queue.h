@@ -30,6 +30,7 @@ class StoredFileQueue {
   /// `endpoint` must outlive the queue.
   StoredFileQueue(Endpoint& endpoint, bool is_deferred, Report report);
 
+  /// Call it before any later file is stored.
   void add(StoredFile file);
   /// Commits and reports all the files so far.
   void flush();
@@ -37,8 +38,8 @@ class StoredFileQueue {
  private:
   struct Waiting {
     StoredFile file;
-    /// The file is on disk once the endpoint has made more commits than this.
-    std::uint64_t commits_before;
+    /// The file is on disk once the endpoint has made this many commits.
+    std::uint64_t commits_needed;
   };
 
   void flush_regularly(const std::stop_token& stop);
