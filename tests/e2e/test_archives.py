@@ -168,3 +168,11 @@ def test_a_zip_is_found_behind_a_script(lines):
     Path("logs.zip").write_bytes(b"# a stub\n" * lines + zip_of({"red.log": RED}))
     (log,) = json.loads(faultline("triage", "--json", "logs.zip"))["logs"]
     assert (log["file"], log["outcome"]) == ("logs.zip:red.log", "failed")
+
+
+def test_the_first_of_several_damaged_files_is_named():
+    packed = lzma.compress(LONG_RED)
+    for name in "abcd":
+        Path(f"{name}.xz").write_bytes(packed[:40] + bytes(50) + packed[90:])
+    for _ in range(20):
+        assert "a.xz" in faultline("triage", "a.xz", "b.xz", "c.xz", "d.xz", status=2)

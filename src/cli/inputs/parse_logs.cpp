@@ -1,5 +1,6 @@
 #include "cli/inputs/parse_logs.h"
 
+#include <exception>
 #include <future>
 
 #include "base/cores.h"
@@ -67,14 +68,20 @@ std::vector<LogReport> read_input(const Input& input, ParseOptions options,
 }
 
 /// Reads one file at a time on each core, and returns the reports in the order of `inputs`. With a
-/// `keeper`, it uses one core.
+/// `keeper`, it uses one core. Of several files that cannot be read, the error names the first.
 std::vector<LogReport> read_inputs(const std::vector<Input>& inputs, const ParseOptions& options,
                                    const ReadingLimits& limits, LineKeeper* keeper) {
   std::vector<std::vector<LogReport>> by_input(inputs.size());
+  std::vector<std::exception_ptr> errors(inputs.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     for (std::size_t i = next++; i < inputs.size(); i = next++) {
-      by_input[i] = read_input(inputs[i], options, limits, keeper);
+      try {
+        by_input[i] = read_input(inputs[i], options, limits, keeper);
+      } catch (...) {
+        errors[i] = std::current_exception();
+        next = inputs.size();
+      }
     }
   };
   std::vector<std::future<void>> threads;
@@ -83,6 +90,9 @@ std::vector<LogReport> read_inputs(const std::vector<Input>& inputs, const Parse
   }
   work();
   for (auto& thread : threads) thread.get();
+  for (const std::exception_ptr& error : errors) {
+    if (error) std::rethrow_exception(error);
+  }
 
   std::vector<LogReport> logs;
   for (auto& reports : by_input) std::ranges::move(reports, std::back_inserter(logs));
