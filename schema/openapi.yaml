@@ -28,7 +28,7 @@ paths:
       - {$ref: '#/components/parameters/file'}
       - name: Prefer
         in: header
-        description: With `return=minimal`, each run in the answer is a ListedRun, which takes less time.
+        description: With `return=minimal`, the answer is a MinimalUpload, which takes less time. Otherwise it is an Upload.
         schema: {type: string}
       requestBody:
         required: true
@@ -39,10 +39,10 @@ paths:
       responses:
         '201':
           description: It is on disk
-          content: {application/json: {schema: {$ref: '#/components/schemas/Upload'}}}
+          content: {application/json: {schema: {$ref: '#/components/schemas/AnyUpload'}}}
         '200':
           description: It was stored before
-          content: {application/json: {schema: {$ref: '#/components/schemas/Upload'}}}
+          content: {application/json: {schema: {$ref: '#/components/schemas/AnyUpload'}}}
         default: {$ref: '#/components/responses/Problem'}
     get:
       summary: List runs, newest first
@@ -2020,7 +2020,7 @@ components:
           next: {type: [string, 'null']}
           skipped: {$ref: '#/components/schemas/SkippedFiles'}
     Upload:
-      description: A list if the body was an archive of several logs. See also the header `Prefer`.
+      description: A list if the body was an archive of several logs.
       oneOf:
       - {$ref: '#/components/schemas/Run'}
       - type: object
@@ -2029,6 +2029,23 @@ components:
           next: {type: [string, 'null']}
           items: {type: array, items: {$ref: '#/components/schemas/Run'}}
           skipped: {$ref: '#/components/schemas/SkippedFiles'}
+    MinimalUpload:
+      description: An Upload without the runs' failures and verdicts.
+      oneOf:
+      - allOf:
+        - {$ref: '#/components/schemas/ListedRun'}
+        - type: object
+          required: []
+          properties: {skipped: {$ref: '#/components/schemas/SkippedFiles'}}
+      - type: object
+        required: [next, items]
+        properties:
+          next: {type: [string, 'null']}
+          items: {type: array, items: {$ref: '#/components/schemas/ListedRun'}}
+          skipped: {$ref: '#/components/schemas/SkippedFiles'}
+    AnyUpload:
+      description: The header `Prefer` chooses which.
+      anyOf: [{$ref: '#/components/schemas/Upload'}, {$ref: '#/components/schemas/MinimalUpload'}]
     SkippedFiles:
       description: The files in an archive that were not read. Only an upload's answer has it, and only if there are any.
       type: array

@@ -77,7 +77,9 @@ def test_every_route_answers_as_described(server, monkeypatch, request):
             fields + "&attempt=2",
             body=b"t.py::test_a[1] PASSED\n==== 1 passed in 1.00s ====\n",
         )
-    call("POST", "/runs", fields, body=flake, status=200)
+    assert call("POST", "/runs", fields, body=flake, status=200)["failures"]
+    minimal = {"Prefer": "return=minimal"}
+    assert "failures" not in call("POST", "/runs", fields, body=flake, headers=minimal)
     for log in sorted(EXAMPLES.glob("*.log")):
         run = call("POST", "/runs", f"job={log.stem}&branch=main&commit=c", body=log.read_bytes())[
             "id"
