@@ -96,6 +96,8 @@ std::vector<RowId> read_ids(Rows rows) {
 }
 
 Connection::Connection(const std::filesystem::path& file, Access access) {
+  // SQLite would take a global lock to count each allocation, and nothing reads the counts.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   constexpr int busy_timeout_ms = 10'000;
   const int flags = access == Access::write ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
   database_ = translating_errors([&] {
