@@ -42,7 +42,7 @@ alignas(32) constexpr auto set_bits_of = [] {
 /// directories. Positions count from the start of `text()`, which has a margin before the block.
 class PieceFinder {
  public:
-  static constexpr std::uint32_t max_block_bytes = 4096;
+  static constexpr std::uint32_t max_block_bytes = 8192;
   /// LFs on both sides of the block, which vectors may read and searches stop at.
   static constexpr std::uint32_t margin = 64;
   /// Room for the block, its margins, and what rounds it up to a whole word of a mask.
@@ -186,10 +186,23 @@ class PieceFinder {
     }
   }
 
-  /// Writes the position of each set bit, and returns the end of the list. It writes eight at a
-  /// time, and so past that end, because a loop that stopped at the last bit would be mispredicted.
+  /// Writes the position of each set bit, and returns the end of the list. It writes a vector at
+  /// a time, and so past that end, because a loop that stopped at the last bit would be
+  /// mispredicted.
   static HWY_INLINE std::uint32_t* append(std::uint32_t* list, std::uint32_t base,
                                           std::uint64_t bits) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    const hn::FixedTag<std::uint32_t, 16> d;
+    auto positions = hn::Add(hn::Iota(d, 0), hn::Set(d, base));
+#pragma GCC unroll 4
+    for (unsigned shift = 0; shift < Mask::word_bits; shift += 16) {
+      const std::uint64_t rest = bits >> shift;
+      const auto wanted = hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&rest));
+      hn::StoreU(hn::Compress(positions, wanted), d, list);
+      list += hn::CountTrue(d, wanted);
+      positions = hn::Add(positions, hn::Set(d, 16));
+    }
+#else
     const hn::CappedTag<std::uint32_t, 8> d;
     auto start = hn::Set(d, base);
 #pragma GCC unroll 8
@@ -201,6 +214,7 @@ class PieceFinder {
       list += std::popcount(unsigned{byte});
       start = hn::Add(start, hn::Set(d, 8));
     }
+#endif
     return list;
   }
 
