@@ -75,8 +75,9 @@ constexpr std::uint64_t mismatch_bit(std::size_t group, std::size_t places_befor
 constexpr std::uint64_t all_mismatches = [] {
   std::uint64_t bits = 0;
   for (std::size_t group = 0; group < sample_groups.size(); ++group) {
-    for (std::size_t i = 0; i < sample_groups[group].trigrams(); ++i)
+    for (std::size_t i = 0; i < sample_groups[group].trigrams(); ++i) {
       bits |= mismatch_bit(group, i);
+    }
   }
   return bits;
 }();
