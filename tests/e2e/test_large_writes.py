@@ -14,7 +14,8 @@ import pytest
 from harness import eventually, failing_log, faultline
 
 MEGABYTE = 2**20
-FAILURES = 20_000
+# Enough for several slices on a fast machine, so that a kill can come between two.
+FAILURES = 60_000
 LARGE = failing_log(*(f"OSError: port {10_000 + i} is busy" for i in range(FAILURES)))
 
 
